@@ -1,0 +1,61 @@
+#include "base/arena.h"
+
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { BLOCK_SIZE = 256 * 1024 };
+
+struct arena_block {
+    struct arena_block *previous;
+    char bytes[];
+};
+
+void arena_grow(struct arena *arena, size_t size)
+{
+    size_t room = size + BLOCK_SIZE;
+    struct arena_block *block = memory_alloc(sizeof *block + room);
+    block->previous = arena->blocks;
+    arena->blocks = block;
+    arena->next = block->bytes;
+    arena->room = room;
+    arena->total_size += room;
+}
+
+void *arena_copy(struct arena *arena, const void *bytes, size_t length)
+{
+    void *copy = arena_alloc(arena, length + 1);
+    return length ? memcpy(copy, bytes, length) : copy;
+}
+
+char *arena_vprintf(struct arena *arena, const char *format, va_list arguments)
+{
+    va_list measured;
+    va_copy(measured, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
+    va_end(measured);
+    char *text = arena_alloc(arena, size);
+    vsnprintf(text, size, format, arguments);
+    return text;
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = arena_vprintf(arena, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void arena_free(struct arena *arena)
+{
+    while (arena->blocks) {
+        struct arena_block *previous = arena->blocks->previous;
+        free(arena->blocks);
+        arena->blocks = previous;
+    }
+    *arena = (struct arena){0};
+}

@@ -1,0 +1,41 @@
+/* Many small allocations that are freed together. All zeros is an empty arena. */
+#ifndef TWIN8_BASE_ARENA_H
+#define TWIN8_BASE_ARENA_H
+
+#include <stdarg.h>
+#include <stddef.h>
+
+struct arena {
+    struct arena_block *blocks;
+    char *next;
+    size_t room;
+    size_t total_size;
+};
+
+void arena_grow(struct arena *arena, size_t size);
+
+/* Returns zeroed memory, aligned for a pointer, an int64_t or a double. */
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    if (size >= arena->room) {
+        arena_grow(arena, size);
+    }
+    char *bytes = arena->next;
+    arena->next += size;
+    arena->room -= size;
+    return bytes;
+}
+
+#define ARENA_NEW(arena, type) ((type *)arena_alloc((arena), sizeof(type)))
+
+/* The copy is followed by a zero byte. */
+void *arena_copy(struct arena *arena, const void *bytes, size_t length);
+
+char *arena_printf(struct arena *arena, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
+
+void arena_free(struct arena *arena);
+
+#endif

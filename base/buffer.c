@@ -1,0 +1,70 @@
+#include "base/buffer.h"
+
+#include "base/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+uint8_t *buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    if (extra >= buffer->capacity - buffer->length) {
+        buffer->capacity = 2 * buffer->length + extra + 64;
+        buffer->bytes = memory_resize(buffer->bytes, buffer->capacity);
+    }
+    return buffer->bytes + buffer->length;
+}
+
+void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
+{
+    if (length) {
+        memcpy(buffer_reserve(buffer, length), bytes, length);
+        buffer->length += length;
+    }
+}
+
+void buffer_add_byte(struct buffer *buffer, uint8_t byte)
+{
+    *buffer_reserve(buffer, 1) = byte;
+    buffer->length++;
+}
+
+void buffer_add_repeated(struct buffer *buffer, uint8_t byte, size_t count)
+{
+    memset(buffer_reserve(buffer, count), byte, count);
+    buffer->length += count;
+}
+
+void buffer_add_text(struct buffer *buffer, const char *text)
+{
+    buffer_add(buffer, text, strlen(text));
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    size_t room = 128;
+    for (;;) {
+        va_list arguments;
+        va_start(arguments, format);
+        size_t length = vsnprintf((char *)buffer_reserve(buffer, room), room, format, arguments);
+        va_end(arguments);
+        if (length < room) {
+            buffer->length += length;
+            return;
+        }
+        room = length + 1;
+    }
+}
+
+const char *buffer_text(struct buffer *buffer)
+{
+    *buffer_reserve(buffer, 1) = 0;
+    return (const char *)buffer->bytes;
+}
+
+void buffer_free(struct buffer *buffer)
+{
+    free(buffer->bytes);
+    *buffer = (struct buffer){0};
+}

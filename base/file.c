@@ -1,0 +1,68 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+enum { PIPE_CHUNK_SIZE = 64 * 1024 };
+
+/* Returns 0 or an errno value. A regular file takes one read; a pipe is read until it ends. */
+static int read_stream(FILE *stream, struct buffer *contents)
+{
+    struct stat status;
+    if (fstat(fileno(stream), &status) != 0) {
+        return errno;
+    }
+    if (status.st_size > FILE_SIZE_LIMIT) {
+        return EFBIG;
+    }
+    size_t chunk = status.st_size ? (size_t)status.st_size + 1 : PIPE_CHUNK_SIZE;
+    size_t limit = contents->length + FILE_SIZE_LIMIT;
+    while (!feof(stream)) {
+        contents->length += fread(buffer_reserve(contents, chunk), 1, chunk, stream);
+        if (ferror(stream)) {
+            return errno;
+        }
+        if (contents->length > limit) {
+            return EFBIG;
+        }
+    }
+    return 0;
+}
+
+bool file_read(const char *path, struct buffer *contents, struct diagnostics *diagnostics,
+               place_t place)
+{
+    FILE *stream = fopen(path, "rb");
+    int fault = stream ? read_stream(stream, contents) : errno;
+    if (stream) {
+        fclose(stream);
+    }
+    if (fault == EFBIG) {
+        return diag_error(diagnostics, place, "cannot read '%s': it is over the limit of %d MB",
+                          path, FILE_SIZE_LIMIT >> 20);
+    }
+    if (fault) {
+        return diag_error(diagnostics, place, "cannot read '%s': %s", path, strerror(fault));
+    }
+    return true;
+}
+
+const char *path_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_suffix(const char *path)
+{
+    const char *dot = strrchr(path_base_name(path), '.');
+    return dot ? dot : path + strlen(path);
+}
+
+bool path_has_suffix(const char *path, const char *suffix)
+{
+    return strcasecmp(path_suffix(path), suffix) == 0;
+}

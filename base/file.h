@@ -1,0 +1,23 @@
+/* Reading whole files, and taking paths apart. Writing is in outputs.h. */
+#ifndef TWIN8_BASE_FILE_H
+#define TWIN8_BASE_FILE_H
+
+#include "base/buffer.h"
+#include "base/diagnostics.h"
+
+enum { FILE_SIZE_LIMIT = 64 * 1024 * 1024 };
+
+/* Appends the file to `contents`. A failure is reported at `place`, with the path and cause. */
+bool file_read(const char *path, struct buffer *contents, struct diagnostics *diagnostics,
+               place_t place);
+
+/* What follows the last slash. */
+const char *path_base_name(const char *path);
+
+/* The base name's last dot and what follows it, or the empty string at the path's end. */
+const char *path_suffix(const char *path);
+
+/* Compares in any letter case. `suffix` includes its dot. */
+bool path_has_suffix(const char *path, const char *suffix);
+
+#endif

@@ -1,0 +1,27 @@
+/* The files that one command writes: all of them whole, or none. */
+#ifndef TWIN8_BASE_OUTPUTS_H
+#define TWIN8_BASE_OUTPUTS_H
+
+#include "base/buffer.h"
+#include "base/diagnostics.h"
+
+/* All zeros is an empty set. */
+struct outputs {
+    struct arena arena;
+    VECTOR(struct output *) files;
+    VECTOR(const char *) inputs;
+};
+
+/* Returns the empty contents of a new output, to be filled. Nothing is written yet. */
+struct buffer *outputs_add(struct outputs *outputs, const char *path);
+
+/* Names a file that the command read, so that no output may replace it. */
+void outputs_protect(struct outputs *outputs, const char *path);
+
+/* Writes every output beside its target, then renames them all. Of two with one path, the later
+ * wins. */
+bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics);
+
+void outputs_free(struct outputs *outputs);
+
+#endif

@@ -1,0 +1,102 @@
+#include "base/source.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+struct source *sources_add(struct sources *sources, const char *path, char *text, size_t length)
+{
+    struct source *source = ARENA_NEW(&sources->arena, struct source);
+    source->path = path;
+    source->text = text;
+    source->length = length;
+    source->start = sources->last_place + 1;
+    sources->last_place = source->start + length;
+    *VECTOR_ADD(sources->all) = source;
+    return source;
+}
+
+struct source *sources_find(const struct sources *sources, place_t place)
+{
+    size_t low = 0;
+    size_t high = sources->all.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (sources->all.items[middle]->start <= place) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return sources->all.items[low];
+}
+
+static void index_lines(struct source *source)
+{
+    const char *end = source->text + source->length;
+    const char *line = source->text;
+    do {
+        *VECTOR_ADD(source->line_offsets) = line - source->text;
+        line = memchr(line, '\n', end - line);
+    } while (line && ++line < end);
+}
+
+uint32_t source_line_index(struct source *source, place_t place)
+{
+    if (source->line_offsets.count == 0) {
+        index_lines(source);
+    }
+    size_t low = 0;
+    size_t high = source->line_offsets.count;
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (source->line_offsets.items[middle] <= place - source->start) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+void sources_alias(struct sources *sources, place_t from, const char *path, uint32_t line)
+{
+    struct source *source = sources_find(sources, from);
+    uint32_t index = source_line_index(source, from);
+    if (source->aliases.count == 0 || VECTOR_LAST(source->aliases)->from_index < index) {
+        *VECTOR_ADD(source->aliases) = (struct source_alias){index, line, path};
+    }
+}
+
+struct position sources_position(const struct sources *sources, place_t place)
+{
+    struct source *source = sources_find(sources, place);
+    uint32_t index = source_line_index(source, place);
+    uint32_t offset = source->line_offsets.items[index];
+    const char *text = source->text + offset;
+    const char *end = memchr(text, '\n', source->length - offset);
+    struct position position = {
+        .path = source->path,
+        .line = index + 1,
+        .column = place - source->start - offset + 1,
+        .text = text,
+        .text_length = end ? (uint32_t)(end - text) : source->length - offset,
+    };
+    VECTOR_EACH (alias, source->aliases) {
+        if (alias->from_index <= index) {
+            position.path = alias->path;
+            position.line = alias->line + index - alias->from_index;
+        }
+    }
+    return position;
+}
+
+void sources_free(struct sources *sources)
+{
+    VECTOR_EACH (source, sources->all) {
+        free((*source)->line_offsets.items);
+        free((*source)->aliases.items);
+    }
+    free(sources->all.items);
+    arena_free(&sources->arena);
+    *sources = (struct sources){0};
+}

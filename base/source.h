@@ -1,0 +1,64 @@
+/*
+ * Source texts, and places in them. Every text takes a range of one 32-bit space, so a place is a
+ * single number; lines and columns are worked out only when someone asks.
+ */
+#ifndef TWIN8_BASE_SOURCE_H
+#define TWIN8_BASE_SOURCE_H
+
+#include "base/arena.h"
+#include "base/vector.h"
+
+#include <stdint.h>
+
+typedef uint32_t place_t;
+
+#define NO_PLACE ((place_t)0)
+
+/* From this line of the text on (counted from 0), report lines as `line`... of `path`. */
+struct source_alias {
+    uint32_t from_index;
+    uint32_t line;
+    const char *path;
+};
+
+struct source {
+    const char *path;
+    char *text; /* lines end in LF */
+    uint32_t length;
+    place_t start;
+    VECTOR(uint32_t) line_offsets; /* filled on first use */
+    VECTOR(struct source_alias) aliases;
+};
+
+/* All zeros is an empty set. */
+struct sources {
+    struct arena arena;
+    VECTOR(struct source *) all;
+    place_t last_place;
+};
+
+struct position {
+    const char *path;
+    uint32_t line;    /* from 1 */
+    uint32_t column;  /* from 1, in bytes */
+    const char *text; /* the whole line, not terminated */
+    uint32_t text_length;
+};
+
+/* Neither the path nor the text is copied: put them in `sources->arena`. */
+struct source *sources_add(struct sources *sources, const char *path, char *text, size_t length);
+
+/* The line that holds `from` is reported as `line` of `path`, and later lines follow on. */
+void sources_alias(struct sources *sources, place_t from, const char *path, uint32_t line);
+
+struct source *sources_find(const struct sources *sources, place_t place);
+
+/* Which line of its text holds the place, counted from 0, whatever the aliases say. */
+uint32_t source_line_index(struct source *source, place_t place);
+
+/* The place must not be NO_PLACE. */
+struct position sources_position(const struct sources *sources, place_t place);
+
+void sources_free(struct sources *sources);
+
+#endif

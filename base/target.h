@@ -1,0 +1,14 @@
+/* The machines that twin8 builds for. */
+#ifndef TWIN8_BASE_TARGET_H
+#define TWIN8_BASE_TARGET_H
+
+enum target { TARGET_NONE, TARGET_SAM, TARGET_BBC, TARGET_MASTER, TARGET_ELECTRON };
+
+/* The word that --machine takes. */
+const char *target_name(enum target target);
+
+/* Each gives TARGET_NONE if nothing fits. */
+enum target target_from_name(const char *name);
+enum target target_from_suffix(const char *path);
+
+#endif

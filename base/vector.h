@@ -1,0 +1,36 @@
+/* Growable typed arrays. All zeros is an empty vector; free(vector.items) releases one. */
+#ifndef TWIN8_BASE_VECTOR_H
+#define TWIN8_BASE_VECTOR_H
+
+#include "base/memory.h"
+
+#define VECTOR(type)                                                                               \
+    struct {                                                                                       \
+        type *items;                                                                               \
+        size_t count;                                                                              \
+        size_t capacity;                                                                           \
+    }
+
+static inline void *vector_make_room(void *items, size_t count, size_t *capacity, size_t item_size)
+{
+    if (items && count < *capacity) {
+        return items;
+    }
+    *capacity = count ? 2 * count : 16;
+    return memory_resize(items, *capacity * item_size);
+}
+
+/* Adds an item and returns its address, for the caller to fill. Earlier items may move. */
+#define VECTOR_ADD(vector)                                                                         \
+    ((vector).items = vector_make_room((vector).items, (vector).count, &(vector).capacity,         \
+                                       sizeof *(vector).items),                                    \
+     &(vector).items[(vector).count++])
+
+#define VECTOR_LAST(vector) (&(vector).items[(vector).count - 1])
+
+/* Declares `item` and points it at each item in turn. */
+#define VECTOR_EACH(item, vector)                                                                  \
+    for (__typeof__(*(vector).items) *item = (vector).items;                                       \
+         item && item < (vector).items + (vector).count; item++)
+
+#endif

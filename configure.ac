@@ -1,0 +1,21 @@
+AC_INIT([twin8], [0.1.0])
+AC_CONFIG_SRCDIR([cli/main.c])
+AC_CONFIG_AUX_DIR([build-aux])
+AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability tar-ustar])
+AM_SILENT_RULES([yes])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AM_PROG_AR
+AC_PROG_RANLIB
+AC_CHECK_PROG([FLEX], [flex], [flex], [false])
+AC_CHECK_PROG([BISON], [bison], [bison], [false])
+
+AC_SEARCH_LIBS([sin], [m])
+PKG_CHECK_MODULES([DEPS], [libpng zlib jansson])
+AC_CHECK_LIB([gif], [EGifOpen], [DEPS_LIBS="-lgif $DEPS_LIBS"],
+    [AC_MSG_ERROR([giflib is needed])])
+PKG_CHECK_MODULES([CHECK], [check], [], [AC_MSG_WARN([make check needs Check])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

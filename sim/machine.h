@@ -1,0 +1,155 @@
+/*
+ * A simulated computer, as the rest of twin8 sees it. A machine knows no source and touches no host
+ * file. Runs are deterministic: a copy that is given the same calls does the same things.
+ *
+ * Time is in CPU clock cycles since power-on, waits included. A machine is only ever observed
+ * between instructions.
+ */
+#ifndef TWIN8_SIM_MACHINE_H
+#define TWIN8_SIM_MACHINE_H
+
+#include "base/diagnostics.h"
+#include "base/sink.h"
+#include "base/target.h"
+
+struct disk_image;
+
+/* One --rom SLOT=F. Each machine names its own slots. */
+struct machine_rom {
+    const char *slot;
+    const char *path; /* for messages */
+    const uint8_t *bytes;
+    size_t length;
+};
+
+/* Everything here must outlive the machine. Writes to the disk go to the machine's own copy. */
+struct machine_config {
+    enum target target;
+    const struct disk_image *disk;  /* NULL: the drive is empty */
+    const char *disk_name;          /* for messages */
+    const struct machine_rom *roms; /* none: the stand-ins are used */
+    size_t rom_count;
+};
+
+enum machine_stop {
+    STOP_TIME,       /* the first instruction boundary at or after the cycle asked for */
+    STOP_FRAME,      /* the first instruction boundary after the frame asked for began */
+    STOP_ENTRY,      /* booting is over: the program's first instruction is next. Once only */
+    STOP_BREAKPOINT, /* an opcode in RAM at a breakpoint is next; running on executes it */
+    STOP_RETURNED,   /* the program went back to its caller, or reset the machine */
+    STOP_FAULT,      /* `fault` says why; running on stops again at once */
+};
+
+struct machine_register {
+    const char *name; /* upper case: A, HL, AF', PC */
+    uint16_t value;
+    uint8_t bits;
+    bool is_alias; /* part of another in the list, or seldom wanted: left out of traces */
+};
+
+enum { MACHINE_REGISTER_LIMIT = 40 };
+
+struct machine_beam {
+    int line;  /* of the TV frame, from 0 */
+    int cycle; /* in that line */
+};
+
+/* The frame that has just ended. Valid only during the call that is given it. */
+struct machine_frame {
+    const uint8_t *pixels; /* palette indices, row after row: the whole TV picture */
+    int width;
+    int height;
+    struct {
+        int left, top, width, height;
+    } display;               /* the displayed area, within the picture */
+    int row_repeat;          /* show each row this many times, for square pixels */
+    const uint32_t *palette; /* 0xRRGGBB; the same for every frame */
+    int palette_size;
+};
+
+/* An instruction, or an interrupt's entry, that is about to run. */
+struct machine_step {
+    uint64_t cycle;
+    uint64_t wait_cycles; /* lost to contention or stretching since power-on */
+    uint16_t pc;
+    uint16_t sp;
+    bool is_interrupt;
+};
+
+/* A write to memory, or to a video register. */
+struct machine_write {
+    uint64_t cycle;
+    uint16_t pc;      /* of the instruction */
+    uint16_t address; /* or port */
+    uint8_t value;
+    struct machine_beam beam;
+    const char *video_register; /* such as "CRTC R12" or "CLUT 3"; NULL for memory */
+};
+
+/*
+ * Any member may be NULL, and any may change between runs. With neither `step` nor `write` the
+ * machine runs its fastest loop; without `frame` it draws nothing. During `step`, and only then,
+ * the functions that look at the machine may be called.
+ */
+struct machine_observer {
+    void *context;
+    void (*step)(void *context, const struct machine_step *step);
+    void (*write)(void *context, const struct machine_write *write);
+    void (*frame)(void *context, const struct machine_frame *frame); /* if drawn from its start */
+    struct sink text;                                                /* what the program prints */
+};
+
+/* The head of every machine's own struct. Callers read it, and may write only the last two. */
+struct machine {
+    const struct machine_ops *ops;
+    enum target target;
+    uint32_t cycles_per_second;
+    uint32_t cycles_per_frame; /* of a standard TV frame */
+
+    /* Up to date whenever the machine has stopped. */
+    uint64_t cycle;
+    uint64_t frame;           /* TV frames begun; counts on even if a program gives no vsync */
+    uint64_t stand_in_cycles; /* spent in stand-in firmware, whose cost is not the real ROM's */
+    uint16_t pc;
+    bool has_entered;
+    char fault[200];
+    uint16_t fault_pc; /* the program's instruction that is to blame */
+
+    struct machine_observer observer;
+    uint8_t *breakpoints; /* NULL, or 65536 flags by address. They count only after entry */
+};
+
+/* What each kind of machine provides. */
+struct machine_ops {
+    void (*destroy)(struct machine *machine);
+
+    /* `to` was created from the same config. It keeps its own observer and breakpoints. */
+    void (*copy)(struct machine *to, const struct machine *from);
+
+    enum machine_stop (*run)(struct machine *machine, uint64_t until_cycle, uint64_t until_frame);
+
+    /* Through the paging in force, with no side effects. */
+    uint8_t (*peek)(const struct machine *machine, uint16_t address);
+    void (*poke)(struct machine *machine, uint16_t address, uint8_t value);
+
+    /* Which byte of RAM the address reaches now, as a program's offset; -1 if it is not RAM. */
+    int32_t (*ram_offset)(const struct machine *machine, uint16_t address);
+
+    /* Fills in up to MACHINE_REGISTER_LIMIT, and returns how many. */
+    size_t (*registers)(const struct machine *machine, struct machine_register *registers);
+
+    struct machine_beam (*beam)(struct machine *machine);
+
+    /* Key names are matched in any case; -1 if there is no such key. */
+    int (*find_key)(const char *name);
+    void (*set_key)(struct machine *machine, int key, bool is_down);
+
+    /* Makes `address` the next instruction, with interrupts off, at the start of a frame. */
+    void (*jump)(struct machine *machine, uint16_t address);
+};
+
+/* Switched on and about to boot the disk. NULL, with an error, if the disk or a ROM is refused. */
+struct machine *machine_create(const struct machine_config *config,
+                               struct diagnostics *diagnostics);
+
+#endif

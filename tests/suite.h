@@ -1,0 +1,10 @@
+/* Each test program defines one Check suite; suite.c supplies main(). */
+#ifndef TWIN8_TESTS_SUITE_H
+#define TWIN8_TESTS_SUITE_H
+
+#include <check.h>
+
+/* Adds the program's tests, and returns the suite's name. */
+const char *suite_add_tests(TCase *tests);
+
+#endif
