@@ -54,4 +54,5 @@ include disk/disk.am
 include sim/acorn.am
 include sim/os.am
 include sim/sam.am
+include tests/tests.am
 include verify/verify.am

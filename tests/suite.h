@@ -1,4 +1,7 @@
-/* Each test program defines one Check suite; suite.c supplies main(). */
+/*
+ * Each test program defines one Check suite; suite.c supplies main(), and starts each test in an
+ * empty folder that is removed afterwards. support.h has helpers.
+ */
 #ifndef TWIN8_TESTS_SUITE_H
 #define TWIN8_TESTS_SUITE_H
 
