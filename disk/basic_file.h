@@ -1,0 +1,21 @@
+/* BBC BASIC II's program files: text becomes tokens, as if it had been typed in. */
+#ifndef TWIN8_DISK_BASIC_FILE_H
+#define TWIN8_DISK_BASIC_FILE_H
+
+#include "base/buffer.h"
+#include "base/diagnostics.h"
+
+/* The addresses that BASIC's SAVE gives a file on a Model B with DFS. */
+enum { BASIC_FILE_LOAD = 0xFF1900, BASIC_FILE_EXEC = 0xFF8023 };
+
+/*
+ * Appends the tokenised program. A line without a number takes the one after the last. Errors are
+ * reported at places in `text`.
+ */
+bool basic_tokenise(const struct source *text, struct buffer *program,
+                    struct diagnostics *diagnostics);
+
+/* Whether the bytes start with a whole tokenised program. */
+bool basic_is_tokenised(const uint8_t *bytes, size_t length);
+
+#endif

@@ -1,0 +1,350 @@
+/*
+ * A catalogue is two sectors: an 8-byte heading in each, then 8 bytes a file in each. The first
+ * holds the names and the second the numbers. Watford DFS puts another catalogue after it, for the
+ * files that lie further along the disk.
+ */
+#include "disk/dfs.h"
+
+#include "disk/bytes.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { ENTRY_SIZE = 8, CATALOGUE_SECTORS = 2, NUMBERS = DFS_SECTOR_SIZE };
+
+/* Offsets in the heading. */
+enum { TITLE_START_LENGTH = 8, CYCLE = NUMBERS + 4, LIST_SIZE, OPTIONS, SECTOR_COUNT };
+enum { BOOT_OPTION_SHIFT = 4 };
+
+/* Offsets from an entry's name. HIGH_BITS has the top two bits of each of the four numbers. */
+enum { DIRECTORY = 7, LOAD = NUMBERS, EXEC = LOAD + 2, LENGTH = EXEC + 2, HIGH_BITS = LENGTH + 2 };
+enum { START_SECTOR = HIGH_BITS + 1 };
+enum { LOAD_SHIFT = 2, LENGTH_SHIFT = 4, EXEC_SHIFT = 6 };
+enum { LOCKED = 0x80, IO_PROCESSOR = 0x30000 };
+
+static const uint8_t watford_mark[ENTRY_SIZE] = {0xAA, 0xAA, 0xAA, 0xAA, 0xAA, 0xAA, 0xAA, 0xAA};
+
+static const uint8_t *sector_at(const struct disk_image *image, int side, int sector)
+{
+    return disk_image_sector(image, side, sector / DISK_SECTORS_PER_TRACK,
+                             sector % DISK_SECTORS_PER_TRACK);
+}
+
+static uint8_t *sector_to_write(struct disk_image *image, int side, int sector)
+{
+    return disk_image_sector_to_write(image, side, sector / DISK_SECTORS_PER_TRACK,
+                                      sector % DISK_SECTORS_PER_TRACK);
+}
+
+/* Part 0 is the usual catalogue and part 1 Watford's. A track's sectors adjoin in memory. */
+static uint8_t *part_to_write(struct disk_image *image, int side, int part)
+{
+    return sector_to_write(image, side, part * CATALOGUE_SECTORS + 1) - DFS_SECTOR_SIZE;
+}
+
+static int part_file_count(const struct disk_image *image, int side, int part)
+{
+    return sector_at(image, side, part * CATALOGUE_SECTORS)[LIST_SIZE] / ENTRY_SIZE;
+}
+
+void dfs_format(struct disk_image *image, int side, const struct dfs_catalogue *heading)
+{
+    char title[DFS_TITLE_LENGTH] = {0};
+    memcpy(title, heading->title, strnlen(heading->title, sizeof title));
+    uint8_t *part = part_to_write(image, side, 0);
+    memset(part, 0, CATALOGUE_SECTORS * DFS_SECTOR_SIZE);
+    memcpy(part, title, TITLE_START_LENGTH);
+    memcpy(part + NUMBERS, title + TITLE_START_LENGTH, DFS_TITLE_LENGTH - TITLE_START_LENGTH);
+    part[CYCLE] = heading->cycle;
+    part[OPTIONS] = heading->boot_option << BOOT_OPTION_SHIFT | heading->sector_count >> 8;
+    part[SECTOR_COUNT] = heading->sector_count & 0xFF;
+}
+
+static void trim_spaces(char *text)
+{
+    for (size_t length = strlen(text); length && text[length - 1] == ' '; length--) {
+        text[length - 1] = 0;
+    }
+}
+
+static uint32_t read_number(const uint8_t *entry, int offset, int shift)
+{
+    return word_at(entry + offset) | (entry[HIGH_BITS] >> shift & 3) << 16;
+}
+
+static void write_number(uint8_t *entry, int offset, int shift, uint32_t number)
+{
+    set_word_at(entry + offset, number);
+    entry[HIGH_BITS] |= (number >> 16 & 3) << shift;
+}
+
+static struct dfs_file read_entry(const uint8_t *entry)
+{
+    struct dfs_file file = {
+        .directory = entry[DIRECTORY] & ~LOCKED,
+        .is_locked = entry[DIRECTORY] & LOCKED,
+        .load = read_number(entry, LOAD, LOAD_SHIFT),
+        .exec = read_number(entry, EXEC, EXEC_SHIFT),
+        .length = read_number(entry, LENGTH, LENGTH_SHIFT),
+        .start_sector = entry[START_SECTOR] | (entry[HIGH_BITS] & 3) << 8,
+    };
+    memcpy(file.name, entry, DFS_NAME_LENGTH);
+    trim_spaces(file.name);
+    return file;
+}
+
+static void write_entry(uint8_t *entry, const struct dfs_file *file, int start_sector)
+{
+    memset(entry, ' ', DFS_NAME_LENGTH);
+    memcpy(entry, file->name, strlen(file->name));
+    entry[DIRECTORY] = file->directory | (file->is_locked ? LOCKED : 0);
+    entry[START_SECTOR] = start_sector & 0xFF;
+    entry[HIGH_BITS] = start_sector >> 8;
+    write_number(entry, LOAD, LOAD_SHIFT, file->load);
+    write_number(entry, EXEC, EXEC_SHIFT, file->exec);
+    write_number(entry, LENGTH, LENGTH_SHIFT, file->length);
+}
+
+static bool read_entries(const uint8_t *part, struct dfs_catalogue *catalogue)
+{
+    for (int offset = ENTRY_SIZE; offset <= part[LIST_SIZE]; offset += ENTRY_SIZE) {
+        catalogue->files[catalogue->file_count++] = read_entry(part + offset);
+    }
+    return part[LIST_SIZE] % ENTRY_SIZE == 0;
+}
+
+/* A file in sector 2 may happen to start with the mark. */
+static bool has_watford_part(const uint8_t *first, const uint8_t *second)
+{
+    for (int offset = ENTRY_SIZE; offset <= first[LIST_SIZE]; offset += ENTRY_SIZE) {
+        if (read_entry(first + offset).start_sector == CATALOGUE_SECTORS) {
+            return false;
+        }
+    }
+    return memcmp(second, watford_mark, sizeof watford_mark) == 0;
+}
+
+enum disk_status dfs_read_catalogue(const struct disk_image *image, int side,
+                                    struct dfs_catalogue *catalogue)
+{
+    *catalogue = (struct dfs_catalogue){0};
+    const uint8_t *first = sector_at(image, side, 0);
+    const uint8_t *second = sector_at(image, side, CATALOGUE_SECTORS);
+    if (!first) {
+        return DISK_NO_SUCH_SIDE;
+    }
+    memcpy(catalogue->title, first, TITLE_START_LENGTH);
+    memcpy(catalogue->title + TITLE_START_LENGTH, first + NUMBERS,
+           DFS_TITLE_LENGTH - TITLE_START_LENGTH);
+    trim_spaces(catalogue->title);
+    catalogue->cycle = first[CYCLE];
+    catalogue->boot_option = first[OPTIONS] >> BOOT_OPTION_SHIFT & 3;
+    catalogue->sector_count = first[SECTOR_COUNT] | (first[OPTIONS] & 3) << 8;
+    catalogue->is_watford = has_watford_part(first, second);
+    bool ok = !catalogue->is_watford || read_entries(second, catalogue);
+    return ok && read_entries(first, catalogue) ? DISK_OK : DISK_BAD_CATALOGUE;
+}
+
+int dfs_take_drive(const char **name)
+{
+    enum { PREFIX_LENGTH = 3 };
+    int side = strncmp(*name, ":2.", PREFIX_LENGTH) == 0;
+    if (side || strncmp(*name, ":0.", PREFIX_LENGTH) == 0) {
+        *name += PREFIX_LENGTH;
+    }
+    return side;
+}
+
+bool dfs_set_name(struct dfs_file *file, const char *name)
+{
+    file->directory = '$';
+    if (strlen(name) > 2 && name[1] == '.') {
+        file->directory = name[0];
+        name += 2;
+    }
+    size_t length = strlen(name);
+    if (length == 0 || length > DFS_NAME_LENGTH) {
+        return false;
+    }
+    memcpy(file->name, name, length + 1);
+    trim_spaces(file->name);
+    return true;
+}
+
+static bool is_typable(char character)
+{
+    return isgraph((uint8_t)character) && !strchr(".:\"#*", character);
+}
+
+bool dfs_name_is_typable(const struct dfs_file *file)
+{
+    const char *next = file->name;
+    while (is_typable(*next)) {
+        next++;
+    }
+    return is_typable(file->directory) && next > file->name && !*next;
+}
+
+static const struct dfs_file *find_namesake(const struct dfs_catalogue *catalogue,
+                                            const struct dfs_file *wanted)
+{
+    for (int i = 0; i < catalogue->file_count; i++) {
+        const struct dfs_file *file = &catalogue->files[i];
+        if (strncasecmp(&file->directory, &wanted->directory, 1) == 0 &&
+            strcasecmp(file->name, wanted->name) == 0) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+const struct dfs_file *dfs_find(const struct dfs_catalogue *catalogue, const char *name)
+{
+    struct dfs_file wanted;
+    return dfs_set_name(&wanted, name) ? find_namesake(catalogue, &wanted) : NULL;
+}
+
+uint32_t dfs_full_address(uint32_t address)
+{
+    return (address & IO_PROCESSOR) == IO_PROCESSOR ? address | 0xFFFF0000 : address;
+}
+
+static int sectors_for(uint32_t length)
+{
+    return length / DFS_SECTOR_SIZE + (length % DFS_SECTOR_SIZE != 0);
+}
+
+int dfs_end_sector(const struct dfs_file *file)
+{
+    return file->start_sector + sectors_for(file->length);
+}
+
+int dfs_first_data_sector(const struct dfs_catalogue *catalogue)
+{
+    return catalogue->is_watford ? 2 * CATALOGUE_SECTORS : CATALOGUE_SECTORS;
+}
+
+int dfs_sector_limit(const struct disk_image *image, const struct dfs_catalogue *catalogue)
+{
+    int present = image->tracks * DISK_SECTORS_PER_TRACK;
+    int recorded = catalogue->sector_count ? catalogue->sector_count : DFS_SECTORS;
+    return recorded < present ? recorded : present;
+}
+
+int dfs_used_sectors(const struct dfs_catalogue *catalogue)
+{
+    int used = dfs_first_data_sector(catalogue);
+    for (int i = 0; i < catalogue->file_count; i++) {
+        int end = dfs_end_sector(&catalogue->files[i]);
+        used = end > used ? end : used;
+    }
+    return used;
+}
+
+static size_t bytes_in_sector(const struct dfs_file *file, int number)
+{
+    size_t left = file->length - number * DFS_SECTOR_SIZE;
+    return left < DFS_SECTOR_SIZE ? left : DFS_SECTOR_SIZE;
+}
+
+enum disk_status dfs_read_file(const struct disk_image *image, int side,
+                               const struct dfs_file *file, struct buffer *contents)
+{
+    for (int i = 0; i < sectors_for(file->length); i++) {
+        const uint8_t *sector = sector_at(image, side, file->start_sector + i);
+        if (!sector) {
+            return DISK_OFF_THE_DISK;
+        }
+        buffer_add(contents, sector, bytes_in_sector(file, i));
+    }
+    return DISK_OK;
+}
+
+/* An empty file counts as an obstacle too, or the list would lose its order. */
+static bool is_free(const struct dfs_catalogue *catalogue, int start, int end)
+{
+    for (int i = 0; i < catalogue->file_count; i++) {
+        if (catalogue->files[i].start_sector < end &&
+            dfs_end_sector(&catalogue->files[i]) > start) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The first sector of a free run, or -1. A Watford disk's gaps may be in a part that is full. */
+static int find_room(const struct dfs_catalogue *catalogue, int limit, int sectors)
+{
+    int end = dfs_used_sectors(catalogue);
+    if (end + sectors <= limit) {
+        return end;
+    }
+    if (catalogue->is_watford) {
+        return -1;
+    }
+    for (int start = CATALOGUE_SECTORS; start + sectors <= limit; start++) {
+        if (is_free(catalogue, start, start + sectors)) {
+            return start;
+        }
+    }
+    return -1;
+}
+
+/* Moves the entries from offset `from` to the end of the list so that they start at `to`. */
+static void shift_entries(uint8_t *part, int from, int to)
+{
+    size_t size = part[LIST_SIZE] + ENTRY_SIZE - from;
+    memmove(part + to, part + from, size);
+    memmove(part + NUMBERS + to, part + NUMBERS + from, size);
+    part[LIST_SIZE] += to - from;
+}
+
+/* DFS finds free space by relying on the list being in descending order of start sector. */
+static void insert_entry(uint8_t *part, const struct dfs_file *file, int start_sector)
+{
+    int offset = ENTRY_SIZE;
+    while (offset <= part[LIST_SIZE] && read_entry(part + offset).start_sector > start_sector) {
+        offset += ENTRY_SIZE;
+    }
+    shift_entries(part, offset, offset + ENTRY_SIZE);
+    write_entry(part + offset, file, start_sector);
+}
+
+enum disk_status dfs_add_file(struct disk_image *image, int side, const struct dfs_file *file,
+                              const uint8_t *bytes)
+{
+    struct dfs_catalogue catalogue;
+    enum disk_status status = dfs_read_catalogue(image, side, &catalogue);
+    if (status != DISK_OK) {
+        return status;
+    }
+    if (find_namesake(&catalogue, file)) {
+        return DISK_NAME_TAKEN;
+    }
+    int part = catalogue.is_watford && (part_file_count(image, side, 1) > 0 ||
+                                        part_file_count(image, side, 0) == DFS_FILES_PER_CATALOGUE);
+    if (part_file_count(image, side, part) == DFS_FILES_PER_CATALOGUE) {
+        return DISK_CATALOGUE_FULL;
+    }
+    int sectors = sectors_for(file->length);
+    int start = find_room(&catalogue, dfs_sector_limit(image, &catalogue), sectors);
+    if (start < 0) {
+        return DISK_FULL;
+    }
+    for (int i = 0; i < sectors; i++) {
+        uint8_t *sector = memset(sector_to_write(image, side, start + i), 0, DFS_SECTOR_SIZE);
+        memcpy(sector, bytes + i * DFS_SECTOR_SIZE, bytes_in_sector(file, i));
+    }
+    insert_entry(part_to_write(image, side, part), file, start);
+    return DISK_OK;
+}
+
+void dfs_remove_file(struct disk_image *image, int side, const struct dfs_catalogue *catalogue,
+                     int index)
+{
+    int watford_count = catalogue->is_watford ? part_file_count(image, side, 1) : 0;
+    int part = index < watford_count;
+    int offset = ((part ? index : index - watford_count) + 1) * ENTRY_SIZE;
+    shift_entries(part_to_write(image, side, part), offset + ENTRY_SIZE, offset);
+}

@@ -1,0 +1,85 @@
+/*
+ * The Acorn DFS file system, on one side of a disk: side 0 is drive 0, and side 1 is drive 2. It
+ * knows Watford's second catalogue. A change that fails leaves the disk as it was.
+ */
+#ifndef TWIN8_DISK_DFS_H
+#define TWIN8_DISK_DFS_H
+
+#include "disk/image.h"
+#include "disk/status.h"
+
+enum {
+    DFS_SECTOR_SIZE = 256,
+    DFS_SECTORS = DISK_TRACKS * DISK_SECTORS_PER_TRACK,
+    DFS_NAME_LENGTH = 7,
+    DFS_TITLE_LENGTH = 12,
+    DFS_FILES_PER_CATALOGUE = 31,
+};
+
+/* What Shift-Break does with $.!BOOT. */
+enum dfs_boot_option { DFS_BOOT_NONE, DFS_BOOT_LOAD, DFS_BOOT_RUN, DFS_BOOT_EXEC };
+
+struct dfs_file {
+    char directory;
+    char name[DFS_NAME_LENGTH + 1]; /* without its padding */
+    bool is_locked;
+    uint32_t load; /* 18 bits; see dfs_full_address */
+    uint32_t exec;
+    uint32_t length;
+    int start_sector;
+};
+
+struct dfs_catalogue {
+    char title[DFS_TITLE_LENGTH + 1];
+    uint8_t cycle;
+    enum dfs_boot_option boot_option;
+    int sector_count; /* as recorded: some images give 0 */
+    bool is_watford;
+    int file_count;
+    struct dfs_file files[2 * DFS_FILES_PER_CATALOGUE]; /* as listed: the last on the disk first */
+};
+
+/* Writes an empty catalogue with the title, cycle, boot option and sector count given. */
+void dfs_format(struct disk_image *image, int side, const struct dfs_catalogue *heading);
+
+enum disk_status dfs_read_catalogue(const struct disk_image *image, int side,
+                                    struct dfs_catalogue *catalogue);
+
+/* Takes ":0." or ":2." from the front of a name and returns that side; 0 if there is neither. */
+int dfs_take_drive(const char **name);
+
+/* Sets the directory and name from "NAME" or "D.NAME". False if it is empty or too long. */
+bool dfs_set_name(struct dfs_file *file, const char *name);
+
+/* Whether the name could be typed at DFS, which gives spaces and . : " # * other meanings. */
+bool dfs_name_is_typable(const struct dfs_file *file);
+
+/* Finds "NAME" in directory $, or "D.NAME", in any case. NULL if there is none. */
+const struct dfs_file *dfs_find(const struct dfs_catalogue *catalogue, const char *name);
+
+/* As the OS sees an address: with bits 16 and 17 both set it is &FFFFxxxx, the I/O processor. */
+uint32_t dfs_full_address(uint32_t address);
+
+/* The sector after a file's last. */
+int dfs_end_sector(const struct dfs_file *file);
+
+/* Where files may lie: from the first sector up to, but not including, the limit. */
+int dfs_first_data_sector(const struct dfs_catalogue *catalogue);
+int dfs_sector_limit(const struct disk_image *image, const struct dfs_catalogue *catalogue);
+
+/* The sector after the last that the catalogue or any file takes. */
+int dfs_used_sectors(const struct dfs_catalogue *catalogue);
+
+/* Appends the file's bytes. */
+enum disk_status dfs_read_file(const struct disk_image *image, int side,
+                               const struct dfs_file *file, struct buffer *contents);
+
+/* After the last file if it fits there, else in a gap. `file->start_sector` is ignored. */
+enum disk_status dfs_add_file(struct disk_image *image, int side, const struct dfs_file *file,
+                              const uint8_t *bytes);
+
+/* Removes `catalogue->files[index]`, even if it is locked. The catalogue must be read again. */
+void dfs_remove_file(struct disk_image *image, int side, const struct dfs_catalogue *catalogue,
+                     int index);
+
+#endif

@@ -1,0 +1,20 @@
+/* The gzip wrapper of a disk image. */
+#ifndef TWIN8_DISK_GZIP_H
+#define TWIN8_DISK_GZIP_H
+
+#include "base/buffer.h"
+
+#include <stdbool.h>
+
+bool gzip_is_packed(const uint8_t *bytes, size_t length);
+
+/* Appends the contents, stopping after `limit` bytes. False if the data is damaged. */
+bool gzip_unpack(const uint8_t *bytes, size_t length, size_t limit, struct buffer *contents);
+
+/*
+ * Appends a gzip file of the bytes followed by `padding` zeros. Only empty sectors are compressed:
+ * they are most of a new disk, and zlib takes longer over them than the assembler does in all.
+ */
+void gzip_pack_sparse(const uint8_t *bytes, size_t length, size_t padding, struct buffer *file);
+
+#endif

@@ -1,0 +1,122 @@
+#include "disk/image.h"
+
+#include "disk/gzip.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { DFS_SECTOR_SIZE = 256, MGT_SECTOR_SIZE = 512 };
+
+static size_t sector_count(const struct disk_image *image)
+{
+    return (size_t)image->tracks * image->sides * image->sectors_per_track;
+}
+
+static size_t disk_size(const struct disk_image *image)
+{
+    return sector_count(image) * image->sector_size;
+}
+
+void disk_image_create_sized(struct disk_image *image, enum disk_format format, int tracks,
+                             int sectors_per_track)
+{
+    *image = (struct disk_image){
+        .format = format,
+        .sides = format == DISK_SSD ? 1 : 2,
+        .tracks = tracks,
+        .sectors_per_track = sectors_per_track,
+        .first_sector = format == DISK_MGT ? 1 : 0,
+        .sector_size = format == DISK_MGT ? MGT_SECTOR_SIZE : DFS_SECTOR_SIZE,
+    };
+    image->bytes = memory_alloc(disk_size(image));
+    image->file_length = format == DISK_SSD ? 0 : disk_size(image);
+}
+
+void disk_image_create(struct disk_image *image, enum disk_format format)
+{
+    disk_image_create_sized(image, format, DISK_TRACKS, DISK_SECTORS_PER_TRACK);
+}
+
+void disk_image_encode(const struct disk_image *image, bool gzip, struct buffer *file)
+{
+    size_t padding = image->file_length > image->used ? image->file_length - image->used : 0;
+    if (gzip) {
+        gzip_pack_sparse(image->bytes, image->used, padding, file);
+        return;
+    }
+    buffer_reserve(file, image->used + padding);
+    buffer_add(file, image->bytes, image->used);
+    buffer_add_repeated(file, 0, padding);
+}
+
+/* The sector's position in `bytes`, counted in sectors; -1 if there is none. */
+static int sector_index(const struct disk_image *image, int side, int track, int sector)
+{
+    sector -= image->first_sector;
+    if (side < 0 || side >= image->sides || track < 0 || track >= image->tracks || sector < 0 ||
+        sector >= image->sectors_per_track) {
+        return -1;
+    }
+    int index = (track * image->sides + side) * image->sectors_per_track + sector;
+    return image->is_absent && image->is_absent[index] ? -1 : index;
+}
+
+const uint8_t *disk_image_sector(const struct disk_image *image, int side, int track, int sector)
+{
+    int index = sector_index(image, side, track, sector);
+    return index < 0 ? NULL : image->bytes + index * image->sector_size;
+}
+
+uint8_t *disk_image_sector_to_write(struct disk_image *image, int side, int track, int sector)
+{
+    int index = sector_index(image, side, track, sector);
+    if (index < 0) {
+        return NULL;
+    }
+    size_t end = (size_t)(index + 1) * image->sector_size;
+    if (image->used < end) {
+        image->used = end;
+    }
+    return image->bytes + index * image->sector_size;
+}
+
+void disk_image_drop_sector(struct disk_image *image, int side, int track, int sector)
+{
+    int index = sector_index(image, side, track, sector);
+    if (index < 0) {
+        return;
+    }
+    if (!image->is_absent) {
+        image->is_absent = memory_alloc(sector_count(image) * sizeof(bool));
+    }
+    image->is_absent[index] = true;
+}
+
+void disk_image_set_length(struct disk_image *image, size_t length)
+{
+    if (image->used > length) {
+        memset(image->bytes + length, 0, image->used - length);
+        image->used = length;
+    }
+    image->file_length = length;
+}
+
+void disk_image_copy(struct disk_image *to, const struct disk_image *from)
+{
+    disk_image_free(to);
+    *to = *from;
+    if (from->bytes) {
+        to->bytes = memcpy(memory_alloc(disk_size(from)), from->bytes, from->used);
+    }
+    if (from->is_absent) {
+        size_t size = sector_count(from) * sizeof(bool);
+        to->is_absent = memcpy(memory_alloc(size), from->is_absent, size);
+    }
+}
+
+void disk_image_free(struct disk_image *image)
+{
+    free(image->bytes);
+    free(image->is_absent);
+    *image = (struct disk_image){0};
+}
