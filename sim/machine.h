@@ -65,6 +65,8 @@ struct machine_frame {
     int row_repeat;          /* show each row this many times, for square pixels */
     const uint32_t *palette; /* 0xRRGGBB; the same for every frame */
     int palette_size;
+    struct machine_beam origin; /* where the beam is as it draws the picture's first pixel */
+    int pixels_per_cycle;
 };
 
 /* An instruction, or an interrupt's entry, that is about to run. */
@@ -72,7 +74,9 @@ struct machine_step {
     uint64_t cycle;
     uint64_t wait_cycles; /* lost to contention or stretching since power-on */
     uint16_t pc;
-    uint16_t sp;
+    uint16_t sp;        /* the whole address: &100 + S on a 6502 */
+    int32_t ram_offset; /* of `pc`, as the function of that name gives it */
+    uint8_t opcode;     /* the byte at `pc` */
     bool is_interrupt;
 };
 
@@ -110,6 +114,7 @@ struct machine {
     uint64_t cycle;
     uint64_t frame;           /* TV frames begun; counts on even if a program gives no vsync */
     uint64_t stand_in_cycles; /* spent in stand-in firmware, whose cost is not the real ROM's */
+    uint64_t wait_cycles;     /* as in a step; it need count only while `step` is observed */
     uint16_t pc;
     bool has_entered;
     char fault[200];
@@ -151,5 +156,9 @@ struct machine_ops {
 /* Switched on and about to boot the disk. NULL, with an error, if the disk or a ROM is refused. */
 struct machine *machine_create(const struct machine_config *config,
                                struct diagnostics *diagnostics);
+
+/* The registers that traces show, with their values. Returns how many. */
+size_t machine_main_registers(const struct machine *machine,
+                              struct machine_register registers[MACHINE_REGISTER_LIMIT]);
 
 #endif

@@ -1,0 +1,21 @@
+#include "sim/machine.h"
+
+struct machine *machine_create(const struct machine_config *config, struct diagnostics *diagnostics)
+{
+    diag_error(diagnostics, NO_PLACE, "there is no simulator for '%s'",
+               target_name(config->target));
+    return NULL;
+}
+
+size_t machine_main_registers(const struct machine *machine,
+                              struct machine_register registers[MACHINE_REGISTER_LIMIT])
+{
+    size_t count = machine->ops->registers(machine, registers);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!registers[i].is_alias) {
+            registers[kept++] = registers[i];
+        }
+    }
+    return kept;
+}
