@@ -244,7 +244,7 @@ static const struct keyword *match_keyword(struct tokeniser *tokeniser)
     for (const struct keyword *keyword = keywords; keyword < keywords + COUNT_OF(keywords);
          keyword++) {
         size_t length = 0;
-        while (keyword->name[length] && peek(tokeniser, length) == keyword->name[length]) {
+        while (keyword->name[length] && peek(tokeniser, length) == (uint8_t)keyword->name[length]) {
             length++;
         }
         bool is_whole = !keyword->name[length];

@@ -186,13 +186,18 @@ bool dfs_name_is_typable(const struct dfs_file *file)
     return is_typable(file->directory) && next > file->name && !*next;
 }
 
+bool dfs_same_name(const struct dfs_file *one, const struct dfs_file *other)
+{
+    return strncasecmp(&one->directory, &other->directory, 1) == 0 &&
+           strcasecmp(one->name, other->name) == 0;
+}
+
 static const struct dfs_file *find_namesake(const struct dfs_catalogue *catalogue,
                                             const struct dfs_file *wanted)
 {
     for (int i = 0; i < catalogue->file_count; i++) {
         const struct dfs_file *file = &catalogue->files[i];
-        if (strncasecmp(&file->directory, &wanted->directory, 1) == 0 &&
-            strcasecmp(file->name, wanted->name) == 0) {
+        if (dfs_same_name(file, wanted)) {
             return file;
         }
     }

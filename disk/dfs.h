@@ -54,6 +54,9 @@ bool dfs_set_name(struct dfs_file *file, const char *name);
 /* Whether the name could be typed at DFS, which gives spaces and . : " # * other meanings. */
 bool dfs_name_is_typable(const struct dfs_file *file);
 
+/* In any case. */
+bool dfs_same_name(const struct dfs_file *one, const struct dfs_file *other);
+
 /* Finds "NAME" in directory $, or "D.NAME", in any case. NULL if there is none. */
 const struct dfs_file *dfs_find(const struct dfs_catalogue *catalogue, const char *name);
 

@@ -50,6 +50,10 @@ void disk_image_create_sized(struct disk_image *image, enum disk_format format, 
 bool disk_image_decode(struct disk_image *image, const char *name, const uint8_t *bytes,
                        size_t length, struct diagnostics *diagnostics);
 
+/* The same, for a caller that knows the format whatever the name says. */
+bool disk_image_decode_as(struct disk_image *image, enum disk_format format, const char *name,
+                          const uint8_t *bytes, size_t length, struct diagnostics *diagnostics);
+
 /* Appends the image file: a plain dump of the sectors, in a gzip wrapper if asked. */
 void disk_image_encode(const struct disk_image *image, bool gzip, struct buffer *file);
 

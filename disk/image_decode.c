@@ -25,6 +25,7 @@ enum { EDSK_SECTOR_COUNT = 0x15, EDSK_SECTOR_LIST = 0x18 };                     
 enum { EDSK_SECTOR_ID = 2, EDSK_STORED_LENGTH = 6, EDSK_SECTOR_INFO_SIZE = 8 }; /* in its list */
 
 struct image_file {
+    enum disk_format format;
     const char *name;
     const uint8_t *bytes;
     size_t length;
@@ -197,7 +198,7 @@ static bool decode_edsk(struct disk_image *image, const struct image_file *file)
 
 static bool decode_plain(struct disk_image *image, const struct image_file *file)
 {
-    enum disk_format format = disk_format_from_name(file->name);
+    enum disk_format format = file->format;
     if (file->length > IMAGE_SIZE_LIMIT) {
         return refuse(file, "it is far larger than a floppy disk");
     }
@@ -216,10 +217,10 @@ static bool decode_plain(struct disk_image *image, const struct image_file *file
     return decode_mgt(image, file);
 }
 
-bool disk_image_decode(struct disk_image *image, const char *name, const uint8_t *bytes,
-                       size_t length, struct diagnostics *diagnostics)
+bool disk_image_decode_as(struct disk_image *image, enum disk_format format, const char *name,
+                          const uint8_t *bytes, size_t length, struct diagnostics *diagnostics)
 {
-    struct image_file file = {name, bytes, length, diagnostics};
+    struct image_file file = {format, name, bytes, length, diagnostics};
     *image = (struct disk_image){0};
     if (!gzip_is_packed(bytes, length)) {
         return decode_plain(image, &file);
@@ -232,4 +233,11 @@ bool disk_image_decode(struct disk_image *image, const char *name, const uint8_t
     image->was_gzipped = ok;
     buffer_free(&unpacked);
     return ok;
+}
+
+bool disk_image_decode(struct disk_image *image, const char *name, const uint8_t *bytes,
+                       size_t length, struct diagnostics *diagnostics)
+{
+    return disk_image_decode_as(image, disk_format_from_name(name), name, bytes, length,
+                                diagnostics);
 }

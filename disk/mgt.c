@@ -4,10 +4,13 @@
  */
 #include "disk/mgt.h"
 
+#include "base/file.h"
 #include "disk/bytes.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 enum { DIRECTORY_TRACKS = 4, EXTRA_TRACK_LIMIT = 35, SLOTS_PER_SECTOR = 2, SIDE_1 = 0x80 };
 
@@ -301,6 +304,17 @@ bool mgt_find(const struct disk_image *image, const char *pattern, struct mgt_fi
     return false;
 }
 
+bool mgt_has_name(const struct disk_image *image, const char *name)
+{
+    struct mgt_file file;
+    for (int slot = 0; mgt_next_file(image, &slot, &file);) {
+        if (strcasecmp(file.name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static size_t header_size(const struct mgt_file *file)
 {
     return has_header(file->type) ? MGT_HEADER_SIZE : 0;
@@ -409,6 +423,16 @@ bool mgt_set_name(struct mgt_file *file, const char *name)
     char padded[MGT_NAME_LENGTH + 1] = {0};
     read_name(file->name, memcpy(padded, name, length + 1));
     return true;
+}
+
+void mgt_name_after_path(struct mgt_file *file, const char *path)
+{
+    const char *base = path_base_name(path);
+    const char *suffix = strlen(path_suffix(path)) <= MGT_NAME_LENGTH ? path_suffix(path) : "";
+    int stem_length = (int)(strlen(base) - strlen(suffix));
+    int room = MGT_NAME_LENGTH - (int)strlen(suffix);
+    snprintf(file->name, sizeof file->name, "%.*s%s", stem_length < room ? stem_length : room, base,
+             suffix);
 }
 
 static int find_free_slot(const struct disk_image *image)

@@ -67,6 +67,9 @@ bool mgt_next_file(const struct disk_image *image, int *slot, struct mgt_file *f
 /* The first file whose name fits, in any case: ? is any character, and * all the rest. */
 bool mgt_find(const struct disk_image *image, const char *pattern, struct mgt_file *file);
 
+/* Whether some file has just that name, in any case. */
+bool mgt_has_name(const struct disk_image *image, const char *name);
+
 /* Copies MasterDOS's or B-DOS's disk name; a SAMDOS disk gives the empty string. */
 void mgt_read_label(const struct disk_image *image, char label[MGT_NAME_LENGTH + 1]);
 
@@ -94,6 +97,9 @@ enum disk_status mgt_read_file(const struct disk_image *image, const struct mgt_
 
 /* False if the name is empty or too long. */
 bool mgt_set_name(struct mgt_file *file, const char *name);
+
+/* Takes a host file's name. A long one is cut before its suffix. */
+void mgt_name_after_path(struct mgt_file *file, const char *path);
 
 /* Into the first free slot and the first free sectors. The name is not checked against others. */
 enum disk_status mgt_add_file(struct disk_image *image, const struct mgt_file *file,

@@ -1,0 +1,292 @@
+#include "backends/bbc/bbc_disk.h"
+
+#include "base/file.h"
+#include "disk/basic_file.h"
+#include "disk/dfs.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { NO_EXEC_ADDRESS = 0xFFFFFF };
+
+static const char boot_file_name[] = "!Boot";
+
+struct builder {
+    struct disk_image *image;
+    struct diagnostics *diagnostics;
+    const char *unnamed_file;
+    bool is_beebasm; /* which takes any name, and knows no drives */
+};
+
+static const char *name_of(const struct builder *builder, const struct program_file *file)
+{
+    return file->name && *file->name ? file->name : builder->unnamed_file;
+}
+
+/* Fills in the entry's name and returns its side, or -1 if DFS cannot hold the name. */
+static int parse_name(const struct builder *builder, const char *name, struct dfs_file *entry)
+{
+    int side = builder->is_beebasm ? 0 : dfs_take_drive(&name);
+    return dfs_set_name(entry, name) ? side : -1;
+}
+
+static void explain_full_disk(const struct builder *builder, int side, size_t length)
+{
+    struct dfs_catalogue catalogue;
+    dfs_read_catalogue(builder->image, side, &catalogue);
+    int left = dfs_sector_limit(builder->image, &catalogue) - dfs_used_sectors(&catalogue);
+    diag_note(builder->diagnostics, NO_PLACE, "it has %zu bytes, and there is room for %d", length,
+              left > 0 ? left * DFS_SECTOR_SIZE : 0);
+}
+
+static bool add_file(const struct builder *builder, const struct program_file *file)
+{
+    const char *name = name_of(builder, file);
+    if (!name) {
+        return diag_error(builder->diagnostics, file->place, "this SAVE needs a name, or -o NAME");
+    }
+    struct dfs_file entry = {.load = file->load, .exec = file->exec, .length = file->length};
+    int side = parse_name(builder, name, &entry);
+    enum disk_status status =
+        side < 0 ? DISK_BAD_DFS_NAME : dfs_add_file(builder->image, side, &entry, file->bytes);
+    if (status != DISK_OK) {
+        diag_error(builder->diagnostics, file->place, "cannot put '%s' on the disk: %s", name,
+                   disk_status_text(status));
+    }
+    if (status == DISK_FULL) {
+        explain_full_disk(builder, side, file->length);
+    }
+    if (status == DISK_OK && !builder->is_beebasm && !dfs_name_is_typable(&entry)) {
+        diag_warning(builder->diagnostics, file->place,
+                     "DFS cannot open '%s': a name may not hold a space or . : \" # *", name);
+    }
+    return status == DISK_OK;
+}
+
+static bool add_files(const struct builder *builder, const struct program_file *files, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!add_file(builder, &files[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A file of commands, for *EXEC. */
+static bool add_boot_file(const struct builder *builder, const char *name, bool is_basic)
+{
+    struct buffer text = {0};
+    buffer_printf(&text, is_basic ? "*BASIC\rCHAIN \"%s\"\r" : "*BASIC\r*RUN %s\r", name);
+    struct program_file file = {
+        .name = boot_file_name,
+        .bytes = text.bytes,
+        .length = text.length,
+        .exec = NO_EXEC_ADDRESS,
+    };
+    bool ok = add_file(builder, &file);
+    buffer_free(&text);
+    return ok;
+}
+
+static void format_disk(struct disk_image *image, enum disk_format format, const char *title,
+                        enum dfs_boot_option boot_option, int cycle)
+{
+    struct dfs_catalogue heading = {
+        .cycle = cycle,
+        .boot_option = boot_option,
+        .sector_count = DFS_SECTORS,
+    };
+    snprintf(heading.title, sizeof heading.title, "%s", title);
+    disk_image_create(image, format);
+    for (int side = 0; side < image->sides; side++) {
+        dfs_format(image, side, &heading);
+        heading.boot_option = DFS_BOOT_NONE;
+    }
+}
+
+static bool finish(struct disk_image *image, bool ok)
+{
+    if (!ok) {
+        disk_image_free(image);
+    }
+    return ok;
+}
+
+/* A single-sided template is cut off after its last file. */
+static bool load_template(const struct builder *builder, const char *path,
+                          const struct buffer *file)
+{
+    struct disk_image *image = builder->image;
+    enum disk_format format = disk_format_from_name(path) == DISK_DSD ? DISK_DSD : DISK_SSD;
+    if (!disk_image_decode_as(image, format, path, file->bytes, file->length,
+                              builder->diagnostics)) {
+        return false;
+    }
+    struct dfs_catalogue catalogue;
+    enum disk_status status = dfs_read_catalogue(image, 0, &catalogue);
+    size_t used = (size_t)dfs_used_sectors(&catalogue) * DFS_SECTOR_SIZE;
+    if (status != DISK_OK || image->file_length < used) {
+        return diag_error(builder->diagnostics, NO_PLACE, "cannot use '%s' as a template: %s", path,
+                          status != DISK_OK ? disk_status_text(status)
+                                            : "it ends before its last file does");
+    }
+    if (format == DISK_SSD) {
+        disk_image_set_length(image, used);
+    }
+    return true;
+}
+
+static bool start_beebasm_disk(const struct builder *builder,
+                               const struct beebasm_disk_options *options)
+{
+    if (options->template_path) {
+        return load_template(builder, options->template_path, options->template_file);
+    }
+    const char *title = options->title ? options->title : "";
+    if (strlen(title) > DFS_TITLE_LENGTH) {
+        return diag_error(builder->diagnostics, NO_PLACE,
+                          "the disk title '%s' is longer than %d characters", title,
+                          DFS_TITLE_LENGTH);
+    }
+    int boot_option = options->boot_name ? DFS_BOOT_EXEC : options->boot_option & 3;
+    format_disk(builder->image, DISK_SSD, title, boot_option, options->cycle);
+    return !options->boot_name || add_boot_file(builder, options->boot_name, false);
+}
+
+bool bbc_disk_build_as_beebasm(const struct program *program,
+                               const struct beebasm_disk_options *options, struct disk_image *image,
+                               struct diagnostics *diagnostics)
+{
+    struct builder builder = {image, diagnostics, options->unnamed_file, true};
+    *image = (struct disk_image){0};
+    return finish(image, start_beebasm_disk(&builder, options) &&
+                             add_files(&builder, program->files.items, program->files.count));
+}
+
+/* The letters and digits of the source's name, in capitals. */
+static void name_after_source(const char *path, char *name, size_t limit)
+{
+    size_t length = 0;
+    for (const char *next = path_base_name(path); next < path_suffix(path); next++) {
+        if (isalnum((uint8_t)*next) && length < limit) {
+            name[length++] = (char)toupper((uint8_t)*next);
+        }
+    }
+    name[length] = 0;
+    if (length == 0) {
+        snprintf(name, limit + 1, "CODE");
+    }
+}
+
+struct file_list {
+    VECTOR(struct program_file) files;
+    const struct program_file *main_file; /* the code that was saved last; else the last BASIC */
+};
+
+static void list_files(const struct program *program, struct file_list *list)
+{
+    bool has_save = false;
+    VECTOR_EACH (file, program->files) {
+        *VECTOR_ADD(list->files) = *file;
+        has_save |= file->is_saved;
+    }
+    if (!has_save && program->end > program->start) {
+        has_save = true;
+        *VECTOR_ADD(list->files) = (struct program_file){
+            .bytes = program->memory + program->start,
+            .length = program->end - program->start,
+            .load = program->start,
+            .exec = program->entry,
+            .is_saved = true,
+        };
+    }
+    VECTOR_EACH (file, list->files) {
+        if (has_save ? file->is_saved : basic_is_tokenised(file->bytes, file->length)) {
+            list->main_file = file;
+        }
+    }
+}
+
+static const struct program_file *find_file(const struct builder *builder,
+                                            const struct file_list *list, const char *name)
+{
+    struct dfs_file wanted;
+    int side = parse_name(builder, name, &wanted);
+    VECTOR_EACH (file, list->files) {
+        struct dfs_file entry;
+        if (side >= 0 && parse_name(builder, name_of(builder, file), &entry) == side &&
+            dfs_same_name(&entry, &wanted)) {
+            return file;
+        }
+    }
+    return NULL;
+}
+
+/* Text is typed in by *EXEC. Machine code all but always has an unprintable byte before a CR. */
+static bool is_text(const struct program_file *file)
+{
+    if (file->is_saved && file->exec > file->load && file->exec - file->load < file->length) {
+        return false;
+    }
+    size_t length = 0;
+    while (length < file->length && isprint(file->bytes[length])) {
+        length++;
+    }
+    return length == file->length || file->bytes[length] == '\r' || file->bytes[0] == '*';
+}
+
+static bool check_own_boot_file(const struct builder *builder, const struct program_file *file,
+                                const char *boot_name)
+{
+    if (basic_is_tokenised(file->bytes, file->length)) {
+        return diag_error(builder->diagnostics, file->place,
+                          "!BOOT cannot be a BASIC program: give it another name, and use --boot");
+    }
+    if (boot_name) {
+        diag_warning(builder->diagnostics, file->place,
+                     "this !BOOT starts the disk, so --boot %s has no effect", boot_name);
+    }
+    return true;
+}
+
+static bool add_starter(const struct builder *builder, const struct file_list *list,
+                        const struct bbc_disk_options *options)
+{
+    const char *name = options->boot_name;
+    const struct program_file *file = name ? find_file(builder, list, name) : list->main_file;
+    if (!file && name) {
+        return diag_error(builder->diagnostics, NO_PLACE, "--boot %s: '%s' saves no such file",
+                          name, options->source_path);
+    }
+    if (!file) {
+        return diag_error(builder->diagnostics, NO_PLACE,
+                          "'%s' assembles no code, so its disk would have nothing to start",
+                          options->source_path);
+    }
+    return add_boot_file(builder, name_of(builder, file),
+                         basic_is_tokenised(file->bytes, file->length));
+}
+
+bool bbc_disk_build(const struct program *program, const struct bbc_disk_options *options,
+                    struct disk_image *image, struct diagnostics *diagnostics)
+{
+    char title[DFS_TITLE_LENGTH + 1];
+    char name[DFS_NAME_LENGTH + 1];
+    name_after_source(options->source_path, title, DFS_TITLE_LENGTH);
+    name_after_source(options->source_path, name, DFS_NAME_LENGTH);
+    struct builder builder = {image, diagnostics, name, false};
+    struct file_list list = {0};
+    list_files(program, &list);
+
+    const struct program_file *own = find_file(&builder, &list, boot_file_name);
+    format_disk(image, options->is_double_sided ? DISK_DSD : DISK_SSD, title,
+                own && !is_text(own) ? DFS_BOOT_RUN : DFS_BOOT_EXEC, 0);
+    bool ok = own ? check_own_boot_file(&builder, own, options->boot_name)
+                  : add_starter(&builder, &list, options);
+    ok = ok && add_files(&builder, list.files.items, list.files.count);
+    free(list.files.items);
+    return finish(image, ok);
+}

@@ -1,0 +1,37 @@
+/* A program becomes an Acorn DFS disk. A failure is reported, and leaves no disk. */
+#ifndef TWIN8_BACKENDS_BBC_BBC_DISK_H
+#define TWIN8_BACKENDS_BBC_BBC_DISK_H
+
+#include "base/program.h"
+#include "disk/image.h"
+
+struct bbc_disk_options {
+    const char *source_path; /* names the disk, and any code that the source does not name */
+    const char *boot_name;   /* --boot, or NULL */
+    bool is_double_sided;    /* a .dsd: files named :2.NAME go on its second side */
+};
+
+/*
+ * A disk that starts on Shift-Break, with the program's files; with no SAVE, also the span that was
+ * assembled. The source's own !BOOT starts it, else `boot_name`, else the last SAVE.
+ */
+bool bbc_disk_build(const struct program *program, const struct bbc_disk_options *options,
+                    struct disk_image *image, struct diagnostics *diagnostics);
+
+/* Any string may be NULL. With a template, only `unnamed_file` counts, as in BeebAsm. */
+struct beebasm_disk_options {
+    const char *template_path;          /* -di */
+    const struct buffer *template_file; /* its contents */
+    const char *unnamed_file;           /* -o */
+    const char *boot_name;              /* -boot */
+    const char *title;                  /* -title */
+    int boot_option;                    /* -opt */
+    int cycle;                          /* -cycle */
+};
+
+/* The disk that BeebAsm's -do writes. */
+bool bbc_disk_build_as_beebasm(const struct program *program,
+                               const struct beebasm_disk_options *options, struct disk_image *image,
+                               struct diagnostics *diagnostics);
+
+#endif
