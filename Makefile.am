@@ -14,16 +14,21 @@ EXTRA_DIST = LICENSE
 CLEANFILES = $(BUILT_SOURCES)
 
 libassembler_a_SOURCES = \
+	backends/instruction.c backends/instruction.h \
+	backends/m6502/decode.c backends/m6502/encode.c backends/m6502/forms.c backends/m6502/forms.h \
+	backends/z80/decode.c backends/z80/encode.c backends/z80/forms.c backends/z80/forms.h \
 	base/arena.c base/arena.h \
 	base/buffer.c base/buffer.h \
 	base/diagnostics.c base/diagnostics.h \
 	base/file.c base/file.h \
 	base/memory.c base/memory.h \
+	base/names.c base/names.h \
 	base/outputs.c base/outputs.h \
 	base/program.c base/program.h \
 	base/sink.h \
 	base/source.c base/source.h \
 	base/target.c base/target.h \
+	base/text.c base/text.h \
 	base/vector.h
 
 libtwin8_a_SOURCES = sim/machine.h

@@ -1,0 +1,41 @@
+/* Interned names: each spelling is stored once, so names compare by address. */
+#ifndef TWIN8_BASE_NAMES_H
+#define TWIN8_BASE_NAMES_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* The last three members belong to the table's users, and save each a look-up of its own. */
+struct name {
+    struct name *key; /* the name that stands for all its spellings: itself, if case matters */
+    struct symbol *symbol;
+    struct macro *macro;
+    void *memo;
+    uint32_t length;
+    bool is_excused; /* its being undefined has been reported, or follows from another error */
+    char text[];     /* terminated */
+};
+
+struct name_slot {
+    uint32_t hash;
+    uint32_t index; /* into `all`, plus 1 */
+};
+
+/* All zeros is an empty table in which case matters. */
+struct names {
+    struct arena arena;
+    struct name_slot *slots;
+    uint32_t slot_mask;
+    struct name **all; /* in order of arrival */
+    uint32_t count;
+    bool ignores_case;
+};
+
+struct name *names_intern(struct names *names, const char *text, size_t length);
+struct name *names_intern_text(struct names *names, const char *text);
+
+void names_free(struct names *names);
+
+#endif

@@ -1,0 +1,91 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <string.h>
+
+enum { CONTROL_Z = 26, LONGEST_WORD = 63 };
+
+static void drop_byte_order_mark(struct buffer *text)
+{
+    if (text->length >= 3 && memcmp(text->bytes, "\xEF\xBB\xBF", 3) == 0) {
+        text->length -= 3;
+        memmove(text->bytes, text->bytes + 3, text->length);
+    }
+}
+
+/* Old systems pad the last sector with Ctrl-Z or zeros. */
+static void drop_padding(struct buffer *text)
+{
+    for (size_t end = text->length; end > 0; end--) {
+        uint8_t byte = text->bytes[end - 1];
+        if (byte == CONTROL_Z || byte == 0) {
+            text->length = end - 1;
+        } else if (!isspace(byte)) {
+            return;
+        }
+    }
+}
+
+static void convert_line_ends(struct buffer *text)
+{
+    const uint8_t *end = text->bytes + text->length;
+    uint8_t *to = text->length ? memchr(text->bytes, '\r', text->length) : NULL;
+    if (!to) {
+        return;
+    }
+    for (const uint8_t *from = to; from < end;) {
+        from += from + 1 < end && from[1] == '\n' ? 2 : 1;
+        *to++ = '\n';
+        const uint8_t *next = memchr(from, '\r', end - from);
+        size_t length = (next ? next : end) - from;
+        memmove(to, from, length);
+        to += length;
+        from += length;
+    }
+    text->length = to - text->bytes;
+}
+
+void text_clean_lines(struct buffer *text)
+{
+    drop_byte_order_mark(text);
+    drop_padding(text);
+    convert_line_ends(text);
+    if (text->length == 0 || text->bytes[text->length - 1] != '\n') {
+        buffer_add_byte(text, '\n');
+    }
+}
+
+static size_t least(size_t a, size_t b)
+{
+    return a < b ? a : b;
+}
+
+static bool same_letter(char a, char b)
+{
+    return toupper((uint8_t)a) == toupper((uint8_t)b);
+}
+
+size_t text_distance(const char *a, const char *b)
+{
+    size_t a_length = strlen(a);
+    size_t b_length = strlen(b);
+    if (a_length > LONGEST_WORD || b_length > LONGEST_WORD) {
+        return a_length + b_length;
+    }
+    uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    for (size_t i = 0; i <= a_length; i++) {
+        for (size_t j = 0; j <= b_length; j++) {
+            size_t best = i + j;
+            if (i && j) {
+                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
+                best = least(best, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+            }
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1])) {
+                best = least(best, cost[i - 2][j - 2] + 1);
+            }
+            cost[i][j] = best;
+        }
+    }
+    return cost[a_length][b_length];
+}

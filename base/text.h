@@ -1,0 +1,57 @@
+/* Small text chores that are too hot for printf, or that the C library lacks. */
+#ifndef TWIN8_BASE_TEXT_H
+#define TWIN8_BASE_TEXT_H
+
+#include "base/buffer.h"
+
+#include <stdbool.h>
+
+static inline bool text_is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static inline const char *text_skip_blanks(const char *text)
+{
+    while (text_is_blank(*text)) {
+        text++;
+    }
+    return text;
+}
+
+/* Moves `end` back over blanks, but not past `start`. */
+static inline const char *text_trim_end(const char *start, const char *end)
+{
+    while (end > start && text_is_blank(end[-1])) {
+        end--;
+    }
+    return end;
+}
+
+/* Each writes at `to`, adds no terminator, and returns where it stopped. */
+static inline char *text_put(char *to, const char *text)
+{
+    while (*text) {
+        *to++ = *text++;
+    }
+    return to;
+}
+
+static inline char *text_put_hex(char *to, unsigned value, int digits)
+{
+    while (digits--) {
+        *to++ = "0123456789ABCDEF"[value >> 4 * digits & 15];
+    }
+    return to;
+}
+
+/*
+ * Makes a text file as an editor saved it into lines that each end in LF: drops a byte-order mark
+ * and a closing Ctrl-Z, and converts CR and CRLF.
+ */
+void text_clean_lines(struct buffer *text);
+
+/* How many insertions, deletions, changes and swaps part two words, ignoring case. */
+size_t text_distance(const char *a, const char *b);
+
+#endif
