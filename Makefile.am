@@ -7,6 +7,7 @@ AM_MAKEFLAGS = --no-print-directory
 noinst_LIBRARIES = libassembler.a libtwin8.a
 bin_PROGRAMS = twin8
 noinst_PROGRAMS =
+EXTRA_PROGRAMS =
 check_LIBRARIES = libtests.a
 check_PROGRAMS =
 BUILT_SOURCES =

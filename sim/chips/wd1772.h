@@ -1,0 +1,90 @@
+/*
+ * A WD1770 or WD1772 floppy controller with one drive: head moves, single and multiple sector reads
+ * and writes, read address, force interrupt, and the DRQ and INTRQ lines.
+ *
+ * Left out: the time to step, to spin up and to reach a sector (every command takes one fixed
+ * delay), CRC errors, deleted data, write protection, and the read track and write track commands.
+ *
+ * Time is in the owner's clock cycles, and must not run backwards.
+ */
+#ifndef TWIN8_SIM_CHIPS_WD1772_H
+#define TWIN8_SIM_CHIPS_WD1772_H
+
+#include "disk/image.h"
+
+enum wd1772_register {
+    WD1772_COMMAND,
+    WD1772_STATUS = WD1772_COMMAND,
+    WD1772_TRACK,
+    WD1772_SECTOR,
+    WD1772_DATA,
+};
+
+#define WD1772_NEVER UINT64_MAX
+
+struct wd1772_timing {
+    uint32_t cycles_per_second;
+    uint32_t command_cycles; /* before a command ends, or before a sector's first byte */
+    uint32_t byte_cycles;    /* 64 microseconds in single density, 32 in double */
+
+    /* Each byte is ready as soon as the last was taken, and waits until its sector has passed. */
+    bool is_eager;
+};
+
+enum wd1772_phase { WD1772_IDLE, WD1772_SEARCHING, WD1772_TRANSFERRING };
+
+struct wd1772 {
+    /* Inputs: the owner sets these. Sectors of 512 bytes are double density, and others single. */
+    int side;
+    bool is_drive_selected;
+    bool is_double_density;
+
+    /* Outputs, as of the last call. They change by themselves only at `next_event`. */
+    bool drq;
+    bool intrq;
+    uint64_t next_event;     /* or WD1772_NEVER */
+    bool lacks_last_command; /* it was read track or write track, and ended as "not found" */
+
+    /* The rest is private. */
+    struct wd1772_timing timing;
+    const struct disk_image *original;
+    struct disk_image written; /* a copy, made at the first write */
+    enum wd1772_phase phase;
+    uint8_t command;
+    uint8_t track;
+    uint8_t sector;
+    uint8_t data;
+    uint8_t errors;
+    int head_track;
+    int step_direction;
+    int next_id; /* the sector that read address meets next, from 0 */
+    uint64_t motor_stops;
+    int position;
+    int length;
+    uint8_t buffer[512];
+};
+
+/* The drive starts selected, on side 0 and in single density. `disk` may be NULL; it is only read.
+ */
+void wd1772_init(struct wd1772 *fdc, const struct disk_image *disk, struct wd1772_timing timing);
+
+/* The reset pin: drops the command and both lines. The head and the disk stay as they are. */
+void wd1772_reset(struct wd1772 *fdc);
+
+/* `to` has been initialised. Never copy the struct by assignment: it may own a disk. */
+void wd1772_copy(struct wd1772 *to, const struct wd1772 *from);
+
+void wd1772_free(struct wd1772 *fdc);
+
+/* Catches up. A machine that wires DRQ or INTRQ to its CPU calls this at `next_event`. */
+void wd1772_update(struct wd1772 *fdc, uint64_t now);
+
+/* Both catch up first. */
+uint8_t wd1772_read(struct wd1772 *fdc, enum wd1772_register reg, uint64_t now);
+void wd1772_write(struct wd1772 *fdc, enum wd1772_register reg, uint8_t value, uint64_t now);
+
+/* For stand-in firmware: the disk with the writes made so far, or NULL if the drive is empty. */
+const struct disk_image *wd1772_disk(const struct wd1772 *fdc);
+struct disk_image *wd1772_disk_to_write(struct wd1772 *fdc);
+
+#endif
