@@ -1,0 +1,353 @@
+#include "sim/os/acorn_files.h"
+
+#include <string.h>
+
+enum { ERROR_DISK_FULL = 0xC6, ERROR_LOCKED = 0xC3, ERROR_CATALOGUE_FULL = 0xBE };
+enum { ERROR_BAD_NAME = 0xCC, ERROR_BAD_DRIVE = 0xCD, ERROR_NOT_FOUND = 0xD6 };
+enum { ADDRESS_MASK = 0x3FFFF, ATTRIBUTE_LOCKED = 0x08 };
+
+bool files_parse_name(struct os_call *call, const char *name, struct os_directory otherwise,
+                      struct os_file *file)
+{
+    *file = (struct os_file){.drive = otherwise.drive, .entry.directory = otherwise.letter};
+    name += strspn(name, " ");
+    name += *name == '"';
+    if (name[0] == ':') {
+        if (name[1] < '0' || name[1] > '3') {
+            return os_error(call, ERROR_BAD_DRIVE, "Bad drive");
+        }
+        file->drive = name[1] - '0';
+        name += name[2] == '.' ? 3 : 2;
+    }
+    if (name[0] && name[1] == '.') {
+        file->entry.directory = name[0];
+        name += 2;
+    }
+    size_t length = strcspn(name, " \"");
+    if (length == 0 || length > DFS_NAME_LENGTH) {
+        return os_error(call, ERROR_BAD_NAME, "Bad name");
+    }
+    memcpy(file->entry.name, name, length);
+    return true;
+}
+
+static bool check_drive(struct os_call *call, int drive)
+{
+    const struct disk_image *disk = call->host->disk;
+    if (!disk || drive % 2 != 0 || drive / 2 >= disk->sides) {
+        return os_fault(call, "there is no disk in drive %d", drive);
+    }
+    return true;
+}
+
+static bool check_status(struct os_call *call, enum disk_status status)
+{
+    switch (status) {
+    case DISK_OK:
+        return true;
+    case DISK_FULL:
+        return os_error(call, ERROR_DISK_FULL, "Disk full");
+    case DISK_CATALOGUE_FULL:
+        return os_error(call, ERROR_CATALOGUE_FULL, "Cat full");
+    default:
+        return os_fault(call, "%s: %s", call->host->disk_name, disk_status_text(status));
+    }
+}
+
+bool files_read_catalogue(struct os_call *call, int drive, struct dfs_catalogue *catalogue)
+{
+    return check_drive(call, drive) &&
+           check_status(call, dfs_read_catalogue(call->host->disk, drive / 2, catalogue));
+}
+
+/* The file's place in the catalogue, or -1. */
+static int locate(struct os_call *call, const struct os_file *file, struct dfs_catalogue *catalogue)
+{
+    if (!files_read_catalogue(call, file->drive, catalogue)) {
+        return -1;
+    }
+    for (int i = 0; i < catalogue->file_count; i++) {
+        if (dfs_same_name(&catalogue->files[i], &file->entry)) {
+            return i;
+        }
+    }
+    return -1;
+}
+
+bool files_look_up(struct os_call *call, struct os_file *file)
+{
+    struct dfs_catalogue catalogue;
+    int index = locate(call, file, &catalogue);
+    if (index >= 0) {
+        file->entry = catalogue.files[index];
+    }
+    return index >= 0;
+}
+
+bool files_find(struct os_call *call, const char *name, struct os_file *file)
+{
+    return files_parse_name(call, name, call->os->directory, file) &&
+           (files_look_up(call, file) || os_error(call, ERROR_NOT_FOUND, "Not found"));
+}
+
+bool files_read(struct os_call *call, const struct os_file *file, struct buffer *contents)
+{
+    return check_status(call,
+                        dfs_read_file(call->host->disk, file->drive / 2, &file->entry, contents));
+}
+
+bool files_load(struct os_call *call, const struct os_file *file, int32_t address)
+{
+    uint16_t start = address == FILES_OWN_ADDRESS ? file->entry.load : (uint32_t)address;
+    struct buffer contents = {0};
+    bool is_read = files_read(call, file, &contents);
+    for (size_t i = 0; i < contents.length; i++) {
+        os_write(call, start + i, contents.bytes[i]);
+    }
+    buffer_free(&contents);
+    return is_read;
+}
+
+bool files_check_unlocked(struct os_call *call, const struct os_file *file)
+{
+    struct os_file old = *file;
+    if (files_look_up(call, &old) && old.entry.is_locked) {
+        return os_error(call, ERROR_LOCKED, "Locked");
+    }
+    return !call->has_failed;
+}
+
+static bool remove_file(struct os_call *call, const struct os_file *file)
+{
+    struct dfs_catalogue catalogue;
+    int index = locate(call, file, &catalogue);
+    if (index >= 0) {
+        dfs_remove_file(call->host->disk, file->drive / 2, &catalogue, index);
+    }
+    return !call->has_failed;
+}
+
+bool files_delete(struct os_call *call, const struct os_file *file)
+{
+    return files_check_unlocked(call, file) && remove_file(call, file);
+}
+
+bool files_write(struct os_call *call, struct os_file *file, const uint8_t *bytes)
+{
+    if (!check_drive(call, file->drive)) {
+        return false;
+    }
+    struct disk_image *disk = call->host->disk;
+    struct disk_image before = {0};
+    disk_image_copy(&before, disk);
+    bool is_written = remove_file(call, file) &&
+                      check_status(call, dfs_add_file(disk, file->drive / 2, &file->entry, bytes));
+    if (!is_written) {
+        disk_image_copy(disk, &before);
+    }
+    disk_image_free(&before);
+    return is_written && files_look_up(call, file);
+}
+
+bool files_save(struct os_call *call, struct os_file *file, uint16_t start)
+{
+    file->entry.load &= ADDRESS_MASK;
+    file->entry.exec &= ADDRESS_MASK;
+    file->entry.length &= ADDRESS_MASK;
+    struct buffer contents = {0};
+    uint8_t *bytes = buffer_reserve(&contents, file->entry.length + 1);
+    for (uint32_t i = 0; i < file->entry.length; i++) {
+        bytes[i] = os_read(call, start + i);
+    }
+    bool is_saved = files_check_unlocked(call, file) && files_write(call, file, bytes);
+    buffer_free(&contents);
+    return is_saved;
+}
+
+static bool look_up_in(struct os_call *call, const char *name, struct os_directory directory,
+                       struct os_file *file)
+{
+    return files_parse_name(call, name, directory, file) && files_look_up(call, file);
+}
+
+bool files_run(struct os_call *call, const char *name)
+{
+    struct acorn_os *os = call->os;
+    struct os_file file;
+    if (!look_up_in(call, name, os->directory, &file) &&
+        !look_up_in(call, name, os->library, &file)) {
+        return false;
+    }
+    if (!files_load(call, &file, FILES_OWN_ADDRESS)) {
+        return false;
+    }
+    struct acorn_os_registers *cpu = call->cpu;
+    cpu->pc = file.entry.exec & 0xFFFF;
+    cpu->a = 1;
+    cpu->x = 0xFF;
+    cpu->y = 1;
+    os_set_flag(call, OS_NEGATIVE | OS_OVERFLOW | OS_ZERO, false);
+    os_set_flag(call, OS_CARRY, true);
+    if (!os->has_entered) {
+        os->has_entered = true;
+        call->outcome = ACORN_OS_ENTRY;
+    }
+    return true;
+}
+
+enum osfile_block { BLOCK_LOAD = 2, BLOCK_EXEC = 6, BLOCK_LENGTH = 10, BLOCK_ATTRIBUTES = 14 };
+
+enum osfile_action {
+    OSFILE_SAVE,
+    OSFILE_WRITE_ALL,
+    OSFILE_WRITE_LOAD,
+    OSFILE_WRITE_EXEC,
+    OSFILE_WRITE_ATTRIBUTES,
+    OSFILE_READ,
+    OSFILE_DELETE,
+    OSFILE_LOAD = 0xFF,
+};
+
+static void describe(struct os_call *call, uint16_t block, const struct dfs_file *entry)
+{
+    os_write_number(call, block + BLOCK_LOAD, 4, dfs_full_address(entry->load));
+    os_write_number(call, block + BLOCK_EXEC, 4, dfs_full_address(entry->exec));
+    os_write_number(call, block + BLOCK_LENGTH, 4, entry->length);
+    os_write_number(call, block + BLOCK_ATTRIBUTES, 4, entry->is_locked ? ATTRIBUTE_LOCKED : 0);
+    call->cpu->a = 1;
+}
+
+static void osfile_load(struct os_call *call, uint16_t block, const struct os_file *file)
+{
+    bool is_own = os_read(call, block + BLOCK_EXEC) != 0;
+    int32_t address = is_own ? FILES_OWN_ADDRESS : (int)os_read_number(call, block + BLOCK_LOAD, 2);
+    /* In this order, because a file may be loaded over the block that asked for it. */
+    describe(call, block, &file->entry);
+    files_load(call, file, address);
+}
+
+static void osfile_save(struct os_call *call, uint16_t block, struct os_file *file)
+{
+    uint32_t start = os_read_number(call, block + BLOCK_LENGTH, 4);
+    file->entry.load = os_read_number(call, block + BLOCK_LOAD, 4);
+    file->entry.exec = os_read_number(call, block + BLOCK_EXEC, 4);
+    file->entry.length = os_read_number(call, block + BLOCK_ATTRIBUTES, 4) - start;
+    if (files_save(call, file, start)) {
+        describe(call, block, &file->entry);
+    }
+}
+
+static void osfile_write_entry(struct os_call *call, uint16_t block, struct os_file *file)
+{
+    uint8_t action = call->cpu->a;
+    if (action == OSFILE_WRITE_ALL || action == OSFILE_WRITE_LOAD) {
+        file->entry.load = os_read_number(call, block + BLOCK_LOAD, 4) & ADDRESS_MASK;
+    }
+    if (action == OSFILE_WRITE_ALL || action == OSFILE_WRITE_EXEC) {
+        file->entry.exec = os_read_number(call, block + BLOCK_EXEC, 4) & ADDRESS_MASK;
+    }
+    if (action == OSFILE_WRITE_ALL || action == OSFILE_WRITE_ATTRIBUTES) {
+        file->entry.is_locked = os_read(call, block + BLOCK_ATTRIBUTES) & ATTRIBUTE_LOCKED;
+    }
+    struct buffer contents = {0};
+    if (files_read(call, file, &contents) && files_write(call, file, contents.bytes)) {
+        call->cpu->a = 1;
+    }
+    buffer_free(&contents);
+}
+
+void files_osfile(struct os_call *call)
+{
+    uint16_t block = os_yx(call);
+    uint8_t action = call->cpu->a;
+    char name[OS_LINE_SIZE];
+    os_read_line(call, os_read_number(call, block, 2), name);
+    struct os_file file;
+
+    if (action == OSFILE_LOAD) {
+        if (files_find(call, name, &file)) {
+            osfile_load(call, block, &file);
+        }
+    } else if (action > OSFILE_DELETE) {
+        os_lacks(call, "OSFILE %d", action);
+    } else if (action == OSFILE_SAVE) {
+        if (files_parse_name(call, name, call->os->directory, &file)) {
+            osfile_save(call, block, &file);
+        }
+    } else if (!look_up_in(call, name, call->os->directory, &file)) {
+        call->cpu->a = 0;
+    } else if (action < OSFILE_READ) {
+        osfile_write_entry(call, block, &file);
+    } else if (action == OSFILE_READ || files_delete(call, &file)) {
+        describe(call, block, &file.entry);
+    }
+    os_set_sign_and_zero(call, call->cpu->a);
+}
+
+enum controller_block { DISK_DRIVE, DISK_ADDRESS, DISK_COUNT = 5, DISK_COMMAND, DISK_PARAMETERS };
+
+enum controller_command {
+    COMMAND_WRITE = 0x0B,
+    COMMAND_READ = 0x13,
+    COMMAND_READ_DELETED = 0x17,
+    COMMAND_VERIFY = 0x1F,
+    COMMAND_SEEK = 0x29,
+    COMMAND_SPECIFY = 0x35,
+    COMMAND_WRITE_REGISTER = 0x3A,
+    COMMAND_MASK = 0x3F,
+};
+
+enum { RESULT_OK = 0, RESULT_NO_SECTOR = 0x18, SECTOR_COUNT_MASK = 0x1F };
+
+static uint8_t transfer_sectors(struct os_call *call, uint16_t block, int side, int command)
+{
+    struct disk_image *disk = call->host->disk;
+    uint16_t address = os_read_number(call, block + DISK_ADDRESS, 2);
+    int track = os_read(call, block + DISK_PARAMETERS);
+    int first = os_read(call, block + DISK_PARAMETERS + 1);
+    int count = os_read(call, block + DISK_PARAMETERS + 2) & SECTOR_COUNT_MASK;
+    for (int sector = first; sector < first + count; sector++) {
+        const uint8_t *bytes = disk_image_sector(disk, side, track, sector);
+        if (!bytes) {
+            return RESULT_NO_SECTOR;
+        }
+        if (command == COMMAND_WRITE) {
+            uint8_t *target = disk_image_sector_to_write(disk, side, track, sector);
+            for (int i = 0; i < DFS_SECTOR_SIZE; i++) {
+                target[i] = os_read(call, address++);
+            }
+        } else if (command != COMMAND_VERIFY) {
+            for (int i = 0; i < DFS_SECTOR_SIZE; i++) {
+                os_write(call, address++, bytes[i]);
+            }
+        }
+    }
+    return RESULT_OK;
+}
+
+void files_command_controller(struct os_call *call, uint16_t block)
+{
+    uint8_t drive = os_read(call, block + DISK_DRIVE);
+    drive = drive & 0x80 ? call->os->directory.drive : drive & 3;
+    uint8_t command = os_read(call, block + DISK_COMMAND);
+    uint16_t result = block + DISK_PARAMETERS + os_read(call, block + DISK_COUNT);
+
+    switch (command & COMMAND_MASK) {
+    case COMMAND_WRITE:
+    case COMMAND_READ:
+    case COMMAND_READ_DELETED:
+    case COMMAND_VERIFY:
+        if (check_drive(call, drive)) {
+            os_write(call, result,
+                     transfer_sectors(call, block, drive / 2, command & COMMAND_MASK));
+        }
+        break;
+    case COMMAND_SEEK:
+    case COMMAND_SPECIFY:
+    case COMMAND_WRITE_REGISTER:
+        os_write(call, result, RESULT_OK);
+        break;
+    default:
+        os_lacks(call, "OSWORD &7F command &%02X", command);
+    }
+}
