@@ -35,6 +35,13 @@ static inline void os_write(struct os_call *call, uint16_t address, uint8_t valu
     call->host->write(call->host->context, address, value);
 }
 
+static inline struct disk_image *os_disk_to_write(struct os_call *call)
+{
+    struct disk_image *disk = call->host->disk_to_write(call->host->context);
+    call->host->disk = disk;
+    return disk;
+}
+
 static inline uint16_t os_word(const struct os_call *call, int variable)
 {
     return call->ram[variable] | call->ram[variable + 1] << 8;

@@ -93,7 +93,8 @@ static bool write_byte(struct os_call *call, struct os_channel *channel, uint8_t
         return false;
     }
     struct sector_address at = sector_at_pointer(channel);
-    uint8_t *bytes = disk_image_sector_to_write(call->host->disk, at.side, at.track, at.sector);
+    uint8_t *bytes =
+        disk_image_sector_to_write(os_disk_to_write(call), at.side, at.track, at.sector);
     if (!bytes) {
         report_missing_sector(call, channel);
         return false;

@@ -122,7 +122,7 @@ static bool remove_file(struct os_call *call, const struct os_file *file)
     struct dfs_catalogue catalogue;
     int index = locate(call, file, &catalogue);
     if (index >= 0) {
-        dfs_remove_file(call->host->disk, file->drive / 2, &catalogue, index);
+        dfs_remove_file(os_disk_to_write(call), file->drive / 2, &catalogue, index);
     }
     return !call->has_failed;
 }
@@ -137,7 +137,7 @@ bool files_write(struct os_call *call, struct os_file *file, const uint8_t *byte
     if (!check_drive(call, file->drive)) {
         return false;
     }
-    struct disk_image *disk = call->host->disk;
+    struct disk_image *disk = os_disk_to_write(call);
     struct disk_image before = {0};
     disk_image_copy(&before, disk);
     bool is_written = remove_file(call, file) &&
@@ -301,18 +301,18 @@ enum { RESULT_OK = 0, RESULT_NO_SECTOR = 0x18, SECTOR_COUNT_MASK = 0x1F };
 
 static uint8_t transfer_sectors(struct os_call *call, uint16_t block, int side, int command)
 {
-    struct disk_image *disk = call->host->disk;
     uint16_t address = os_read_number(call, block + DISK_ADDRESS, 2);
     int track = os_read(call, block + DISK_PARAMETERS);
     int first = os_read(call, block + DISK_PARAMETERS + 1);
     int count = os_read(call, block + DISK_PARAMETERS + 2) & SECTOR_COUNT_MASK;
     for (int sector = first; sector < first + count; sector++) {
-        const uint8_t *bytes = disk_image_sector(disk, side, track, sector);
+        const uint8_t *bytes = disk_image_sector(call->host->disk, side, track, sector);
         if (!bytes) {
             return RESULT_NO_SECTOR;
         }
         if (command == COMMAND_WRITE) {
-            uint8_t *target = disk_image_sector_to_write(disk, side, track, sector);
+            uint8_t *target =
+                disk_image_sector_to_write(os_disk_to_write(call), side, track, sector);
             for (int i = 0; i < DFS_SECTOR_SIZE; i++) {
                 target[i] = os_read(call, address++);
             }

@@ -36,12 +36,15 @@ struct acorn_os_host {
     /* As the CPU would, through the paging in force and with side effects, but taking no time. */
     uint8_t (*read)(void *context, uint16_t address);
     void (*write)(void *context, uint16_t address, uint8_t value);
+
+    /* The machine's own copy of the disk, which need not be made until this is first called. */
+    struct disk_image *(*disk_to_write)(void *context);
     void *context;
 
-    uint8_t *ram;            /* main RAM; only the OS's workspace, below &1000, is used this way */
-    struct disk_image *disk; /* the machine's own copy, which may be written; NULL if none */
-    const char *disk_name;   /* for messages */
-    struct sink text;        /* what the program prints */
+    uint8_t *ram; /* main RAM; only the OS's workspace, below &1000, is used this way */
+    const struct disk_image *disk; /* NULL if the drive is empty */
+    const char *disk_name;         /* for messages */
+    struct sink text;              /* what the program prints */
 
     /* On the way in, pc is the trap's address. The machine goes on with what is left here. */
     struct acorn_os_registers cpu;
