@@ -13,6 +13,7 @@ struct output {
     const char *path;
     const char *target;    /* the path, with links followed */
     const char *temporary; /* set while the temporary file exists */
+    FILE *stream;          /* set while it is being written */
     struct buffer contents;
 };
 
@@ -42,29 +43,19 @@ static bool is_an_input(const struct outputs *outputs, const struct stat *status
     return false;
 }
 
-/* Writes and closes the stream. On failure errno gives the cause. */
-static bool write_stream(FILE *stream, const struct buffer *contents)
-{
-    if (!stream) {
-        return false;
-    }
-    bool written = !contents->length || fwrite(contents->bytes, contents->length, 1, stream) == 1;
-    return fclose(stream) == 0 && written;
-}
-
-static bool write_temporary(struct outputs *outputs, struct output *output, size_t number)
+static bool open_temporary(struct outputs *outputs, struct output *output, size_t number)
 {
     int folder_length = path_base_name(output->target) - output->target;
     const char *path = arena_printf(&outputs->arena, "%.*s.twin8-%ld-%zu", folder_length,
                                     output->target, (long)getpid(), number);
-    FILE *stream = fopen(path, "wbx");
-    output->temporary = stream ? path : NULL;
-    return write_stream(stream, &output->contents);
+    output->stream = fopen(path, "wbx");
+    output->temporary = output->stream ? path : NULL;
+    return output->stream != NULL;
 }
 
 /* The new file takes the old one's permissions, and a link to the old one stays a link. */
-static bool write_replacement(struct outputs *outputs, struct output *output, size_t number,
-                              mode_t mode)
+static bool open_replacement(struct outputs *outputs, struct output *output, size_t number,
+                             mode_t mode)
 {
     char *target = access(output->path, W_OK) == 0 ? realpath(output->path, NULL) : NULL;
     if (!target) {
@@ -72,7 +63,7 @@ static bool write_replacement(struct outputs *outputs, struct output *output, si
     }
     output->target = arena_copy(&outputs->arena, target, strlen(target));
     free(target);
-    return write_temporary(outputs, output, number) && chmod(output->temporary, mode & 0777) == 0;
+    return open_temporary(outputs, output, number) && chmod(output->temporary, mode & 0777) == 0;
 }
 
 static bool report(struct diagnostics *diagnostics, const struct output *output, const char *cause)
@@ -80,22 +71,68 @@ static bool report(struct diagnostics *diagnostics, const struct output *output,
     return diag_error(diagnostics, NO_PLACE, "cannot write '%s': %s", output->path, cause);
 }
 
-static bool stage(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
+static bool open_output(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
 {
     struct output *output = outputs->files.items[number];
     struct stat status;
-    bool written = false;
+    bool opened = false;
     if (stat(output->path, &status) != 0) {
-        written = errno == ENOENT && write_temporary(outputs, output, number);
+        opened = errno == ENOENT && open_temporary(outputs, output, number);
     } else if (!S_ISREG(status.st_mode)) {
         /* A device or a pipe cannot be replaced, only written. */
-        written = write_stream(fopen(output->path, "wb"), &output->contents);
+        output->stream = fopen(output->path, "wb");
+        opened = output->stream != NULL;
     } else if (is_an_input(outputs, &status)) {
         return report(diagnostics, output, "it is also an input");
     } else {
-        written = write_replacement(outputs, output, number, status.st_mode);
+        opened = open_replacement(outputs, output, number, status.st_mode);
     }
-    return written || report(diagnostics, output, strerror(errno));
+    return opened || report(diagnostics, output, strerror(errno));
+}
+
+static bool drain(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
+{
+    struct output *output = outputs->files.items[number];
+    if (!output->stream && !open_output(outputs, number, diagnostics)) {
+        return false;
+    }
+    size_t length = output->contents.length;
+    output->contents.length = 0;
+    return !length || fwrite(output->contents.bytes, length, 1, output->stream) == 1 ||
+           report(diagnostics, output, strerror(errno));
+}
+
+bool outputs_flush(struct outputs *outputs, const struct buffer *contents,
+                   struct diagnostics *diagnostics)
+{
+    size_t number = 0;
+    while (&outputs->files.items[number]->contents != contents) {
+        number++;
+    }
+    return drain(outputs, number, diagnostics);
+}
+
+static bool close_output(struct output *output)
+{
+    FILE *stream = output->stream;
+    output->stream = NULL;
+    return !stream || fclose(stream) == 0;
+}
+
+static bool stage(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
+{
+    struct output *output = outputs->files.items[number];
+    return drain(outputs, number, diagnostics) &&
+           (close_output(output) || report(diagnostics, output, strerror(errno)));
+}
+
+static void discard(struct output *output)
+{
+    close_output(output);
+    if (output->temporary) {
+        remove(output->temporary);
+    }
+    output->temporary = NULL;
 }
 
 bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics)
@@ -109,8 +146,8 @@ bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics)
         if (ok && output->temporary && rename(output->temporary, output->target) != 0) {
             ok = report(diagnostics, output, strerror(errno));
         }
-        if (!ok && output->temporary) {
-            remove(output->temporary);
+        if (!ok) {
+            discard(output);
         }
         output->temporary = NULL;
     }
@@ -120,6 +157,7 @@ bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics)
 void outputs_free(struct outputs *outputs)
 {
     VECTOR_EACH (output, outputs->files) {
+        discard(*output);
         buffer_free(&(*output)->contents);
     }
     free(outputs->files.items);

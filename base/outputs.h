@@ -18,6 +18,10 @@ struct buffer *outputs_add(struct outputs *outputs, const char *path);
 /* Names a file that the command read, so that no output may replace it. */
 void outputs_protect(struct outputs *outputs, const char *path);
 
+/* For an output too big for memory: moves what `contents` holds so far to its temporary file. */
+bool outputs_flush(struct outputs *outputs, const struct buffer *contents,
+                   struct diagnostics *diagnostics);
+
 /* Writes every output beside its target, then renames them all. Of two with one path, the later
  * wins. */
 bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics);
