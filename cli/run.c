@@ -1,0 +1,343 @@
+#include "base/file.h"
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "cli/run_monitor.h"
+#include "cli/run_options.h"
+#include "disk/image.h"
+#include "verify/argument.h"
+#include "verify/profile_text.h"
+#include "verify/raster.h"
+#include "verify/report.h"
+#include "verify/symbol_file.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+struct dump {
+    struct address_range range;
+    const char *path;
+};
+
+struct job {
+    struct run_options options;
+    struct assembly assembly;
+    struct diagnostics *diagnostics;
+    struct outputs *outputs;
+
+    struct disk_image disk;
+    VECTOR(struct machine_rom) roms;
+    struct machine_config config;
+    struct run run;
+    struct trace trace;
+    struct watch watch;
+    VECTOR(struct dump) dumps;
+    struct buffer console; /* on its way to standard output */
+    struct buffer summary;
+};
+
+static bool read_input(struct job *job, const char *path, struct buffer *contents)
+{
+    outputs_protect(job->outputs, path);
+    return file_read(path, contents, job->diagnostics, NO_PLACE);
+}
+
+static int load_source(struct job *job)
+{
+    if (job->options.symbols) {
+        return messages_usage_error("run", "--symbols is for a disk image; a source has its own");
+    }
+    int status = assembly_run(&job->assembly, job->options.input);
+    if (status != EXIT_OK) {
+        return status;
+    }
+    return assembly_make_disk(&job->assembly, &job->disk) ? EXIT_OK : EXIT_FAILED;
+}
+
+static int load_image(struct job *job)
+{
+    const char *path = job->options.input;
+    struct buffer file = {0};
+    bool ok = read_input(job, path, &file) &&
+              disk_image_decode(&job->disk, path, file.bytes, file.length, job->diagnostics);
+    buffer_free(&file);
+    if (ok && job->options.symbols) {
+        outputs_protect(job->outputs, job->options.symbols);
+        ok = symbol_file_read(&job->assembly.program, job->options.symbols, job->diagnostics);
+    }
+    if (!ok) {
+        return EXIT_FAILED;
+    }
+    bool is_for_sam = job->disk.format == DISK_MGT;
+    enum target *target = &job->assembly.target;
+    if (*target == TARGET_NONE) {
+        *target = is_for_sam ? TARGET_SAM : TARGET_BBC;
+    } else if (is_for_sam != (*target == TARGET_SAM)) {
+        diag_error(job->diagnostics, NO_PLACE,
+                   "'%s' is %s disk, which the machine '%s' cannot read", path,
+                   is_for_sam ? "a SAM" : "an Acorn", target_name(*target));
+        return EXIT_FAILED;
+    }
+    return EXIT_OK;
+}
+
+static bool load_roms(struct job *job)
+{
+    VECTOR_EACH (option, job->options.roms) {
+        struct buffer file = {0};
+        bool ok = read_input(job, option->path, &file);
+        *VECTOR_ADD(job->roms) = (struct machine_rom){
+            option->slot, option->path,
+            arena_copy(&job->options.arena, buffer_text(&file), file.length), file.length};
+        buffer_free(&file);
+        if (!ok) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void write_to_console(void *console, const char *text, size_t length)
+{
+    buffer_add(console, text, length);
+}
+
+static bool switch_on(struct job *job)
+{
+    job->config = (struct machine_config){
+        .target = job->assembly.target,
+        .disk = &job->disk,
+        .disk_name = job->options.input,
+        .roms = job->roms.items,
+        .rom_count = job->roms.count,
+    };
+    if (!run_start(&job->run, &job->config, &job->assembly.program, job->diagnostics)) {
+        return false;
+    }
+    job->run.machine->observer.text = (struct sink){write_to_console, &job->console};
+    return true;
+}
+
+static bool find_value(struct job *job, const char *option, const char *text, uint32_t limit,
+                       uint32_t *value)
+{
+    return argument_value(&job->assembly.program, option, text, limit, value, job->diagnostics);
+}
+
+static void plan_arrival(struct job *job, const char *name, const struct arrival_option *option,
+                         struct arrival *arrival)
+{
+    uint32_t address = 0;
+    if (option->address && find_value(job, name, option->address, UINT16_MAX, &address)) {
+        *arrival = (struct arrival){option->address, address, option->count};
+    }
+}
+
+static struct address_range find_range(struct job *job, const char *name,
+                                       const struct range_option *option)
+{
+    uint32_t first = 0;
+    uint32_t length = 0;
+    find_value(job, name, option->address, UINT16_MAX, &first);
+    find_value(job, name, option->length, UINT16_MAX + 1, &length);
+    return (struct address_range){source_map_name(&job->run.map, first), first, length};
+}
+
+static void plan_keys(struct job *job)
+{
+    VECTOR_EACH (option, job->options.keys) {
+        int key = job->run.machine->ops->find_key(option->name);
+        if (key < 0) {
+            diag_error(job->diagnostics, NO_PLACE, "--key: the machine '%s' has no key '%s'",
+                       target_name(job->config.target), option->name);
+        }
+        *VECTOR_ADD(job->run.plan.keys) =
+            (struct key_press){key, option->frame, option->frame_count};
+    }
+}
+
+/* Every name is looked up before the run, which may be long. */
+static bool make_plan(struct job *job)
+{
+    const struct run_options *options = &job->options;
+    struct run_plan *plan = &job->run.plan;
+    plan->frame_limit = options->frame_limit;
+    plan->cycle_limit = options->cycle_limit;
+    plan_arrival(job, "--from", &options->from, &plan->from);
+    plan_arrival(job, "--until", &options->until, &plan->until);
+    plan_keys(job);
+    VECTOR_EACH (option, options->dumps) {
+        *VECTOR_ADD(job->dumps) = (struct dump){find_range(job, "--dump", option), option->path};
+    }
+    VECTOR_EACH (option, options->watches) {
+        *VECTOR_ADD(job->watch.ranges) = find_range(job, "--watch", option);
+    }
+    return job->diagnostics->error_count == 0;
+}
+
+static void attach_instruments(struct job *job)
+{
+    const struct run_options *options = &job->options;
+    struct run *run = &job->run;
+    if (options->trace) {
+        bool is_console = strcmp(options->trace, "-") == 0;
+        job->trace.out = is_console ? &job->console : outputs_add(job->outputs, options->trace);
+        run->trace = &job->trace;
+    }
+    if (options->watches.count || options->watches_video) {
+        job->watch.out = &job->console;
+        job->watch.has_video = options->watches_video;
+        run->watch = &job->watch;
+    }
+    if (options->prints_profile || options->callgrind || options->raster) {
+        run->profile = profile_create(run->machine, &run->map, options->raster != NULL);
+    }
+    if (options->gif) {
+        run->animation = animation_create(run->machine->cycles_per_second, options->has_border);
+    }
+}
+
+static bool flush_logs(struct job *job, struct monitor *monitor)
+{
+    monitor_print(monitor, &job->console);
+    if (ferror(stdout)) {
+        return diag_error(job->diagnostics, NO_PLACE, "cannot write to standard output: %s",
+                          strerror(errno));
+    }
+    bool has_trace_file = job->trace.out && job->trace.out != &job->console;
+    return !has_trace_file || outputs_flush(job->outputs, job->trace.out, job->diagnostics);
+}
+
+static bool run_to_end(struct job *job, struct monitor *monitor)
+{
+    struct run *run = &job->run;
+    while (run_advance(run)) {
+        if (!flush_logs(job, monitor)) {
+            return false;
+        }
+        if (monitor_is_interrupted()) {
+            run_stop(run, RUN_INTERRUPTED);
+            break;
+        }
+        monitor_show_progress(monitor, run);
+    }
+    return flush_logs(job, monitor);
+}
+
+static void write_dumps(struct job *job)
+{
+    const struct machine *machine = job->run.machine;
+    VECTOR_EACH (dump, job->dumps) {
+        struct buffer *out = outputs_add(job->outputs, dump->path);
+        for (uint32_t i = 0; i < dump->range.length; i++) {
+            buffer_add_byte(out, machine->ops->peek(machine, dump->range.first + i));
+        }
+    }
+}
+
+static bool report_no_frame(struct job *job, const char *path)
+{
+    return diag_error(job->diagnostics, NO_PLACE,
+                      "there is no picture for '%s': the program ended before any frame did", path);
+}
+
+static bool write_pictures(struct job *job)
+{
+    const struct run_options *options = &job->options;
+    struct run *run = &job->run;
+    if (options->gif) {
+        if (animation_is_empty(run->animation)) {
+            return report_no_frame(job, options->gif);
+        }
+        animation_write(run->animation, outputs_add(job->outputs, options->gif));
+    }
+    struct picture picture = {0};
+    if (options->png) {
+        if (!film_still(&run->timeline, options->has_border, &picture)) {
+            return report_no_frame(job, options->png);
+        }
+        picture_write_png(&picture, outputs_add(job->outputs, options->png));
+    }
+    if (options->raster) {
+        raster_draw(run->profile, &run->timeline, &picture);
+        picture_write_png(&picture, outputs_add(job->outputs, options->raster));
+    }
+    picture_free(&picture);
+    return true;
+}
+
+static bool write_results(struct job *job)
+{
+    const struct run_options *options = &job->options;
+    struct run *run = &job->run;
+    if (!write_pictures(job)) {
+        return false;
+    }
+    write_dumps(job);
+    if (options->report) {
+        report_write_json(run, outputs_add(job->outputs, options->report));
+    }
+    if (options->callgrind) {
+        profile_write_callgrind(run->profile, options->input,
+                                outputs_add(job->outputs, options->callgrind));
+    }
+    if (options->prints_profile) {
+        profile_write_table(run->profile, &job->console);
+    }
+    report_write_summary(run, &job->summary);
+    return true;
+}
+
+static int perform(struct job *job)
+{
+    bool is_image = disk_format_from_name(job->options.input) != DISK_NONE;
+    int status = is_image ? load_image(job) : load_source(job);
+    if (status != EXIT_OK) {
+        return status;
+    }
+    if (!load_roms(job) || !switch_on(job) || !make_plan(job)) {
+        return EXIT_FAILED;
+    }
+    attach_instruments(job);
+    struct monitor monitor;
+    monitor_start(&monitor);
+    bool ok = run_to_end(job, &monitor) && report_check(&job->run, job->diagnostics) &&
+              write_results(job) && flush_logs(job, &monitor);
+    monitor_finish(&monitor);
+    if (!ok && job->run.end != RUN_UNFINISHED && job->trace.out &&
+        job->trace.out != &job->console) {
+        diag_note(job->diagnostics, NO_PLACE,
+                  "a run that fails writes no file; '--trace -' prints the trace as it goes");
+    }
+    return ok ? EXIT_OK : EXIT_FAILED;
+}
+
+static void free_job(struct job *job)
+{
+    profile_free(job->run.profile);
+    animation_free(job->run.animation);
+    run_free(&job->run);
+    disk_image_free(&job->disk);
+    free(job->roms.items);
+    free(job->dumps.items);
+    free(job->watch.ranges.items);
+    buffer_free(&job->console);
+    buffer_free(&job->summary);
+    run_options_free(&job->options);
+}
+
+int command_run(int argc, char **argv)
+{
+    struct job job = {.diagnostics = &job.assembly.diagnostics, .outputs = &job.assembly.outputs};
+    int status = EXIT_OK;
+    if (run_options_read(&job.options, &job.assembly, argc, argv, &status)) {
+        status = perform(&job);
+    }
+    status = assembly_finish(&job.assembly, status);
+    if (status == EXIT_OK) {
+        fputs(buffer_text(&job.summary), stderr);
+    }
+    free_job(&job);
+    monitor_pass_on_signal();
+    return status;
+}

@@ -1,0 +1,236 @@
+#include "cli/run_options.h"
+
+#include "cli/commands.h"
+#include "cli/messages.h"
+#include "verify/argument.h"
+#include "verify/run.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Long enough for a keyboard scan to see the key, and too short for it to repeat. */
+enum { DEFAULT_KEY_FRAMES = 5 };
+
+static const char help[] =
+    "Usage: twin8 run SOURCE|IMAGE [OPTION]...\n"
+    "Boots a disk image, or a source built to one, and runs it cycle for cycle. Time counts\n"
+    "from the program's first instruction. What the program prints goes to standard output.\n"
+    "An address A is a label or a number (decimal, 0x, & or $), with an optional +number.\n"
+    "\n"
+    "  twin8 run game.6502 --from draw --until drawn      the cycles that a routine takes\n"
+    "  twin8 run demo.z80s --frames 250 --gif demo.gif    five seconds as an animation\n"
+    "  twin8 run game.ssd --key SPACE@100 --frames 200 --png title.png\n"
+    "  twin8 run game.6502 --until loop:50 --profile --raster raster.png\n"
+    "\n"
+    "When to count, and when to stop:\n"
+    "  --from A[:N]          count, log and film from the Nth arrival at A\n"
+    "  --until A[:N]         stop at the Nth arrival after that; it is an error to miss it\n"
+    "  --frames N            stop after N frames (default 3000, unless --cycles is given)\n"
+    "  --cycles N            stop after N cycles\n"
+    "Input:\n"
+    "  --key KEY@FRAME[+N]   hold a key for N frames (default 5); may be repeated\n"
+    "  --rom SLOT=F          use your own ROM image; may be repeated\n"
+    "  --symbols F           labels and lines for an image, from 'twin8 build --symbols F'\n"
+    "Output:\n"
+    "  --report F            cycles, registers and the reason for stopping, as JSON\n"
+    "  --dump A:LEN:F        memory at the stop; may be repeated\n"
+    "  --png F               the last whole frame\n"
+    "  --gif F               every frame\n"
+    "  --border              show the whole TV picture in those two\n"
+    "  --trace F             every instruction; - for standard output\n"
+    "  --watch A[:LEN]       print each write there; may be repeated\n"
+    "  --watch video         print each write to a video register\n"
+    "  --profile[=F]         print where the time went, or write that in callgrind's format\n"
+    "  --raster F            a PNG of the last frame, coloured by the routine that was running\n";
+
+enum option_code {
+    OPTION_BORDER = FIRST_COMMAND_OPTION,
+    OPTION_CYCLES,
+    OPTION_DUMP,
+    OPTION_FRAMES,
+    OPTION_FROM,
+    OPTION_GIF,
+    OPTION_KEY,
+    OPTION_PNG,
+    OPTION_PROFILE,
+    OPTION_RASTER,
+    OPTION_REPORT,
+    OPTION_ROM,
+    OPTION_SYMBOLS,
+    OPTION_TRACE,
+    OPTION_UNTIL,
+    OPTION_WATCH,
+};
+
+/* In the order of their codes. */
+static const struct option long_options[] = {
+    {"border", no_argument, NULL, OPTION_BORDER},
+    {"cycles", required_argument, NULL, OPTION_CYCLES},
+    {"dump", required_argument, NULL, OPTION_DUMP},
+    {"frames", required_argument, NULL, OPTION_FRAMES},
+    {"from", required_argument, NULL, OPTION_FROM},
+    {"gif", required_argument, NULL, OPTION_GIF},
+    {"key", required_argument, NULL, OPTION_KEY},
+    {"png", required_argument, NULL, OPTION_PNG},
+    {"profile", optional_argument, NULL, OPTION_PROFILE},
+    {"raster", required_argument, NULL, OPTION_RASTER},
+    {"report", required_argument, NULL, OPTION_REPORT},
+    {"rom", required_argument, NULL, OPTION_ROM},
+    {"symbols", required_argument, NULL, OPTION_SYMBOLS},
+    {"trace", required_argument, NULL, OPTION_TRACE},
+    {"until", required_argument, NULL, OPTION_UNTIL},
+    {"watch", required_argument, NULL, OPTION_WATCH},
+    {0},
+};
+
+/* Ends a text at a separator that was found in it. Returns the rest, or NULL if none was. */
+static char *split_at(char *separator)
+{
+    if (!separator) {
+        return NULL;
+    }
+    *separator = '\0';
+    return separator + 1;
+}
+
+static bool read_count(const char *text, uint64_t *count)
+{
+    return !text || (argument_number(text, count) && *count > 0);
+}
+
+static bool read_arrival(struct arrival_option *arrival, char *text)
+{
+    *arrival = (struct arrival_option){text, 1};
+    return read_count(split_at(strchr(text, ':')), &arrival->count) && *text;
+}
+
+static bool read_dump(struct run_options *options, char *text)
+{
+    char *length = split_at(strchr(text, ':'));
+    char *path = length ? split_at(strchr(length, ':')) : NULL;
+    *VECTOR_ADD(options->dumps) = (struct range_option){text, length, path};
+    return path && *text && *length && *path;
+}
+
+static bool read_watch(struct run_options *options, char *text)
+{
+    if (strcmp(text, "video") == 0) {
+        options->watches_video = true;
+        return true;
+    }
+    const char *length = split_at(strchr(text, ':'));
+    *VECTOR_ADD(options->watches) = (struct range_option){text, length ? length : "1", NULL};
+    return *text && (!length || *length);
+}
+
+/* A key's name may itself be @ or +. */
+static bool read_key(struct run_options *options, char *text)
+{
+    struct key_option *key = VECTOR_ADD(options->keys);
+    *key = (struct key_option){text, 0, DEFAULT_KEY_FRAMES};
+    char *frame = split_at(strrchr(text, '@'));
+    return frame && *text && read_count(split_at(strchr(frame, '+')), &key->frame_count) &&
+           argument_number(frame, &key->frame);
+}
+
+static bool read_rom(struct run_options *options, char *text)
+{
+    const char *path = split_at(strchr(text, '='));
+    *VECTOR_ADD(options->roms) = (struct rom_option){text, path};
+    return path && *text && *path;
+}
+
+static const char *read_path(const char **path, const char *text)
+{
+    *path = text;
+    return *text ? NULL : "a file's name";
+}
+
+/* Returns NULL, or the form that the value should have had. */
+static const char *read_value(struct run_options *options, enum option_code code, char *text)
+{
+    switch (code) {
+    case OPTION_CYCLES:
+        return argument_number(text, &options->cycle_limit) ? NULL : "a number";
+    case OPTION_FRAMES:
+        return argument_number(text, &options->frame_limit) ? NULL : "a number";
+    case OPTION_FROM:
+    case OPTION_UNTIL:
+        return read_arrival(code == OPTION_FROM ? &options->from : &options->until, text)
+                   ? NULL
+                   : "ADDRESS or ADDRESS:N, with N from 1";
+    case OPTION_DUMP:
+        return read_dump(options, text) ? NULL : "ADDRESS:LENGTH:FILE";
+    case OPTION_WATCH:
+        return read_watch(options, text) ? NULL : "ADDRESS, ADDRESS:LENGTH or video";
+    case OPTION_KEY:
+        return read_key(options, text) ? NULL : "KEY@FRAME or KEY@FRAME+FRAMES";
+    case OPTION_ROM:
+        return read_rom(options, text) ? NULL : "SLOT=FILE";
+    case OPTION_GIF:
+        return read_path(&options->gif, text);
+    case OPTION_PNG:
+        return read_path(&options->png, text);
+    case OPTION_PROFILE:
+        return read_path(&options->callgrind, text);
+    case OPTION_RASTER:
+        return read_path(&options->raster, text);
+    case OPTION_REPORT:
+        return read_path(&options->report, text);
+    case OPTION_SYMBOLS:
+        return read_path(&options->symbols, text);
+    case OPTION_TRACE:
+        return read_path(&options->trace, text);
+    case OPTION_BORDER:
+        break;
+    }
+    return NULL;
+}
+
+static int take_option(void *context, int code, const char *value)
+{
+    struct run_options *options = context;
+    if (!value) {
+        options->has_border |= code == OPTION_BORDER;
+        options->prints_profile |= code == OPTION_PROFILE;
+        return EXIT_OK;
+    }
+    const char *form = read_value(options, code, arena_copy(&options->arena, value, strlen(value)));
+    if (form) {
+        return messages_usage_error("run", "--%s takes %s, not '%s'",
+                                    long_options[code - FIRST_COMMAND_OPTION].name, form, value);
+    }
+    return EXIT_OK;
+}
+
+bool run_options_read(struct run_options *options, struct assembly *assembly, int argc, char **argv,
+                      int *status)
+{
+    static const struct command_syntax syntax = {"run", help, "", long_options, take_option};
+    options->frame_limit = NEVER;
+    options->cycle_limit = NEVER;
+    if (!assembly_read_arguments(assembly, &syntax, options, argc, argv, status)) {
+        return false;
+    }
+    if (argc - optind != 1) {
+        *status = messages_usage_error("run", "give one source or disk image%s",
+                                       optind < argc && options->prints_profile
+                                           ? "; a profile's file is written --profile=F"
+                                           : "");
+        return false;
+    }
+    options->input = argv[optind];
+    if (options->frame_limit == NEVER && options->cycle_limit == NEVER) {
+        options->frame_limit = RUN_DEFAULT_FRAMES;
+    }
+    return true;
+}
+
+void run_options_free(struct run_options *options)
+{
+    free(options->roms.items);
+    free(options->keys.items);
+    free(options->dumps.items);
+    free(options->watches.items);
+    arena_free(&options->arena);
+}

@@ -1,0 +1,15 @@
+/* The numbers and addresses that a command line gives. */
+#ifndef TWIN8_VERIFY_ARGUMENT_H
+#define TWIN8_VERIFY_ARGUMENT_H
+
+#include "base/diagnostics.h"
+#include "base/program.h"
+
+/* Decimal, or hex after 0x, & or $. False for anything else, and from 2 to the 62nd up. */
+bool argument_number(const char *text, uint64_t *number);
+
+/* A number or a symbol, with an optional +number, from 0 to `limit`. `option` is for the error. */
+bool argument_value(const struct program *program, const char *option, const char *text,
+                    uint32_t limit, uint32_t *value, struct diagnostics *diagnostics);
+
+#endif

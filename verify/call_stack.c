@@ -1,0 +1,310 @@
+#include "verify/call_stack.h"
+
+#include <stdlib.h>
+
+enum { NO_SLOT = -2, PAGE_SIZE = 16384 };
+
+struct spot *call_stack_add_block(struct call_stack *stack, size_t number)
+{
+    while (stack->blocks.count <= number) {
+        *VECTOR_ADD(stack->blocks) = NULL;
+    }
+    stack->blocks.items[number] = arena_alloc(stack->arena, SPOTS_PER_BLOCK * sizeof(struct spot));
+    return stack->blocks.items[number];
+}
+
+static bool is_ram(struct location location)
+{
+    return location.ram_offset >= 0;
+}
+
+static const char *make_name(struct call_stack *stack, struct location entry)
+{
+    struct buffer text = {0};
+    if (!is_ram(entry)) {
+        const char *constant = source_map_constant(stack->map, entry.address);
+        buffer_printf(&text, "%s%s&%04X in ROM", constant ? constant : "", constant ? " " : "",
+                      entry.address);
+    } else if (!source_map_add_label(stack->map, entry, &text)) {
+        buffer_printf(&text, "&%04X", entry.address);
+        if (entry.ram_offset != entry.address) {
+            buffer_printf(&text, " in page %d", entry.ram_offset / PAGE_SIZE);
+        }
+    }
+    const char *name = arena_copy(stack->arena, text.bytes, text.length);
+    buffer_free(&text);
+    return name;
+}
+
+/* An overlay is another routine; one that has patched its own first byte is not. */
+static struct routine *known_routine(struct call_stack *stack, struct location entry)
+{
+    struct routine *routine = call_stack_spot(stack, entry)->routines;
+    while (routine && routine->entry.byte != entry.byte &&
+           routine->line != source_map_line(stack->map, entry)) {
+        routine = routine->next_here;
+    }
+    return routine;
+}
+
+static struct routine *find_routine(struct call_stack *stack, struct location entry)
+{
+    struct routine *routine = known_routine(stack, entry);
+    if (!routine) {
+        struct spot *spot = call_stack_spot(stack, entry);
+        routine = ARENA_NEW(stack->arena, struct routine);
+        *routine = (struct routine){
+            .name = make_name(stack, entry),
+            .number = stack->routines.count,
+            .entry = entry,
+            .line = source_map_line(stack->map, entry),
+            .next_here = spot->routines,
+        };
+        spot->routines = routine;
+        *VECTOR_ADD(stack->routines) = routine;
+    }
+    return routine;
+}
+
+static struct activation *top(struct call_stack *stack)
+{
+    return &stack->activations[stack->depth - 1];
+}
+
+static void charge_top(struct call_stack *stack)
+{
+    struct cost cost = {
+        stack->total.cycles - stack->charged.cycles,
+        stack->total.waits - stack->charged.waits,
+        stack->total.instructions - stack->charged.instructions,
+    };
+    stack->charged = stack->total;
+    cost_add(&top(stack)->cost, cost);
+    cost_add(&stack->running->tally.own, cost);
+}
+
+static void settle(struct call_stack *stack, size_t level)
+{
+    struct activation *activation = &stack->activations[level];
+    if (activation->is_outermost) {
+        activation->routine->tally.inclusive_cycles += activation->cost.cycles;
+        activation->routine->tally.frame_cycles += activation->cost.cycles;
+    }
+    if (activation->arc) {
+        cost_add(&activation->arc->cost, activation->cost);
+    }
+    if (level > 0 && activation->kind != BY_INTERRUPT) {
+        cost_add(&activation[-1].cost, activation->cost);
+    }
+    activation->cost = (struct cost){0};
+}
+
+void call_stack_settle(struct call_stack *stack)
+{
+    if (stack->depth) {
+        charge_top(stack);
+    }
+    for (size_t level = stack->depth; level-- > 0;) {
+        settle(stack, level);
+    }
+}
+
+static void unwind_to(struct call_stack *stack, size_t depth)
+{
+    charge_top(stack);
+    while (stack->depth > depth) {
+        settle(stack, --stack->depth);
+    }
+    stack->running = top(stack)->routine;
+}
+
+static bool is_outermost(const struct call_stack *stack, const struct routine *routine)
+{
+    for (size_t level = stack->depth; level-- > 0;) {
+        if (stack->activations[level].routine == routine) {
+            return false;
+        }
+        if (stack->activations[level].kind == BY_INTERRUPT) {
+            break;
+        }
+    }
+    return true;
+}
+
+static struct arc *find_arc(struct call_stack *stack, struct arc **arcs, struct routine *callee)
+{
+    struct arc *arc = *arcs;
+    while (arc && arc->callee != callee) {
+        arc = arc->next;
+    }
+    if (!arc) {
+        arc = ARENA_NEW(stack->arena, struct arc);
+        *arc = (struct arc){.callee = callee, .next = *arcs};
+        *arcs = arc;
+    }
+    return arc;
+}
+
+/* The RAM offset tells apart stacks in different pages, and knows one that has been moved. */
+static int32_t slot_at(const struct call_stack *stack, uint16_t sp)
+{
+    return stack->machine->ops->ram_offset(stack->machine, sp);
+}
+
+/* With no routine, the running one goes on: so firmware's inner calls are not shown. */
+static void push(struct call_stack *stack, struct routine *routine, enum activation_kind kind,
+                 const struct transfer *transfer)
+{
+    if (stack->depth == CALL_DEPTH_LIMIT) {
+        return;
+    }
+    charge_top(stack);
+    struct activation activation = {
+        .routine = routine ? routine : stack->running,
+        .kind = kind,
+        .is_outermost = routine && (kind == BY_INTERRUPT || is_outermost(stack, routine)),
+        .return_slot = kind == BY_JUMP ? NO_SLOT : slot_at(stack, transfer->sp),
+        .outer_sp = transfer->sp_before,
+    };
+    if (routine) {
+        routine->tally.calls++;
+    }
+    if (routine && kind != BY_INTERRUPT) {
+        activation.arc = find_arc(stack, transfer->arcs, routine);
+        activation.arc->calls++;
+    }
+    stack->activations[stack->depth++] = activation;
+    stack->running = activation.routine;
+}
+
+void call_stack_begin(struct call_stack *stack, struct location entry)
+{
+    stack->running = find_routine(stack, entry);
+    stack->running->tally.calls++;
+    stack->activations[stack->depth++] = (struct activation){
+        .routine = stack->running,
+        .kind = BY_JUMP,
+        .is_outermost = true,
+        .return_slot = NO_SLOT,
+    };
+}
+
+static bool is_active_below(const struct call_stack *stack, size_t level,
+                            const struct routine *routine)
+{
+    while (level > 0 && stack->activations[level - 1].routine != routine) {
+        level--;
+    }
+    return level > 0;
+}
+
+/*
+ * Ends a routine whose return address is off the stack, if the code at `location` is a caller's.
+ * Until then it may only have borrowed the address, to read what follows its call.
+ */
+static bool end_abandoned(struct call_stack *stack, uint16_t sp, struct location location,
+                          bool is_leaving)
+{
+    for (size_t level = stack->depth; level-- > 1;) {
+        const struct activation *activation = &stack->activations[level];
+        if (activation->kind == BY_JUMP || activation->outer_sp != sp) {
+            continue;
+        }
+        const struct routine *owner = call_stack_spot(stack, location)->owner;
+        if (is_leaving || (owner != stack->running && is_active_below(stack, level, owner))) {
+            unwind_to(stack, level);
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool end_by_return(struct call_stack *stack, uint16_t sp_before)
+{
+    int32_t slot = slot_at(stack, sp_before);
+    for (size_t level = stack->depth; level-- > 1;) {
+        if (stack->activations[level].return_slot == slot) {
+            unwind_to(stack, level);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Goes back to a routine that reached the running one by jumps alone. */
+static bool resume(struct call_stack *stack, const struct routine *routine)
+{
+    for (size_t level = stack->depth; level-- > 0;) {
+        if (stack->activations[level].routine == routine) {
+            unwind_to(stack, level + 1);
+            return true;
+        }
+        if (stack->activations[level].kind != BY_JUMP) {
+            break;
+        }
+    }
+    return false;
+}
+
+static bool has_label(struct call_stack *stack, struct location location)
+{
+    const struct program_symbol *label = source_map_label(stack->map, location);
+    return label && label->value == location.address;
+}
+
+static void follow_jump(struct call_stack *stack, const struct transfer *transfer)
+{
+    const struct spot *target = call_stack_spot(stack, transfer->to);
+    struct routine *routine = known_routine(stack, transfer->to);
+    bool is_crossing = is_ram(transfer->from) != is_ram(transfer->to);
+    bool is_computed = transfer->flow != FLOW_JUMP;
+    if (!is_computed && !is_crossing && !routine && target->owner == stack->running) {
+        return;
+    }
+    bool is_leaving = is_ram(transfer->to) && !routine && (is_computed || is_crossing);
+    if (end_abandoned(stack, transfer->sp, transfer->to, is_leaving) ||
+        resume(stack, routine ? routine : target->owner)) {
+        return;
+    }
+    bool is_vector = transfer->from.ram_offset == stack->running->entry.ram_offset;
+    if (routine || is_crossing || is_vector || (is_computed && has_label(stack, transfer->to))) {
+        push(stack, find_routine(stack, transfer->to), BY_JUMP, transfer);
+    }
+}
+
+void call_stack_follow(struct call_stack *stack, const struct transfer *transfer)
+{
+    /* A 6502's stack wraps within its page. */
+    int8_t popped = (int8_t)(transfer->sp - transfer->sp_before);
+    bool is_in_firmware = !is_ram(transfer->from) && !is_ram(transfer->to);
+    if (popped < 0) {
+        push(stack, is_in_firmware ? NULL : find_routine(stack, transfer->to), BY_CALL, transfer);
+        return;
+    }
+    bool has_returned = popped > 0 && end_by_return(stack, transfer->sp_before);
+    bool is_jump = popped > 0 || transfer->flow == FLOW_JUMP || transfer->flow == FLOW_END ||
+                   is_ram(transfer->from) != is_ram(transfer->to);
+    if (!has_returned && is_jump && !is_in_firmware) {
+        follow_jump(stack, transfer);
+    }
+}
+
+void call_stack_interrupt(struct call_stack *stack, const struct transfer *transfer)
+{
+    struct routine *handler = find_routine(stack, transfer->to);
+    handler->is_interrupt = true;
+    push(stack, handler, BY_INTERRUPT, transfer);
+}
+
+void call_stack_check(struct call_stack *stack, struct location location, uint16_t sp)
+{
+    if (is_ram(location)) {
+        end_abandoned(stack, sp, location, false);
+    }
+}
+
+void call_stack_free(struct call_stack *stack)
+{
+    free(stack->routines.items);
+    free(stack->blocks.items);
+}

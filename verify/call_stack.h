@@ -1,0 +1,123 @@
+/*
+ * Which routines are running, inferred from the program counter and the stack pointer alone.
+ *
+ * A routine is what a call or an interrupt leads to. It ends when its own return address is
+ * returned through, wherever the stack pointer has been meanwhile; or when that address has been
+ * thrown away and control is back in a caller's code. docs/profiling.md has the rules for jumps.
+ */
+#ifndef TWIN8_VERIFY_CALL_STACK_H
+#define TWIN8_VERIFY_CALL_STACK_H
+
+#include "verify/code.h"
+
+struct cost {
+    uint64_t cycles;
+    uint64_t waits; /* those of the cycles that were lost to contention or stretching */
+    uint64_t instructions;
+};
+
+static inline void cost_add(struct cost *sum, struct cost more)
+{
+    sum->cycles += more.cycles;
+    sum->waits += more.waits;
+    sum->instructions += more.instructions;
+}
+
+/* What a routine has cost. */
+struct tally {
+    uint64_t calls;
+    struct cost own;
+    uint64_t inclusive_cycles; /* with all that it calls, but not what interrupts it */
+    uint64_t frame_cycles;     /* inclusive, in the TV frame in progress */
+    uint64_t worst_frame_cycles;
+    uint64_t worst_frame;
+};
+
+struct routine {
+    const char *name;
+    size_t number; /* in order of first sight */
+    struct location entry;
+    const struct program_line *line; /* of its entry, or NULL */
+    bool is_interrupt;               /* an interrupt has led straight to it */
+    struct tally tally;
+    struct routine *next_here; /* another that has had the same entry */
+};
+
+/* The calls from one instruction to one routine. */
+struct arc {
+    const struct routine *callee;
+    uint64_t calls;
+    struct cost cost;
+    struct arc *next;
+};
+
+/* What is known of one byte of RAM, or one address of ROM. */
+struct spot {
+    struct site *sites;       /* for the profile */
+    struct routine *routines; /* that begin here */
+    struct routine *owner;    /* the first to run an instruction here */
+};
+
+enum activation_kind { BY_JUMP, BY_CALL, BY_INTERRUPT };
+
+struct activation {
+    struct routine *routine;
+    enum activation_kind kind;
+    bool is_outermost;   /* of its routine, since the last interrupt */
+    int32_t return_slot; /* the RAM offset of its return address */
+    uint16_t outer_sp;   /* before that was pushed */
+    struct arc *arc;     /* or NULL */
+    struct cost cost;    /* inclusive, since it was last settled */
+};
+
+enum { CALL_DEPTH_LIMIT = 256, SPOTS_PER_BLOCK = 256 };
+
+/* Set the first three. */
+struct call_stack {
+    struct machine *machine;
+    struct source_map *map;
+    struct arena *arena;
+
+    struct routine *running; /* NULL before the first instruction */
+    struct cost total;       /* the caller adds each instruction's cost to this */
+    struct cost charged;     /* how much of that the activations have been given */
+    VECTOR(struct routine *) routines;
+    VECTOR(struct spot *) blocks; /* of spots; NULL until one is needed */
+    size_t depth;
+    struct activation activations[CALL_DEPTH_LIMIT];
+};
+
+/* Control passing other than to the next instruction. */
+struct transfer {
+    struct location from;
+    struct location to;
+    uint16_t sp_before;
+    uint16_t sp;
+    enum instruction_flow flow;
+    struct arc **arcs; /* the list of the instruction at `from` */
+};
+
+struct spot *call_stack_add_block(struct call_stack *stack, size_t number);
+
+static inline struct spot *call_stack_spot(struct call_stack *stack, struct location location)
+{
+    size_t key =
+        location.ram_offset < 0 ? location.address : (size_t)location.ram_offset + UINT16_MAX + 1;
+    size_t number = key / SPOTS_PER_BLOCK;
+    struct spot *block = number < stack->blocks.count ? stack->blocks.items[number] : NULL;
+    return (block ? block : call_stack_add_block(stack, number)) + key % SPOTS_PER_BLOCK;
+}
+
+void call_stack_begin(struct call_stack *stack, struct location entry);
+void call_stack_follow(struct call_stack *stack, const struct transfer *transfer);
+void call_stack_interrupt(struct call_stack *stack, const struct transfer *transfer);
+
+/* For when the running routine comes to an instruction that another ran first. */
+void call_stack_check(struct call_stack *stack, struct location location, uint16_t sp);
+
+/* Brings every routine's and arc's costs up to date. */
+void call_stack_settle(struct call_stack *stack);
+
+void call_stack_free(struct call_stack *stack);
+
+#endif

@@ -1,0 +1,27 @@
+#include "verify/code.h"
+
+struct instruction code_decode(const struct machine *machine, uint16_t address)
+{
+    uint8_t bytes[LONGEST_INSTRUCTION];
+    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
+        bytes[i] = machine->ops->peek(machine, address + i);
+    }
+    enum instruction_set set = machine->target == TARGET_SAM      ? SET_Z80
+                               : machine->target == TARGET_MASTER ? SET_65C02
+                                                                  : SET_6502_UNDOCUMENTED;
+    return instruction_decode(set, bytes, address);
+}
+
+void code_add_text(struct source_map *map, const struct instruction *instruction,
+                   struct buffer *out)
+{
+    const char *text = instruction->text;
+    const char *name =
+        instruction->address_length ? source_map_name(map, instruction->address) : NULL;
+    if (name) {
+        buffer_add(out, text, instruction->address_start);
+        buffer_add_text(out, name);
+        text += instruction->address_start + instruction->address_length;
+    }
+    buffer_add_text(out, text);
+}

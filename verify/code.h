@@ -1,0 +1,14 @@
+/* The instruction at an address of a running machine, in the program's own words. */
+#ifndef TWIN8_VERIFY_CODE_H
+#define TWIN8_VERIFY_CODE_H
+
+#include "backends/instruction.h"
+#include "verify/source_map.h"
+
+struct instruction code_decode(const struct machine *machine, uint16_t address);
+
+/* Appends its text, with a symbol for its address operand if one has that value. */
+void code_add_text(struct source_map *map, const struct instruction *instruction,
+                   struct buffer *out);
+
+#endif

@@ -1,0 +1,39 @@
+/* Pictures of a timeline. They are drawn by replays, so the run itself never draws. */
+#ifndef TWIN8_VERIFY_FILM_H
+#define TWIN8_VERIFY_FILM_H
+
+#include "verify/animation.h"
+#include "verify/picture.h"
+#include "verify/timeline.h"
+
+/*
+ * Calls `take` for a few frames, the last of which is the last whole frame so far or, if there has
+ * been none, the one in progress. False if the program ends before any frame does.
+ */
+bool film_last_frame(const struct timeline *timeline,
+                     void (*take)(void *context, const struct machine_frame *frame), void *context);
+
+/* That last frame as a picture. */
+bool film_still(const struct timeline *timeline, bool has_border, struct picture *picture);
+
+/* A replay that follows the run, and adds its frames to an animation. */
+struct film {
+    const struct timeline *timeline;
+    struct animation *animation;
+    struct moment camera;
+    uint64_t frame_start; /* the cycle at which its frame began */
+    bool is_recording;
+};
+
+/* Starts with the frame in progress. The film must not move, and does not own the animation. */
+void film_start(struct film *film, const struct timeline *timeline, struct animation *animation);
+
+/* Adds the frames that have ended since. */
+void film_catch_up(struct film *film);
+
+/* As film_catch_up(); but if no frame has ended, runs on to the end of one. */
+void film_finish(struct film *film);
+
+void film_free(struct film *film);
+
+#endif

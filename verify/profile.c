@@ -1,0 +1,204 @@
+#include "verify/profile.h"
+
+#include <stdlib.h>
+
+struct profile *profile_create(struct machine *machine, struct source_map *map, bool follows_beam)
+{
+    struct profile *profile = memory_alloc(sizeof *profile);
+    profile->machine = machine;
+    profile->map = map;
+    profile->stack.machine = machine;
+    profile->stack.map = map;
+    profile->stack.arena = &profile->arena;
+    profile->follows_beam = follows_beam;
+    return profile;
+}
+
+/* An interrupt's entry has no site, so its cost waits for the handler's first instruction. */
+static void charge(struct profile *profile, uint64_t cycle, uint64_t wait_cycles)
+{
+    if (profile->site) {
+        struct cost cost = {cycle - profile->cycle, wait_cycles - profile->wait_cycles, 0};
+        cost_add(&profile->site->cost, cost);
+        cost_add(&profile->stack.total, cost);
+        profile->cycle = cycle;
+        profile->wait_cycles = wait_cycles;
+    }
+}
+
+static struct site *add_site(struct profile *profile, struct location location)
+{
+    struct site *site = ARENA_NEW(&profile->arena, struct site);
+    site->routine = profile->stack.running;
+    site->location = location;
+    site->instruction = code_decode(profile->machine, location.address);
+    site->next_pc = site->instruction.flow == FLOW_CALL
+                        ? -1
+                        : (uint16_t)(location.address + site->instruction.length);
+    *VECTOR_ADD(profile->sites) = site;
+    return site;
+}
+
+static bool is_site_of(const struct site *site, const struct routine *routine,
+                       struct location location)
+{
+    return site->routine == routine && site->location.byte == location.byte &&
+           site->location.address == location.address;
+}
+
+/* Moves the site to the front of the spot's list, where the next visit will find it at once. */
+static struct site *find_site(struct profile *profile, struct spot *spot, struct location location)
+{
+    struct site **link = &spot->sites;
+    while (*link && !is_site_of(*link, profile->stack.running, location)) {
+        link = &(*link)->next_here;
+    }
+    struct site *site = *link ? *link : add_site(profile, location);
+    *link = site->next_here;
+    site->next_here = spot->sites;
+    spot->sites = site;
+    spot->owner = spot->owner ? spot->owner : site->routine;
+    return site;
+}
+
+static void mark_beam(struct profile *profile)
+{
+    struct stints *stints = &profile->this_frame;
+    if (!stints->all.count || VECTOR_LAST(stints->all)->routine != profile->stack.running) {
+        *VECTOR_ADD(stints->all) =
+            (struct stint){profile->machine->ops->beam(profile->machine), profile->stack.running};
+    }
+}
+
+static void follow(struct profile *profile, const struct machine_step *step)
+{
+    struct site *site = profile->site;
+    struct transfer transfer = {
+        .to = location_of_step(step),
+        .sp_before = profile->sp,
+        .sp = step->sp,
+    };
+    if (site) {
+        transfer.from = site->location;
+        transfer.flow = site->instruction.flow;
+        transfer.arcs = &site->arcs;
+        call_stack_follow(&profile->stack, &transfer);
+    } else if (profile->stack.running) {
+        call_stack_interrupt(&profile->stack, &transfer);
+    } else {
+        call_stack_begin(&profile->stack, transfer.to);
+    }
+}
+
+/* Most instructions go on to the next, or branch: neither changes the routine. */
+static bool needs_following(const struct site *site, const struct machine_step *step)
+{
+    return !site || (step->pc != site->next_pc && site->instruction.flow != FLOW_BRANCH);
+}
+
+void profile_step(struct profile *profile, const struct machine_step *step)
+{
+    charge(profile, step->cycle, step->wait_cycles);
+    if (needs_following(profile->site, step)) {
+        follow(profile, step);
+    }
+    profile->sp = step->sp;
+    if (step->is_interrupt) {
+        profile->site = NULL;
+        return;
+    }
+    struct location location = location_of_step(step);
+    struct spot *spot = call_stack_spot(&profile->stack, location);
+    struct site *site = spot->sites;
+    if (spot->owner != profile->stack.running) {
+        call_stack_check(&profile->stack, location, step->sp);
+    }
+    if (!site || !is_site_of(site, profile->stack.running, location)) {
+        site = find_site(profile, spot, location);
+    }
+    site->cost.instructions++;
+    profile->stack.total.instructions++;
+    profile->site = site;
+    if (profile->follows_beam) {
+        mark_beam(profile);
+    }
+}
+
+static void settle(struct profile *profile)
+{
+    charge(profile, profile->machine->cycle, profile->machine->wait_cycles);
+    call_stack_settle(&profile->stack);
+}
+
+void profile_start_counting(struct profile *profile, uint64_t entry_frame)
+{
+    settle(profile);
+    profile->entry_frame = entry_frame;
+    profile->frame = profile->machine->frame;
+    profile->cycle = profile->machine->cycle;
+    profile->wait_cycles = profile->machine->wait_cycles;
+    profile->stack.total = (struct cost){0};
+    profile->stack.charged = (struct cost){0};
+    VECTOR_EACH (site, profile->sites) {
+        (*site)->cost = (struct cost){0};
+        for (struct arc *arc = (*site)->arcs; arc; arc = arc->next) {
+            arc->calls = 0;
+            arc->cost = (struct cost){0};
+        }
+    }
+    VECTOR_EACH (routine, profile->stack.routines) {
+        (*routine)->tally = (struct tally){0};
+    }
+}
+
+static void close_frame(struct profile *profile)
+{
+    settle(profile);
+    VECTOR_EACH (routine, profile->stack.routines) {
+        struct tally *tally = &(*routine)->tally;
+        if (tally->frame_cycles > tally->worst_frame_cycles) {
+            tally->worst_frame_cycles = tally->frame_cycles;
+            tally->worst_frame = profile->frame - profile->entry_frame;
+        }
+        tally->frame_cycles = 0;
+    }
+    profile->frame = profile->machine->frame;
+}
+
+void profile_end_frame(struct profile *profile)
+{
+    close_frame(profile);
+    if (profile->follows_beam && profile->stack.running) {
+        struct stints spare = profile->last_frame;
+        profile->last_frame = profile->this_frame;
+        profile->this_frame = spare;
+        profile->this_frame.all.count = 0;
+        *VECTOR_ADD(profile->this_frame.all) = (struct stint){{0, 0}, profile->stack.running};
+    }
+}
+
+void profile_finish(struct profile *profile)
+{
+    const struct machine *machine = profile->machine;
+    if (!profile->site && profile->cycle < machine->cycle) {
+        /* The run ended as an interrupt was taken, so its handler pays for that alone. */
+        struct location next = location_now(machine, machine->pc);
+        follow(profile, &(struct machine_step){.pc = next.address,
+                                               .ram_offset = next.ram_offset,
+                                               .opcode = next.byte});
+        profile->site = find_site(profile, call_stack_spot(&profile->stack, next), next);
+    }
+    close_frame(profile);
+}
+
+void profile_free(struct profile *profile)
+{
+    if (profile) {
+        call_stack_free(&profile->stack);
+        arena_free(&profile->arena);
+        free(profile->sites.items);
+        free(profile->this_frame.all.items);
+        free(profile->last_frame.all.items);
+        free(profile);
+    }
+}

@@ -1,0 +1,63 @@
+/*
+ * Where a run's cycles go. Each is charged to one instruction in one routine, so the totals are the
+ * run's. Which routine is running is call_stack.h's business; profile_text.h and raster.h present
+ * the results.
+ */
+#ifndef TWIN8_VERIFY_PROFILE_H
+#define TWIN8_VERIFY_PROFILE_H
+
+#include "verify/call_stack.h"
+
+/* An instruction, as part of one routine. */
+struct site {
+    struct routine *routine;
+    struct cost cost;
+    int32_t next_pc; /* where it goes on to; -1 for a call, which is never just going on */
+    struct location location;
+    struct instruction instruction;
+    struct arc *arcs;       /* the calls made from here */
+    struct site *next_here; /* at the same location */
+};
+
+/* From this beam position on, that routine was running. */
+struct stint {
+    struct machine_beam beam;
+    const struct routine *routine;
+};
+
+struct stints {
+    VECTOR(struct stint) all;
+};
+
+struct profile {
+    struct machine *machine;
+    struct source_map *map;
+    struct arena arena;
+    struct call_stack stack;
+    VECTOR(struct site *) sites;
+
+    struct site *site; /* of the instruction in progress; NULL in an interrupt's entry */
+    uint16_t sp;       /* before it */
+    uint64_t cycle;    /* what has been charged up to */
+    uint64_t wait_cycles;
+    uint64_t frame; /* in progress */
+    uint64_t entry_frame;
+
+    bool follows_beam;
+    struct stints this_frame;
+    struct stints last_frame; /* empty until a frame has been followed to its end */
+};
+
+struct profile *profile_create(struct machine *machine, struct source_map *map, bool follows_beam);
+
+/* For the machine's observer, from entry on. */
+void profile_step(struct profile *profile, const struct machine_step *step);
+
+/* These three are called while the machine is stopped. The first forgets all costs so far. */
+void profile_start_counting(struct profile *profile, uint64_t entry_frame);
+void profile_end_frame(struct profile *profile);
+void profile_finish(struct profile *profile);
+
+void profile_free(struct profile *profile);
+
+#endif

@@ -1,0 +1,210 @@
+#include "verify/run.h"
+
+#include <stdlib.h>
+
+enum { ADDRESS_COUNT = UINT16_MAX + 1 };
+
+bool run_start(struct run *run, const struct machine_config *config, const struct program *program,
+               struct diagnostics *diagnostics)
+{
+    if (program->needs_65c02 && config->target != TARGET_MASTER) {
+        return diag_error(diagnostics, NO_PLACE,
+                          "'%s' has 65C02 instructions, which the machine '%s' lacks; use "
+                          "--machine master",
+                          config->disk_name, target_name(config->target));
+    }
+    run->map.program = program;
+    run->arrival_cycle = NEVER;
+    bool has_started = timeline_start(&run->timeline, config, diagnostics);
+    run->machine = run->timeline.now.machine;
+    return has_started;
+}
+
+struct run_mark run_since(const struct run *run, struct run_mark mark)
+{
+    const struct machine *machine = run->machine;
+    return (struct run_mark){machine->cycle - mark.cycle, machine->frame - mark.frame,
+                             machine->stand_in_cycles - mark.stand_in_cycles};
+}
+
+static struct run_mark mark_now(const struct run *run)
+{
+    return run_since(run, (struct run_mark){0});
+}
+
+static void observe_step(void *context, const struct machine_step *step)
+{
+    struct run *run = context;
+    if (run->profile) {
+        profile_step(run->profile, step);
+    }
+    if (run->phase == RUN_COUNTING && run->watch) {
+        watch_step(run->watch, step);
+    }
+    if (run->phase == RUN_COUNTING && run->trace) {
+        trace_step(run->trace, step);
+    }
+}
+
+static void observe_write(void *context, const struct machine_write *write)
+{
+    struct run *run = context;
+    watch_write(run->watch, write);
+}
+
+static const struct arrival *awaited(const struct run *run)
+{
+    return run->phase == RUN_WAITING ? &run->plan.from : &run->plan.until;
+}
+
+static void begin_phase(struct run *run, enum run_phase phase)
+{
+    struct machine *machine = run->machine;
+    free(machine->breakpoints);
+    machine->breakpoints = NULL;
+    run->phase = phase;
+    run->arrivals = 0;
+    if (awaited(run)->name) {
+        machine->breakpoints = memory_alloc(ADDRESS_COUNT);
+        machine->breakpoints[awaited(run)->address] = true;
+    }
+    /* A profile follows calls from entry, to know who is running when the count starts. */
+    bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
+    machine->observer.context = run;
+    machine->observer.step = is_logged || run->profile ? observe_step : NULL;
+    machine->observer.write = is_logged && run->watch ? observe_write : NULL;
+}
+
+static void start_counting(struct run *run)
+{
+    begin_phase(run, RUN_COUNTING);
+    run->start = mark_now(run);
+    struct log_origin origin = {run->machine, &run->map, run->entry.cycle, run->entry.frame};
+    if (run->trace) {
+        trace_start(run->trace, origin);
+    }
+    if (run->watch) {
+        watch_start(run->watch, origin);
+    }
+    if (run->profile) {
+        profile_start_counting(run->profile, run->entry.frame);
+    }
+    if (run->animation) {
+        film_start(&run->film, &run->timeline, run->animation);
+    }
+}
+
+/* The first instruction may be announced twice, as the entry and as a breakpoint. */
+static void arrive(struct run *run)
+{
+    if (run->arrival_cycle == run->machine->cycle) {
+        return;
+    }
+    run->arrival_cycle = run->machine->cycle;
+    if (++run->arrivals < awaited(run)->count) {
+        return;
+    }
+    if (run->phase == RUN_WAITING) {
+        start_counting(run);
+    } else {
+        run_stop(run, RUN_ARRIVED);
+    }
+}
+
+static void enter(struct run *run)
+{
+    run->entry = mark_now(run);
+    VECTOR_EACH (press, run->plan.keys) {
+        timeline_press(&run->timeline, press->key, run->entry.frame + press->frame,
+                       press->frame_count);
+    }
+    if (run->plan.from.name) {
+        begin_phase(run, RUN_WAITING);
+    } else {
+        start_counting(run);
+    }
+    const struct machine *machine = run->machine;
+    if (machine->breakpoints && machine->breakpoints[machine->pc]) {
+        arrive(run);
+    }
+}
+
+void run_stop(struct run *run, enum run_end end)
+{
+    run->end = end;
+    if (run->phase != RUN_COUNTING) {
+        return;
+    }
+    if (run->profile) {
+        profile_finish(run->profile);
+    }
+    if (run->animation) {
+        film_finish(&run->film);
+    }
+}
+
+static uint64_t limit_after(uint64_t start, uint64_t length)
+{
+    return length == NEVER ? NEVER : start + length;
+}
+
+static struct run_mark find_limits(const struct run *run)
+{
+    if (run->phase == RUN_BOOTING) {
+        return (struct run_mark){.cycle = NEVER, .frame = RUN_BOOT_FRAMES};
+    }
+    return (struct run_mark){.cycle = limit_after(run->entry.cycle, run->plan.cycle_limit),
+                             .frame = limit_after(run->entry.frame, run->plan.frame_limit)};
+}
+
+static void take_stop(struct run *run, enum machine_stop stop)
+{
+    switch (stop) {
+    case STOP_ENTRY:
+        enter(run);
+        break;
+    case STOP_BREAKPOINT:
+        arrive(run);
+        break;
+    case STOP_RETURNED:
+        run_stop(run, RUN_RETURNED);
+        break;
+    case STOP_FAULT:
+        run_stop(run, RUN_FAULTED);
+        break;
+    case STOP_TIME:
+    case STOP_FRAME:
+        break;
+    }
+}
+
+bool run_advance(struct run *run)
+{
+    const struct machine *machine = run->machine;
+    struct run_mark limits = find_limits(run);
+    if (machine->cycle >= limits.cycle || machine->frame >= limits.frame) {
+        run_stop(run, machine->cycle >= limits.cycle ? RUN_OUT_OF_CYCLES : RUN_OUT_OF_FRAMES);
+        return false;
+    }
+    uint64_t frame = machine->frame;
+    enum machine_stop stop = timeline_run(&run->timeline, limits.cycle, limits.frame);
+    if (machine->frame != frame && run->phase != RUN_BOOTING && run->profile) {
+        profile_end_frame(run->profile);
+    }
+    if (machine->frame != frame && run->phase == RUN_COUNTING && run->animation) {
+        film_catch_up(&run->film);
+    }
+    take_stop(run, stop);
+    return run->end == RUN_UNFINISHED;
+}
+
+void run_free(struct run *run)
+{
+    if (run->machine) {
+        free(run->machine->breakpoints);
+    }
+    film_free(&run->film);
+    timeline_free(&run->timeline);
+    source_map_free(&run->map);
+    free(run->plan.keys.items);
+}

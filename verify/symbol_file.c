@@ -1,0 +1,291 @@
+#include "verify/symbol_file.h"
+
+#include "base/file.h"
+#include "verify/json.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const char format_name[] = "twin8-symbols";
+
+enum {
+    FORMAT_VERSION = 1,
+    EMULATOR_NAME_LIMIT = 63,      /* BeebEm's buffer is the smallest */
+    LINE_LIMIT = 16 * 1024 * 1024, /* in all files together */
+};
+
+/* The columns of a row of "lines". */
+enum { ROW_ADDRESS, ROW_OFFSET, ROW_LENGTH, ROW_OPCODE, ROW_FILE, ROW_LINE, ROW_SIZE };
+enum { NO_OPCODE = -1, NO_FILE = -1 };
+
+/* A constant such as 3 would name every 3 in a debugger's listing, so only labels go. */
+static bool suits_emulators(const struct program_symbol *symbol)
+{
+    return symbol->is_label && symbol->value >= 0 && symbol->value <= UINT16_MAX &&
+           strlen(symbol->name) <= EMULATOR_NAME_LIMIT && !strpbrk(symbol->name, " '=");
+}
+
+/* Of two labels at an address SimCoupe and b2 show the later, so the global ones go last. */
+static void write_label_lines(const struct program *program, const char *format, struct buffer *out)
+{
+    for (int is_global = 0; is_global <= 1; is_global++) {
+        VECTOR_EACH (symbol, program->symbols) {
+            if (symbol->is_global == is_global && suits_emulators(symbol)) {
+                buffer_printf(out, format, (unsigned)symbol->value, symbol->name);
+            }
+        }
+    }
+}
+
+static void write_swift(const struct program *program, struct buffer *out)
+{
+    const char *separator = "";
+    buffer_add_text(out, "[{");
+    VECTOR_EACH (symbol, program->symbols) {
+        if (suits_emulators(symbol)) {
+            buffer_printf(out, "%s'%s':%uL", separator, symbol->name, (unsigned)symbol->value);
+            separator = ",";
+        }
+    }
+    buffer_add_text(out, "}]\n");
+}
+
+struct writer {
+    const struct program *program;
+    struct buffer *out;
+    json_t *files;        /* their paths */
+    json_t *file_numbers; /* by path */
+};
+
+struct file_line {
+    int file;
+    uint32_t line;
+};
+
+static struct file_line find_file_line(struct writer *writer, place_t place)
+{
+    if (place == NO_PLACE) {
+        return (struct file_line){NO_FILE, 0};
+    }
+    struct position position = sources_position(&writer->program->sources, place);
+    json_t *number = json_object_get(writer->file_numbers, position.path);
+    if (!number) {
+        number = json_integer(json_array_size(writer->files));
+        json_object_set_new_nocheck(writer->file_numbers, position.path, number);
+        json_array_append_new(writer->files, json_from_text(position.path));
+    }
+    return (struct file_line){json_integer_value(number), position.line};
+}
+
+static json_t *json_from_number(double value)
+{
+    if (!isfinite(value)) {
+        return json_null();
+    }
+    bool is_whole = value == trunc(value) && fabs(value) < 0x1p63;
+    return is_whole ? json_integer((json_int_t)value) : json_real(value);
+}
+
+static void write_symbol(struct writer *writer, const struct program_symbol *symbol)
+{
+    json_t *entry = json_pack("{s:o, s:o, s:s, s:b}", "name", json_from_text(symbol->name), "value",
+                              json_from_number(symbol->value), "kind",
+                              symbol->is_label ? "label" : "constant", "global", symbol->is_global);
+    if (symbol->is_label) {
+        json_object_set_new(entry, "offset", json_integer(symbol->offset));
+    }
+    struct file_line where = find_file_line(writer, symbol->place);
+    if (where.file != NO_FILE) {
+        json_object_set_new(entry, "file", json_integer(where.file));
+        json_object_set_new(entry, "line", json_integer(where.line));
+    }
+    json_write(writer->out, entry, 0);
+}
+
+static void write_line(struct writer *writer, const struct program_line *line)
+{
+    struct file_line where = find_file_line(writer, line->place);
+    buffer_printf(writer->out, "[%u, %" PRIu32 ", %" PRIu32 ", %d, %d, %" PRIu32 "]", line->address,
+                  line->offset, line->length, line->is_instruction ? line->first_byte : NO_OPCODE,
+                  where.file, where.line);
+}
+
+/* An entry to a line, which suits diff and grep, and needs no tree of the whole in memory. */
+static void write_json(const struct program *program, struct buffer *out)
+{
+    struct writer writer = {program, out, json_array(), json_object()};
+    buffer_printf(out, "{\n  \"format\": \"%s\",\n  \"version\": %d,\n", format_name,
+                  FORMAT_VERSION);
+    buffer_printf(out, "  \"ignores_case\": %s,\n", program->ignores_case ? "true" : "false");
+    buffer_printf(out, "  \"needs_65c02\": %s,\n", program->needs_65c02 ? "true" : "false");
+    buffer_add_text(out, "  \"symbols\": [");
+    for (size_t i = 0; i < program->symbols.count; i++) {
+        buffer_add_text(out, i ? ",\n    " : "\n    ");
+        write_symbol(&writer, &program->symbols.items[i]);
+    }
+    buffer_add_text(out, "\n  ],\n  \"lines\": [");
+    for (size_t i = 0; i < program->lines.count; i++) {
+        buffer_add_text(out, i ? ",\n    " : "\n    ");
+        write_line(&writer, &program->lines.items[i]);
+    }
+    buffer_add_text(out, "\n  ],\n  \"files\": ");
+    json_write(out, writer.files, 0);
+    buffer_add_text(out, "\n}\n");
+    json_decref(writer.file_numbers);
+}
+
+void symbol_file_write(const struct program *program, const char *path, struct buffer *out)
+{
+    if (path_has_suffix(path, ".map")) {
+        write_label_lines(program, "%04X=%s\n", out);
+    } else if (path_has_suffix(path, ".lbl")) {
+        write_label_lines(program, "al %04X .%s\n", out);
+    } else if (path_has_suffix(path, ".swift")) {
+        write_swift(program, out);
+    } else {
+        write_json(program, out);
+    }
+}
+
+static const char *copy_string(struct arena *arena, const json_t *string)
+{
+    return arena_copy(arena, json_string_value(string), json_string_length(string));
+}
+
+static bool read_symbol(struct program *program, json_t *entry)
+{
+    json_t *name = json_object_get(entry, "name");
+    json_t *value = json_object_get(entry, "value");
+    const char *kind = json_string_value(json_object_get(entry, "kind"));
+    if (!json_is_string(name) || !kind || !(json_is_number(value) || json_is_null(value))) {
+        return false;
+    }
+    *VECTOR_ADD(program->symbols) = (struct program_symbol){
+        .name = copy_string(&program->arena, name),
+        .value = json_is_null(value) ? NAN : json_number_value(value),
+        .is_label = strcmp(kind, "label") == 0,
+        .is_global = json_is_true(json_object_get(entry, "global")),
+        .offset = json_integer_value(json_object_get(entry, "offset")),
+    };
+    return true;
+}
+
+static bool read_row(const json_t *row, size_t file_count, json_int_t columns[ROW_SIZE])
+{
+    const json_int_t lowest[ROW_SIZE] = {[ROW_OPCODE] = NO_OPCODE, [ROW_FILE] = NO_FILE};
+    const json_int_t highest[ROW_SIZE] = {
+        [ROW_ADDRESS] = UINT16_MAX, [ROW_OFFSET] = INT32_MAX,
+        [ROW_LENGTH] = INT32_MAX,   [ROW_OPCODE] = UINT8_MAX,
+        [ROW_LINE] = LINE_LIMIT,    [ROW_FILE] = (json_int_t)file_count - 1,
+    };
+    for (size_t i = 0; i < ROW_SIZE; i++) {
+        json_t *column = json_array_get(row, i);
+        columns[i] = json_integer_value(column);
+        if (!json_is_integer(column) || columns[i] < lowest[i] || columns[i] > highest[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool find_last_lines(const json_t *rows, size_t file_count, json_int_t *last_lines)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_int_t row[ROW_SIZE];
+        if (!read_row(json_array_get(rows, i), file_count, row)) {
+            return false;
+        }
+        if (row[ROW_FILE] != NO_FILE && row[ROW_LINE] > last_lines[row[ROW_FILE]]) {
+            last_lines[row[ROW_FILE]] = row[ROW_LINE];
+        }
+    }
+    return true;
+}
+
+/* Each file becomes a text of empty lines, so that a place in it still means a file and a line. */
+static bool read_files(struct sources *sources, const json_t *files, const json_t *rows)
+{
+    size_t count = json_array_size(files);
+    json_int_t *last_lines = arena_alloc(&sources->arena, count * sizeof *last_lines);
+    if (!find_last_lines(rows, count, last_lines)) {
+        return false;
+    }
+    json_int_t total = 0;
+    for (size_t i = 0; i < count; i++) {
+        json_t *path = json_array_get(files, i);
+        total += last_lines[i];
+        if (!json_is_string(path) || total > LINE_LIMIT) {
+            return false;
+        }
+        char *text = memset(arena_alloc(&sources->arena, last_lines[i] + 1), '\n', last_lines[i]);
+        sources_add(sources, copy_string(&sources->arena, path), text, last_lines[i]);
+    }
+    return true;
+}
+
+static bool read_line(struct program *program, const json_t *entry)
+{
+    json_int_t row[ROW_SIZE];
+    if (!read_row(entry, program->sources.all.count, row)) {
+        return false;
+    }
+    bool has_place = row[ROW_FILE] != NO_FILE && row[ROW_LINE] > 0;
+    *VECTOR_ADD(program->lines) = (struct program_line){
+        .place = has_place ? program->sources.all.items[row[ROW_FILE]]->start + row[ROW_LINE] - 1
+                           : NO_PLACE,
+        .offset = row[ROW_OFFSET],
+        .length = row[ROW_LENGTH],
+        .address = row[ROW_ADDRESS],
+        .is_instruction = row[ROW_OPCODE] != NO_OPCODE,
+        .first_byte = row[ROW_OPCODE],
+    };
+    return true;
+}
+
+/* Returns NULL, or what is wrong. */
+static const char *read_document(struct program *program, const json_t *document)
+{
+    const char *format = json_string_value(json_object_get(document, "format"));
+    if (!format || strcmp(format, format_name) != 0) {
+        return "it does not name that format";
+    }
+    if (json_integer_value(json_object_get(document, "version")) != FORMAT_VERSION) {
+        return "it is of another version";
+    }
+    program->ignores_case = json_is_true(json_object_get(document, "ignores_case"));
+    program->needs_65c02 = json_is_true(json_object_get(document, "needs_65c02"));
+
+    json_t *symbols = json_object_get(document, "symbols");
+    for (size_t i = 0; i < json_array_size(symbols); i++) {
+        if (!read_symbol(program, json_array_get(symbols, i))) {
+            return "a symbol lacks its name, value or kind";
+        }
+    }
+    json_t *rows = json_object_get(document, "lines");
+    bool is_sound = read_files(&program->sources, json_object_get(document, "files"), rows);
+    for (size_t i = 0; is_sound && i < json_array_size(rows); i++) {
+        is_sound = read_line(program, json_array_get(rows, i));
+    }
+    return is_sound ? NULL : "its line map is damaged";
+}
+
+bool symbol_file_read(struct program *program, const char *path, struct diagnostics *diagnostics)
+{
+    struct buffer text = {0};
+    bool ok = file_read(path, &text, diagnostics, NO_PLACE);
+    if (ok) {
+        json_error_t error;
+        json_t *document = json_loadb(buffer_text(&text), text.length, 0, &error);
+        const char *fault = document ? read_document(program, document) : error.text;
+        if (fault) {
+            ok = diag_error(diagnostics, NO_PLACE,
+                            "'%s' is not the JSON that 'twin8 build --symbols' writes: %s", path,
+                            fault);
+        }
+        json_decref(document);
+    }
+    buffer_free(&text);
+    return ok;
+}

@@ -1,0 +1,59 @@
+/*
+ * A machine, the keys pressed on it, and enough of its past to go back. Runs are deterministic, so
+ * whatever is dear to observe, such as pictures, is taken from a replay and only when it is wanted.
+ */
+#ifndef TWIN8_VERIFY_TIMELINE_H
+#define TWIN8_VERIFY_TIMELINE_H
+
+#include "base/vector.h"
+#include "sim/machine.h"
+
+#define NEVER UINT64_MAX
+
+struct key_event {
+    uint64_t frame; /* as the machine counts */
+    int key;
+    bool is_down;
+};
+
+/* A machine at some point of the timeline. */
+struct moment {
+    struct machine *machine;
+    size_t keys_done;
+};
+
+struct timeline {
+    const struct machine_config *config;
+    struct moment now;
+    struct moment snapshots[2]; /* the newer first; a machine is NULL until it is needed */
+    VECTOR(struct key_event) keys;
+};
+
+/* Switches the machine on. The config must outlive the timeline, which must be freed either way. */
+bool timeline_start(struct timeline *timeline, const struct machine_config *config,
+                    struct diagnostics *diagnostics);
+
+/* Holds a key from a frame's start, or from entry if that is later. Call this at entry. */
+void timeline_press(struct timeline *timeline, int key, uint64_t frame, uint64_t frame_count);
+
+/*
+ * Runs `now` as the machine's own function does, except that it may give STOP_FRAME at the start of
+ * any frame. It does at every one while the machine has an observer for anything but text.
+ */
+enum machine_stop timeline_run(struct timeline *timeline, uint64_t until_cycle,
+                               uint64_t until_frame);
+
+/* A new, unobserved machine at the start of an earlier frame. Give it to replay_close(). */
+struct moment replay_open(const struct timeline *timeline, uint64_t frame);
+
+/* Runs on to the next frame's start or to the cycle. False if it could not move. */
+bool replay_step(const struct timeline *timeline, struct moment *replay, uint64_t until_cycle);
+
+/* Runs on to the cycle, or to the program's end. */
+void replay_run(const struct timeline *timeline, struct moment *replay, uint64_t until_cycle);
+
+void replay_close(struct moment *replay);
+
+void timeline_free(struct timeline *timeline);
+
+#endif
