@@ -1,7 +1,12 @@
 #include "sim/machine.h"
 
+#include "sim/machines/sam.h"
+
 struct machine *machine_create(const struct machine_config *config, struct diagnostics *diagnostics)
 {
+    if (config->target == TARGET_SAM) {
+        return sam_create(config, diagnostics);
+    }
     diag_error(diagnostics, NO_PLACE, "there is no simulator for '%s'",
                target_name(config->target));
     return NULL;
