@@ -1,5 +1,6 @@
 #include "sim/machine.h"
 
+#include "sim/machines/acorn.h"
 #include "sim/machines/sam.h"
 
 struct machine *machine_create(const struct machine_config *config, struct diagnostics *diagnostics)
@@ -7,9 +8,7 @@ struct machine *machine_create(const struct machine_config *config, struct diagn
     if (config->target == TARGET_SAM) {
         return sam_create(config, diagnostics);
     }
-    diag_error(diagnostics, NO_PLACE, "there is no simulator for '%s'",
-               target_name(config->target));
-    return NULL;
+    return acorn_create(config, diagnostics);
 }
 
 size_t machine_main_registers(const struct machine *machine,

@@ -1,0 +1,368 @@
+/*
+ * step_character() is the whole chip. The rest finds stretches in which that would do nothing but
+ * count, and counts them in one go: first whole lines, then characters.
+ */
+#include "sim/chips/crtc6845.h"
+
+enum {
+    ROW_MASK = 0x7F,
+    RASTER_MASK = 0x1F,
+    MODE_INTERLACE = 0x01,
+    MODE_INTERLACED_VIDEO = 0x03,
+    LONGEST_VSYNC_LINES = 16,
+    LAST_LINE_TEST_COLUMN = 1,
+};
+
+enum cursor_mode { CURSOR_STEADY, CURSOR_OFF, CURSOR_FAST_BLINK, CURSOR_SLOW_BLINK };
+
+static unsigned smaller(unsigned a, unsigned b)
+{
+    return a < b ? a : b;
+}
+
+void crtc_select(struct crtc *crtc, uint8_t value)
+{
+    crtc->selected = value & 0x1F;
+}
+
+uint8_t crtc_read(const struct crtc *crtc)
+{
+    bool is_readable = crtc->selected >= CRTC_START_HIGH && crtc->selected < CRTC_REGISTER_COUNT;
+    return is_readable ? crtc->registers[crtc->selected] : 0;
+}
+
+void crtc_write(struct crtc *crtc, uint8_t value)
+{
+    static const uint8_t bits_kept[CRTC_LIGHT_PEN_HIGH] = {
+        0xFF, 0xFF, 0xFF, 0xFF, 0x7F, 0x1F, 0x7F, 0x7F,
+        0xF3, 0x1F, 0x7F, 0x1F, 0x3F, 0xFF, 0x3F, 0xFF,
+    };
+    if (crtc->selected < CRTC_LIGHT_PEN_HIGH) {
+        crtc->registers[crtc->selected] = value & bits_kept[crtc->selected];
+    }
+}
+
+void crtc_strobe_light_pen(struct crtc *crtc)
+{
+    crtc->registers[CRTC_LIGHT_PEN_HIGH] = crtc->address >> 8;
+    crtc->registers[CRTC_LIGHT_PEN_LOW] = crtc->address;
+}
+
+static uint16_t register_pair(const struct crtc *crtc, enum crtc_register high)
+{
+    return crtc->registers[high] << 8 | crtc->registers[high + 1];
+}
+
+uint16_t crtc_cursor_address(const struct crtc *crtc)
+{
+    return register_pair(crtc, CRTC_CURSOR_HIGH);
+}
+
+unsigned crtc_cursor_skew(const struct crtc *crtc)
+{
+    return crtc->registers[CRTC_MODE] >> 6;
+}
+
+static unsigned display_skew(const struct crtc *crtc)
+{
+    return crtc->registers[CRTC_MODE] >> 4 & 3;
+}
+
+/* With interlaced video each field shows every second raster: the count moves up one bit. */
+static unsigned raster_shift(const struct crtc *crtc)
+{
+    return (crtc->registers[CRTC_MODE] & MODE_INTERLACED_VIDEO) == MODE_INTERLACED_VIDEO;
+}
+
+static unsigned line_in_row(const struct crtc *crtc)
+{
+    return crtc->raster >> raster_shift(crtc);
+}
+
+static unsigned last_line_in_row(const struct crtc *crtc)
+{
+    return crtc->registers[CRTC_LAST_RASTER] >> raster_shift(crtc);
+}
+
+static bool is_vsync_late(const struct crtc *crtc)
+{
+    return (crtc->registers[CRTC_MODE] & MODE_INTERLACE) && crtc->is_late_field;
+}
+
+static bool vsync_wants_to_start(const struct crtc *crtc)
+{
+    return crtc->row == crtc->registers[CRTC_VSYNC_ROW] && !crtc->had_vsync_in_row;
+}
+
+static bool vsync_wants_to_end(const struct crtc *crtc)
+{
+    unsigned width = crtc->registers[CRTC_SYNC_WIDTHS] >> 4;
+    return crtc->vsync && crtc->vsync_lines == (width ? width : LONGEST_VSYNC_LINES);
+}
+
+/* A pulse that should end just as another should start carries on, and its counter wraps. */
+static void step_vsync(struct crtc *crtc)
+{
+    if (is_vsync_late(crtc) && crtc->column != crtc->registers[CRTC_LAST_COLUMN] / 2) {
+        return;
+    }
+    if (vsync_wants_to_end(crtc)) {
+        crtc->vsync = vsync_wants_to_start(crtc);
+    } else if (!crtc->vsync && vsync_wants_to_start(crtc)) {
+        crtc->vsync = true;
+        crtc->had_vsync_in_row = true;
+        crtc->vsync_lines = 0;
+    }
+}
+
+/* The last line is recognised at one character, and the extra lines are counted at the next. */
+static void step_stage(struct crtc *crtc)
+{
+    if (crtc->must_count_extra_line && crtc->stage == CRTC_ROWS_ENDED) {
+        if (crtc->extra_lines == crtc->registers[CRTC_EXTRA_LINES]) {
+            crtc->stage = CRTC_EXTRAS_ENDED;
+        }
+        crtc->extra_lines = (crtc->extra_lines + 1) & RASTER_MASK;
+    }
+    crtc->must_count_extra_line = crtc->column == LAST_LINE_TEST_COLUMN;
+    if (crtc->column == LAST_LINE_TEST_COLUMN && crtc->row == crtc->registers[CRTC_LAST_ROW] &&
+        line_in_row(crtc) == last_line_in_row(crtc)) {
+        crtc->extra_lines = 0;
+        if (crtc->stage == CRTC_IN_ROWS) {
+            crtc->stage = CRTC_ROWS_ENDED;
+        }
+    }
+}
+
+static void start_row(struct crtc *crtc, unsigned row)
+{
+    crtc->row = row & ROW_MASK;
+    crtc->raster = 0;
+    crtc->had_vsync_in_row = false;
+}
+
+static void start_frame(struct crtc *crtc)
+{
+    enum cursor_mode cursor = crtc->registers[CRTC_CURSOR_START] >> 5;
+    static const uint8_t blink_bits[] = {[CURSOR_FAST_BLINK] = 0x08, [CURSOR_SLOW_BLINK] = 0x10};
+
+    start_row(crtc, 0);
+    crtc->stage = CRTC_IN_ROWS;
+    crtc->is_first_line = true;
+    crtc->shows_rows = true;
+    crtc->row_address = register_pair(crtc, CRTC_START_HIGH);
+    crtc->next_row_address = crtc->row_address;
+    crtc->blink_is_on = cursor == CURSOR_STEADY || (crtc->fields & blink_bits[cursor]);
+    crtc->is_late_field &= crtc->vsync;
+}
+
+static void end_line(struct crtc *crtc)
+{
+    bool ends_row = line_in_row(crtc) == last_line_in_row(crtc);
+    crtc->is_first_line = false;
+    crtc->vsync_lines = crtc->vsync_lines % LONGEST_VSYNC_LINES + 1;
+    crtc->raster = (line_in_row(crtc) + 1) << raster_shift(crtc) & RASTER_MASK;
+    if (ends_row) {
+        crtc->row_address = crtc->next_row_address;
+        if (!crtc->is_in_extra_lines) {
+            start_row(crtc, crtc->row + 1);
+        }
+    }
+    crtc->is_in_extra_lines = crtc->stage == CRTC_ROWS_ENDED;
+    if (crtc->stage == CRTC_EXTRAS_ENDED && is_vsync_late(crtc)) {
+        crtc->stage = CRTC_INTERLACE_LINE;
+    } else if (crtc->stage >= CRTC_EXTRAS_ENDED) {
+        start_frame(crtc);
+    }
+    crtc->column = 0;
+    crtc->address = crtc->row_address;
+}
+
+/* These tests follow every character, so a write to R6 acts in mid-line. */
+static void test_row(struct crtc *crtc)
+{
+    bool is_past_shown_rows = crtc->row == crtc->registers[CRTC_SHOWN_ROWS];
+    if (is_past_shown_rows && crtc->shows_rows && !crtc->is_first_line) {
+        crtc->shows_rows = false;
+        crtc->fields++;
+    }
+    if (is_past_shown_rows || crtc->row == crtc->registers[CRTC_VSYNC_ROW]) {
+        crtc->is_late_field = crtc->fields & 1;
+    }
+}
+
+/* Only a scan needs this. The last character of a line is never shown. */
+static void step_display(struct crtc *crtc)
+{
+    unsigned column = crtc->column - display_skew(crtc);
+    if (column == 0) {
+        crtc->shows_columns = true;
+    }
+    if (column == crtc->registers[CRTC_SHOWN_COLUMNS] ||
+        column == crtc->registers[CRTC_LAST_COLUMN]) {
+        crtc->shows_columns = false;
+    }
+}
+
+static void step_character(struct crtc *crtc)
+{
+    if (crtc->column == crtc->registers[CRTC_SHOWN_COLUMNS]) {
+        crtc->next_row_address = crtc->address;
+    }
+    step_vsync(crtc);
+    step_stage(crtc);
+    if (crtc->column == crtc->registers[CRTC_LAST_COLUMN]) {
+        end_line(crtc);
+    } else {
+        crtc->column++;
+        crtc->address = (crtc->address + 1) & CRTC_ADDRESS_MASK;
+    }
+    test_row(crtc);
+}
+
+static unsigned characters_before(const struct crtc *crtc, unsigned column)
+{
+    return (uint8_t)(column - crtc->column);
+}
+
+/* After step_character(): how many more would only count, and perhaps pass R1. */
+static unsigned quiet_characters(const struct crtc *crtc)
+{
+    if (crtc->column == 0 || crtc->must_count_extra_line) {
+        return 0;
+    }
+    unsigned last_column = crtc->registers[CRTC_LAST_COLUMN];
+    unsigned count = characters_before(crtc, last_column);
+    if (crtc->stage != CRTC_IN_ROWS || crtc->row == crtc->registers[CRTC_LAST_ROW] ||
+        last_column <= LAST_LINE_TEST_COLUMN) {
+        count = smaller(count, characters_before(crtc, LAST_LINE_TEST_COLUMN));
+    }
+    if (vsync_wants_to_start(crtc) || vsync_wants_to_end(crtc)) {
+        count = is_vsync_late(crtc) ? smaller(count, characters_before(crtc, last_column / 2)) : 0;
+    }
+    return count;
+}
+
+static void count_characters(struct crtc *crtc, unsigned count)
+{
+    unsigned before_end = characters_before(crtc, crtc->registers[CRTC_SHOWN_COLUMNS]);
+    if (before_end < count) {
+        crtc->next_row_address = (crtc->address + before_end) & CRTC_ADDRESS_MASK;
+    }
+    crtc->column += count;
+    crtc->address = (crtc->address + count) & CRTC_ADDRESS_MASK;
+}
+
+/* After step_character() has ended a line: how many whole lines would only count. */
+static unsigned quiet_lines(const struct crtc *crtc)
+{
+    const uint8_t *registers = crtc->registers;
+    if (crtc->stage != CRTC_IN_ROWS || crtc->vsync || vsync_wants_to_start(crtc) ||
+        registers[CRTC_LAST_COLUMN] <= LAST_LINE_TEST_COLUMN ||
+        line_in_row(crtc) > last_line_in_row(crtc) ||
+        (crtc->shows_rows && crtc->row == registers[CRTC_SHOWN_ROWS])) {
+        return 0;
+    }
+    /* Up to the line that ends the frame, or that leads into a row which is tested for. */
+    unsigned rows = (registers[CRTC_LAST_ROW] - crtc->row) & ROW_MASK;
+    rows = smaller(rows, (registers[CRTC_SHOWN_ROWS] - crtc->row - 1) & ROW_MASK);
+    rows = smaller(rows, (registers[CRTC_VSYNC_ROW] - crtc->row - 1) & ROW_MASK);
+    return rows * (last_line_in_row(crtc) + 1) + last_line_in_row(crtc) - line_in_row(crtc);
+}
+
+static void count_lines(struct crtc *crtc, unsigned count)
+{
+    unsigned line = line_in_row(crtc) + count;
+    unsigned rows = line / (last_line_in_row(crtc) + 1);
+    line %= last_line_in_row(crtc) + 1;
+
+    unsigned stride = crtc->registers[CRTC_SHOWN_COLUMNS];
+    if (stride <= crtc->registers[CRTC_LAST_COLUMN]) {
+        crtc->row_address = (crtc->row_address + rows * stride) & CRTC_ADDRESS_MASK;
+        crtc->next_row_address = (crtc->row_address + (line ? stride : 0)) & CRTC_ADDRESS_MASK;
+    } else if (rows > 0) {
+        crtc->row_address = crtc->next_row_address;
+    }
+    if (rows > 0) {
+        start_row(crtc, crtc->row + rows);
+    }
+    crtc->raster = line << raster_shift(crtc);
+    crtc->address = crtc->row_address;
+    crtc->is_first_line = false;
+}
+
+unsigned crtc_skip(struct crtc *crtc, unsigned limit)
+{
+    bool vsync = crtc->vsync;
+    unsigned line_length = crtc->registers[CRTC_LAST_COLUMN] + 1;
+    unsigned left = limit;
+    while (left > 0) {
+        bool ends_line = crtc->column == line_length - 1;
+        step_character(crtc);
+        left--;
+        if (crtc->vsync != vsync) {
+            break;
+        }
+        unsigned lines = ends_line ? smaller(quiet_lines(crtc), left / line_length) : 0;
+        if (lines > 0) {
+            count_lines(crtc, lines);
+            left -= lines * line_length;
+        }
+        unsigned characters = smaller(quiet_characters(crtc), left);
+        count_characters(crtc, characters);
+        left -= characters;
+    }
+    return limit - left;
+}
+
+static bool is_cursor_line(const struct crtc *crtc)
+{
+    return crtc->blink_is_on && crtc->shows_rows &&
+           crtc->raster >= (crtc->registers[CRTC_CURSOR_START] & RASTER_MASK) &&
+           crtc->raster <= crtc->registers[CRTC_CURSOR_END];
+}
+
+/* How many more characters belong to the span, as far as the outputs go. */
+static unsigned uniform_characters(const struct crtc *crtc)
+{
+    unsigned skew = display_skew(crtc);
+    unsigned shown_columns = crtc->registers[CRTC_SHOWN_COLUMNS];
+    unsigned count = characters_before(crtc, crtc->registers[CRTC_HSYNC_COLUMN]);
+    count = smaller(count, characters_before(crtc, skew));
+    count = smaller(count, characters_before(crtc, shown_columns));
+    return smaller(count, characters_before(crtc, shown_columns + skew));
+}
+
+struct crtc_span crtc_scan(struct crtc *crtc, unsigned limit)
+{
+    step_display(crtc);
+    struct crtc_span span = {
+        .address = crtc->address,
+        .raster = crtc->raster | (raster_shift(crtc) & crtc->fields),
+        .is_shown = crtc->shows_columns && crtc->shows_rows && display_skew(crtc) != CRTC_SKEW_OFF,
+        .starts_hsync = crtc->column == crtc->registers[CRTC_HSYNC_COLUMN],
+        .has_cursor = is_cursor_line(crtc) && crtc->column < crtc->registers[CRTC_SHOWN_COLUMNS],
+    };
+    bool vsync = crtc->vsync;
+    bool shows_rows = crtc->shows_rows;
+    step_character(crtc);
+    unsigned more = 0;
+    if (crtc->vsync == vsync && crtc->shows_rows == shows_rows) {
+        more = smaller(smaller(quiet_characters(crtc), uniform_characters(crtc)), limit - 1);
+        count_characters(crtc, more);
+    }
+    span.length = 1 + more;
+    return span;
+}
+
+unsigned crtc_characters_left_in_line(const struct crtc *crtc)
+{
+    return characters_before(crtc, crtc->registers[CRTC_LAST_COLUMN]) + 1;
+}
+
+unsigned crtc_characters_left_in_row(const struct crtc *crtc)
+{
+    bool is_counting_up = crtc->stage == CRTC_IN_ROWS && line_in_row(crtc) < last_line_in_row(crtc);
+    unsigned lines = is_counting_up ? last_line_in_row(crtc) - line_in_row(crtc) : 0;
+    return crtc_characters_left_in_line(crtc) + lines * (crtc->registers[CRTC_LAST_COLUMN] + 1);
+}

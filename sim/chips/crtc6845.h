@@ -1,0 +1,103 @@
+/*
+ * The Hitachi 6845 CRT controller: its counters, which only ever test for equality. It knows
+ * nothing of memory or pixels. Time is in characters, and all zeros is the chip at power-on.
+ *
+ * The width of hsync is left to the owner, which is told when each one starts.
+ */
+#ifndef TWIN8_SIM_CHIPS_CRTC6845_H
+#define TWIN8_SIM_CHIPS_CRTC6845_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum crtc_register {
+    CRTC_LAST_COLUMN,
+    CRTC_SHOWN_COLUMNS,
+    CRTC_HSYNC_COLUMN,
+    CRTC_SYNC_WIDTHS,
+    CRTC_LAST_ROW,
+    CRTC_EXTRA_LINES,
+    CRTC_SHOWN_ROWS,
+    CRTC_VSYNC_ROW,
+    CRTC_MODE,
+    CRTC_LAST_RASTER,
+    CRTC_CURSOR_START,
+    CRTC_CURSOR_END,
+    CRTC_START_HIGH,
+    CRTC_START_LOW,
+    CRTC_CURSOR_HIGH,
+    CRTC_CURSOR_LOW,
+    CRTC_LIGHT_PEN_HIGH,
+    CRTC_LIGHT_PEN_LOW,
+    CRTC_REGISTER_COUNT
+};
+
+enum { CRTC_ADDRESS_MASK = 0x3FFF };
+
+/* How near the frame is to its end. Each stage is decided early in a line, and acted on after it.
+ */
+enum crtc_stage {
+    CRTC_IN_ROWS,
+    CRTC_ROWS_ENDED,     /* this is the last line of the last row, or an extra line */
+    CRTC_EXTRAS_ENDED,   /* only the line that interlace adds may follow */
+    CRTC_INTERLACE_LINE, /* that line */
+};
+
+struct crtc {
+    uint8_t registers[CRTC_REGISTER_COUNT];
+    uint8_t selected;
+
+    uint8_t column; /* C0, of the character that is next */
+    uint8_t raster; /* C9 */
+    uint8_t row;    /* C4 */
+    uint8_t extra_lines;
+    uint8_t vsync_lines;
+    uint8_t fields; /* paces interlace and the cursor's blink */
+    uint16_t address;
+    uint16_t row_address;
+    uint16_t next_row_address;
+
+    enum crtc_stage stage;
+    bool is_in_extra_lines;
+    bool must_count_extra_line;
+    bool is_first_line;
+    bool is_late_field; /* its vsync is half a line late, and it gets the interlace line */
+    bool had_vsync_in_row;
+    bool shows_columns;
+    bool shows_rows;
+    bool blink_is_on;
+    bool vsync;
+};
+
+/* Consecutive characters of one line that are all shown, or all not. */
+struct crtc_span {
+    unsigned length;
+    uint16_t address; /* of the first */
+    uint8_t raster;
+    bool is_shown;
+    bool starts_hsync; /* at its first character */
+    bool has_cursor;   /* the cursor's address starts a cursor, if the span reaches it */
+};
+
+void crtc_select(struct crtc *crtc, uint8_t value);
+uint8_t crtc_read(const struct crtc *crtc);
+void crtc_write(struct crtc *crtc, uint8_t value);
+void crtc_strobe_light_pen(struct crtc *crtc);
+
+/* Runs for one span of 1 to `limit` characters. If `vsync` changes, the span ends there. */
+struct crtc_span crtc_scan(struct crtc *crtc, unsigned limit);
+
+/* Runs for `limit` characters, or until `vsync` has changed, and returns how many. Much faster. */
+unsigned crtc_skip(struct crtc *crtc, unsigned limit);
+
+/* Both count the next character. `row_address` changes no sooner than the second. */
+unsigned crtc_characters_left_in_line(const struct crtc *crtc);
+unsigned crtc_characters_left_in_row(const struct crtc *crtc);
+
+uint16_t crtc_cursor_address(const struct crtc *crtc);
+
+/* By how many characters the cursor is delayed; CRTC_SKEW_OFF hides it. */
+unsigned crtc_cursor_skew(const struct crtc *crtc);
+enum { CRTC_SKEW_OFF = 3 };
+
+#endif

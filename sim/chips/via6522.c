@@ -1,0 +1,362 @@
+#include "sim/chips/via6522.h"
+
+enum {
+    FLAG_CA2 = 0x01,
+    FLAG_CA1 = 0x02,
+    FLAG_CB2 = 0x08,
+    FLAG_CB1 = 0x10,
+    FLAG_T2 = 0x20,
+    FLAG_T1 = 0x40,
+    FLAG_ANY = 0x80, /* in IER: set, rather than clear */
+};
+
+enum {
+    ACR_LATCH_A = 0x01, /* and the next bit for port B */
+    ACR_T2_COUNTS_PULSES = 0x20,
+    ACR_T1_FREE_RUNS = 0x40,
+    ACR_T1_DRIVES_PB7 = 0x80,
+};
+
+/* What a side's half of the PCR does with CA2 or CB2, in its upper three bits. */
+enum control2_mode {
+    INPUT_FALLING,
+    INDEPENDENT_FALLING,
+    INPUT_RISING,
+    INDEPENDENT_RISING,
+    OUTPUT_HANDSHAKE,
+    OUTPUT_PULSE,
+    OUTPUT_LOW,
+    OUTPUT_HIGH,
+};
+
+enum {
+    PB6 = 0x40,
+    PB7 = 0x80,
+    /* A timer spends one tick loading and one at &FFFF, besides its count. */
+    RELOAD_TICKS = 2,
+};
+
+void via_init(struct via *via)
+{
+    struct via_timer timer = {.expiry = UINT16_MAX + 1, .fired = UINT64_MAX, .latch = UINT16_MAX};
+    *via = (struct via){.t1 = timer, .t2 = timer, .t1_output = true};
+}
+
+static bool counts_pulses(const struct via *via)
+{
+    return via->acr & ACR_T2_COUNTS_PULSES;
+}
+
+/* Leaves `expiry` at or after the tick: the reload, and its look at the latch, come a tick later.
+ */
+static void run_t1_to(struct via *via, uint64_t tick)
+{
+    struct via_timer *t1 = &via->t1;
+    uint64_t period = t1->latch + RELOAD_TICKS;
+    if (t1->expiry == via->tick) {
+        t1->expiry += period;
+    }
+    if (t1->expiry > tick) {
+        return;
+    }
+    if (t1->is_armed) {
+        t1->is_armed = via->acr & ACR_T1_FREE_RUNS;
+        uint64_t repeats = t1->is_armed ? (tick - t1->expiry) / period : 0;
+        t1->fired = t1->expiry + repeats * period;
+        via->t1_output ^= repeats % 2 == 0;
+        via->flags |= FLAG_T1;
+    }
+    t1->expiry += (tick - t1->expiry + period - 1) / period * period;
+}
+
+void via_run_to(struct via *via, uint64_t tick)
+{
+    if (tick == via->tick) {
+        return;
+    }
+    run_t1_to(via, tick);
+    if (via->t2.is_armed && via->t2.expiry <= tick && !counts_pulses(via)) {
+        via->t2.is_armed = false;
+        via->t2.fired = via->t2.expiry;
+        via->flags |= FLAG_T2;
+    }
+    via->tick = tick;
+}
+
+uint64_t via_next_irq_tick(const struct via *via)
+{
+    uint8_t awaited = via->enables & ~via->flags;
+    uint64_t tick = UINT64_MAX;
+    if ((awaited & FLAG_T1) && via->t1.is_armed) {
+        tick = via->t1.expiry > via->tick ? via->t1.expiry : via->tick + 1;
+    }
+    if ((awaited & FLAG_T2) && via->t2.is_armed && !counts_pulses(via) && via->t2.expiry < tick) {
+        tick = via->t2.expiry;
+    }
+    return tick;
+}
+
+static uint16_t count_of(const struct via *via, const struct via_timer *timer)
+{
+    return timer->expiry - via->tick - 1;
+}
+
+static uint16_t t2_count(const struct via *via)
+{
+    return counts_pulses(via) ? via->t2_pulses : count_of(via, &via->t2);
+}
+
+/* Nothing can clear a timer's flag in the tick that sets it. */
+static void clear_flags(struct via *via, uint8_t flags)
+{
+    if (via->t1.fired == via->tick) {
+        flags &= ~FLAG_T1;
+    }
+    if (via->t2.fired == via->tick) {
+        flags &= ~FLAG_T2;
+    }
+    via->flags &= ~flags;
+}
+
+static void start_timer(struct via *via, struct via_timer *timer, uint8_t flag)
+{
+    timer->expiry = via->tick + timer->latch + RELOAD_TICKS;
+    timer->is_armed = true;
+    clear_flags(via, flag);
+}
+
+static unsigned side_pcr(const struct via *via, enum via_side side)
+{
+    return (side == VIA_A ? via->pcr : via->pcr >> 4) & 0x0F;
+}
+
+static enum control2_mode control2_mode(const struct via *via, enum via_side side)
+{
+    return side_pcr(via, side) >> 1;
+}
+
+static uint8_t control1_flag(enum via_side side)
+{
+    return side == VIA_A ? FLAG_CA1 : FLAG_CB1;
+}
+
+static uint8_t control2_flag(enum via_side side)
+{
+    return side == VIA_A ? FLAG_CA2 : FLAG_CB2;
+}
+
+static bool latches_input(const struct via *via, enum via_side side)
+{
+    return via->acr & ACR_LATCH_A << side;
+}
+
+void via_set_control1(struct via *via, enum via_side side, bool level)
+{
+    struct via_port *port = &via->ports[side];
+    bool active_level = side_pcr(via, side) & 1;
+    if (level != port->control1 && level == active_level) {
+        via->flags |= control1_flag(side);
+        if (latches_input(via, side)) {
+            port->latched = via_pins(via, side);
+        }
+        if (control2_mode(via, side) == OUTPUT_HANDSHAKE) {
+            port->control2 = true;
+        }
+    }
+    port->control1 = level;
+}
+
+void via_set_control2(struct via *via, enum via_side side, bool level)
+{
+    enum control2_mode mode = control2_mode(via, side);
+    if (level != via->ports[side].control2 && mode < OUTPUT_HANDSHAKE &&
+        level == (mode >= INPUT_RISING)) {
+        via->flags |= control2_flag(side);
+    }
+    via->ports[side].control2 = level;
+}
+
+static void acknowledge_port(struct via *via, enum via_side side)
+{
+    enum control2_mode mode = control2_mode(via, side);
+    via->flags &= ~control1_flag(side);
+    if (mode != INDEPENDENT_FALLING && mode != INDEPENDENT_RISING) {
+        via->flags &= ~control2_flag(side);
+    }
+}
+
+static void shake_hands(struct via *via, enum via_side side)
+{
+    acknowledge_port(via, side);
+    if (control2_mode(via, side) == OUTPUT_HANDSHAKE) {
+        via->ports[side].control2 = false;
+    }
+}
+
+static uint8_t port_input(const struct via *via, enum via_side side)
+{
+    return latches_input(via, side) ? via->ports[side].latched : via_pins(via, side);
+}
+
+/* Unlike port A, its outputs read back as they were written, whatever is on the pins. */
+static uint8_t read_port_b(const struct via *via)
+{
+    const struct via_port *port = &via->ports[VIA_B];
+    uint8_t value = (port->output & port->direction) | (port_input(via, VIA_B) & ~port->direction);
+    if (via->acr & ACR_T1_DRIVES_PB7) {
+        value = (value & ~PB7) | (via->t1_output ? PB7 : 0);
+    }
+    return value;
+}
+
+uint8_t via_read(struct via *via, enum via_register reg)
+{
+    switch (reg) {
+    case VIA_PORT_B:
+        acknowledge_port(via, VIA_B);
+        return read_port_b(via);
+    case VIA_PORT_A:
+        acknowledge_port(via, VIA_A);
+        return port_input(via, VIA_A);
+    case VIA_DDRB:
+        return via->ports[VIA_B].direction;
+    case VIA_DDRA:
+        return via->ports[VIA_A].direction;
+    case VIA_T1_LOW:
+        clear_flags(via, FLAG_T1);
+        return count_of(via, &via->t1);
+    case VIA_T1_HIGH:
+        return count_of(via, &via->t1) >> 8;
+    case VIA_T1_LATCH_LOW:
+        return via->t1.latch;
+    case VIA_T1_LATCH_HIGH:
+        return via->t1.latch >> 8;
+    case VIA_T2_LOW:
+        clear_flags(via, FLAG_T2);
+        return t2_count(via);
+    case VIA_T2_HIGH:
+        return t2_count(via) >> 8;
+    case VIA_SHIFT:
+        return via->shift;
+    case VIA_ACR:
+        return via->acr;
+    case VIA_PCR:
+        return via->pcr;
+    case VIA_IFR:
+        return via->flags | (via_irq(via) ? FLAG_ANY : 0);
+    case VIA_IER:
+        return via->enables | FLAG_ANY;
+    default:
+        return port_input(via, VIA_A);
+    }
+}
+
+/* Only the chip's own output can pulse PB6 here. */
+static void drive_port_b(struct via *via, uint8_t output, uint8_t direction)
+{
+    uint8_t pins_before = via_pins(via, VIA_B);
+    via->ports[VIA_B].output = output;
+    via->ports[VIA_B].direction = direction;
+    if (!counts_pulses(via) || !(pins_before & ~via_pins(via, VIA_B) & PB6)) {
+        return;
+    }
+    if (--via->t2_pulses == 0 && via->t2.is_armed) {
+        via->flags |= FLAG_T2;
+        via->t2.is_armed = false;
+    }
+}
+
+static void write_acr(struct via *via, uint8_t value)
+{
+    uint16_t t2 = t2_count(via);
+    bool changes_t2_clock = (via->acr ^ value) & ACR_T2_COUNTS_PULSES;
+    via->acr = value;
+    if (changes_t2_clock) {
+        via->t2_pulses = t2;
+        via->t2.expiry = via->tick + t2 + 1;
+    }
+    if (via->t1.fired == via->tick && !(value & ACR_T1_FREE_RUNS)) {
+        via->t1.is_armed = false;
+    }
+}
+
+static void write_pcr(struct via *via, uint8_t value)
+{
+    via->pcr = value;
+    for (enum via_side side = VIA_A; side <= VIA_B; side++) {
+        enum control2_mode mode = control2_mode(via, side);
+        if (mode >= OUTPUT_HANDSHAKE) {
+            via->ports[side].control2 = mode != OUTPUT_LOW;
+        }
+    }
+}
+
+static void set_latch_low(struct via_timer *timer, uint8_t value)
+{
+    timer->latch = (timer->latch & 0xFF00) | value;
+}
+
+static void set_latch_high(struct via_timer *timer, uint8_t value)
+{
+    timer->latch = value << 8 | (timer->latch & 0xFF);
+}
+
+void via_write(struct via *via, enum via_register reg, uint8_t value)
+{
+    switch (reg) {
+    case VIA_PORT_B:
+        shake_hands(via, VIA_B);
+        drive_port_b(via, value, via->ports[VIA_B].direction);
+        break;
+    case VIA_PORT_A:
+        shake_hands(via, VIA_A);
+        via->ports[VIA_A].output = value;
+        break;
+    case VIA_DDRB:
+        drive_port_b(via, via->ports[VIA_B].output, value);
+        break;
+    case VIA_DDRA:
+        via->ports[VIA_A].direction = value;
+        break;
+    case VIA_T1_LOW:
+    case VIA_T1_LATCH_LOW:
+        set_latch_low(&via->t1, value);
+        break;
+    case VIA_T1_HIGH:
+        set_latch_high(&via->t1, value);
+        start_timer(via, &via->t1, FLAG_T1);
+        via->t1_output = false;
+        break;
+    case VIA_T1_LATCH_HIGH:
+        set_latch_high(&via->t1, value);
+        clear_flags(via, FLAG_T1);
+        break;
+    case VIA_T2_LOW:
+        set_latch_low(&via->t2, value);
+        break;
+    case VIA_T2_HIGH:
+        set_latch_high(&via->t2, value);
+        start_timer(via, &via->t2, FLAG_T2);
+        via->t2_pulses = via->t2.latch;
+        break;
+    case VIA_SHIFT:
+        via->shift = value;
+        break;
+    case VIA_ACR:
+        write_acr(via, value);
+        break;
+    case VIA_PCR:
+        write_pcr(via, value);
+        break;
+    case VIA_IFR:
+        clear_flags(via, value);
+        break;
+    case VIA_IER:
+        via->enables =
+            (value & FLAG_ANY ? via->enables | value : via->enables & ~value) & ~FLAG_ANY;
+        break;
+    default:
+        via->ports[VIA_A].output = value;
+        break;
+    }
+}

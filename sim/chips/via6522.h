@@ -1,0 +1,91 @@
+/*
+ * A 6522 VIA: two ports with their control lines, two timers and the interrupt logic.
+ * Not modelled: shifting (the shift register only holds its value).
+ *
+ * Time is in ticks of the chip's clock, and must not run backwards. All zeros is not a valid chip.
+ */
+#ifndef TWIN8_SIM_CHIPS_VIA6522_H
+#define TWIN8_SIM_CHIPS_VIA6522_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum via_register {
+    VIA_PORT_B,
+    VIA_PORT_A,
+    VIA_DDRB,
+    VIA_DDRA,
+    VIA_T1_LOW,
+    VIA_T1_HIGH,
+    VIA_T1_LATCH_LOW,
+    VIA_T1_LATCH_HIGH,
+    VIA_T2_LOW,
+    VIA_T2_HIGH,
+    VIA_SHIFT,
+    VIA_ACR,
+    VIA_PCR,
+    VIA_IFR,
+    VIA_IER,
+    VIA_PORT_A_QUIETLY, /* with no handshake */
+    VIA_REGISTER_COUNT
+};
+
+enum via_side { VIA_A, VIA_B };
+
+struct via_port {
+    uint8_t output;
+    uint8_t direction;
+    uint8_t pulled_low; /* an input: the pins that something outside holds at 0 */
+    uint8_t latched;
+    bool control1;
+    bool control2;
+};
+
+struct via_timer {
+    uint64_t expiry; /* the tick in which the counter reads &FFFF */
+    uint64_t fired;  /* the last tick in which it set its flag */
+    uint16_t latch;
+    bool is_armed;
+};
+
+struct via {
+    uint64_t tick;
+    struct via_port ports[2];
+    struct via_timer t1;
+    struct via_timer t2;
+    uint16_t t2_pulses; /* T2's counter, while it counts pulses on PB6 */
+    bool t1_output;     /* for PB7 */
+    uint8_t shift;
+    uint8_t acr;
+    uint8_t pcr;
+    uint8_t flags;
+    uint8_t enables;
+};
+
+void via_init(struct via *via);
+
+void via_run_to(struct via *via, uint64_t tick);
+
+/* Both act at the end of the tick last run to. */
+uint8_t via_read(struct via *via, enum via_register reg);
+void via_write(struct via *via, enum via_register reg, uint8_t value);
+
+/* Drive CA1 or CB1, and CA2 or CB2. */
+void via_set_control1(struct via *via, enum via_side side, bool level);
+void via_set_control2(struct via *via, enum via_side side, bool level);
+
+static inline uint8_t via_pins(const struct via *via, enum via_side side)
+{
+    const struct via_port *port = &via->ports[side];
+    return (port->output | ~port->direction) & ~port->pulled_low;
+}
+
+static inline bool via_irq(const struct via *via)
+{
+    return via->flags & via->enables;
+}
+
+/* No timer will raise the IRQ line before this tick. UINT64_MAX if none is going to. */
+uint64_t via_next_irq_tick(const struct via *via);
+
+#endif

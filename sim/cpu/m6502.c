@@ -1,0 +1,164 @@
+/* The 6502 one instruction at a time, with every bus access and interrupt poll. */
+#include "sim/cpu/m6502.h"
+
+#include <stddef.h>
+
+struct core {
+    struct m6502 *cpu;
+    struct m6502_registers *r;
+    bool interrupt_is_due;
+    const struct m6502_bus *bus;
+};
+
+#include "sim/cpu/m6502_instructions.h"
+
+enum { CMOS_OPCODES = 0x100 };
+
+/*
+ * Every access starts by looking at what the cycle before it left. So when an instruction ends, the
+ * poll that stands is that of its last cycle but one.
+ */
+static void poll_interrupts(struct core *core)
+{
+    const struct m6502 *cpu = core->cpu;
+    core->interrupt_is_due = cpu->nmi || (cpu->irq && !(core->r->status.modes & M6502_FLAG_I));
+}
+
+/* Returns the byte, having spent the cycle, unless the access is for the bus to make. */
+INLINE uint8_t *start_access(struct core *core, const int32_t *map, uint16_t address)
+{
+    poll_interrupts(core);
+    int32_t index = m6502_locate(map, address);
+    if (index < 0 || core->cpu->cycle + 1 >= core->bus->direct_until) {
+        return NULL;
+    }
+    core->cpu->cycle++;
+    return &core->bus->memory->bytes[index];
+}
+
+static uint8_t read_byte(struct core *core, uint16_t address)
+{
+    const struct m6502_bus *bus = core->bus;
+    const uint8_t *byte = start_access(core, bus->memory->reads, address);
+    return byte ? *byte : bus->read(bus->context, address);
+}
+
+static void write_byte(struct core *core, uint16_t address, uint8_t value)
+{
+    const struct m6502_bus *bus = core->bus;
+    uint8_t *byte = start_access(core, bus->memory->writes, address);
+    if (byte) {
+        *byte = value;
+    } else {
+        bus->write(bus->context, address, value);
+    }
+}
+
+INLINE unsigned core_pc(const struct core *core)
+{
+    return core->cpu->pc;
+}
+
+INLINE void core_jump(struct core *core, unsigned address)
+{
+    core->cpu->pc = address;
+}
+
+INLINE uint8_t bus_fetch(struct core *core)
+{
+    return read_byte(core, core->cpu->pc++);
+}
+
+INLINE unsigned bus_fetch_word(struct core *core)
+{
+    unsigned low = bus_fetch(core);
+    return low | bus_fetch(core) << 8;
+}
+
+INLINE uint8_t bus_read(struct core *core, struct operand operand)
+{
+    return read_byte(core, operand.address);
+}
+
+INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
+{
+    write_byte(core, operand.address, value);
+}
+
+INLINE void bus_dummy_read_if(struct core *core, bool condition, unsigned address)
+{
+    if (condition) {
+        read_byte(core, address);
+    }
+}
+
+INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t value)
+{
+    bus_write(core, operand, value);
+}
+
+INLINE bool can_read(const struct core *core, struct operand operand)
+{
+    (void)core;
+    (void)operand;
+    return true;
+}
+
+INLINE bool can_write(const struct core *core, struct operand operand)
+{
+    return can_read(core, operand);
+}
+
+INLINE bool can_load_flags(const struct core *core, uint8_t flags)
+{
+    (void)core;
+    (void)flags;
+    return true;
+}
+
+INLINE bool can_break(void)
+{
+    return true;
+}
+
+/* Returns false if the opcode halts. */
+/* NOLINTNEXTLINE(readability-function-size): one line for each opcode */
+INLINE bool execute(struct core *core, uint8_t opcode)
+{
+    /* NOLINTBEGIN(bugprone-branch-clone): many opcodes mean the same */
+    switch (is_cmos(core) ? CMOS_OPCODES + opcode : opcode) {
+#define NMOS(code, meaning)                                                                        \
+    case code:                                                                                     \
+        return meaning;
+#define CMOS(code, meaning) NMOS(CMOS_OPCODES + code, meaning)
+#define BOTH(code, meaning)                                                                        \
+    case code:                                                                                     \
+        CMOS(code, meaning)
+#include "sim/cpu/m6502_opcodes.def"
+    default:
+        core->interrupt_is_due = false;
+        return is_cmos(core);
+    }
+    /* NOLINTEND(bugprone-branch-clone) */
+}
+
+bool m6502_step(struct m6502 *cpu, const struct m6502_bus *bus)
+{
+    struct core core = {.cpu = cpu, .r = &cpu->registers, .bus = bus};
+    if (!execute(&core, bus_fetch(&core))) {
+        cpu->pc--;
+        return false;
+    }
+    cpu->interrupt_is_due = core.interrupt_is_due;
+    return true;
+}
+
+void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus)
+{
+    struct core core = {.cpu = cpu, .r = &cpu->registers, .bus = bus};
+    idle(&core);
+    idle(&core);
+    push_interrupt_frame(&core, false);
+    enter_handler(&core, take_interrupt_vector(cpu));
+    cpu->interrupt_is_due = core.interrupt_is_due;
+}

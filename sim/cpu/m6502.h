@@ -1,0 +1,159 @@
+/*
+ * The 6502 family. It knows no machine: it sees a map of plain memory, and a bus for the rest.
+ *
+ * There are two ways to run it, both compiled from m6502_instructions.h. m6502_step() makes every
+ * bus access and polls for interrupts, as the chip does. m6502_sprint() does neither, and gives the
+ * same results much faster for as long as a program keeps to plain memory.
+ *
+ * Not modelled: RDY, SO, and the timing of a reset.
+ */
+#ifndef TWIN8_SIM_CPU_M6502_H
+#define TWIN8_SIM_CPU_M6502_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum m6502_model {
+    M6502_MODEL_NMOS,
+    /* WDC's, as the public test vectors have it, less the bit instructions, WAI and STP. */
+    M6502_MODEL_65C02,
+    /* The BBC Master's: the 65C02 but for a few dummy reads and the time of one reserved NOP. */
+    M6502_MODEL_65C12,
+};
+
+enum m6502_flag {
+    M6502_FLAG_C = 0x01,
+    M6502_FLAG_Z = 0x02,
+    M6502_FLAG_I = 0x04,
+    M6502_FLAG_D = 0x08,
+    M6502_FLAG_B = 0x10,
+    M6502_FLAG_ALWAYS = 0x20,
+    M6502_FLAG_V = 0x40,
+    M6502_FLAG_N = 0x80,
+};
+
+enum {
+    M6502_STACK_PAGE = 0x100,
+    M6502_NMI_VECTOR = 0xFFFA,
+    M6502_RESET_VECTOR = 0xFFFC,
+    M6502_IRQ_VECTOR = 0xFFFE,
+    M6502_LONGEST_INSTRUCTION_CYCLES = 8,
+};
+
+/* The status register, in the form that is cheapest to update. */
+struct m6502_status {
+    uint16_t result;  /* Z: the low byte is 0. N: bit 7 or bit 15 is set */
+    uint8_t carry;    /* 0 or 1 */
+    uint8_t overflow; /* bit 7 */
+    uint8_t modes;    /* the I and D flags, in place */
+};
+
+/* As PHP would push it. */
+static inline uint8_t m6502_pack_status(struct m6502_status status)
+{
+    unsigned negative = (status.result | status.result >> 8) & M6502_FLAG_N;
+    unsigned zero = (uint8_t)status.result == 0 ? M6502_FLAG_Z : 0;
+    unsigned overflow = status.overflow >> 1 & M6502_FLAG_V;
+    return negative | overflow | M6502_FLAG_ALWAYS | M6502_FLAG_B | status.modes | zero |
+           status.carry;
+}
+
+static inline struct m6502_status m6502_unpack_status(uint8_t flags)
+{
+    return (struct m6502_status){
+        .result = flags << 8 | (~flags & M6502_FLAG_Z),
+        .carry = flags & M6502_FLAG_C,
+        .overflow = flags << 1,
+        .modes = flags & (M6502_FLAG_I | M6502_FLAG_D),
+    };
+}
+
+struct m6502_registers {
+    uint8_t a, x, y, s;
+    struct m6502_status status;
+};
+
+struct m6502 {
+    enum m6502_model model;
+    uint64_t cycle;
+    uint16_t pc;
+    struct m6502_registers registers;
+
+    /* Set by the bus: the line at the end of the latest cycle, before that cycle's access acted. */
+    bool irq;
+    /* Set by the bus on an edge, and cleared when the NMI is taken. */
+    bool nmi;
+    /* The last instruction's poll found one: call m6502_interrupt() next. */
+    bool interrupt_is_due;
+};
+
+enum {
+    M6502_PAGE_BITS = 10,
+    M6502_PAGE_SIZE = 1 << M6502_PAGE_BITS,
+    M6502_PAGE_COUNT = 0x10000 >> M6502_PAGE_BITS,
+    M6502_UNMAPPED = -0x20000,
+};
+
+/*
+ * Plain memory, where an access takes one cycle and has no other effect. An address plus its page's
+ * entry is an index into `bytes`; an entry is 0 or more, or M6502_UNMAPPED if only the bus can make
+ * the access. The last entry is for indexed addresses that pass &FFFF, and must be M6502_UNMAPPED.
+ */
+struct m6502_memory {
+    int32_t reads[M6502_PAGE_COUNT + 1];
+    int32_t writes[M6502_PAGE_COUNT + 1];
+    uint8_t bytes[];
+};
+
+/* An index into the memory's bytes, from either of its maps. Negative if unmapped. */
+static inline int32_t m6502_locate(const int32_t *map, unsigned address)
+{
+    return map[address >> M6502_PAGE_BITS] + (int32_t)address;
+}
+
+struct m6502_bus {
+    struct m6502_memory *memory;
+
+    /* An access that would end at or after this cycle goes to the bus even if it is mapped. */
+    uint64_t direct_until;
+
+    /* Each adds the access's time to the CPU's `cycle`, and updates its interrupt inputs. */
+    uint8_t (*read)(void *context, uint16_t address);
+    void (*write)(void *context, uint16_t address, uint8_t value);
+    void *context;
+};
+
+/* Runs one instruction. Returns false, with pc left on it, if the opcode halts the CPU. */
+bool m6502_step(struct m6502 *cpu, const struct m6502_bus *bus);
+
+/* Enters the NMI or IRQ handler. */
+void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus);
+
+/* Where, and for how long, m6502_sprint() may run. */
+struct m6502_course {
+    /* The zero page and the stack must be its first 512 bytes, for reading and for writing. */
+    struct m6502_memory *memory;
+
+    /* Addresses that hold pc and are mapped to consecutive bytes. `code_end` is exclusive. */
+    unsigned code_start;
+    unsigned code_end;
+
+    /* At least 1. No instruction starts once this many have passed, and it may stop sooner. */
+    uint64_t cycles;
+
+    /* 65536 flags. Any instruction but the first stops the sprint if its address has one. */
+    const uint8_t *breakpoints;
+
+    /* If not NULL, called with the CPU up to date before every instruction but the first. */
+    void (*announce)(void *context);
+    void *context;
+};
+
+/*
+ * Runs instructions, which the caller must know that no interrupt will follow. Returns true if it
+ * declined the next one, which has been announced and has no breakpoint: give that to m6502_step().
+ * It declines whatever reaches unmapped memory or unmasks a waiting IRQ, BRK, and opcode &02.
+ */
+bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course);
+
+#endif

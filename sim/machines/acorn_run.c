@@ -1,0 +1,328 @@
+/* The run loop. It sprints whenever it can, and steps near events, devices and interrupts. */
+#include "sim/machines/acorn_board.h"
+
+#include <stdio.h>
+
+/* A frame is still drawn if it began this recently: nothing of it can have been displayed yet. */
+enum { LATE_START_CYCLES = TV_LINE_CYCLES / 2 };
+
+void acorn_stop(struct acorn *acorn, enum machine_stop stop)
+{
+    acorn->has_stop = true;
+    acorn->stop = stop;
+}
+
+void acorn_fault(struct acorn *acorn, uint16_t pc, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(acorn->machine.fault, sizeof acorn->machine.fault, format, arguments);
+    va_end(arguments);
+    acorn->machine.fault_pc = pc;
+    acorn_stop(acorn, STOP_FAULT);
+}
+
+static void start_drawing(struct acorn *acorn)
+{
+    tv_start(&acorn->own.tv);
+    if (acorn->board->start_drawing) {
+        acorn->board->start_drawing(acorn);
+    }
+}
+
+void acorn_begin_frame(struct acorn *acorn, uint64_t cycle, int left_cycle)
+{
+    if (acorn->own.tv.is_drawing) {
+        tv_finish(&acorn->own.tv, &acorn->machine.observer, left_cycle);
+    }
+    acorn->machine.frame++;
+    acorn->frame_start = cycle;
+    if (acorn->machine.observer.frame) {
+        start_drawing(acorn);
+    }
+    if (acorn->has_real_roms) {
+        acorn_rom_boot_begins_frame(acorn);
+    }
+}
+
+struct machine_beam acorn_beam(struct machine *machine)
+{
+    const struct acorn *acorn = (struct acorn *)machine;
+    unsigned cycles = acorn->cpu.cycle - acorn->frame_start;
+    return (struct machine_beam){cycles / TV_LINE_CYCLES, cycles % TV_LINE_CYCLES};
+}
+
+static bool has_slow_ram(const struct acorn *acorn)
+{
+    return acorn->machine.target == TARGET_ELECTRON;
+}
+
+/* The CPU must come back to the bus at the next event, or at once if it has news to hear. */
+static void limit_direct_accesses(struct acorn *acorn)
+{
+    bool sees_every_access = has_slow_ram(acorn) || acorn->machine.observer.write;
+    acorn->own.bus.direct_until =
+        sees_every_access || acorn->irq != acorn->cpu.irq ? 0 : acorn->next_event;
+}
+
+static void catch_up_if_due(struct acorn *acorn)
+{
+    if (acorn->cpu.cycle >= acorn->next_event) {
+        acorn->board->catch_up(acorn);
+    }
+    acorn->cpu.irq = acorn->irq;
+}
+
+uint8_t acorn_read(void *context, uint16_t address)
+{
+    struct acorn *acorn = context;
+    if (acorn_is_device(acorn, address)) {
+        return acorn->board->read_device(acorn, address);
+    }
+    return acorn->own.bus.memory->bytes[acorn_locate(acorn, address)];
+}
+
+static void report_write(struct acorn *acorn, uint16_t address, uint8_t value)
+{
+    char name[ACORN_REGISTER_NAME_SIZE];
+    struct machine_write write = {
+        .cycle = acorn->cpu.cycle,
+        .pc = acorn->instruction_pc,
+        .address = address,
+        .value = value,
+        .beam = acorn_beam(&acorn->machine),
+        .video_register = acorn->board->video_register(acorn, address, name),
+    };
+    acorn->machine.observer.write(acorn->machine.observer.context, &write);
+}
+
+void acorn_write(void *context, uint16_t address, uint8_t value)
+{
+    struct acorn *acorn = context;
+    if (acorn->machine.observer.write) {
+        report_write(acorn, address, value);
+    }
+    if (acorn_is_device(acorn, address)) {
+        acorn->board->write_device(acorn, address, value);
+    } else if (acorn_is_ram(acorn, address)) {
+        if (m6502_locate(acorn->own.bus.memory->writes, address) < 0) {
+            acorn->board->catch_up(acorn);
+        }
+        acorn->own.bus.memory->bytes[acorn_locate(acorn, address)] = value;
+    }
+}
+
+/* Devices run to the end of an access before it acts. */
+static void wait_for_access(struct acorn *acorn, uint16_t address, bool is_write)
+{
+    uint64_t end = acorn->board->access_end(acorn, address, is_write);
+    acorn->machine.wait_cycles += end - acorn->cpu.cycle - 1;
+    acorn->cpu.cycle = end;
+    catch_up_if_due(acorn);
+}
+
+static uint8_t bus_read(void *context, uint16_t address)
+{
+    wait_for_access(context, address, false);
+    uint8_t value = acorn_read(context, address);
+    limit_direct_accesses(context);
+    return value;
+}
+
+static void bus_write(void *context, uint16_t address, uint8_t value)
+{
+    wait_for_access(context, address, true);
+    acorn_write(context, address, value);
+    limit_direct_accesses(context);
+}
+
+void acorn_connect_bus(struct acorn *acorn)
+{
+    acorn->own.bus.read = bus_read;
+    acorn->own.bus.write = bus_write;
+    acorn->own.bus.context = acorn;
+}
+
+static inline void announce_step(struct acorn *acorn, bool is_interrupt)
+{
+    const struct m6502 *cpu = &acorn->cpu;
+    struct machine_step step = {
+        .cycle = cpu->cycle,
+        .wait_cycles = acorn->machine.wait_cycles,
+        .pc = cpu->pc,
+        .sp = M6502_STACK_PAGE + cpu->registers.s,
+        .ram_offset = acorn->region.is_ram ? cpu->pc : -1,
+        .opcode = acorn->region.address_zero[cpu->pc],
+        .is_interrupt = is_interrupt,
+    };
+    acorn->machine.observer.step(acorn->machine.observer.context, &step);
+}
+
+static void announce_instruction(void *context)
+{
+    announce_step(context, false);
+}
+
+/* Turns the accesses that the CPU has counted in an Electron's sprint into time. */
+static void pay_for_slow_ram(struct acorn *acorn)
+{
+    unsigned accesses = acorn->cpu.cycle - acorn->sprint.counted;
+    uint64_t end = electron_ula_ram_accesses_end(&acorn->ula, acorn->sprint.cycle, accesses);
+    acorn->machine.wait_cycles += end - acorn->sprint.cycle - accesses;
+    acorn->sprint.counted = acorn->cpu.cycle;
+    acorn->sprint.cycle = end;
+    acorn->cpu.cycle = end;
+}
+
+static void announce_slow_instruction(void *context)
+{
+    pay_for_slow_ram(context);
+    announce_step(context, false);
+}
+
+static uint64_t accesses_before(const struct acorn *acorn, uint64_t cycle)
+{
+    uint64_t cycles = cycle - acorn->cpu.cycle;
+    return has_slow_ram(acorn) ? electron_ula_ram_accesses_within(&acorn->ula, cycles) : cycles;
+}
+
+static const uint8_t *breakpoints_in_force(const struct acorn *acorn)
+{
+    const struct machine *machine = &acorn->machine;
+    bool apply = machine->breakpoints && machine->has_entered && acorn->region.is_ram;
+    return apply ? machine->breakpoints : &acorn->own.bus.memory->bytes[STORE_ZEROS];
+}
+
+static bool may_sprint(const struct acorn *acorn)
+{
+    const struct m6502 *cpu = &acorn->cpu;
+    bool will_be_interrupted =
+        cpu->nmi || (cpu->irq && !(cpu->registers.status.modes & M6502_FLAG_I));
+    bool is_low_memory_guarded = acorn->paging.guarded_pages & 1;
+    return acorn->region.is_mapped && !will_be_interrupted && !is_low_memory_guarded &&
+           !acorn->machine.observer.write;
+}
+
+/* Returns false if the next instruction, which has been announced, needs a step. */
+static bool sprint(struct acorn *acorn, uint64_t until_cycle)
+{
+    uint64_t before_event = accesses_before(acorn, acorn->next_event);
+    if (before_event <= M6502_LONGEST_INSTRUCTION_CYCLES || !may_sprint(acorn)) {
+        return false;
+    }
+    struct m6502_course course = {
+        .memory = acorn->own.bus.memory,
+        .code_start = acorn->region.start,
+        .code_end = acorn->region.end,
+        .cycles = earlier(before_event - M6502_LONGEST_INSTRUCTION_CYCLES,
+                          accesses_before(acorn, until_cycle)),
+        .breakpoints = breakpoints_in_force(acorn),
+        .context = acorn,
+    };
+    if (course.cycles == 0) {
+        return false;
+    }
+    if (acorn->machine.observer.step) {
+        course.announce = has_slow_ram(acorn) ? announce_slow_instruction : announce_instruction;
+    }
+    if (!has_slow_ram(acorn)) {
+        return !m6502_sprint(&acorn->cpu, &course);
+    }
+    acorn->sprint.counted = acorn->cpu.cycle;
+    acorn->sprint.cycle = acorn->cpu.cycle;
+    bool has_declined = m6502_sprint(&acorn->cpu, &course);
+    pay_for_slow_ram(acorn);
+    return !has_declined;
+}
+
+static void step(struct acorn *acorn)
+{
+    struct m6502 *cpu = &acorn->cpu;
+    uint8_t opcode = acorn->region.address_zero[cpu->pc];
+    acorn->instruction_pc = cpu->pc;
+    limit_direct_accesses(acorn);
+    if (cpu->interrupt_is_due) {
+        m6502_interrupt(cpu, &acorn->own.bus);
+    } else if (opcode == ACORN_OS_TRAP && acorn->region.is_stand_in) {
+        acorn_trap(acorn);
+    } else if (!m6502_step(cpu, &acorn->own.bus)) {
+        acorn_fault(acorn, cpu->pc, "opcode &%02X halted the CPU", opcode);
+    }
+}
+
+/* Runs one instruction or interrupt entry, or many instructions of one region. */
+static void advance(struct acorn *acorn, uint64_t until_cycle)
+{
+    uint64_t start = acorn->cpu.cycle;
+    if (acorn->machine.observer.step) {
+        announce_step(acorn, acorn->cpu.interrupt_is_due);
+    }
+    if (acorn->cpu.interrupt_is_due || !sprint(acorn, until_cycle)) {
+        step(acorn);
+    }
+    if (acorn->region.is_stand_in) {
+        acorn->machine.stand_in_cycles += acorn->cpu.cycle - start;
+    }
+}
+
+static void follow_pc(struct acorn *acorn)
+{
+    if (acorn->cpu.pc < acorn->region.start || acorn->cpu.pc >= acorn->region.end) {
+        acorn_find_region(acorn);
+        if (acorn->has_real_roms) {
+            acorn_rom_boot_enters_region(acorn);
+        }
+    }
+}
+
+static bool is_at_new_breakpoint(const struct acorn *acorn)
+{
+    return breakpoints_in_force(acorn)[acorn->cpu.pc] && !acorn->cpu.interrupt_is_due &&
+           acorn->breakpoint_cycle != acorn->cpu.cycle;
+}
+
+static enum machine_stop run_until_stop(struct acorn *acorn, uint64_t until_cycle,
+                                        uint64_t until_frame)
+{
+    for (;;) {
+        catch_up_if_due(acorn);
+        follow_pc(acorn);
+        if (acorn->has_stop) {
+            acorn->has_stop = acorn->stop != STOP_ENTRY;
+            return acorn->stop;
+        }
+        if (acorn->machine.frame >= until_frame) {
+            return STOP_FRAME;
+        }
+        if (acorn->cpu.cycle >= until_cycle) {
+            return STOP_TIME;
+        }
+        if (is_at_new_breakpoint(acorn)) {
+            acorn->breakpoint_cycle = acorn->cpu.cycle;
+            return STOP_BREAKPOINT;
+        }
+        advance(acorn, until_cycle);
+    }
+}
+
+static void follow_frame_observer(struct acorn *acorn)
+{
+    if (!acorn->machine.observer.frame) {
+        acorn->own.tv.is_drawing = false;
+    } else if (!acorn->own.tv.is_drawing &&
+               acorn->cpu.cycle - acorn->frame_start < LATE_START_CYCLES) {
+        acorn->board->catch_up(acorn);
+        start_drawing(acorn);
+        acorn->board->catch_up(acorn);
+    }
+}
+
+enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint64_t until_frame)
+{
+    struct acorn *acorn = (struct acorn *)machine;
+    follow_frame_observer(acorn);
+    enum machine_stop stop = run_until_stop(acorn, until_cycle, until_frame);
+    machine->cycle = acorn->cpu.cycle;
+    machine->pc = acorn->cpu.pc;
+    return stop;
+}

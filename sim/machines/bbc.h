@@ -1,0 +1,27 @@
+/* The state of the devices in the Model B and the Master. Private to the Acorn machines. */
+#ifndef TWIN8_SIM_MACHINES_BBC_H
+#define TWIN8_SIM_MACHINES_BBC_H
+
+#include "sim/chips/mc146818.h"
+#include "sim/chips/via6522.h"
+#include "sim/machines/bbc_video.h"
+
+/* The analogue converter, with both joysticks centred. */
+struct bbc_adc {
+    uint64_t finish_cycle; /* UINT64_MAX when it is idle */
+    uint8_t status;
+    uint8_t high_byte;
+};
+
+struct bbc {
+    struct via system_via;
+    struct via user_via;
+    struct bbc_video video;
+    struct bbc_adc adc;
+    struct mc146818 clock;
+    uint8_t latch; /* the addressable latch on the system VIA's port B */
+    bool is_fdc_in_reset;
+    bool nmi;
+};
+
+#endif

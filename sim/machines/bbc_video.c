@@ -1,0 +1,317 @@
+#include "sim/machines/acorn_board.h"
+
+enum ula_control {
+    ULA_FLASH = 0x01,
+    ULA_TELETEXT = 0x02,
+    ULA_FAST_CLOCK = 0x10,
+};
+
+enum {
+    ADDRESS_WRAPS = 0x1000,
+    ADDRESS_IS_TELETEXT = 0x2000,
+    /* Within a block of this many characters, addresses follow one rule. */
+    ADDRESS_BLOCK = 0x100,
+    RASTER_IS_BLANK = 0x08,
+    PALETTE_FLASHES = 0x08,
+    /* A byte reaches the teletext chip one character late, and its dots come out after two more. */
+    TELETEXT_FETCH_DELAY = 1,
+    TELETEXT_OUTPUT_DELAY = 2,
+};
+
+/* The monitor ignores a sync pulse that comes too soon, and flies back unasked if none comes. */
+enum {
+    SHORTEST_LINE_CYCLES = 32,
+    SHORTEST_FRAME_CYCLES = 64 * TV_LINE_CYCLES,
+    LONGEST_FRAME_CYCLES = 384 * TV_LINE_CYCLES,
+    /* A program that writes to the CRTC may soon write again, so it is not worth looking far. */
+    LOOKAHEAD_AFTER_WRITE_CYCLES = 4 * TV_LINE_CYCLES,
+};
+
+/* A character takes one cycle, or the two of a microsecond. It happens at their end. */
+static unsigned clock_shift(const struct bbc_video *video)
+{
+    return !(video->control & ULA_FAST_CLOCK);
+}
+
+static unsigned characters_until(const struct bbc_video *video, uint64_t cycle)
+{
+    return (cycle >> clock_shift(video)) - (video->cycle >> clock_shift(video));
+}
+
+static uint64_t cycle_after(const struct bbc_video *video, unsigned characters)
+{
+    return ((video->cycle >> clock_shift(video)) + characters) << clock_shift(video);
+}
+
+static unsigned screen_address(const struct acorn *acorn, unsigned address, unsigned raster)
+{
+    if (address & ADDRESS_IS_TELETEXT) {
+        bool is_high = (address & 0x800) || acorn->machine.target == TARGET_MASTER;
+        return (is_high ? 0x7C00 : 0x3C00) | (address & 0x3FF);
+    }
+    unsigned wrap = address & ADDRESS_WRAPS ? acorn->bbc.video.wrap_size : 0;
+    return (address * SHIFTER_BYTE_STRIDE + raster % SHIFTER_BYTE_STRIDE - wrap) % ACORN_RAM_SIZE;
+}
+
+static const uint8_t *screen_byte(const struct acorn *acorn, unsigned address, unsigned raster)
+{
+    size_t ram = acorn->paging.acccon & ACCCON_SHOW_SHADOW ? STORE_PRIVATE_RAM : STORE_MAIN_RAM;
+    return &acorn->own.bus.memory->bytes[ram + screen_address(acorn, address, raster)];
+}
+
+static void draw_teletext(struct acorn *acorn, const struct crtc_span *span, int x)
+{
+    struct bbc_scan *scan = &acorn->bbc.video.scan;
+    x += TELETEXT_OUTPUT_DELAY * SAA5050_CELL_WIDTH;
+    for (unsigned i = 0; i < span->length; i++, x += SAA5050_CELL_WIDTH) {
+        unsigned address = (span->address + i - TELETEXT_FETCH_DELAY) & CRTC_ADDRESS_MASK;
+        uint8_t unseen[SAA5050_CELL_WIDTH];
+        uint8_t *pixels = tv_display(&acorn->own.tv, x, scan->y, SAA5050_CELL_WIDTH);
+        saa5050_draw(&scan->teletext, *screen_byte(acorn, address, span->raster),
+                     pixels ? pixels : unseen);
+    }
+}
+
+/* The ULA shows black for teletext at the fast clock, and between the rows of MODE 3 and 6. */
+static void draw_graphics(struct acorn *acorn, const struct crtc_span *span, int x)
+{
+    const struct bbc_video *video = &acorn->bbc.video;
+    bool is_black = (video->control & ULA_TELETEXT) || (span->raster & RASTER_IS_BLANK);
+    for (unsigned done = 0; done < span->length;) {
+        unsigned address = (span->address + done) & CRTC_ADDRESS_MASK;
+        unsigned run = address & ADDRESS_IS_TELETEXT ? 1 : ADDRESS_BLOCK - address % ADDRESS_BLOCK;
+        run = earlier(run, span->length - done);
+        tv_display_bytes(&acorn->own.tv, x + (int)done * video->style.byte_width, video->scan.y,
+                         &video->style, is_black ? NULL : screen_byte(acorn, address, span->raster),
+                         (int)run);
+        done += run;
+    }
+}
+
+/* The ULA's top three bits each let through a part of a cursor four characters wide. */
+static void draw_cursor(struct acorn *acorn)
+{
+    static const uint8_t control_bits[] = {0x80, 0x40, 0x20, 0x20};
+    struct bbc_video *video = &acorn->bbc.video;
+    int width = video->style.byte_width;
+    for (int i = 0; video->scan.has_cursor && i < (int)COUNT_OF(control_bits); i++) {
+        if (video->control & control_bits[i]) {
+            tv_invert(&acorn->own.tv, video->scan.cursor_x + i * width, video->scan.y, width);
+        }
+    }
+    video->scan.has_cursor = false;
+}
+
+static void note_cursor(struct bbc_video *video, const struct crtc_span *span, int x)
+{
+    unsigned offset = (crtc_cursor_address(&video->crtc) - span->address) & CRTC_ADDRESS_MASK;
+    unsigned skew = crtc_cursor_skew(&video->crtc);
+    if (offset < span->length && skew != CRTC_SKEW_OFF) {
+        video->scan.has_cursor = true;
+        video->scan.cursor_x = x + (int)(offset + skew) * video->style.byte_width;
+    }
+}
+
+/* The monitor centres on the middle of the pulse. An odd width moves the picture half a cycle. */
+static void follow_hsync(struct acorn *acorn, uint64_t cycle)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    unsigned width = video->crtc.registers[CRTC_SYNC_WIDTHS] & 0x0F;
+    if (cycle - video->scan.hsync_cycle < SHORTEST_LINE_CYCLES) {
+        return;
+    }
+    draw_cursor(acorn);
+    uint64_t middle = cycle + (width / 2 << clock_shift(video));
+    video->scan.left_edge =
+        (int64_t)(middle + 1) * TV_PIXELS_PER_CYCLE + width % 2 * TV_PIXELS_PER_CYCLE / 2;
+    video->scan.hsync_cycle = cycle;
+    video->scan.y++;
+}
+
+/* Runs for one span of up to `limit` characters, and returns its length. */
+static unsigned draw_span(struct acorn *acorn, unsigned limit)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    struct bbc_scan *scan = &video->scan;
+    struct crtc_span span = crtc_scan(&video->crtc, limit);
+    uint64_t cycle = cycle_after(video, 1);
+    if (span.starts_hsync) {
+        follow_hsync(acorn, cycle);
+    }
+    if (scan->was_shown && !span.is_shown) {
+        saa5050_end_line(&scan->teletext);
+    }
+    scan->was_shown = span.is_shown;
+
+    int x = (int)((int64_t)cycle * TV_PIXELS_PER_CYCLE - scan->left_edge);
+    if (span.has_cursor) {
+        note_cursor(video, &span, x);
+    }
+    if (span.is_shown && (video->control & (ULA_TELETEXT | ULA_FAST_CLOCK)) == ULA_TELETEXT) {
+        draw_teletext(acorn, &span, x);
+    } else if (span.is_shown) {
+        draw_graphics(acorn, &span, x);
+    }
+    return span.length;
+}
+
+/* Until its first hsync, the beam is off the right of the picture. */
+void bbc_video_start_drawing(struct acorn *acorn)
+{
+    struct bbc_scan *scan = &acorn->bbc.video.scan;
+    *scan = (struct bbc_scan){
+        .hsync_cycle = acorn->frame_start - SHORTEST_LINE_CYCLES,
+        .left_edge = (int64_t)acorn->frame_start * TV_PIXELS_PER_CYCLE - TV_WIDTH,
+    };
+    saa5050_start_field(&scan->teletext, acorn->machine.frame);
+}
+
+/* A frame begins with a line, even when interlace starts its vsync in the middle of one. */
+static void follow_vsync(struct acorn *acorn)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    via_set_control1(&acorn->bbc.system_via, VIA_A, video->crtc.vsync);
+    if (video->crtc.vsync && video->cycle - acorn->frame_start >= SHORTEST_FRAME_CYCLES) {
+        unsigned rest = video->crtc.column == 0 ? 0 : crtc_characters_left_in_line(&video->crtc);
+        uint64_t line_start = cycle_after(video, video->crtc.column == 1 ? 0 : rest + 1);
+        video->frame_cycle = earlier(video->frame_cycle, line_start);
+    }
+}
+
+static void begin_frame(struct acorn *acorn)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    uint64_t left_edge = video->scan.left_edge / TV_PIXELS_PER_CYCLE - acorn->frame_start;
+    acorn_begin_frame(acorn, video->cycle, (int)(left_edge % TV_LINE_CYCLES) - TV_LINE_CYCLES);
+    video->frame_cycle = video->cycle + LONGEST_FRAME_CYCLES;
+}
+
+static void run_to_cpu(struct acorn *acorn)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    while (video->cycle < acorn->cpu.cycle) {
+        uint64_t until = earlier(acorn->cpu.cycle, video->frame_cycle);
+        unsigned limit = characters_until(video, until);
+        bool vsync = video->crtc.vsync;
+        if (limit == 0) {
+            video->cycle = until;
+        } else {
+            bool is_drawing = acorn->own.tv.is_drawing;
+            video->cycle = cycle_after(video, is_drawing ? draw_span(acorn, limit)
+                                                         : crtc_skip(&video->crtc, limit));
+        }
+        if (video->crtc.vsync != vsync) {
+            follow_vsync(acorn);
+        }
+        if (video->cycle == video->frame_cycle) {
+            begin_frame(acorn);
+        }
+    }
+}
+
+/* Finds the next change of vsync by running a copy of the CRTC. */
+static void look_ahead(struct bbc_video *video, unsigned cycles)
+{
+    struct crtc future = video->crtc;
+    video->quiet_until = cycle_after(video, crtc_skip(&future, cycles >> clock_shift(video)));
+}
+
+/* The pages of RAM that this row might be fetched from. A line has at most 256 characters. */
+static uint32_t pages_in_row(const struct acorn *acorn)
+{
+    static const int samples[] = {-TELETEXT_FETCH_DELAY, 0, 64, 128, 192, 255};
+    uint32_t pages = 0;
+    for (size_t i = 0; i < COUNT_OF(samples); i++) {
+        unsigned address = (acorn->bbc.video.crtc.row_address + samples[i]) & CRTC_ADDRESS_MASK;
+        pages |= 1U << (screen_address(acorn, address, 0) >> M6502_PAGE_BITS);
+    }
+    return pages;
+}
+
+/* While drawing, the beam must not lag behind a write to memory that it is about to fetch. */
+static void plan(struct acorn *acorn)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    if (video->quiet_until <= video->cycle) {
+        look_ahead(video, LONGEST_FRAME_CYCLES);
+    }
+    video->next_event = earlier(video->quiet_until, video->frame_cycle);
+    if (!acorn->own.tv.is_drawing) {
+        acorn_guard_pages(acorn, 0);
+        return;
+    }
+    uint64_t row_end = cycle_after(video, crtc_characters_left_in_row(&video->crtc));
+    video->next_event = earlier(video->next_event, row_end);
+    acorn_guard_pages(acorn, video->crtc.shows_rows ? pages_in_row(acorn) : 0);
+}
+
+void bbc_video_catch_up(struct acorn *acorn)
+{
+    run_to_cpu(acorn);
+    plan(acorn);
+}
+
+void bbc_video_write_crtc(struct acorn *acorn, uint8_t value)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    run_to_cpu(acorn);
+    crtc_write(&video->crtc, value);
+    if (video->crtc.selected <= CRTC_LAST_RASTER) {
+        look_ahead(video, LOOKAHEAD_AFTER_WRITE_CYCLES);
+    }
+    plan(acorn);
+}
+
+static void update_colour(struct bbc_video *video, unsigned entry)
+{
+    uint8_t value = video->palette[entry];
+    bool is_inverted = (value & PALETTE_FLASHES) && (video->control & ULA_FLASH);
+    video->style.palette[entry] = (is_inverted ? value : ~value) & TV_WHITE;
+}
+
+static void update_style(struct bbc_video *video)
+{
+    for (unsigned entry = 0; entry < SHIFTER_PALETTE_SIZE; entry++) {
+        update_colour(video, entry);
+    }
+    video->style.byte_width = SHIFTER_NARROW_BYTE << clock_shift(video);
+    video->style.step_width_log2 = 3 - (video->control >> 2 & 3);
+}
+
+void bbc_video_write_control(struct acorn *acorn, uint8_t value)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    bool changes_clock = (video->control ^ value) & ULA_FAST_CLOCK;
+    run_to_cpu(acorn);
+    video->control = value;
+    update_style(video);
+    if (changes_clock) {
+        look_ahead(video, LOOKAHEAD_AFTER_WRITE_CYCLES);
+    }
+    plan(acorn);
+}
+
+void bbc_video_write_palette(struct acorn *acorn, uint8_t value)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    if (acorn->own.tv.is_drawing) {
+        run_to_cpu(acorn);
+    }
+    video->palette[value >> 4] = value & 0x0F;
+    update_colour(video, value >> 4);
+}
+
+void bbc_video_set_wrap(struct acorn *acorn, unsigned latch_bits)
+{
+    static const uint16_t sizes[] = {0x4000, 0x2000, 0x5000, 0x2800};
+    run_to_cpu(acorn);
+    acorn->bbc.video.wrap_size = sizes[latch_bits];
+    plan(acorn);
+}
+
+void bbc_video_power_on(struct acorn *acorn)
+{
+    acorn->bbc.video.frame_cycle = LONGEST_FRAME_CYCLES;
+    update_style(&acorn->bbc.video);
+    bbc_video_set_wrap(acorn, 0);
+}
