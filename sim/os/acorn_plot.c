@@ -3,7 +3,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { UNITS_ACROSS = 1280, UNITS_PER_LINE = 4 };
+enum { UNITS_ACROSS = 1280, UNITS_PER_LINE = 4, TEXT_MODE_WIDTH = 80 };
 
 enum action { ACTION_SET, ACTION_OR, ACTION_AND, ACTION_EOR, ACTION_INVERT, ACTION_LEAVE };
 
@@ -188,16 +188,17 @@ struct walk {
     int error;
 };
 
+/* It goes rightwards or upwards, whichever end comes first, so a line is the same from both. */
 static struct walk start_walk(struct plot_point from, struct plot_point to)
 {
     int width = abs(to.x - from.x);
     int height = abs(to.y - from.y);
-    struct plot_point across = {to.x < from.x ? -1 : 1, 0};
-    struct plot_point up = {0, to.y < from.y ? -1 : 1};
-    if (width > height) {
-        return (struct walk){from, across, up, width, height, width / 2};
+    int slope = (to.x < from.x) == (to.y < from.y) ? 1 : -1;
+    if (width > height || (width == height && to.y > from.y)) {
+        return (struct walk){
+            to.x < from.x ? to : from, {1, 0}, {0, slope}, width, height, width / 2};
     }
-    return (struct walk){from, up, across, height, width, height / 2};
+    return (struct walk){to.y < from.y ? to : from, {0, 1}, {slope, 0}, height, width, height / 2};
 }
 
 static void step_walk(struct walk *walk)
@@ -216,20 +217,26 @@ static void draw_line(const struct pen *pen, uint8_t code, struct plot_point fro
                       struct plot_point to)
 {
     struct walk walk = start_walk(from, to);
-    bool omits_first = code & LINE_OMITS_FIRST;
-    bool omits_last = code & LINE_OMITS_LAST;
-
-    /* A solid line is drawn in one direction, so that it is the same from either end. */
-    if (!(code & LINE_IS_DOTTED) && walk.long_step.x + walk.long_step.y < 0) {
-        walk = start_walk(to, from);
-        omits_first = code & LINE_OMITS_LAST;
-        omits_last = code & LINE_OMITS_FIRST;
+    bool is_master = os_is_master(pen->call);
+    bool is_backwards = is_master && (walk.at.x != from.x || walk.at.y != from.y);
+    int first = (code & LINE_OMITS_FIRST) != 0;
+    int last = walk.long_length - (is_master && code & LINE_OMITS_LAST);
+    /* A dotted line that omits its first point carries on the last one's pattern. */
+    struct acorn_os *os = pen->call->os;
+    int phase = first ? os->dot_phase - first : 0;
+    if (code & LINE_IS_DOTTED && last >= first) {
+        os->dot_phase = (phase + last + 1) & 1;
     }
-    for (int i = 0; i <= walk.long_length - omits_last; i++) {
-        if (i >= omits_first && !(code & LINE_IS_DOTTED && i % 2)) {
+    for (int i = 0; i <= walk.long_length; i++) {
+        int place = is_backwards ? walk.long_length - i : i;
+        if (place >= first && place <= last && !(code & LINE_IS_DOTTED && (place + phase) & 1)) {
             draw_pixel(pen, walk.at);
         }
         step_walk(&walk);
+    }
+    /* OS 1.20 omits the last point by drawing it again, which works only when inverting. */
+    if (!is_master && code & LINE_OMITS_LAST) {
+        draw_pixel(pen, to);
     }
 }
 
@@ -239,16 +246,35 @@ struct outline {
     int right[SCREEN_HEIGHT];
 };
 
-static void add_edge(struct outline *outline, struct plot_point a, struct plot_point b)
+static void add_to_outline(struct outline *outline, int x, int y)
 {
-    struct walk walk = a.y <= b.y ? start_walk(a, b) : start_walk(b, a);
+    if (y >= 0 && y < SCREEN_HEIGHT) {
+        outline->left[y] = smaller(outline->left[y], x);
+        outline->right[y] = larger(outline->right[y], x);
+    }
+}
+
+/* The Master's triangles cover the lines that would join their corners. */
+static void add_line_edge(struct outline *outline, struct plot_point a, struct plot_point b)
+{
+    struct walk walk = start_walk(a, b);
     for (int i = 0; i <= walk.long_length; i++) {
-        int y = walk.at.y;
-        if (y >= 0 && y < SCREEN_HEIGHT) {
-            outline->left[y] = smaller(outline->left[y], walk.at.x);
-            outline->right[y] = larger(outline->right[y], walk.at.x);
-        }
+        add_to_outline(outline, walk.at.x, walk.at.y);
         step_walk(&walk);
+    }
+}
+
+/* OS 1.20 takes one point of an edge in each row: the nearest. */
+static void add_row_edge(struct outline *outline, struct plot_point a, struct plot_point b)
+{
+    struct plot_point low = a.y < b.y ? a : b;
+    struct plot_point high = a.y < b.y ? b : a;
+    int height = high.y - low.y;
+    int64_t width = abs(high.x - low.x);
+    add_to_outline(outline, low.x, low.y);
+    for (int row = 1; row <= height; row++) {
+        int run = (int)((row * width + (height - 1) / 2) / height);
+        add_to_outline(outline, high.x < low.x ? low.x - run : low.x + run, low.y + row);
     }
 }
 
@@ -260,9 +286,14 @@ static void draw_triangle(const struct pen *pen, struct plot_point a, struct plo
         outline.left[y] = INT_MAX;
         outline.right[y] = INT_MIN;
     }
-    add_edge(&outline, a, b);
-    add_edge(&outline, b, c);
-    add_edge(&outline, c, a);
+    struct plot_point corners[] = {a, b, c, a};
+    for (int i = 0; i < 3; i++) {
+        if (os_is_master(pen->call)) {
+            add_line_edge(&outline, corners[i], corners[i + 1]);
+        } else {
+            add_row_edge(&outline, corners[i], corners[i + 1]);
+        }
+    }
     for (int y = 0; y < SCREEN_HEIGHT; y++) {
         draw_span(pen, outline.left[y], outline.right[y], y);
     }
@@ -345,7 +376,8 @@ void plot_clear(struct os_call *call)
 
 static struct window whole_screen(const struct os_call *call)
 {
-    return (struct window){{0, 0}, {screen_width(call) - 1, SCREEN_HEIGHT - 1}};
+    int width = has_graphics(call) ? screen_width(call) : TEXT_MODE_WIDTH;
+    return (struct window){{0, 0}, {width - 1, SCREEN_HEIGHT - 1}};
 }
 
 void plot_set_window(struct os_call *call, struct plot_point low, struct plot_point high)

@@ -67,6 +67,7 @@ struct acorn_os {
     bool has_soft_keys;
     struct os_line line;
 
+    uint8_t dot_phase;
     uint8_t vdu_code;
     uint8_t vdu_parameters[OS_VDU_PARAMETER_LIMIT];
 

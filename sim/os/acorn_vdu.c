@@ -416,7 +416,9 @@ static void obey(struct os_call *call, uint8_t code, const uint8_t *parameters)
         move_to_cell(call, 0, 0);
         break;
     case VDU_TAB:
-        move_to_cell(call, parameters[0], parameters[1]);
+        if (os_is_master(call) || !is_at_graphics_cursor(call)) {
+            move_to_cell(call, parameters[0], parameters[1]);
+        }
         break;
     case OS_DELETE:
         delete_character(call);
