@@ -185,7 +185,7 @@ bool files_run(struct os_call *call, const char *name)
     cpu->pc = file.entry.exec & 0xFFFF;
     cpu->a = 1;
     cpu->x = 0xFF;
-    cpu->y = 1;
+    cpu->y = strcspn(name, " ");
     os_set_flag(call, OS_NEGATIVE | OS_OVERFLOW | OS_ZERO, false);
     os_set_flag(call, OS_CARRY, true);
     if (!os->has_entered) {

@@ -409,7 +409,10 @@ int plot_read_point(struct os_call *call, struct plot_point point)
 {
     struct window window = get_window(call);
     struct plot_point pixel = to_pixel(call, point);
-    if (!has_graphics(call) || !is_inside(&window, pixel)) {
+    if (!has_graphics(call)) {
+        return os_is_master(call) ? -1 : 0;
+    }
+    if (!is_inside(&window, pixel)) {
         return -1;
     }
     uint8_t byte = os_read(call, pixel_address(call, pixel));
