@@ -31,7 +31,7 @@ static void set_flash_period(struct os_call *call, int variable, bool is_mark)
     bool was_stopped = call->ram[VAR_FLASH_COUNTDOWN] == 0;
     if (was_stopped) {
         call->ram[VAR_FLASH_COUNTDOWN] = call->cpu->x;
-        screen_write_ula_control(call, (call->ram[VAR_ULA_CONTROL] & ~1) | is_mark);
+        screen_write_ula_control(call, (call->ram[VAR_ULA_CONTROL] & ~1) | !is_mark);
     }
     swap_variable(call, variable);
 }
@@ -264,7 +264,7 @@ static bool use_screen(struct os_call *call)
         break;
     case OSBYTE_ULA_CONTROL:
         screen_write_ula_control(call, cpu->x);
-        call->ram[VAR_FLASH_COUNTDOWN] = ram[VAR_FLASH_SPACE];
+        call->ram[VAR_FLASH_COUNTDOWN] = ram[VAR_FLASH_MARK];
         break;
     case OSBYTE_ULA_PALETTE:
         screen_write_ula_palette(call, cpu->x);
@@ -286,7 +286,7 @@ static void choose_bank(struct os_call *call, int variable, uint8_t acccon_bit)
     bool is_shadow =
         bank == BANK_OF_MODE ? call->ram[VAR_VDU_STATUS] & VDU_IS_SHADOW : bank != BANK_MAIN;
     os_set_acccon(call, acccon_bit, is_shadow);
-    swap_variable(call, variable);
+    call->ram[variable] = bank;
 }
 
 static bool use_master(struct os_call *call)

@@ -159,8 +159,8 @@ void screen_flash(struct os_call *call)
     if (ram[VAR_FLASH_COUNTDOWN] == 0 || --ram[VAR_FLASH_COUNTDOWN] != 0) {
         return;
     }
-    bool was_mark = ram[VAR_ULA_CONTROL] & ULA_FLASH;
-    ram[VAR_FLASH_COUNTDOWN] = ram[was_mark ? VAR_FLASH_SPACE : VAR_FLASH_MARK];
+    bool was_space = ram[VAR_ULA_CONTROL] & ULA_FLASH;
+    ram[VAR_FLASH_COUNTDOWN] = ram[was_space ? VAR_FLASH_MARK : VAR_FLASH_SPACE];
     screen_write_ula_control(call, ram[VAR_ULA_CONTROL] ^ ULA_FLASH);
     if (!os_is_electron(call)) {
         return;
@@ -220,7 +220,7 @@ void screen_select_mode(struct os_call *call, uint8_t number)
         os_set_latch(call, LATCH_WRAP, map->wrap_latch & 1);
     }
     screen_write_ula_control(call, mode->ula_control);
-    call->ram[VAR_FLASH_COUNTDOWN] = call->ram[VAR_FLASH_SPACE];
+    call->ram[VAR_FLASH_COUNTDOWN] = call->ram[VAR_FLASH_MARK];
     for (int i = CRTC_MODE_REGISTERS - 1; i >= 0; i--) {
         screen_write_crtc(call, i, map->crtc[i]);
     }
