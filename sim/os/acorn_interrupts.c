@@ -144,6 +144,7 @@ bool interrupts_service(struct os_call *call)
     static const uint8_t by_priority[] = {IRQ_VSYNC, IRQ_TIMER_2, IRQ_TIMER_1, IRQ_ADC,
                                           IRQ_KEYBOARD};
 
+    call->cpu->a = 0;
     if (os_is_electron(call)) {
         return service_electron(call);
     }
@@ -154,10 +155,14 @@ bool interrupts_service(struct os_call *call)
         if (!source) {
             continue;
         }
-        os_write(call, SYSTEM_VIA + OS_VIA_IFR, source);
         if (source == IRQ_VSYNC) {
+            /* Cleared after the event, so that one that overruns a frame misses the next. */
+            call->cpu->a = source;
             count_vsync(call);
-        } else if (source == IRQ_TIMER_1) {
+            return true;
+        }
+        os_write(call, SYSTEM_VIA + OS_VIA_IFR, source);
+        if (source == IRQ_TIMER_1) {
             count_centisecond(call);
         } else if (source == IRQ_KEYBOARD) {
             poll_keyboard(call);

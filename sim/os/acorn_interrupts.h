@@ -17,7 +17,10 @@ enum { TIMER_SIZE = 5 };
 /* Sets up the interrupt sources as a program finds them. */
 void interrupts_reset(struct os_call *call);
 
-/* Deals with one source. False if the interrupt is none of the OS's. */
+/*
+ * Deals with one source, and leaves in A any flag of the system VIA that is to be cleared after the
+ * events. False if the interrupt is none of the OS's.
+ */
 bool interrupts_service(struct os_call *call);
 
 bool interrupts_is_event_enabled(const struct os_call *call, uint8_t number);

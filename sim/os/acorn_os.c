@@ -67,7 +67,7 @@ static void go_to_unless(struct os_call *call, bool carries_on, uint16_t label)
 static void service_interrupt(struct os_call *call)
 {
     /* Turns of a five-cycle loop, to reach EVNTV when OS 1.20 and MOS 3.20 do. */
-    enum { BBC_EVENT_DELAY = 18, MASTER_EVENT_DELAY = 16 };
+    enum { BBC_EVENT_DELAY = 17, MASTER_EVENT_DELAY = 14 };
 
     go_to_unless(call, interrupts_service(call), ACORN_OS_PASS_INTERRUPT);
     int delay = os_is_master(call) ? MASTER_EVENT_DELAY : BBC_EVENT_DELAY;
