@@ -15,6 +15,44 @@ EXTRA_DIST = LICENSE
 CLEANFILES = $(BUILT_SOURCES)
 
 libassembler_a_SOURCES = \
+	asm/arithmetic.c \
+	asm/assemble.c asm/assemble.h \
+	asm/beebasm_labels.c asm/beebasm_labels.h \
+	asm/beebasm_listing.c \
+	asm/blocks.c \
+	asm/data.c \
+	asm/define.c \
+	asm/dialect.c asm/dialect.h \
+	asm/emit.h \
+	asm/engine.h \
+	asm/evaluate.c asm/evaluate.h \
+	asm/events.h \
+	asm/export.c \
+	asm/files.c asm/files.h \
+	asm/flow.c \
+	asm/functions.c \
+	asm/handlers.h \
+	asm/include.c \
+	asm/instructions.c \
+	asm/listener.h \
+	asm/listing.c \
+	asm/locals.c \
+	asm/lookup.c \
+	asm/macros.c asm/macros.h \
+	asm/output.c asm/output.h \
+	asm/print.c \
+	asm/pyz80_listing.c \
+	asm/pyz80_symbols.c asm/pyz80_symbols.h \
+	asm/report.c asm/report.h \
+	asm/run.c \
+	asm/save.c \
+	asm/scopes.c \
+	asm/strings.c \
+	asm/structs.c \
+	asm/symbols.h \
+	asm/text_macros.c \
+	asm/value.h \
+	asm/value_macros.c \
 	backends/instruction.c backends/instruction.h \
 	backends/m6502/decode.c backends/m6502/encode.c backends/m6502/forms.c backends/m6502/forms.h \
 	backends/z80/decode.c backends/z80/encode.c backends/z80/forms.c backends/z80/forms.h \
@@ -30,24 +68,65 @@ libassembler_a_SOURCES = \
 	base/source.c base/source.h \
 	base/target.c base/target.h \
 	base/text.c base/text.h \
-	base/vector.h
+	base/vector.h \
+	lexer/acorn_tokens.c lexer/acorn_tokens.h \
+	lexer/comet.c lexer/comet.h \
+	lexer/flex_support.h \
+	lexer/keywords.c lexer/keywords.h \
+	lexer/literals.c lexer/literals.h \
+	lexer/scanner.c lexer/scanner.h \
+	lexer/vocabulary.h \
+	lexer/zilog_tokens.c lexer/zilog_tokens.h \
+	parser/actions.h \
+	parser/blocks.c \
+	parser/expressions.c \
+	parser/operands.c \
+	parser/parser.c parser/parser.h \
+	parser/statements.c \
+	parser/syntax_errors.c \
+	parser/tree.h
+
+# What flex and bison make ships in the tarball, so building from that needs neither.
+GENERATED = lexer/acorn.c lexer/zilog.c lexer/tokens.h parser/grammar.c
+libassembler_a_SOURCES += $(GENERATED)
+BUILT_SOURCES += lexer/tokens.h
+EXTRA_DIST += lexer/acorn.l lexer/zilog.l parser/grammar.y
+
+lexer/%.c: lexer/%.l
+	$(AM_V_GEN)$(MKDIR_P) lexer && $(FLEX) -o $@ $<
+
+lexer/tokens.h: parser/grammar.c
+	@:
+
+parser/grammar.c: parser/grammar.y
+	$(AM_V_GEN)$(MKDIR_P) lexer parser && $(BISON) -Wall --defines=lexer/tokens.h -o $@ $<
+
+$(libassembler_a_OBJECTS): | lexer/tokens.h
 
 libtwin8_a_SOURCES = sim/machine.h
 
 twin8_SOURCES = \
-	cli/assembly.h \
+	cli/assembly.c cli/assembly.h \
+	cli/assembly_options.c cli/assembly_options.h \
+	cli/beebasm.c \
+	cli/build.c \
 	cli/commands.h \
+	cli/job.c cli/job.h \
 	cli/main.c \
-	cli/messages.c cli/messages.h
+	cli/messages.c cli/messages.h \
+	cli/pyz80.c
 twin8_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 
 # Firmware: firmware/NAME.z80s or .6502 becomes the header firmware/NAME.h.
-EMBED = ./firmware/embed$(EXEEXT)
+noinst_PROGRAMS += embed
+embed_SOURCES = cli/embed.c cli/messages.c
+embed_LDADD = libassembler.a
+EMBED = ./embed$(EXEEXT)
 
-firmware/%.h: firmware/%.z80s
+firmware/%.h: firmware/%.z80s | embed$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) firmware && $(EMBED) $< $@
 
-firmware/%.h: firmware/%.6502
+firmware/%.h: firmware/%.6502 | embed$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) firmware && $(EMBED) $< $@
 
 # Each test program is one Check suite; see tests/suite.h.

@@ -13,6 +13,11 @@ struct arena_block {
     char bytes[];
 };
 
+struct arena_guest {
+    struct arena_guest *previous;
+    void *block;
+};
+
 void arena_grow(struct arena *arena, size_t size)
 {
     size_t room = size + BLOCK_SIZE;
@@ -21,7 +26,6 @@ void arena_grow(struct arena *arena, size_t size)
     arena->blocks = block;
     arena->next = block->bytes;
     arena->room = room;
-    arena->total_size += room;
 }
 
 void *arena_copy(struct arena *arena, const void *bytes, size_t length)
@@ -50,8 +54,19 @@ char *arena_printf(struct arena *arena, const char *format, ...)
     return text;
 }
 
+void *arena_adopt(struct arena *arena, void *block)
+{
+    struct arena_guest *guest = ARENA_NEW(arena, struct arena_guest);
+    *guest = (struct arena_guest){arena->guests, block};
+    arena->guests = guest;
+    return block;
+}
+
 void arena_free(struct arena *arena)
 {
+    for (const struct arena_guest *guest = arena->guests; guest; guest = guest->previous) {
+        free(guest->block);
+    }
     while (arena->blocks) {
         struct arena_block *previous = arena->blocks->previous;
         free(arena->blocks);

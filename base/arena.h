@@ -9,7 +9,7 @@ struct arena {
     struct arena_block *blocks;
     char *next;
     size_t room;
-    size_t total_size;
+    struct arena_guest *guests;
 };
 
 void arena_grow(struct arena *arena, size_t size);
@@ -35,6 +35,9 @@ void *arena_copy(struct arena *arena, const void *bytes, size_t length);
 char *arena_printf(struct arena *arena, const char *format, ...)
     __attribute__((format(printf, 2, 3)));
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
+
+/* Takes over a block from malloc(), to free it with the rest. */
+void *arena_adopt(struct arena *arena, void *block);
 
 void arena_free(struct arena *arena);
 

@@ -6,7 +6,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-enum { PIPE_CHUNK_SIZE = 64 * 1024 };
+/* The slack shows the end of the file to one read, and spares a caller who appends a little. */
+enum { PIPE_CHUNK_SIZE = 64 * 1024, SLACK = 8 };
 
 /* Returns 0 or an errno value. A regular file takes one read; a pipe is read until it ends. */
 static int read_stream(FILE *stream, struct buffer *contents)
@@ -18,7 +19,7 @@ static int read_stream(FILE *stream, struct buffer *contents)
     if (status.st_size > FILE_SIZE_LIMIT) {
         return EFBIG;
     }
-    size_t chunk = status.st_size ? (size_t)status.st_size + 1 : PIPE_CHUNK_SIZE;
+    size_t chunk = status.st_size ? (size_t)status.st_size + SLACK : PIPE_CHUNK_SIZE;
     size_t limit = contents->length + FILE_SIZE_LIMIT;
     while (!feof(stream)) {
         contents->length += fread(buffer_reserve(contents, chunk), 1, chunk, stream);

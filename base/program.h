@@ -39,6 +39,7 @@ struct program_line {
     uint32_t length;
     uint16_t address;
     bool is_instruction;
+    uint8_t first_byte; /* overlays put several lines at one address */
 };
 
 /* All zeros is an empty program. It owns everything that it points to. */

@@ -58,10 +58,10 @@ uint32_t source_line_index(struct source *source, place_t place)
     return low;
 }
 
-void sources_alias(struct sources *sources, place_t from, const char *path, uint32_t line)
+void sources_alias_after(struct sources *sources, place_t place, const char *path, uint32_t line)
 {
-    struct source *source = sources_find(sources, from);
-    uint32_t index = source_line_index(source, from);
+    struct source *source = sources_find(sources, place);
+    uint32_t index = source_line_index(source, place) + 1;
     if (source->aliases.count == 0 || VECTOR_LAST(source->aliases)->from_index < index) {
         *VECTOR_ADD(source->aliases) = (struct source_alias){index, line, path};
     }
@@ -81,6 +81,11 @@ struct position sources_position(const struct sources *sources, place_t place)
         .text = text,
         .text_length = end ? (uint32_t)(end - text) : source->length - offset,
     };
+    if (source->origin != NO_PLACE) {
+        struct position origin = sources_position(sources, source->origin);
+        position.path = origin.path;
+        position.line = origin.line + index;
+    }
     VECTOR_EACH (alias, source->aliases) {
         if (alias->from_index <= index) {
             position.path = alias->path;

@@ -26,6 +26,7 @@ struct source {
     char *text; /* lines end in LF */
     uint32_t length;
     place_t start;
+    place_t origin; /* of text made from a source: its lines are reported as those from here on */
     VECTOR(uint32_t) line_offsets; /* filled on first use */
     VECTOR(struct source_alias) aliases;
 };
@@ -48,8 +49,8 @@ struct position {
 /* Neither the path nor the text is copied: put them in `sources->arena`. */
 struct source *sources_add(struct sources *sources, const char *path, char *text, size_t length);
 
-/* The line that holds `from` is reported as `line` of `path`, and later lines follow on. */
-void sources_alias(struct sources *sources, place_t from, const char *path, uint32_t line);
+/* The line after the place's is reported as `line` of `path`, and later lines follow on. */
+void sources_alias_after(struct sources *sources, place_t place, const char *path, uint32_t line);
 
 struct source *sources_find(const struct sources *sources, place_t place);
 

@@ -1,22 +1,44 @@
-/* What `build` and `run` share: the assembly options, and the way from a source to a disk. */
+/* What the commands that assemble share: the way from arguments to programs, a disk and an exit. */
 #ifndef TWIN8_CLI_ASSEMBLY_H
 #define TWIN8_CLI_ASSEMBLY_H
 
+#include "asm/assemble.h"
+#include "backends/sam/sam_disk.h"
 #include "base/outputs.h"
-#include "base/program.h"
 #include "base/target.h"
+#include "cli/messages.h"
 
 #include <getopt.h>
 
-struct disk_image;
+struct setting {
+    int code;
+    const char *value;
+};
+
+struct disk_settings {
+    const char *boot_name;
+    const char *title;
+    const char *template_path;
+    const char *dos_path;
+    VECTOR(const char *) file_paths;
+    bool is_double_sided;
+};
 
 /* All zeros is ready for use. */
 struct assembly {
-    struct assembly_options *options;
-    enum target target; /* from --machine; assembly_run settles it if that was not given */
-    struct program program;
+    const char *command;
+    enum place_style place_style;
+    enum target target;           /* from --machine; the first source settles it otherwise */
+    enum target suggested_target; /* by an output's suffix */
+    VECTOR(struct setting) settings;
+    struct disk_settings disk;
+
+    struct program program;                   /* of the first source */
+    VECTOR(struct sam_disk_program) programs; /* of every source, for either machine */
+    VECTOR(const char *) inputs;
     struct diagnostics diagnostics;
     struct outputs outputs;
+    struct arena arena;
 };
 
 /* A command's own long options take codes from here up. */
@@ -41,7 +63,14 @@ bool assembly_read_arguments(struct assembly *assembly, const struct command_syn
 /* Assembles the source into `program`, with its symbols and line map. Returns an exit status. */
 int assembly_run(struct assembly *assembly, const char *path);
 
-/* Puts the program on a bootable disk for its machine. */
+/* Assembles one more source with these options. NULL if that fails. */
+const struct program *assembly_add_program(struct assembly *assembly, const char *path,
+                                           const struct asm_options *options);
+
+/* No output may replace the file, and --deps lists it. */
+void assembly_note_input(struct assembly *assembly, const char *path);
+
+/* Puts the programs on a bootable disk for their machine. */
 bool assembly_make_disk(struct assembly *assembly, struct disk_image *image);
 
 /*

@@ -1,9 +1,79 @@
+#include "base/file.h"
+#include "base/memory.h"
 #include "cli/commands.h"
 
-/* Weak until the run command is linked in. */
-int command_run(int argc, char **argv) __attribute__((weak));
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+static const struct command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"build", command_build, "assemble a source into a bootable disk or a binary"},
+    {"run", command_run, "run a source or a disk on the simulator"},
+    {"beebasm", command_beebasm, "assemble with BeebAsm's flags and outputs"},
+    {"pyz80", command_pyz80, "assemble with pyz80's flags and outputs"},
+};
+
+static void print_usage(FILE *stream)
+{
+    fputs("usage: twin8 COMMAND [arguments]\n"
+          "An assembler and simulator for the SAM Coupe, BBC Micro, Master and Electron.\n\n",
+          stream);
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        fprintf(stream, "  %-9s%s\n", commands[i].name, commands[i].summary);
+    }
+    fputs("\n'twin8 COMMAND --help' describes one, and 'twin8 --version' gives the version.\n",
+          stream);
+}
+
+static const struct command *find_command(const char *name, size_t length)
+{
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        if (strlen(commands[i].name) == length && strncmp(commands[i].name, name, length) == 0) {
+            return &commands[i];
+        }
+    }
+    return NULL;
+}
+
+/* A link to twin8 with an assembler's name stands in for that assembler. */
+static const struct command *command_of_link(const char *path)
+{
+    const char *name = path_base_name(path);
+    const struct command *command = find_command(name, path_suffix(name) - name);
+    return command && (command->run == command_beebasm || command->run == command_pyz80) ? command
+                                                                                         : NULL;
+}
 
 int main(int argc, char **argv)
 {
-    return command_run ? command_run(argc - 1, argv + 1) : EXIT_USAGE;
+#ifdef SIGPIPE
+    /* A closed pipe is then an error like any other, and temporary files are removed. */
+    signal(SIGPIPE, SIG_IGN);
+#endif
+    const struct command *command = argc > 0 ? command_of_link(argv[0]) : NULL;
+    if (command) {
+        return command->run(argc, argv);
+    }
+    const char *word = argc > 1 ? argv[1] : "";
+    command = find_command(word, strlen(word));
+    if (command) {
+        return command->run(argc - 1, argv + 1);
+    }
+    if (strcmp(word, "--version") == 0) {
+        puts(PACKAGE_STRING);
+        return EXIT_OK;
+    }
+    if (strcmp(word, "--help") == 0 || strcmp(word, "-h") == 0 || strcmp(word, "help") == 0) {
+        print_usage(stdout);
+        return EXIT_OK;
+    }
+    if (*word) {
+        fprintf(stderr, "twin8: there is no command '%s'\n", word);
+    }
+    print_usage(stderr);
+    return EXIT_USAGE;
 }

@@ -1,0 +1,49 @@
+/* The assembler: a source file becomes a program. It reads files, but writes and prints nothing. */
+#ifndef TWIN8_ASM_ASSEMBLE_H
+#define TWIN8_ASM_ASSEMBLE_H
+
+#include "asm/dialect.h"
+#include "asm/listener.h"
+#include "base/diagnostics.h"
+#include "base/program.h"
+#include "base/sink.h"
+
+#include <time.h>
+
+/* A symbol from the command line or an imported file. */
+struct asm_definition {
+    const char *name;
+    enum { DEFINE_EXPRESSION, DEFINE_STRING, DEFINE_NUMBER } kind;
+    const char *text;
+    int64_t number;
+};
+
+enum { LISTENER_LIMIT = 2 };
+
+struct asm_options {
+    struct syntax syntax;
+    struct rules rules;
+    enum instruction_set instruction_set; /* until a CPU directive changes it */
+
+    VECTOR(struct asm_definition) definitions;
+    VECTOR(const char *) include_folders;
+    struct tm now; /* for TIME$ */
+    uint32_t random_seed;
+
+    struct sink printed; /* is given the last pass's text, at the end */
+    bool prints_hex;
+    bool prints_visual_c_places;
+
+    bool wants_symbols;
+    bool wants_lines;
+    bool saves_to_host; /* so PUTBASIC does nothing, and INCBIN sees what an earlier SAVE made */
+    struct listener *listeners[LISTENER_LIMIT];
+};
+
+/* `program` starts empty. After a failure it still holds the sources that the errors refer to. */
+bool asm_assemble(const char *path, const struct asm_options *options, struct program *program,
+                  struct diagnostics *diagnostics);
+
+void asm_options_free(struct asm_options *options);
+
+#endif

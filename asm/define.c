@@ -1,0 +1,319 @@
+/* Giving names their values, and noticing when a pass has made another necessary. */
+#include "asm/evaluate.h"
+#include "asm/handlers.h"
+#include "asm/report.h"
+#include "lexer/literals.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_same(struct value a, struct value b)
+{
+    if (a.type == VALUE_STRING && b.type == VALUE_STRING) {
+        return a.string->length == b.string->length &&
+               memcmp(a.string->bytes, b.string->bytes, a.string->length) == 0;
+    }
+    return a.type == b.type && a.shape == b.shape && a.integer == b.integer;
+}
+
+static bool can_be_set_again(enum symbol_kind kind)
+{
+    return kind == SYMBOL_COUNTER || kind == SYMBOL_VARIABLE || kind == SYMBOL_BUILT_IN;
+}
+
+static void ask_for_another_pass(struct engine *engine, place_t place)
+{
+    engine->must_repeat = true;
+    if (engine->unsettled_place == NO_PLACE) {
+        engine->unsettled_place = place;
+    }
+}
+
+static void compare_with_last_pass(struct engine *engine, const struct symbol *symbol,
+                                   enum symbol_kind kind, struct value value, place_t place)
+{
+    bool was_awaited = symbol->early_pass == engine->pass;
+    bool differs = !is_same(symbol->value, value) && !can_be_set_again(kind);
+    engine->symbols.awaited_count -= was_awaited;
+    engine->has_learned |= symbol->value.type == VALUE_UNKNOWN && value.type != VALUE_UNKNOWN;
+    engine->has_moved |=
+        symbol->offset != engine->output.offset || (differs && kind == SYMBOL_LABEL);
+    if (engine->has_moved || symbol->defined_pass + 1 != engine->pass || (differs && was_awaited)) {
+        ask_for_another_pass(engine, place);
+    }
+}
+
+static void report_repeat(struct engine *engine, const struct symbol *symbol,
+                          struct reference reference, struct value value)
+{
+    bool may_agree = symbol->value.type == VALUE_UNKNOWN || value.type == VALUE_UNKNOWN ||
+                     is_same(symbol->value, value);
+    if (!engine->rules.allows_agreeing_repeats || !may_agree) {
+        report_error(engine, reference.place, "'%s' is already defined", reference.name->text);
+        report_note(engine, symbol->place, "the first definition is here");
+    }
+}
+
+/* What a named scope defines is known outside it too, as scope.name. */
+static void define_outside(struct engine *engine, const struct symbol *symbol)
+{
+    const struct scope *scope = &engine->symbols.open.items[symbol->depth];
+    struct buffer text = {0};
+    buffer_printf(&text, "%s.%s", scope->name->text, symbol->name->text);
+    struct reference reference = {
+        .name = names_intern_text(&engine->names, buffer_text(&text)),
+        .place = symbol->place,
+    };
+    buffer_free(&text);
+    symbol_define(engine, reference, scope[-1].home, symbol->kind, symbol->value, symbol->taints);
+}
+
+static struct symbol *claim(struct engine *engine, struct reference reference, size_t depth)
+{
+    if (reference.is_local) {
+        return local_claim(engine, reference);
+    }
+    struct symbol *symbol = scope_find_symbol(reference.name, depth);
+    return symbol ? symbol : scope_add_symbol(engine, reference.name, depth, true);
+}
+
+struct symbol *symbol_define(struct engine *engine, struct reference reference, size_t depth,
+                             enum symbol_kind kind, struct value value, uint8_t taints)
+{
+    if (!reference.name) {
+        return NULL;
+    }
+    struct symbol *symbol = claim(engine, reference, depth);
+    if (symbol->defined_pass != engine->pass) {
+        if (engine->pass > 1) {
+            compare_with_last_pass(engine, symbol, kind, value, reference.place);
+        }
+        symbol->defined_pass = engine->pass;
+        symbol->place = reference.place;
+        symbol->offset = engine->output.offset;
+    } else if (symbol->kind != kind || !can_be_set_again(kind)) {
+        report_repeat(engine, symbol, reference, value);
+        return NULL;
+    }
+    symbol->kind = kind;
+    symbol->value = value;
+    symbol->taints = taints | (value.type == VALUE_UNKNOWN ? TAINT_LATE : 0);
+    if (!reference.is_local && engine->symbols.open.items[depth].name) {
+        symbol->is_in_named_scope = true;
+        define_outside(engine, symbol);
+    }
+    return symbol;
+}
+
+/* The name of something being defined decides the layout of the symbols, so it must be known. */
+struct reference defined_reference(struct engine *engine, const struct expr *name)
+{
+    if (name->op != OP_COMPUTED_NAME) {
+        return symbol_reference(engine, name);
+    }
+    evaluate_begin(engine, NEED_EARLIER);
+    struct reference reference = symbol_reference(engine, name);
+    if (!evaluate_end_layout(engine)) {
+        reference.name = NULL;
+    }
+    engine->symbols.excuses_all |= !reference.name;
+    return reference;
+}
+
+static size_t depth_reached(struct engine *engine, const struct statement *label)
+{
+    const struct scope *scopes = engine->symbols.open.items;
+    size_t depth = scope_innermost(engine)->home;
+    bool goes_out = label->reach == LABEL_OUTER || label->reach == LABEL_GLOBAL;
+    while (goes_out && depth > GLOBAL_DEPTH) {
+        enum scope_kind kind = scopes[depth].kind;
+        if (kind == SCOPE_RANGE_TURN || kind == SCOPE_VALUE_MACRO) {
+            report_error(engine, label->place, "a label cannot be defined outside its %s",
+                         kind == SCOPE_RANGE_TURN ? "loop" : "macro");
+            symbols_excuse(engine, label, label + 1);
+            break;
+        }
+        depth = scopes[depth - 1].home;
+        goes_out = label->reach == LABEL_GLOBAL;
+    }
+    return depth;
+}
+
+void run_label(struct engine *engine, const struct statement *statement)
+{
+    if (statement->reach == LABEL_BARE && run_if_bare_call(engine, statement)) {
+        return;
+    }
+    struct reference reference = defined_reference(engine, statement->operands[0]);
+    if (engine->structs.count) {
+        define_field(engine, reference);
+        return;
+    }
+    size_t depth = depth_reached(engine, statement);
+    const struct symbol *symbol =
+        symbol_define(engine, reference, depth, SYMBOL_LABEL, integer_value(engine->output.pc),
+                      engine->has_lost_bytes ? TAINT_DOUBTFUL : 0);
+    if (symbol && !reference.is_local) {
+        engine->symbols.open.items[depth].last_label = symbol;
+        notify(engine, (struct event){.kind = EVENT_LABEL, .text = reference.name->text});
+    }
+    if (symbol && statement->reach == LABEL_BARE) {
+        check_bare_label(engine, statement, symbol);
+    }
+}
+
+/* BeebAsm's assignments happen in its first pass only, which RND and later labels can tell. */
+static bool keeps_its_value(const struct engine *engine, const struct symbol *symbol)
+{
+    return engine->rules.keeps_first_pass && engine->pass == 2 && !engine->has_moved && symbol &&
+           symbol->defined_pass == 1 && !symbol->taints && symbol->offset == engine->output.offset;
+}
+
+void run_assign(struct engine *engine, const struct statement *statement)
+{
+    struct reference reference = symbol_reference(engine, statement->arguments[0]);
+    size_t depth = scope_innermost(engine)->home;
+    evaluate_begin(engine, PREFER_EARLIER);
+    struct value value = evaluate(engine, statement->arguments[1]);
+    uint8_t taints = evaluate_end(engine);
+
+    const struct symbol *old = scope_find_symbol(reference.name, depth);
+    if (statement->kind == STMT_ASSIGN_IF_NEW && old && old->defined_pass == engine->pass) {
+        return;
+    }
+    if (strcmp(reference.name->text, "P%") == 0) {
+        report_error(engine, statement->place, "P%% cannot be assigned; use ORG");
+    } else if (keeps_its_value(engine, old) && value.type != VALUE_UNKNOWN) {
+        symbol_define(engine, reference, depth, SYMBOL_CONSTANT, old->value, 0);
+    } else {
+        symbol_define(engine, reference, depth, SYMBOL_CONSTANT, value, taints);
+    }
+}
+
+void run_equ(struct engine *engine, const struct statement *statement)
+{
+    struct reference reference = defined_reference(engine, statement->arguments[0]);
+    int64_t number;
+    evaluate_begin(engine, SEE_ALL);
+    bool is_known = evaluate_integer(engine, statement->arguments[1], &number);
+    symbol_define(engine, reference, scope_innermost(engine)->home, SYMBOL_CONSTANT,
+                  is_known ? integer_value(number) : UNKNOWN_VALUE, evaluate_end(engine));
+}
+
+/* LET changes the nearest variable of that name, and makes one only if there is none. */
+void run_let(struct engine *engine, const struct statement *statement)
+{
+    const struct expr *setting = statement->arguments[0];
+    struct reference reference = defined_reference(engine, setting->first);
+    evaluate_begin(engine, PREFER_EARLIER);
+    struct value value = evaluate(engine, setting->rest[0]);
+    uint8_t taints = evaluate_end(engine);
+    if (reference.is_local) {
+        report_error(engine, reference.place, "a variable's name cannot start with @");
+        return;
+    }
+    const struct symbol *old = reference.name ? symbol_peek(engine, reference.name) : NULL;
+    bool exists = old && old->kind == SYMBOL_VARIABLE;
+    symbol_define(engine, reference, exists ? old->depth : scope_innermost(engine)->home,
+                  SYMBOL_VARIABLE, value, taints);
+}
+
+void define_built_in(struct engine *engine, const char *name, double value)
+{
+    struct reference reference = {.name = names_intern_text(&engine->names, name)};
+    symbol_define(engine, reference, OUTSIDE_DEPTH, SYMBOL_BUILT_IN, real_value(value), 0);
+}
+
+static void define_built_ins(struct engine *engine)
+{
+    define_built_in(engine, "PI", M_PI);
+    if (engine->syntax.family == SYNTAX_ZILOG) {
+        define_built_in(engine, "pi", M_PI);
+        define_built_in(engine, "TAU", 2 * M_PI);
+        define_built_in(engine, "tau", 2 * M_PI);
+        return;
+    }
+    define_built_in(engine, "TRUE", -1);
+    define_built_in(engine, "FALSE", 0);
+    struct reference time = {.name = names_intern_text(&engine->names, "TIME$")};
+    symbol_define(engine, time, OUTSIDE_DEPTH, SYMBOL_BUILT_IN,
+                  time_text(engine, "%a,%d %b %Y.%H:%M:%S"), 0);
+}
+
+static void define_from_options(struct engine *engine, const struct asm_definition *definition)
+{
+    struct reference reference = {.name = names_intern_text(&engine->names, definition->name)};
+    struct value value = integer_value(definition->number);
+    if (definition->kind == DEFINE_STRING) {
+        value =
+            string_value(string_create(&engine->arena, definition->text, strlen(definition->text)));
+    } else if (definition->kind == DEFINE_EXPRESSION) {
+        const char *label =
+            arena_printf(&engine->program->sources.arena, "-D %s", definition->name);
+        value = evaluate_text(engine, definition->text, strlen(definition->text), label, NO_PLACE);
+    }
+    if (engine->rules.definitions_give_way) {
+        symbol_define(engine, reference, OUTSIDE_DEPTH, SYMBOL_COUNTER, value, 0);
+    } else {
+        symbol_define(engine, reference, GLOBAL_DEPTH, SYMBOL_CONSTANT, value, 0);
+    }
+}
+
+void symbols_predefine(struct engine *engine)
+{
+    define_built_ins(engine);
+    VECTOR_EACH (definition, engine->options->definitions) {
+        define_from_options(engine, definition);
+    }
+}
+
+void symbols_end_pass(struct engine *engine)
+{
+    /* Something was used that this pass no longer defines. */
+    engine->must_repeat |= engine->symbols.awaited_count > 0;
+
+    VECTOR_EACH (each, engine->symbols.lone_labels) {
+        const struct symbol *label = *each;
+        if (label->reference_count == 0 && !engine->must_repeat) {
+            report_warning(engine, label->place, "'%s' is read as a label, which nothing uses%s",
+                           label->name->text, suggest_statement(engine, label->name));
+        }
+    }
+    const struct expr *use = engine->symbols.unresolved_use;
+    if (use && !engine->must_repeat && engine->diagnostics->error_count == 0) {
+        report_error(engine, use->place, "this never gets a value: it depends on itself");
+    }
+}
+
+static const struct expr *name_defined_by(const struct statement *statement)
+{
+    switch (statement->kind) {
+    case STMT_LABEL:
+        return statement->operands[0];
+    case STMT_LET:
+        return statement->arguments[0]->first;
+    case STMT_ASSIGN:
+    case STMT_ASSIGN_IF_NEW:
+    case STMT_EQU:
+    case STMT_FOR_COUNT:
+    case STMT_VALUE_MACRO:
+    case STMT_TEXT_MACRO:
+        return statement->arguments[0];
+    default:
+        return NULL;
+    }
+}
+
+void symbols_excuse(struct engine *engine, const struct statement *from, const struct statement *to)
+{
+    engine->steps_left -= to - from;
+    for (const struct statement *statement = from; statement < to; statement++) {
+        const struct expr *name = name_defined_by(statement);
+        if (name && (name->op == OP_SYMBOL || name->op == OP_LOCAL)) {
+            name->name->key->is_excused = true;
+        } else if (name || statement->kind == STMT_INCLUDE || statement->kind == STMT_STRUCT ||
+                   statement->kind == STMT_SCOPE) {
+            engine->symbols.excuses_all = true;
+        }
+    }
+}

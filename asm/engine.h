@@ -1,0 +1,128 @@
+/*
+ * The state of one assembly, shared by the files of this folder and by nothing else.
+ *
+ * A pass runs the statements. Symbols keep their values from one pass to the next, so a name that
+ * is used before its definition has last time's value. A pass is the last if no such value turns
+ * out to be wrong; only its errors, text and files are kept.
+ */
+#ifndef TWIN8_ASM_ENGINE_H
+#define TWIN8_ASM_ENGINE_H
+
+#include "asm/assemble.h"
+#include "asm/events.h"
+#include "asm/output.h"
+#include "asm/symbols.h"
+#include "backends/m6502/forms.h"
+#include "parser/parser.h"
+
+/* The limits that docs/language.md states. */
+enum {
+    NESTING_LIMIT = 1000,
+    STRUCT_NESTING_LIMIT = 32,
+    PARAMETER_LIMIT = 255,
+    STEP_LIMIT = 100 * 1000 * 1000,
+    UNSETTLED_PASS_LIMIT = 64,
+    PASS_LIMIT = 20000,
+    MEMORY_LIMIT = 400 * 1024 * 1024,
+    STRING_LIMIT = 1024 * 1024,
+    MESSAGE_LIMIT = 100,
+};
+
+/* A step is a statement or an operator. Bulk work is charged in proportion. */
+enum { BYTES_PER_STEP = 16, STEPS_PER_SEARCH = 200 };
+
+/* A file or a macro that is being run. */
+struct frame {
+    struct frame *parent;
+    const struct statement *caller; /* NULL for the main file */
+    const struct name *macro;       /* NULL for a file */
+    const struct source *source;    /* of a file or a text macro's expansion */
+    struct unit unit;
+    size_t scope_depth; /* of the scope that it opened */
+};
+
+struct open_struct {
+    const struct statement *statement;
+    const struct name *name;
+    int64_t size;
+    uint32_t pc;
+};
+
+/* How an expression treats symbols that are defined further down. */
+enum sight {
+    SEE_ALL,
+    PREFER_EARLIER, /* they do not hide those defined so far */
+    NEED_EARLIER,   /* it decides the layout, so they are an error */
+};
+
+/* What the expressions evaluated since this was cleared depend on. */
+struct dependence {
+    uint8_t taints;
+    const struct expr *late_use; /* with TAINT_LATE: the first, and what it named */
+    const struct symbol *late_symbol;
+};
+
+struct engine {
+    const struct asm_options *options;
+    struct syntax syntax;
+    struct rules rules;
+    struct program *program;
+    struct diagnostics *diagnostics;
+    struct arena arena;
+    struct names names;
+    struct parser parser;
+    struct names files;     /* by path; the memo is a struct file */
+    struct names fragments; /* text that is parsed while running; the memo is the result */
+    struct buffer scratch;  /* for any function that calls no other user of it */
+    size_t memory_used;
+    size_t most_lines; /* that any pass has recorded */
+    int64_t steps_left;
+
+    /* The pass. */
+    uint16_t pass;
+    bool must_repeat;
+    bool has_moved;   /* something lies at another address than last time */
+    bool has_learned; /* something is known that last time was not */
+    bool is_stopped;  /* by END, or by an error after which nothing can be trusted */
+    bool has_failed_for_good;
+    bool has_lost_bytes; /* through an error, so later addresses are doubtful */
+    place_t unsettled_place;
+    size_t first_message;
+    bool last_message_was_kept;
+    struct buffer printed;
+
+    /* Where it has got to. */
+    struct frame *frame;
+    const struct statement *statement;
+    const struct statement *next;
+    VECTOR(struct open_struct) structs;
+    struct symbols symbols;
+    struct output output;
+    struct m6502_encoder m6502;
+    uint8_t character_map[256];
+    uint32_t random_state;
+
+    /* The expression. */
+    struct dependence dependence;
+    enum sight sight;
+    int eval_depth;
+
+    /* Any of the rest takes statements off the quick path. */
+    bool is_watched;
+    bool has_hiding_macros;
+    bool needs_lines; /* from the next pass on */
+    bool records_lines;
+    struct listener *listeners[LISTENER_LIMIT + 1]; /* those with work, then NULL */
+};
+
+/* Every statement's handler has this form. One that jumps sets engine->next. */
+typedef void statement_handler(struct engine *engine, const struct statement *statement);
+
+static inline void notify(struct engine *engine, struct event event)
+{
+    for (struct listener **listener = engine->listeners; *listener; listener++) {
+        (*listener)->hear(*listener, engine, &event);
+    }
+}
+
+#endif

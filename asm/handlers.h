@@ -1,0 +1,55 @@
+/* What each kind of statement does, by the file that holds it. run.c has the table. */
+#ifndef TWIN8_ASM_HANDLERS_H
+#define TWIN8_ASM_HANDLERS_H
+
+#include "asm/engine.h"
+
+struct file;
+
+/* run.c */
+void run_statement(struct engine *engine, const struct statement *statement);
+
+/* Opens the frame's scope. Between this and run_frame, a macro's parameters may be bound. */
+void enter_frame(struct engine *engine, struct frame *frame, enum scope_kind kind);
+void run_frame(struct engine *engine, struct frame *frame);
+
+/* instructions.c */
+statement_handler run_m6502, run_z80, run_bad_z80, run_cpu, run_asm;
+void select_instruction_set(struct engine *engine, enum instruction_set set);
+
+/* define.c */
+statement_handler run_label, run_assign, run_equ, run_let;
+
+/* flow.c */
+statement_handler run_if, run_later_arm, run_for_range, run_for_count, run_next, run_repeat;
+statement_handler run_open_brace, run_close_brace, run_scope, run_end_scope;
+void close_scopes_above(struct engine *engine, size_t depth);
+
+/* structs.c */
+statement_handler run_struct, run_field, run_end_struct;
+void define_field(struct engine *engine, struct reference reference);
+
+/* macros.c, value_macros.c, text_macros.c */
+statement_handler run_value_macro, run_value_call, run_text_macro, run_text_call;
+bool run_if_hidden(struct engine *engine, const struct statement *statement);
+bool run_if_bare_call(struct engine *engine, const struct statement *label);
+void check_bare_label(struct engine *engine, const struct statement *label,
+                      const struct symbol *symbol);
+
+/* data.c */
+statement_handler run_bytes, run_words, run_incbin, run_mapchar, run_skip, run_fill, run_space;
+
+/* output.c, blocks.c */
+statement_handler run_org, run_dump, run_autoexec, run_end, run_guard, run_clear, run_copyblock;
+
+/* include.c */
+statement_handler run_include, run_sourceline;
+void run_file(struct engine *engine, struct file *file, const struct statement *caller);
+
+/* save.c */
+statement_handler run_save, run_put;
+
+/* print.c */
+statement_handler run_assert, run_error, run_print, run_print_list, run_randomize;
+
+#endif

@@ -1,0 +1,267 @@
+/* Instructions: the back ends know the encodings, and this checks the values. */
+#include "asm/emit.h"
+#include "asm/evaluate.h"
+#include "asm/files.h"
+#include "asm/handlers.h"
+#include "asm/report.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { OPPOSITE_BRANCH_BIT = 0x20, DJNZ_OPCODE = 0x10 };
+
+void select_instruction_set(struct engine *engine, enum instruction_set set)
+{
+    if (set == SET_Z80) {
+        engine->m6502.set = set;
+    } else {
+        m6502_encoder_init(&engine->m6502, set);
+        define_built_in(engine, "CPU", set);
+    }
+}
+
+void run_cpu(struct engine *engine, const struct statement *statement)
+{
+    int64_t set;
+    if (evaluate_layout_in_range(engine, statement->arguments[0], "CPU", SET_6502,
+                                 SET_6502_UNDOCUMENTED, &set)) {
+        select_instruction_set(engine, set);
+    }
+}
+
+static bool is_in_reach(int64_t distance)
+{
+    return distance >= INT8_MIN && distance <= INT8_MAX;
+}
+
+static void report_reach(struct engine *engine, place_t place, int64_t distance, const char *mend)
+{
+    int64_t excess = distance < 0 ? INT8_MIN - distance : distance - INT8_MAX;
+    report_error(
+        engine, place, "the target is %" PRId64 " bytes %s, which is %" PRId64 " too far; write %s",
+        distance < 0 ? -distance : distance, distance < 0 ? "back" : "ahead", excess, mend);
+}
+
+static void check_branch(struct engine *engine, const struct statement *statement, int64_t target)
+{
+    int64_t distance = target - (engine->output.pc + 2);
+    if (is_in_reach(distance)) {
+        return;
+    }
+    enum m6502_mnemonic mnemonic = statement->m6502.mnemonic;
+    uint8_t opposite = engine->m6502.opcodes[mnemonic][MODE_RELATIVE] ^ OPPOSITE_BRANCH_BIT;
+    const char *mend =
+        mnemonic == MNEMONIC_BRA
+            ? "JMP"
+            : arena_printf(&engine->arena, "%s P%%+5 : JMP",
+                           m6502_mnemonic_names[m6502_form(SET_6502, opposite)->mnemonic]);
+    report_reach(engine, statement->operands[0]->place, distance, mend);
+}
+
+static void check_m6502_value(struct engine *engine, const struct statement *statement,
+                              enum m6502_mode mode, int64_t value)
+{
+    place_t place = statement->operands[0]->place;
+    if (mode == MODE_RELATIVE) {
+        check_branch(engine, statement, value);
+    } else if (mode == MODE_IMMEDIATE) {
+        check_range(engine, place, "an immediate value", value, 0, UINT8_MAX);
+    } else if (m6502_spellings[mode].length == 2) {
+        check_range(engine, place, "a zero-page address", value, 0, UINT8_MAX);
+    } else if (check_range(engine, place, "an address", value, 0, UINT16_MAX) &&
+               mode == MODE_ABS_POINTER && (value & 0xFF) == 0xFF) {
+        report_error(engine, place, "a 6502 cannot jump through a pointer that crosses a page");
+    }
+}
+
+static void describe_modes(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
+                           struct buffer *text)
+{
+    for (int mode = MODE_IMPLIED; mode < MODE_COUNT; mode++) {
+        const struct m6502_spelling *spelling = &m6502_spellings[mode];
+        const char *value = mode == MODE_IMPLIED     ? " no operand"
+                            : mode == MODE_IMMEDIATE ? "n"
+                            : mode == MODE_RELATIVE  ? "label"
+                            : spelling->length == 1  ? ""
+                            : spelling->length == 2  ? "zp"
+                                                     : "abs";
+        if (m6502_has_mode(encoder, mnemonic, mode)) {
+            buffer_printf(text, "%s%s%s%s", text->length ? ";" : "", spelling->before, value,
+                          spelling->after);
+        }
+    }
+}
+
+static void report_no_mode(struct engine *engine, const struct statement *statement,
+                           enum m6502_shape shape)
+{
+    enum m6502_mnemonic mnemonic = statement->m6502.mnemonic;
+    const char *name = m6502_mnemonic_names[mnemonic];
+    engine->has_lost_bytes = true;
+    for (int set = SET_65C02; set <= SET_6502_UNDOCUMENTED; set++) {
+        struct m6502_encoder other;
+        m6502_encoder_init(&other, set);
+        if (m6502_choose_mode(&other, mnemonic, shape, false) != MODE_NONE &&
+            (set == SET_65C02 || mnemonic != MNEMONIC_NOP)) {
+            report_error(engine, statement->place, "this form of %s is %s; put CPU %d before it",
+                         name, set == SET_65C02 ? "only on the 65C02" : "undocumented", set);
+            return;
+        }
+    }
+    struct buffer modes = {0};
+    describe_modes(&engine->m6502, mnemonic, &modes);
+    report_error(engine, statement->place, "%s %s; it takes%s", name,
+                 shape == SHAPE_EMPTY ? "needs an operand" : "has no such addressing mode",
+                 modes.length ? buffer_text(&modes) : " another CPU");
+    buffer_free(&modes);
+}
+
+/* A macro's argument may bring a shape of its own. */
+static enum m6502_shape merge_shapes(struct engine *engine, const struct statement *statement,
+                                     enum m6502_shape written, enum m6502_shape brought)
+{
+    if (written != SHAPE_PLAIN && written != brought) {
+        report_error(engine, statement->operands[0]->place,
+                     "this value already has an addressing mode");
+    }
+    return brought;
+}
+
+void run_m6502(struct engine *engine, const struct statement *statement)
+{
+    const struct m6502_encoder *encoder = &engine->m6502;
+    enum m6502_mnemonic mnemonic = statement->m6502.mnemonic;
+    enum m6502_shape shape = statement->m6502.shape;
+    if (shape == SHAPE_ACCUMULATOR && !m6502_has_mode(encoder, mnemonic, MODE_ACCUMULATOR)) {
+        bool is_symbol = symbol_peek(engine, statement->operands[0]->name) || engine->pass == 1;
+        shape = is_symbol ? SHAPE_PLAIN : shape;
+    }
+    int64_t operand = 0;
+    bool is_known = false;
+    if (shape != SHAPE_EMPTY && shape != SHAPE_ACCUMULATOR) {
+        struct value value = evaluate(engine, statement->operands[0]);
+        is_known = value_to_integer(engine, value, statement->operands[0]->place, true, &operand);
+        if (value.shape != SHAPE_PLAIN) {
+            shape = merge_shapes(engine, statement, shape, value.shape);
+        }
+        if (!is_known) {
+            operand = shape <= SHAPE_PLAIN_Y ? engine->output.pc : 0;
+        }
+    }
+    bool prefers_zero_page = operand >= 0 && operand <= UINT8_MAX && !statement->m6502.is_wide;
+    enum m6502_mode mode = m6502_choose_mode(encoder, mnemonic, shape, prefers_zero_page);
+    if (mode == MODE_NONE) {
+        report_no_mode(engine, statement, shape);
+        return;
+    }
+    if (statement->m6502.is_wide && m6502_spellings[mode].length < 3) {
+        report_error(engine, statement->place,
+                     "this instruction has no form with a 16-bit address");
+    }
+    if (mode == MODE_RELATIVE && engine->pass == 1) {
+        operand = engine->output.pc;
+    }
+    if (is_known) {
+        check_m6502_value(engine, statement, mode, operand);
+    }
+    uint8_t bytes[LONGEST_INSTRUCTION];
+    size_t length = m6502_encode(encoder, mnemonic, mode, operand, engine->output.pc, bytes);
+    if (encoder->set == SET_65C02 && m6502_form(SET_6502, bytes[0])->mnemonic == MNEMONIC_NONE) {
+        engine->program->needs_65c02 = true;
+    }
+    emit(engine, bytes, length);
+}
+
+void run_asm(struct engine *engine, const struct statement *statement)
+{
+    const struct expr *written = statement->arguments[0];
+    struct value text = evaluate_layout(engine, written);
+    if (!value_is_string(engine, text, written->place)) {
+        engine->has_lost_bytes = true;
+        return;
+    }
+    const struct string *string = text.string;
+    struct name *key = fragment_key(engine, 'a', written->place, string->bytes, string->length);
+    if (!key->memo) {
+        key->memo = (void *)parse_instruction(
+            &engine->parser,
+            fragment_source(engine, string->bytes, string->length, NULL, written->place));
+    }
+    run_statement(engine, key->memo);
+}
+
+void run_bad_z80(struct engine *engine, const struct statement *statement)
+{
+    const char *mnemonic = z80_forms[statement->z80.row].mnemonic;
+    struct buffer forms = {0};
+    z80_describe_forms(z80_find_mnemonic(mnemonic), &forms);
+    report_error(engine, statement->place, "%s has no such form; it takes %s", mnemonic,
+                 buffer_text(&forms));
+    buffer_free(&forms);
+    engine->has_lost_bytes = true;
+}
+
+static int64_t near_distance(struct engine *engine, const struct statement *statement,
+                             place_t place, int64_t target)
+{
+    if (!check_range(engine, place, "an address", target, INT32_MIN, INT32_MAX)) {
+        return 0;
+    }
+    int64_t distance = target - (engine->output.line_address + 2);
+    if (!is_in_reach(distance)) {
+        report_reach(engine, place, distance,
+                     statement->z80.opcode == DJNZ_OPCODE ? "DEC B, then JP NZ" : "JP");
+    }
+    return distance;
+}
+
+static int64_t check_z80_value(struct engine *engine, const struct statement *statement,
+                               enum z80_operand_kind kind, place_t place, int64_t value)
+{
+    switch (kind) {
+    case ARG_WORD:
+    case ARG_AT_WORD:
+        return fit_value(engine, place, value, 2);
+    case ARG_BYTE:
+        return fit_value(engine, place, value, 1);
+    case ARG_NEAR:
+        return near_distance(engine, statement, place, value);
+    case ARG_AT_PORT:
+        check_range(engine, place, "a port", value, 0, UINT8_MAX);
+        return value;
+    case ARG_BIT:
+        check_range(engine, place, "a bit number", value, 0, 7);
+        return value;
+    case ARG_MODE:
+        return check_range(engine, place, "an interrupt mode", value, 0, 2) ? value : 0;
+    case ARG_ZERO:
+        if (value != 0) {
+            report_error(engine, place, "OUT (C) takes a register or 0");
+        }
+        return value;
+    case ARG_RESTART:
+        if (value & ~0x38) {
+            report_error(engine, place, "RST takes a multiple of 8 from 0 to 56, not %" PRId64,
+                         value);
+        }
+        return value;
+    default:
+        check_range(engine, place, "an index offset", value, INT8_MIN, INT8_MAX);
+        return value;
+    }
+}
+
+void run_z80(struct engine *engine, const struct statement *statement)
+{
+    int64_t values[2] = {0, 0};
+    for (int i = 0; i < 2; i++) {
+        const struct expr *operand = statement->operands[i];
+        if (operand && evaluate_integer(engine, operand, &values[i])) {
+            values[i] =
+                check_z80_value(engine, statement, z80_forms[statement->z80.row].operands[i],
+                                operand->place, values[i]);
+        }
+    }
+    uint8_t bytes[LONGEST_INSTRUCTION];
+    emit(engine, bytes, z80_encode(statement->z80, values, bytes));
+}

@@ -1,0 +1,185 @@
+/* twin8's own listing: a row for each statement that is run, with its bytes and nominal cycles. */
+#include "asm/engine.h"
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    BYTES_PER_ROW = 4,
+    MOST_ROWS = 4, /* of bytes, for one statement */
+    LINE_WIDTH = 6,
+    BYTES_COLUMN = LINE_WIDTH + 8,
+    CYCLES_COLUMN = BYTES_COLUMN + 3 * BYTES_PER_ROW + 1,
+    TEXT_COLUMN = CYCLES_COLUMN + 7,
+};
+
+struct listing {
+    struct listener listener;
+    const char *path;                /* in the last heading */
+    const struct statement *waiting; /* begun, and not yet listed */
+    const struct statement *last;    /* listed */
+};
+
+struct row {
+    uint32_t line; /* 0 for none */
+    bool has_address;
+    uint32_t address;
+    const uint8_t *bytes;
+    size_t length;
+    const struct instruction *instruction;
+    const char *text;
+    size_t text_length;
+};
+
+static char *put_decimal(char *to, uint32_t number)
+{
+    if (number >= 10) {
+        to = put_decimal(to, number / 10);
+    }
+    *to = '0' + number % 10;
+    return to + 1;
+}
+
+static void put_cycles(char *to, const struct instruction *instruction)
+{
+    to = put_decimal(to, instruction->least_cycles);
+    if (instruction->most_cycles != instruction->least_cycles) {
+        put_decimal(text_put(to, "/"), instruction->most_cycles);
+    }
+}
+
+static void add_row(struct buffer *text, const struct row *row)
+{
+    char *start = memset(buffer_reserve(text, TEXT_COLUMN + 16), ' ', TEXT_COLUMN);
+    if (row->line) {
+        char digits[16];
+        size_t count = put_decimal(digits, row->line) - digits;
+        size_t shown = count < LINE_WIDTH ? count : LINE_WIDTH;
+        memcpy(start + LINE_WIDTH - shown, digits + count - shown, shown);
+    }
+    if (row->has_address) {
+        text_put_hex(start + LINE_WIDTH + 2, row->address, 4);
+    }
+    for (size_t i = 0; i < row->length && i < BYTES_PER_ROW; i++) {
+        text_put_hex(start + BYTES_COLUMN + 3 * i, row->bytes[i], 2);
+    }
+    if (row->instruction) {
+        put_cycles(start + CYCLES_COLUMN, row->instruction);
+    }
+    size_t length = text_trim_end(row->text, row->text + row->text_length) - row->text;
+    text->length += length ? TEXT_COLUMN : text_trim_end(start, start + TEXT_COLUMN) - start;
+    buffer_add(text, row->text, length);
+    buffer_add_byte(text, '\n');
+}
+
+static void add_further_bytes(struct buffer *text, const struct event *event)
+{
+    for (size_t at = BYTES_PER_ROW; at < event->length; at += BYTES_PER_ROW) {
+        if (at == MOST_ROWS * BYTES_PER_ROW) {
+            buffer_printf(text, "%*s(%zu more)\n", BYTES_COLUMN, "", event->length - at);
+            return;
+        }
+        add_row(text, &(struct row){.has_address = true,
+                                    .address = event->address + at,
+                                    .bytes = event->bytes + at,
+                                    .length = event->length - at,
+                                    .text = ""});
+    }
+}
+
+static bool is_in_unit(const struct engine *engine, const struct statement *statement)
+{
+    return statement >= engine->frame->unit.begin && statement < engine->frame->unit.end;
+}
+
+/* The comments and empty lines between the statement and the one before it. */
+static void add_comments(struct listing *listing, const struct engine *engine,
+                         const struct statement *statement, const struct position *position)
+{
+    const char *here = position->text + position->column - 1;
+    const char *line = position->text;
+    if (is_in_unit(engine, statement - 1) && listing->last == statement - 1) {
+        const char *before = here - (statement->place - statement[-1].place);
+        line = before < line ? before + strcspn(before, "\n") + 1 : line;
+    } else if (statement == engine->frame->unit.begin && engine->frame->source) {
+        line = engine->frame->source->text;
+    }
+    uint32_t number = position->line;
+    for (const char *at = line; at < position->text; at += strcspn(at, "\n") + 1) {
+        number--;
+    }
+    for (; line < position->text; number++) {
+        size_t length = strcspn(line, "\n");
+        add_row(&listing->listener.text,
+                &(struct row){.line = number, .text = line, .text_length = length});
+        line += length + 1;
+    }
+}
+
+/* A statement's text runs up to the next one on its line. The first also has the indent. */
+static void set_text(struct row *row, const struct engine *engine,
+                     const struct statement *statement, const struct position *position)
+{
+    uint32_t start = position->column - 1;
+    uint32_t end = position->text_length;
+    bool is_first =
+        !is_in_unit(engine, statement - 1) || statement->place - statement[-1].place > start;
+    if (is_in_unit(engine, statement + 1) && statement[1].place - statement->place < end - start) {
+        end = start + (statement[1].place - statement->place);
+    }
+    row->text = position->text + (is_first ? 0 : start);
+    row->text_length = position->text + end - row->text;
+}
+
+static void list(struct listing *listing, const struct engine *engine, const struct event *event)
+{
+    const struct statement *statement = listing->waiting;
+    struct buffer *text = &listing->listener.text;
+    struct position position = sources_position(&engine->program->sources, statement->place);
+    if (!listing->path || strcmp(listing->path, position.path) != 0) {
+        buffer_printf(text, "%s%s:\n", listing->path ? "\n" : "", position.path);
+        listing->path = position.path;
+    }
+    add_comments(listing, engine, statement, &position);
+    struct row row = {
+        .line = position.line,
+        .has_address =
+            event->length || statement->kind == STMT_LABEL || statement->kind == STMT_SPACE,
+        .address = event->address,
+        .bytes = event->bytes,
+        .length = event->length,
+    };
+    struct instruction instruction;
+    if (event->length && (statement->kind == STMT_M6502 || statement->kind == STMT_Z80)) {
+        instruction = instruction_decode(engine->m6502.set, event->bytes, event->address);
+        row.instruction = &instruction;
+    }
+    set_text(&row, engine, statement, &position);
+    add_row(text, &row);
+    add_further_bytes(text, event);
+    listing->last = statement;
+    listing->waiting = NULL;
+}
+
+static void hear(struct listener *listener, struct engine *engine, const struct event *event)
+{
+    struct listing *listing = (struct listing *)listener;
+    bool starts_more = event->kind == EVENT_BEFORE || event->kind == EVENT_CALL;
+    if (listing->waiting && (starts_more || event->kind == EVENT_AFTER)) {
+        list(listing, engine, starts_more ? &(struct event){.address = engine->output.pc} : event);
+    }
+    if (event->kind == EVENT_PASS) {
+        *listing = (struct listing){.listener = *listener};
+    } else if (event->kind == EVENT_BEFORE) {
+        listing->waiting = engine->statement;
+    } else if (event->kind == EVENT_AFTER) {
+        listing->last = engine->statement;
+    }
+}
+
+struct listener *listing_create(void)
+{
+    struct listing *listing = memory_alloc(sizeof *listing);
+    listing->listener.hear = hear;
+    return &listing->listener;
+}

@@ -1,0 +1,243 @@
+#include "asm/macros.h"
+
+#include "asm/files.h"
+#include "asm/handlers.h"
+#include "asm/report.h"
+#include "lexer/keywords.h"
+
+#include <string.h>
+
+const char *text_at(const struct engine *engine, place_t place)
+{
+    const struct source *source = sources_find(&engine->program->sources, place);
+    return source->text + (place - source->start);
+}
+
+struct macro *macro_for_definition(struct engine *engine, const struct statement *definition,
+                                   bool *is_new)
+{
+    engine->next = definition + definition->distance + 1;
+    struct name *name = defined_reference(engine, definition->arguments[0]).name;
+    if (!name) {
+        engine->symbols.excuses_all = true;
+        return NULL;
+    }
+    struct macro *macro = name->key->macro;
+    while (macro && macro->definition != definition) {
+        macro = macro->next;
+    }
+    *is_new = !macro;
+    if (!macro) {
+        macro = ARENA_NEW(&engine->arena, struct macro);
+        *macro = (struct macro){.next = name->key->macro, .definition = definition, .name = name};
+        name->key->macro = macro;
+    }
+    return macro;
+}
+
+static const struct word *classify(struct engine *engine, const struct name *name)
+{
+    return keywords_look_up(&engine->syntax, &engine->arena, (struct name *)name);
+}
+
+void macro_publish(struct engine *engine, struct macro *macro)
+{
+    const struct word *word = classify(engine, macro->name);
+    macro->defined_pass = engine->pass;
+    if (word->directive || word->mnemonic >= 0) {
+        engine->has_hiding_macros = true;
+        engine->is_watched = true;
+    }
+}
+
+void macro_report_repeat(struct engine *engine, const struct macro *macro,
+                         const struct macro *earlier)
+{
+    report_error(engine, macro->definition->place, "macro '%s' is already defined",
+                 macro->name->text);
+    report_note(engine, earlier->definition->place, "the first definition is here");
+}
+
+static const struct macro *first_callable(const struct engine *engine, const struct macro *macro)
+{
+    while (macro && macro->defined_pass != engine->pass) {
+        macro = macro->next;
+    }
+    return macro;
+}
+
+static void report_unknown(struct engine *engine, const struct name *name, place_t place)
+{
+    engine->has_lost_bytes = true;
+    if (name->key->is_excused || engine->symbols.excuses_all || !report_has_room(engine)) {
+        return;
+    }
+    if (name->key->macro) {
+        report_error(engine, place, "macro '%s' is used before it is defined", name->text);
+        report_note(engine, name->key->macro->definition->place, "it is defined here");
+    } else {
+        report_error(engine, place, "'%s' is not an instruction, a directive or a macro%s",
+                     name->text, suggest_statement(engine, name));
+    }
+}
+
+const struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
+                                   size_t argument_count)
+{
+    const struct macro *best = first_callable(engine, name->key->macro);
+    if (!best) {
+        report_unknown(engine, name, place);
+        return NULL;
+    }
+    for (const struct macro *macro = best; macro; macro = first_callable(engine, macro->next)) {
+        if (macro->parameter_count >= argument_count &&
+            (best->parameter_count < argument_count ||
+             macro->parameter_count < best->parameter_count)) {
+            best = macro;
+        }
+    }
+    engine->has_lost_bytes |= best->is_spoiled;
+    return best->is_spoiled ? NULL : best;
+}
+
+static size_t find_parameter(const struct macro *macro, const struct name *name)
+{
+    size_t index = 0;
+    while (index < macro->parameter_count &&
+           !(macro->parameters[index].name && macro->parameters[index].name->key == name->key)) {
+        index++;
+    }
+    return index;
+}
+
+static bool match_given(struct engine *engine, const struct macro *macro,
+                        const struct name *const names[], size_t count, int chosen[])
+{
+    place_t place = engine->statement->place;
+    size_t next = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t index = names[i] ? find_parameter(macro, names[i]) : next;
+        if (index >= macro->parameter_count) {
+            return names[i]
+                       ? report_error(engine, place, "macro '%s' has no parameter '%s'",
+                                      macro->name->text, names[i]->text)
+                       : report_error(engine, place, "macro '%s' has no parameter for argument %zu",
+                                      macro->name->text, i + 1);
+        }
+        if (chosen[index] != USES_DEFAULT) {
+            return report_error(engine, place, "parameter %zu of macro '%s' is given twice",
+                                index + 1, macro->name->text);
+        }
+        chosen[index] = i;
+        next = index + 1;
+    }
+    return true;
+}
+
+static bool check_complete(struct engine *engine, const struct macro *macro, const int chosen[])
+{
+    for (size_t i = 0; i < macro->parameter_count; i++) {
+        const struct parameter *parameter = &macro->parameters[i];
+        if (chosen[i] == USES_DEFAULT && !parameter->has_default) {
+            const char *name =
+                parameter->name ? parameter->name->text : arena_printf(&engine->arena, "\\%zu", i);
+            return report_error(engine, engine->statement->place,
+                                "macro '%s' needs an argument for '%s'", macro->name->text, name);
+        }
+    }
+    return true;
+}
+
+bool macro_match(struct engine *engine, const struct macro *macro, const struct name *const names[],
+                 size_t argument_count, int chosen[PARAMETER_LIMIT])
+{
+    for (size_t i = 0; i < macro->parameter_count; i++) {
+        chosen[i] = USES_DEFAULT;
+    }
+    if (match_given(engine, macro, names, argument_count, chosen) &&
+        check_complete(engine, macro, chosen)) {
+        return true;
+    }
+    report_note(engine, macro->definition->place, "it is defined here");
+    engine->has_lost_bytes = true;
+    return false;
+}
+
+static bool starts_with_keyword(const struct statement *statement)
+{
+    switch (statement->kind) {
+    case STMT_LABEL:
+    case STMT_ASSIGN:
+    case STMT_ASSIGN_IF_NEW:
+    case STMT_EQU:
+    case STMT_FOR_COUNT:
+    case STMT_TEXT_MACRO:
+    case STMT_VALUE_CALL:
+    case STMT_TEXT_CALL:
+        return false;
+    default:
+        return true;
+    }
+}
+
+/* BeebAsm's own directives, and the mnemonics of the present CPU, come before a macro. */
+static bool value_macro_hides(struct engine *engine, const struct name *name)
+{
+    const struct word *word = classify(engine, name);
+    if (word->directive) {
+        return !(word->directive->flags & KEYWORD_IS_PREFIX);
+    }
+    return word->mnemonic >= 0 && engine->m6502.modes[word->mnemonic] == 0;
+}
+
+static void call_instead(struct engine *engine, const struct statement *statement, const char *text)
+{
+    struct name *key = fragment_key(engine, 'c', statement->place, "", 0);
+    if (!key->memo) {
+        key->memo =
+            (void *)parse_macro_call(&engine->parser, text, strcspn(text, "\n"), statement->place);
+    }
+    run_statement(engine, key->memo);
+}
+
+/* Files are parsed before their macros are known, so a word taken for a keyword may be a call. */
+bool run_if_hidden(struct engine *engine, const struct statement *statement)
+{
+    if (!starts_with_keyword(statement)) {
+        return false;
+    }
+    const char *text = text_at(engine, statement->place);
+    size_t length = syntax_name_length(&engine->syntax, text);
+    const struct name *name = names_intern(&engine->names, text, length);
+    const struct macro *macro = first_callable(engine, name->key->macro);
+    if (macro && macro->definition->kind == STMT_TEXT_MACRO) {
+        call_text_macro(engine, statement, name);
+        return true;
+    }
+    if (macro && value_macro_hides(engine, name)) {
+        call_instead(engine, statement, text);
+        return true;
+    }
+    return false;
+}
+
+bool run_if_bare_call(struct engine *engine, const struct statement *label)
+{
+    const struct expr *name = label->operands[0];
+    if (name->op != OP_SYMBOL || !first_callable(engine, name->name->key->macro)) {
+        return false;
+    }
+    call_text_macro(engine, label, name->name);
+    return true;
+}
+
+/* A mistyped lone mnemonic in the first column would otherwise vanish without a word. */
+void check_bare_label(struct engine *engine, const struct statement *label,
+                      const struct symbol *symbol)
+{
+    const char *after = text_at(engine, label->place) + symbol->name->length;
+    after += strspn(after, " \t");
+    if (*after == '\n' || *after == ';') {
+        *VECTOR_ADD(engine->symbols.lone_labels) = symbol;
+    }
+}

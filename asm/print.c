@@ -1,0 +1,101 @@
+/* The statements that talk to the programmer. */
+#include "asm/evaluate.h"
+#include "asm/handlers.h"
+#include "asm/report.h"
+
+#include <inttypes.h>
+
+static void report_assertion(struct engine *engine, const struct expr *condition)
+{
+    static const char *const signs[] = {"==", "!=", "<", "<=", ">", ">="};
+    struct buffer sides = {0};
+    if (condition->op >= OP_EQUAL && condition->op <= OP_GREATER_OR_EQUAL) {
+        struct value left = evaluate(engine, condition->first);
+        struct value right = evaluate(engine, condition->rest[0]);
+        if (is_number(left) && is_number(right)) {
+            buffer_add_text(&sides, ": ");
+            add_number_text(&sides, left);
+            buffer_printf(&sides, " %s ", signs[condition->op - OP_EQUAL]);
+            add_number_text(&sides, right);
+            buffer_add_text(&sides, " is false");
+        }
+    }
+    report_error(engine, condition->place, "assertion failed%s", buffer_text(&sides));
+    buffer_free(&sides);
+}
+
+void run_assert(struct engine *engine, const struct statement *statement)
+{
+    for (size_t i = 0; i < statement->argument_count; i++) {
+        int64_t truth;
+        evaluate_begin(engine, SEE_ALL);
+        bool is_known = evaluate_integer(engine, statement->arguments[i], &truth);
+        bool is_doubtful = evaluate_end(engine) & TAINT_DOUBTFUL;
+        if (is_known && !truth && !is_doubtful && engine->pass > 1) {
+            report_assertion(engine, statement->arguments[i]);
+        }
+    }
+}
+
+void run_error(struct engine *engine, const struct statement *statement)
+{
+    struct value message = evaluate(engine, statement->arguments[0]);
+    if (value_is_string(engine, message, statement->arguments[0]->place)) {
+        report_error(engine, statement->place, "%s", message.string->bytes);
+    }
+}
+
+static void end_line(struct engine *engine, size_t old_length)
+{
+    buffer_add_byte(&engine->printed, '\n');
+    report_memory_use(engine, engine->printed.length - old_length);
+}
+
+void run_print(struct engine *engine, const struct statement *statement)
+{
+    struct buffer *text = &engine->printed;
+    size_t old_length = text->length;
+    for (size_t i = 0; i < statement->argument_count && text->length < MEMORY_LIMIT; i++) {
+        struct value value = evaluate(engine, statement->arguments[i]);
+        if (value.type == VALUE_STRING) {
+            buffer_add(text, value.string->bytes, value.string->length);
+        } else if (is_number(value)) {
+            add_number_text(text, value);
+            buffer_add_byte(text, ' ');
+        }
+    }
+    end_line(engine, old_length);
+}
+
+static void add_list_item(struct engine *engine, const struct expr *item)
+{
+    struct buffer *text = &engine->printed;
+    struct value value = evaluate(engine, item);
+    int64_t number;
+    if (value.type == VALUE_STRING) {
+        buffer_add(text, value.string->bytes, value.string->length);
+    } else if (value_to_integer(engine, value, item->place, false, &number)) {
+        buffer_printf(text, engine->options->prints_hex ? "%s%" PRIx64 : "%s%" PRIu64,
+                      number < 0 ? "-" : "", number < 0 ? -(uint64_t)number : (uint64_t)number);
+    }
+}
+
+void run_print_list(struct engine *engine, const struct statement *statement)
+{
+    struct buffer *text = &engine->printed;
+    size_t old_length = text->length;
+    struct position position = sources_position(&engine->program->sources, statement->place);
+    buffer_printf(text, "%s:%u PRINT:  ", position.path, position.line);
+    for (size_t i = 0; i < statement->argument_count && text->length < MEMORY_LIMIT; i++) {
+        buffer_add_text(text, i ? "," : "");
+        add_list_item(engine, statement->arguments[i]);
+    }
+    end_line(engine, old_length);
+}
+
+void run_randomize(struct engine *engine, const struct statement *statement)
+{
+    int64_t seed;
+    evaluate_integer(engine, statement->arguments[0], &seed);
+    random_seed(engine, seed);
+}

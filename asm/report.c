@@ -1,0 +1,202 @@
+#include "asm/report.h"
+
+#include "base/text.h"
+#include "lexer/keywords.h"
+
+#include <string.h>
+
+enum { TRAIL_HEAD = 6, TRAIL_TAIL = 4 };
+
+static void add_trail(struct engine *engine)
+{
+    size_t length = 0;
+    for (const struct frame *frame = engine->frame; frame && frame->caller; frame = frame->parent) {
+        length++;
+    }
+    const struct frame *frame = engine->frame;
+    for (size_t i = 0; i < length; i++, frame = frame->parent) {
+        place_t place = frame->caller->place;
+        if (i >= TRAIL_HEAD && i + TRAIL_TAIL < length) {
+            if (i == TRAIL_HEAD) {
+                diag_note(engine->diagnostics, place, "and %zu more levels, from here",
+                          length - TRAIL_HEAD - TRAIL_TAIL);
+            }
+        } else if (frame->macro) {
+            diag_note(engine->diagnostics, place, "in macro '%s', called here", frame->macro->text);
+        } else {
+            diag_note(engine->diagnostics, place, "in '%s', included here", frame->source->path);
+        }
+    }
+}
+
+bool report_has_room(const struct engine *engine)
+{
+    return engine->diagnostics->error_count < MESSAGE_LIMIT && !engine->has_failed_for_good;
+}
+
+/* Two expansions of a text macro have different places, which are reported as one. */
+static bool is_same_line(const struct engine *engine, place_t a, place_t b)
+{
+    if (a == b || a == NO_PLACE || b == NO_PLACE) {
+        return a == b && a != NO_PLACE;
+    }
+    const struct source *first = sources_find(&engine->program->sources, a);
+    const struct source *second = sources_find(&engine->program->sources, b);
+    return first != second && first->length == second->length &&
+           a - first->start == b - second->start && strcmp(first->path, second->path) == 0 &&
+           memcmp(first->text, second->text, first->length) == 0;
+}
+
+static bool is_worth_keeping(const struct engine *engine, enum severity severity, place_t place)
+{
+    const struct diagnostics *list = engine->diagnostics;
+    size_t alike = 0;
+    for (size_t i = engine->first_message; i < list->all.count; i++) {
+        if (list->all.items[i].severity == severity) {
+            if (is_same_line(engine, list->all.items[i].place, place)) {
+                return false;
+            }
+            alike++;
+        }
+    }
+    return alike < MESSAGE_LIMIT;
+}
+
+static void add(struct engine *engine, enum severity severity, place_t place, const char *format,
+                va_list arguments)
+{
+    /* Checking for a repeat takes time, which counts as steps. */
+    engine->steps_left -= engine->diagnostics->all.count;
+    engine->last_message_was_kept =
+        !engine->has_failed_for_good && is_worth_keeping(engine, severity, place);
+    if (engine->last_message_was_kept) {
+        diag_add(engine->diagnostics, severity, place, format, arguments);
+        add_trail(engine);
+    }
+}
+
+bool report_error(struct engine *engine, place_t place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add(engine, SEVERITY_ERROR, place, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+void report_warning(struct engine *engine, place_t place, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add(engine, SEVERITY_WARNING, place, format, arguments);
+    va_end(arguments);
+}
+
+void report_stop(struct engine *engine)
+{
+    engine->is_stopped = true;
+    engine->has_failed_for_good = true;
+}
+
+bool report_fatal(struct engine *engine, place_t place, const char *format, ...)
+{
+    engine->last_message_was_kept = !engine->has_failed_for_good;
+    if (engine->last_message_was_kept) {
+        va_list arguments;
+        va_start(arguments, format);
+        diag_add(engine->diagnostics, SEVERITY_ERROR, place, format, arguments);
+        va_end(arguments);
+        add_trail(engine);
+    }
+    report_stop(engine);
+    return false;
+}
+
+void report_note(struct engine *engine, place_t place, const char *format, ...)
+{
+    if (engine->last_message_was_kept) {
+        va_list arguments;
+        va_start(arguments, format);
+        diag_add(engine->diagnostics, SEVERITY_NOTE, place, format, arguments);
+        va_end(arguments);
+    }
+}
+
+void report_adopt(struct engine *engine, size_t count)
+{
+    struct diagnostics *list = engine->diagnostics;
+    if (count < list->all.count) {
+        add_trail(engine);
+        if (list->error_count >= MESSAGE_LIMIT) {
+            report_stop(engine);
+        }
+    }
+}
+
+bool report_memory_use(struct engine *engine, size_t size)
+{
+    engine->memory_used += size;
+    return engine->memory_used <= MEMORY_LIMIT ||
+           report_fatal(engine, engine->statement ? engine->statement->place : NO_PLACE,
+                        "the assembly is over the limit of %d MB of symbols, strings and files",
+                        MEMORY_LIMIT >> 20);
+}
+
+struct suggestion {
+    const struct name *written;
+    const char *best;
+    size_t distance; /* a candidate must be nearer than this */
+};
+
+static struct suggestion begin_suggestion(const struct name *name)
+{
+    return (struct suggestion){name, NULL, 1 + (name->length + 1) / 4};
+}
+
+static void consider(struct suggestion *suggestion, const char *candidate, size_t length)
+{
+    size_t written = suggestion->written->length;
+    if ((length > written ? length - written : written - length) >= suggestion->distance ||
+        strcmp(candidate, suggestion->written->text) == 0) {
+        return;
+    }
+    size_t distance = text_distance(suggestion->written->text, candidate);
+    if (distance < suggestion->distance) {
+        suggestion->best = candidate;
+        suggestion->distance = distance;
+    }
+}
+
+static const char *end_suggestion(struct engine *engine, const struct suggestion *suggestion)
+{
+    return suggestion->best ? arena_printf(&engine->arena, "; did you mean '%s'?", suggestion->best)
+                            : "";
+}
+
+const char *suggest_symbol(struct engine *engine, const struct name *name)
+{
+    struct suggestion suggestion = begin_suggestion(name);
+    for (uint32_t i = 0; i < engine->names.count; i++) {
+        const struct symbol *symbol = engine->names.all[i]->symbol;
+        if (symbol && symbol->name->key != name->key) {
+            consider(&suggestion, symbol->name->text, symbol->name->length);
+        }
+    }
+    return end_suggestion(engine, &suggestion);
+}
+
+const char *suggest_statement(struct engine *engine, const struct name *name)
+{
+    struct suggestion suggestion = begin_suggestion(name);
+    for (uint32_t i = 0; i < engine->names.count; i++) {
+        const struct name *other = engine->names.all[i];
+        if (other->macro) {
+            consider(&suggestion, other->text, other->length);
+        }
+    }
+    for (size_t i = 0; keywords_spelling(&engine->syntax, i); i++) {
+        const char *keyword = keywords_spelling(&engine->syntax, i);
+        consider(&suggestion, keyword, strlen(keyword));
+    }
+    return end_suggestion(engine, &suggestion);
+}

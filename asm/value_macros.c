@@ -1,0 +1,139 @@
+/* BeebAsm's kind of macro. */
+#include "asm/evaluate.h"
+#include "asm/handlers.h"
+#include "asm/macros.h"
+#include "asm/report.h"
+#include "lexer/keywords.h"
+
+static void read_parameters(struct engine *engine, struct macro *macro)
+{
+    const struct statement *definition = macro->definition;
+    macro->parameter_count = definition->argument_count - 1;
+    macro->parameters =
+        arena_alloc(&engine->arena, macro->parameter_count * sizeof(struct parameter));
+    for (size_t i = 0; i < macro->parameter_count; i++) {
+        const struct expr *written = definition->arguments[i + 1];
+        bool has_default = written->op == OP_NAMED;
+        const struct expr *name = has_default ? written->first : written;
+        macro->parameters[i] = (struct parameter){
+            .name = name->op == OP_SYMBOL ? name->name : NULL,
+            .place = name->place,
+            .has_default = has_default,
+            .default_value = has_default ? written->rest[0] : NULL,
+        };
+    }
+}
+
+static bool check_parameters(struct engine *engine, const struct macro *macro)
+{
+    if (macro->parameter_count > PARAMETER_LIMIT) {
+        return report_error(engine, macro->definition->place,
+                            "this macro is over the limit of %d parameters", PARAMETER_LIMIT);
+    }
+    for (size_t i = 0; i < macro->parameter_count; i++) {
+        if (!macro->parameters[i].name) {
+            symbol_reference(engine, macro->definition->arguments[i + 1]);
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_name(struct engine *engine, const struct macro *macro)
+{
+    const struct word *word =
+        keywords_look_up(&engine->syntax, &engine->arena, (struct name *)macro->name);
+    place_t place = macro->definition->arguments[0]->place;
+    if (word->directive && word->directive->flags & KEYWORD_IS_PREFIX) {
+        report_warning(engine, place, "this macro can never be called: '%s' is read as %s",
+                       macro->name->text, word->directive->text);
+    } else if (!word->directive && word->mnemonic >= 0 && !engine->syntax.wants_whole_mnemonics &&
+               word->mnemonic < FIRST_UNDOCUMENTED_MNEMONIC) {
+        return report_error(
+            engine, place, "a macro's name cannot start with the mnemonic %s; rename it, or use -w",
+            m6502_mnemonic_names[word->mnemonic]);
+    }
+    return true;
+}
+
+void run_value_macro(struct engine *engine, const struct statement *statement)
+{
+    bool is_new;
+    struct macro *macro = macro_for_definition(engine, statement, &is_new);
+    if (!macro) {
+        return;
+    }
+    if (is_new) {
+        read_parameters(engine, macro);
+    }
+    for (const struct macro *other = macro->name->key->macro; other; other = other->next) {
+        if (other->defined_pass == engine->pass) {
+            macro_report_repeat(engine, macro, other);
+            return;
+        }
+    }
+    macro->is_spoiled = !check_name(engine, macro) || !check_parameters(engine, macro);
+    macro_publish(engine, macro);
+}
+
+struct argument {
+    struct value value;
+    uint8_t taints;
+};
+
+static struct argument evaluate_argument(struct engine *engine, const struct expr *expr)
+{
+    evaluate_begin(engine, SEE_ALL);
+    struct value value = evaluate(engine, expr->op == OP_NAMED ? expr->rest[0] : expr);
+    uint8_t taints = evaluate_end(engine);
+    return (struct argument){value, taints | (value.type == VALUE_UNKNOWN ? TAINT_LATE : 0)};
+}
+
+/* Not inlined, so that its arrays are off the stack while the macro runs. */
+__attribute__((noinline)) static bool enter_macro(struct engine *engine, const struct macro *macro,
+                                                  struct frame *frame)
+{
+    const struct expr *const *written = frame->caller->arguments + 1;
+    size_t count = frame->caller->argument_count - 1;
+    const struct name *names[PARAMETER_LIMIT + 1];
+    struct argument arguments[PARAMETER_LIMIT + 1];
+    int chosen[PARAMETER_LIMIT];
+    count = count > PARAMETER_LIMIT ? PARAMETER_LIMIT + 1 : count;
+    for (size_t i = 0; i < count; i++) {
+        names[i] = written[i]->op == OP_NAMED ? written[i]->first->name : NULL;
+        arguments[i] = evaluate_argument(engine, written[i]);
+    }
+    if ((count > 0 && written[0]->op == OP_BAD) ||
+        !macro_match(engine, macro, names, count, chosen)) {
+        engine->has_lost_bytes = true;
+        return false;
+    }
+    enter_frame(engine, frame, SCOPE_VALUE_MACRO);
+    for (size_t i = 0; i < macro->parameter_count; i++) {
+        const struct parameter *parameter = &macro->parameters[i];
+        struct argument argument = chosen[i] == USES_DEFAULT
+                                       ? evaluate_argument(engine, parameter->default_value)
+                                       : arguments[chosen[i]];
+        scope_add_parameter(engine, parameter->name, parameter->place, argument.value,
+                            argument.taints);
+    }
+    return true;
+}
+
+void run_value_call(struct engine *engine, const struct statement *statement)
+{
+    const struct macro *macro = macro_for_call(engine, statement->arguments[0]->name,
+                                               statement->place, statement->argument_count - 1);
+    if (!macro) {
+        return;
+    }
+    const struct statement *definition = macro->definition;
+    struct frame frame = {
+        .caller = statement,
+        .macro = macro->name,
+        .unit = {definition + 1, definition + definition->distance},
+    };
+    if (enter_macro(engine, macro, &frame)) {
+        run_frame(engine, &frame);
+    }
+}

@@ -1,0 +1,118 @@
+#include "cli/assembly.h"
+
+#include "backends/bbc/bbc_disk.h"
+#include "base/file.h"
+#include "cli/assembly_options.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+void assembly_note_input(struct assembly *assembly, const char *path)
+{
+    *VECTOR_ADD(assembly->inputs) = path;
+    outputs_protect(&assembly->outputs, path);
+}
+
+/* Places mean something only with their own program's sources. */
+static void print_diagnostics(struct assembly *assembly, const struct program *program)
+{
+    messages_print(&assembly->diagnostics, &program->sources, assembly->place_style);
+    diag_truncate(&assembly->diagnostics, 0);
+}
+
+const struct program *assembly_add_program(struct assembly *assembly, const char *path,
+                                           const struct asm_options *options)
+{
+    struct program *program =
+        assembly->programs.count ? ARENA_NEW(&assembly->arena, struct program) : &assembly->program;
+    *VECTOR_ADD(assembly->programs) = (struct sam_disk_program){path, program};
+    bool is_assembled = asm_assemble(path, options, program, &assembly->diagnostics);
+    print_diagnostics(assembly, program);
+    VECTOR_EACH (input, program->inputs) {
+        assembly_note_input(assembly, *input);
+    }
+    return is_assembled ? program : NULL;
+}
+
+int assembly_run(struct assembly *assembly, const char *path)
+{
+    struct asm_options options = {.wants_symbols = true, .wants_lines = true};
+    int status = assembly_options_settle(assembly, path, &options);
+    if (status == EXIT_OK && !assembly_add_program(assembly, path, &options)) {
+        status = EXIT_FAILED;
+    }
+    asm_options_free(&options);
+    return status;
+}
+
+static bool read_input(struct assembly *assembly, const char *path, struct sam_disk_file *file)
+{
+    *VECTOR_ADD(assembly->inputs) = path;
+    return job_read_disk_file(path, file, &assembly->arena, &assembly->outputs,
+                              &assembly->diagnostics);
+}
+
+static bool make_sam_disk(struct assembly *assembly, struct disk_image *image)
+{
+    const struct disk_settings *disk = &assembly->disk;
+    struct sam_disk_file dos;
+    struct sam_disk_file *files =
+        arena_alloc(&assembly->arena, disk->file_paths.count * sizeof *files);
+    struct sam_disk_contents contents = {
+        .programs = assembly->programs.items,
+        .program_count = assembly->programs.count,
+        .dos = disk->dos_path ? &dos : NULL,
+        .files = files,
+        .file_count = disk->file_paths.count,
+    };
+    bool is_read = !disk->dos_path || read_input(assembly, disk->dos_path, &dos);
+    for (size_t i = 0; is_read && i < contents.file_count; i++) {
+        is_read = read_input(assembly, disk->file_paths.items[i], &files[i]);
+    }
+    return is_read && sam_disk_build(&contents, image, &assembly->diagnostics);
+}
+
+static bool make_acorn_disk(struct assembly *assembly, struct disk_image *image)
+{
+    const struct disk_settings *disk = &assembly->disk;
+    struct bbc_disk_options options = {
+        .source_path = assembly->programs.items[0].source_path,
+        .boot_name = disk->boot_name,
+        .is_double_sided = disk->is_double_sided,
+    };
+    return bbc_disk_build(&assembly->program, &options, image, &assembly->diagnostics);
+}
+
+bool assembly_make_disk(struct assembly *assembly, struct disk_image *image)
+{
+    return assembly->target == TARGET_SAM ? make_sam_disk(assembly, image)
+                                          : make_acorn_disk(assembly, image);
+}
+
+int assembly_finish(struct assembly *assembly, int status)
+{
+    if (status == EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
+        diag_error(&assembly->diagnostics, NO_PLACE, "cannot write to standard output: %s",
+                   strerror(errno));
+        status = EXIT_FAILED;
+    }
+    if (status == EXIT_OK && !outputs_commit(&assembly->outputs, &assembly->diagnostics)) {
+        status = EXIT_FAILED;
+    }
+    print_diagnostics(assembly, &assembly->program);
+    for (size_t i = 1; i < assembly->programs.count; i++) {
+        program_free((struct program *)assembly->programs.items[i].program);
+    }
+    program_free(&assembly->program);
+    free(assembly->programs.items);
+    free(assembly->settings.items);
+    free(assembly->disk.file_paths.items);
+    free(assembly->inputs.items);
+    diag_free(&assembly->diagnostics);
+    outputs_free(&assembly->outputs);
+    arena_free(&assembly->arena);
+    return status;
+}

@@ -1,0 +1,15 @@
+/* The options that `build`, `run` and `test` share, from the command line and a source's first
+ * line. */
+#ifndef TWIN8_CLI_ASSEMBLY_OPTIONS_H
+#define TWIN8_CLI_ASSEMBLY_OPTIONS_H
+
+#include "cli/assembly.h"
+
+/*
+ * Settles the machine, the options for the assembler and those for the disk. The command line
+ * overrides the source's first line. Returns an exit status.
+ */
+int assembly_options_settle(struct assembly *assembly, const char *path,
+                            struct asm_options *options);
+
+#endif

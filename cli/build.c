@@ -1,0 +1,211 @@
+/* twin8 build: sources become a binary or a bootable disk. */
+#include "asm/pyz80_symbols.h"
+#include "base/file.h"
+#include "cli/assembly_options.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "verify/symbol_file.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const char help[] =
+    "usage: twin8 build SOURCE [-o OUTPUT] [options]\n"
+    "Assembles a source into a bootable disk or a raw binary. Further SAM sources become\n"
+    "further files on the disk.\n"
+    "\n"
+    "  -o F              the output: .bin, .ssd, .dsd, .dsk or .mgt; by default, the\n"
+    "                    source's name as the machine's disk\n"
+    "  --listing F       write the source with its bytes and cycles\n"
+    "  --symbols F       write the symbols: .map for SimCoupe, .lbl for b2 or BeebEm,\n"
+    "                    .swift for BeebEm's command line, and otherwise JSON\n"
+    "  --exportfile F    write the symbols for another source's --importfile\n"
+    "  --deps F          write a make rule that lists every file read\n"
+    "\n"
+    "Examples:\n"
+    "  twin8 build game.6502 -D LIVES=5 --listing game.lst\n"
+    "  twin8 build demo.asm --machine sam -o demo.bin\n";
+
+enum { LISTING = FIRST_COMMAND_OPTION, SYMBOLS, EXPORT, DEPS };
+
+static const struct option long_options[] = {
+    {"listing", required_argument, NULL, LISTING},
+    {"symbols", required_argument, NULL, SYMBOLS},
+    {"exportfile", required_argument, NULL, EXPORT},
+    {"deps", required_argument, NULL, DEPS},
+    {0},
+};
+
+struct build {
+    struct assembly assembly;
+    const char *output_path;
+    const char *listing_path;
+    const char *export_path;
+    const char *deps_path;
+    VECTOR(const char *) symbols_paths;
+    struct buffer *listing;
+};
+
+static int take_option(void *context, int code, const char *value)
+{
+    struct build *build = context;
+    if (code == 'o') {
+        build->output_path = value;
+    } else if (code == LISTING) {
+        build->listing_path = value;
+    } else if (code == SYMBOLS) {
+        *VECTOR_ADD(build->symbols_paths) = value;
+    } else if (code == EXPORT) {
+        build->export_path = value;
+    } else {
+        build->deps_path = value;
+    }
+    return EXIT_OK;
+}
+
+static bool is_binary(const struct build *build)
+{
+    return build->output_path && disk_format_from_name(build->output_path) == DISK_NONE;
+}
+
+static int check_output(const struct build *build, int source_count)
+{
+    const char *path = build->output_path;
+    enum target target = build->assembly.target;
+    if (source_count > 1 && (target != TARGET_SAM || is_binary(build))) {
+        return messages_usage_error("build", "only a SAM disk can be built from several sources");
+    }
+    if (!path || is_binary(build)) {
+        return EXIT_OK;
+    }
+    if (path_has_suffix(path, ".sad") || path_has_suffix(path, ".gz")) {
+        return messages_usage_error("build", "the output must be .bin, .ssd, .dsd, .dsk or .mgt");
+    }
+    if ((target == TARGET_SAM) != (disk_format_from_name(path) == DISK_MGT)) {
+        return messages_usage_error("build", "'%s' is not a disk for --machine %s", path,
+                                    target_name(target));
+    }
+    return EXIT_OK;
+}
+
+static int assemble(struct build *build, const char *path, int source_count)
+{
+    struct assembly *assembly = &build->assembly;
+    struct asm_options options = {
+        .wants_symbols = build->symbols_paths.count || build->export_path,
+        .wants_lines = build->symbols_paths.count,
+        .listeners = {build->listing ? listing_create() : NULL},
+    };
+    int status = assembly_options_settle(assembly, path, &options);
+    if (status == EXIT_OK) {
+        status = check_output(build, source_count);
+    }
+    if (status == EXIT_OK && !assembly_add_program(assembly, path, &options)) {
+        status = EXIT_FAILED;
+    }
+    if (build->listing) {
+        buffer_add(build->listing, options.listeners[0]->text.bytes,
+                   options.listeners[0]->text.length);
+    }
+    asm_options_free(&options);
+    return status;
+}
+
+static bool write_output(struct build *build, const char *source_path)
+{
+    struct assembly *assembly = &build->assembly;
+    const struct program *program = &assembly->program;
+    if (is_binary(build)) {
+        if (program->end == program->start) {
+            diag_warning(&assembly->diagnostics, NO_PLACE, "'%s' assembles no bytes", source_path);
+        }
+        buffer_add(outputs_add(&assembly->outputs, build->output_path),
+                   program->memory + program->start, program->end - program->start);
+        return true;
+    }
+    if (!build->output_path) {
+        build->output_path = job_rename(&assembly->arena, source_path,
+                                        assembly->target == TARGET_SAM ? ".dsk" : ".ssd");
+    }
+    assembly->disk.is_double_sided = disk_format_from_name(build->output_path) == DISK_DSD;
+    struct disk_image image = {0};
+    bool is_made = assembly_make_disk(assembly, &image);
+    if (is_made) {
+        disk_image_encode(&image, false, outputs_add(&assembly->outputs, build->output_path));
+    }
+    disk_image_free(&image);
+    return is_made;
+}
+
+/* make has no way to write some characters in a name. */
+static bool add_make_name(struct buffer *rule, const char *path, bool is_target)
+{
+    size_t length = strlen(path);
+    for (const char *at = path; *at; at++) {
+        if (strchr(" #:*?[|", *at) || (*at == '%' && is_target)) {
+            buffer_add_byte(rule, '\\');
+        }
+        buffer_add(rule, *at == '$' ? "$$" : at, *at == '$' ? 2 : 1);
+    }
+    return strcspn(path, "\n\t;=\\") == length && path[length - 1] != ')';
+}
+
+/* Each input also gets an empty rule, so that removing one does not stop make. */
+static bool write_deps(struct build *build)
+{
+    struct assembly *assembly = &build->assembly;
+    struct buffer *rule = outputs_add(&assembly->outputs, build->deps_path);
+    const char *unwritable =
+        add_make_name(rule, build->output_path, true) ? NULL : build->output_path;
+    buffer_add_byte(rule, ':');
+    VECTOR_EACH (input, assembly->inputs) {
+        buffer_add_text(rule, " \\\n ");
+        unwritable = add_make_name(rule, *input, false) ? unwritable : *input;
+    }
+    buffer_add_byte(rule, '\n');
+    for (size_t i = 1; i < assembly->inputs.count; i++) {
+        add_make_name(rule, assembly->inputs.items[i], true);
+        buffer_add_text(rule, ":\n");
+    }
+    return !unwritable ||
+           diag_error(&assembly->diagnostics, NO_PLACE,
+                      "--deps cannot write the name '%s' so that make reads it", unwritable);
+}
+
+static int build_all(struct build *build, char *const *paths, int count)
+{
+    struct assembly *assembly = &build->assembly;
+    if (count == 0) {
+        return messages_usage_error("build", "name a source");
+    }
+    assembly->suggested_target =
+        build->output_path ? target_from_suffix(build->output_path) : TARGET_NONE;
+    build->listing =
+        build->listing_path ? outputs_add(&assembly->outputs, build->listing_path) : NULL;
+    for (int i = 0; i < count; i++) {
+        int status = assemble(build, paths[i], count);
+        if (status != EXIT_OK) {
+            return status;
+        }
+    }
+    VECTOR_EACH (path, build->symbols_paths) {
+        symbol_file_write(&assembly->program, *path, outputs_add(&assembly->outputs, *path));
+    }
+    if (build->export_path) {
+        pyz80_export(&assembly->program, outputs_add(&assembly->outputs, build->export_path));
+    }
+    return write_output(build, paths[0]) && (!build->deps_path || write_deps(build)) ? EXIT_OK
+                                                                                     : EXIT_FAILED;
+}
+
+int command_build(int argc, char **argv)
+{
+    static const struct command_syntax syntax = {"build", help, "o:", long_options, take_option};
+    struct build build = {0};
+    int status;
+    if (assembly_read_arguments(&build.assembly, &syntax, &build, argc, argv, &status)) {
+        status = build_all(&build, argv + optind, argc - optind);
+    }
+    free(build.symbols_paths.items);
+    return assembly_finish(&build.assembly, status);
+}

@@ -1,0 +1,286 @@
+/* twin8 pyz80: pyz80's flags and outputs. */
+#include "asm/pyz80_symbols.h"
+#include "cli/assembly.h"
+#include "cli/commands.h"
+#include "cli/job.h"
+#include "cli/messages.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const char help[] =
+    "usage: twin8 pyz80 [options] SOURCE...\n"
+    "Assembles as pyz80 1.3.1 does. A link to twin8 named pyz80 does the same.\n"
+    "\n"
+    "  -o F            the disc image; by default, the first source's name with .dsk\n"
+    "  --nozip         do not gzip it\n"
+    "  -B F            put F, usually a DOS, first on it\n"
+    "  -I F            put F on it too\n"
+    "  --obj=F         write the raw bytes, and no disc unless -o is given\n"
+    "  -D NAME[=N]     define a symbol; 1 if no value is given\n"
+    "  --importfile=F  define the symbols that another assembly exported\n"
+    "  --exportfile=F  export the symbols\n"
+    "  --mapfile=F     write the labels by address\n"
+    "  --lstfile=F     write a listing\n"
+    "  -s PATTERN      print the symbols that match\n"
+    "  -x              print numbers in hex\n"
+    "  --case          symbols are case-sensitive\n"
+    "  --nobodmas      operators work from left to right\n"
+    "  --intdiv        / gives an integer\n"
+    "\n"
+    "Example:\n"
+    "  twin8 pyz80 -I samdos2 --mapfile=game.map game.z80s\n";
+
+enum { OBJ = 256, NOZIP, CASE, NOBODMAS, INTDIV, EXPORT, IMPORT, MAP, LISTING, VERSION_TEXT };
+
+static const struct option long_options[] = {
+    {"obj", required_argument, NULL, OBJ},
+    {"nozip", no_argument, NULL, NOZIP},
+    {"case", no_argument, NULL, CASE},
+    {"nobodmas", no_argument, NULL, NOBODMAS},
+    {"intdiv", no_argument, NULL, INTDIV},
+    {"exportfile", required_argument, NULL, EXPORT},
+    {"importfile", required_argument, NULL, IMPORT},
+    {"mapfile", required_argument, NULL, MAP},
+    {"lstfile", required_argument, NULL, LISTING},
+    {"version", no_argument, NULL, VERSION_TEXT},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+struct pyz80 {
+    struct assembly assembly;
+    struct asm_options options;
+    const char *disk_path;
+    const char *object_path;
+    const char *export_path;
+    const char *map_path;
+    const char *listing_path;
+    const char *dos_path;
+    bool is_plain; /* not gzipped */
+    VECTOR(const char *) file_paths;
+    VECTOR(const char *) import_paths;
+    VECTOR(const char *) searches;
+    VECTOR(regex_t) patterns;
+    struct buffer *listing;
+};
+
+static bool take_option(struct pyz80 *job, int code)
+{
+    struct syntax *syntax = &job->options.syntax;
+    switch (code) {
+    case 'o':
+        job->disk_path = optarg;
+        break;
+    case OBJ:
+        job->object_path = optarg;
+        break;
+    case EXPORT:
+        job->export_path = optarg;
+        break;
+    case MAP:
+        job->map_path = optarg;
+        break;
+    case LISTING:
+        job->listing_path = optarg;
+        break;
+    case 'B':
+        job->dos_path = optarg;
+        break;
+    case 'I':
+        *VECTOR_ADD(job->file_paths) = optarg;
+        break;
+    case IMPORT:
+        *VECTOR_ADD(job->import_paths) = optarg;
+        break;
+    case 's':
+        *VECTOR_ADD(job->searches) = optarg;
+        break;
+    case 'x':
+        job->options.prints_hex = true;
+        break;
+    case NOZIP:
+        job->is_plain = true;
+        break;
+    case CASE:
+        syntax->ignores_case = false;
+        break;
+    case NOBODMAS:
+        syntax->has_no_precedence = true;
+        break;
+    case INTDIV:
+        syntax->divides_integers = true;
+        break;
+    case 'D':
+        return job_define(&job->options, &job->assembly.arena, optarg, false);
+    default:
+        break;
+    }
+    return true;
+}
+
+/* Of Python's patterns, only \d is both common and missing from POSIX's. */
+static bool compile_pattern(struct pyz80 *job, const char *python)
+{
+    struct buffer posix = {0};
+    for (; *python; python++) {
+        bool is_escape = python[0] == '\\' && python[1];
+        if (is_escape && python[1] == 'd') {
+            buffer_add_text(&posix, "[0-9]");
+        } else {
+            buffer_add(&posix, python, 1 + is_escape);
+        }
+        python += is_escape;
+    }
+    int flags = REG_EXTENDED | REG_NOSUB | (job->options.syntax.ignores_case ? REG_ICASE : 0);
+    bool is_compiled = regcomp(VECTOR_ADD(job->patterns), buffer_text(&posix), flags) == 0;
+    job->patterns.count -= !is_compiled;
+    buffer_free(&posix);
+    return is_compiled;
+}
+
+static int check_options(struct pyz80 *job, int source_count)
+{
+    if (source_count == 0 && (job->file_paths.count == 0 || !job->disk_path)) {
+        return messages_usage_error("pyz80", "name a source");
+    }
+    if (job->object_path && source_count != 1) {
+        return messages_usage_error("pyz80", "--obj takes exactly one source");
+    }
+    VECTOR_EACH (search, job->searches) {
+        if (!compile_pattern(job, *search)) {
+            return messages_usage_error("pyz80", "'%s' is not a regular expression", *search);
+        }
+    }
+    return EXIT_OK;
+}
+
+static bool read_arguments(struct pyz80 *job, int argc, char **argv, int *status)
+{
+    for (int code; (code = getopt_long(argc, argv, ":ho:s:eD:B:I:x", long_options, NULL)) != -1;) {
+        if (code == 'h' || code == VERSION_TEXT) {
+            fputs(code == 'h' ? help : "pyz80 version 1.3.1, as " PACKAGE_STRING "\n", stdout);
+            return false;
+        }
+        if (code == '?' || code == ':') {
+            *status = messages_bad_option("pyz80", code, argv);
+            return false;
+        }
+        if (!take_option(job, code)) {
+            *status = messages_usage_error("pyz80", "'%s' names no symbol", optarg);
+            return false;
+        }
+    }
+    *status = check_options(job, argc - optind);
+    return *status == EXIT_OK;
+}
+
+static void write_side_files(struct pyz80 *job, const struct program *program)
+{
+    struct outputs *outputs = &job->assembly.outputs;
+    struct buffer found = {0};
+    pyz80_search(program, job->patterns.items, job->patterns.count, job->options.prints_hex,
+                 &found);
+    fputs(buffer_text(&found), stdout);
+    buffer_free(&found);
+    if (job->export_path) {
+        pyz80_export(program, outputs_add(outputs, job->export_path));
+    }
+    if (job->map_path) {
+        pyz80_map(program, outputs_add(outputs, job->map_path));
+    }
+    if (job->listing) {
+        const struct buffer *text = &job->options.listeners[0]->text;
+        buffer_add(job->listing, text->bytes, text->length);
+    }
+    if (job->object_path && program->end > program->start) {
+        buffer_add(outputs_add(outputs, job->object_path), program->memory + program->start,
+                   program->end - program->start);
+    }
+}
+
+static bool read_disk_file(struct pyz80 *job, const char *path, struct sam_disk_file *file)
+{
+    struct assembly *assembly = &job->assembly;
+    struct stat status;
+    if (!job_read_disk_file(path, file, &assembly->arena, &assembly->outputs,
+                            &assembly->diagnostics)) {
+        return false;
+    }
+    file->date = job_date(stat(path, &status) == 0 ? status.st_mtime : 0);
+    return true;
+}
+
+static bool write_disk(struct pyz80 *job)
+{
+    struct assembly *assembly = &job->assembly;
+    struct sam_disk_file dos;
+    struct sam_disk_file *files =
+        arena_alloc(&assembly->arena, job->file_paths.count * sizeof *files);
+    struct sam_disk_contents contents = {
+        .programs = assembly->programs.items,
+        .program_count = assembly->programs.count,
+        .dos = job->dos_path ? &dos : NULL,
+        .files = files,
+        .file_count = job->file_paths.count,
+        .date = job->options.now,
+    };
+    bool is_made = !job->dos_path || read_disk_file(job, job->dos_path, &dos);
+    for (size_t i = 0; is_made && i < contents.file_count; i++) {
+        is_made = read_disk_file(job, job->file_paths.items[i], &files[i]);
+    }
+    struct disk_image image = {0};
+    is_made = is_made && sam_disk_build_as_pyz80(&contents, &image, &assembly->diagnostics);
+    if (is_made) {
+        disk_image_encode(&image, !job->is_plain, outputs_add(&assembly->outputs, job->disk_path));
+    }
+    disk_image_free(&image);
+    return is_made;
+}
+
+static bool assemble(struct pyz80 *job, char *const *paths, int count)
+{
+    struct assembly *assembly = &job->assembly;
+    VECTOR_EACH (path, job->import_paths) {
+        if (!pyz80_import(*path, &job->options, &assembly->arena, &assembly->diagnostics)) {
+            return false;
+        }
+    }
+    if (job->listing_path) {
+        job->options.listeners[0] = pyz80_listing_create();
+        job->listing = outputs_add(&assembly->outputs, job->listing_path);
+    }
+    job->options.wants_symbols = job->export_path || job->map_path || job->patterns.count;
+    for (int i = 0; i < count; i++) {
+        const struct program *program = assembly_add_program(assembly, paths[i], &job->options);
+        if (!program) {
+            return false;
+        }
+        write_side_files(job, program);
+    }
+    if (!job->disk_path && !job->object_path) {
+        job->disk_path = job_rename(&assembly->arena, paths[0], ".dsk");
+    }
+    return !job->disk_path || write_disk(job);
+}
+
+int command_pyz80(int argc, char **argv)
+{
+    struct pyz80 job = {0};
+    int status = EXIT_OK;
+    job_start_options(&job.options, DIALECT_PYZ80, true);
+    if (read_arguments(&job, argc, argv, &status) &&
+        !assemble(&job, argv + optind, argc - optind)) {
+        status = EXIT_FAILED;
+    }
+    VECTOR_EACH (pattern, job.patterns) {
+        regfree(pattern);
+    }
+    free(job.patterns.items);
+    free(job.searches.items);
+    free(job.import_paths.items);
+    free(job.file_paths.items);
+    asm_options_free(&job.options);
+    return assembly_finish(&job.assembly, status);
+}

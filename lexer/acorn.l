@@ -1,0 +1,191 @@
+/* BeebAsm's syntax. No word is reserved, so what a word is depends on what is due. */
+
+%option reentrant prefix="acorn_" full 8bit never-interactive
+%option noyywrap nodefault noinput nounput nounistd warn
+
+%{
+#include "backends/m6502/forms.h"
+#include "lexer/acorn_tokens.h"
+#include "lexer/flex_support.h"
+%}
+
+/* INITIAL: a statement is due. */
+%x VALUE OPERAND OPERATOR MACRO_NAME CALL_NAME MNEMONIC
+
+BLANKS   [ \t]*
+NAME     [A-Za-z_][A-Za-z0-9_]*[%$]?
+DIGITS   [0-9]+(_[0-9]+)*
+HEX      [0-9A-Fa-f]+(_[0-9A-Fa-f]+)*
+EXPONENT [eE][-+]?[0-9]+
+
+%%
+
+%{
+    struct scanner *scanner = yyextra;
+    struct token *token = value;
+%}
+
+<INITIAL>{
+[ \t:]+                 ;
+[;\\\n]                 RESUME_AT(next_statement(yytext, TEXT_LIMIT, '\\'));
+"{"                     return coded(token, TOKEN_BRACE, STMT_OPEN_BRACE);
+"}"                     return coded(token, TOKEN_BRACE, STMT_CLOSE_BRACE);
+
+"."[*^]?{NAME}          {
+    enum label_reach reach = yytext[1] == '*'   ? LABEL_GLOBAL
+                             : yytext[1] == '^' ? LABEL_OUTER
+                                                : LABEL_HERE;
+    int marks = reach == LABEL_HERE ? 1 : 2;
+    token->name = names_intern(scanner->names, yytext + marks, yyleng - marks);
+    token->code = OP_SYMBOL;
+    token->detail = reach;
+    return TOKEN_LABEL;
+}
+
+{NAME}                  {
+    const char *end = yytext + yyleng;
+    int kind = acorn_first_word(scanner, token, yytext, &end);
+    RESUME_AT(end);
+    RETURN_THEN(kind, kind == TOKEN_M6502 ? OPERAND : kind == TOKEN_MACRO ? MACRO_NAME : VALUE);
+}
+
+"."                     RETURN_THEN(literal_bad(scanner, "expected a name after the dot"), VALUE);
+.                       {
+    yyless(0);
+    RETURN_THEN(literal_bad(scanner, "expected an instruction, a directive or a label"), VALUE);
+}
+}
+
+<MACRO_NAME,CALL_NAME>{NAME} {
+    token->name = names_intern(scanner->names, yytext, yyleng);
+    int kind = YY_START == CALL_NAME ? TOKEN_CALL : TOKEN_SYMBOL;
+    RETURN_THEN(coded(token, kind, OP_SYMBOL), VALUE);
+}
+
+<MNEMONIC>[A-Za-z]{3}   {
+    enum m6502_mnemonic mnemonic = m6502_find_mnemonic(yytext, yyleng);
+    RETURN_THEN(mnemonic ? coded(token, TOKEN_M6502, mnemonic) : literal_bad(scanner, "expected an instruction"), OPERAND);
+}
+
+<MACRO_NAME,CALL_NAME,MNEMONIC>.|\n {
+    yyless(0);
+    BEGIN(VALUE);
+}
+
+<VALUE,OPERAND,OPERATOR>{
+[ \t]+                  ;
+":"{BLANKS}             RETURN_THEN(TOKEN_END, INITIAL);
+[{}]                    yyless(0); RETURN_THEN(TOKEN_END, INITIAL);
+[;\\\n]                 {
+    RESUME_AT(next_statement(yytext, TEXT_LIMIT, '\\'));
+    RETURN_THEN(TOKEN_END, INITIAL);
+}
+
+","{BLANKS}             RETURN_THEN(TOKEN_COMMA, VALUE);
+")"                     RETURN_THEN(TOKEN_CLOSE, OPERATOR);
+"]"                     RETURN_THEN(TOKEN_CLOSE_SQUARE, OPERATOR);
+
+    /* These are matched even where they are wrong, so that a colon in one never ends a statement. */
+"'"."'"                 {
+    token->real = yytext[1] == '\t' ? ' ' : (uint8_t)yytext[1];
+    RETURN_THEN(coded(token, TOKEN_LEAF, OP_REAL), OPERATOR);
+}
+
+\"                      {
+    const char *end = literal_string_end(scanner->syntax, yytext);
+    RESUME_AT(end ? end : line_end(yytext, TEXT_LIMIT));
+    BEGIN(OPERATOR);
+    return end ? literal_acorn_string(scanner, token, yytext, yyleng)
+               : literal_bad(scanner, "this string has no closing quote");
+}
+}
+
+<OPERAND>"("            RETURN_THEN(TOKEN_OPEN_POINTER, VALUE);
+
+<VALUE,OPERAND>{
+"#"                     RETURN_THEN(TOKEN_HASH, VALUE);
+"("                     RETURN_THEN(TOKEN_OPEN, VALUE);
+"["                     RETURN_THEN(TOKEN_OPEN_SQUARE, VALUE);
+"~"                     RETURN_THEN(TOKEN_TILDE, VALUE);
+"+"                     RETURN_THEN(coded(token, TOKEN_UNARY, OP_PLUS), VALUE);
+"-"                     RETURN_THEN(coded(token, TOKEN_UNARY, OP_NEGATE), VALUE);
+"<"                     RETURN_THEN(coded(token, TOKEN_UNARY, OP_LOW), VALUE);
+">"                     RETURN_THEN(coded(token, TOKEN_UNARY, OP_HIGH), VALUE);
+
+"*"|"P%"                RETURN_THEN(coded(token, TOKEN_LEAF, OP_PC), OPERATOR);
+"FILELINE$"             RETURN_THEN(coded(token, TOKEN_LEAF, OP_FILE_LINE), VALUE);
+"CALLSTACK$"            RETURN_THEN(coded(token, TOKEN_LEAF, OP_CALL_STACK), VALUE);
+
+{DIGITS}                RETURN_THEN(literal_whole(scanner, token, yytext, yyleng, 10), OPERATOR);
+[&$]{HEX}               RETURN_THEN(literal_whole(scanner, token, yytext + 1, yyleng - 1, 16), OPERATOR);
+0[xX]{HEX}              RETURN_THEN(literal_whole(scanner, token, yytext + 2, yyleng - 2, 16), OPERATOR);
+"%"[01]+(_[01]+)*       RETURN_THEN(literal_whole(scanner, token, yytext + 1, yyleng - 1, 2), OPERATOR);
+({DIGITS}("."{DIGITS}?)?|"."{DIGITS}){EXPONENT}? {
+    RETURN_THEN(literal_real(scanner, token, yytext, yyleng), OPERATOR);
+}
+
+{NAME}("."{NAME})*|(?i:"STR$~") {
+    const char *end = yytext + yyleng;
+    int kind = acorn_value_word(scanner, token, yytext, &end);
+    if (kind == TOKEN_SYMBOL) {
+        RETURN_THEN(kind, OPERATOR);
+    }
+    RESUME_AT(end);
+    RETURN_THEN(kind, kind == TOKEN_OPERAND ? OPERAND : VALUE);
+}
+
+"."{NAME}{BLANKS}"="    {
+    token->name = names_intern(scanner->names, yytext + 1, acorn_name_end(yytext + 1) - yytext - 1);
+    RETURN_THEN(coded(token, TOKEN_ARGUMENT_NAME, OP_SYMBOL), VALUE);
+}
+
+"."{NAME}               return literal_bad(scanner, "a label is used without its dot");
+.                       return TOKEN_STRAY;
+}
+
+<OPERATOR>{
+"^"                     RETURN_THEN(coded(token, TOKEN_LEFT_POWER, OP_REAL_POWER), VALUE);
+"*"                     RETURN_THEN(coded(token, TOKEN_PRODUCT, OP_MULTIPLY), VALUE);
+"/"                     RETURN_THEN(coded(token, TOKEN_PRODUCT, OP_DIVIDE), VALUE);
+(?i:DIV)                RETURN_THEN(coded(token, TOKEN_PRODUCT, OP_DIVIDE_32), VALUE);
+(?i:MOD)|"%"            RETURN_THEN(coded(token, TOKEN_PRODUCT, OP_MODULO_32), VALUE);
+"<<"                    RETURN_THEN(coded(token, TOKEN_PRODUCT, OP_SHIFT_LEFT_32), VALUE);
+">>"                    RETURN_THEN(coded(token, TOKEN_PRODUCT, OP_SHIFT_RIGHT_32), VALUE);
+"+"                     RETURN_THEN(coded(token, TOKEN_SUM, OP_ADD), VALUE);
+"-"                     RETURN_THEN(coded(token, TOKEN_SUM, OP_SUBTRACT), VALUE);
+"="|"=="                RETURN_THEN(coded(token, TOKEN_COMPARE, OP_EQUAL), VALUE);
+"<>"|"!="               RETURN_THEN(coded(token, TOKEN_COMPARE, OP_NOT_EQUAL), VALUE);
+"<"                     RETURN_THEN(coded(token, TOKEN_COMPARE, OP_LESS), VALUE);
+"<="                    RETURN_THEN(coded(token, TOKEN_COMPARE, OP_LESS_OR_EQUAL), VALUE);
+">"                     RETURN_THEN(coded(token, TOKEN_COMPARE, OP_GREATER), VALUE);
+">="                    RETURN_THEN(coded(token, TOKEN_COMPARE, OP_GREATER_OR_EQUAL), VALUE);
+(?i:AND)                RETURN_THEN(coded(token, TOKEN_AND, OP_AND_32), VALUE);
+(?i:OR)                 RETURN_THEN(coded(token, TOKEN_OR, OP_OR_32), VALUE);
+(?i:EOR)                RETURN_THEN(coded(token, TOKEN_OR, OP_XOR_32), VALUE);
+.                       return TOKEN_STRAY;
+}
+
+%%
+
+static void close_scanner(void *flex)
+{
+    yylex_destroy(flex);
+}
+
+void acorn_open(struct scanner *scanner, size_t length, enum scan_goal goal)
+{
+    if (yylex_init_extra(scanner, &scanner->flex) != 0) {
+        abort();
+    }
+    struct yyguts_t *yyg = scanner->flex;
+    yy_scan_buffer(scanner->text, length + SCANNER_PADDING, yyg);
+    static const int first_states[] = {
+        [SCAN_STATEMENTS] = INITIAL,
+        [SCAN_EXPRESSION] = VALUE,
+        [SCAN_MACRO_CALL] = CALL_NAME,
+        [SCAN_INSTRUCTION] = MNEMONIC,
+    };
+    BEGIN(first_states[goal]);
+    scanner->next = scan;
+    scanner->close = close_scanner;
+}

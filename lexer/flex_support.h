@@ -1,0 +1,63 @@
+/* What both flex scanners share. Only they include this. */
+#ifndef TWIN8_LEXER_FLEX_SUPPORT_H
+#define TWIN8_LEXER_FLEX_SUPPORT_H
+
+#include "base/text.h"
+#include "lexer/literals.h"
+#include "lexer/tokens.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define YY_EXTRA_TYPE struct scanner *
+#define YY_DECL static int scan(void *value, yyscan_t yyscanner)
+
+/* The whole text is in memory. */
+#define YY_INPUT(buffer, result, size) ((result) = 0)
+
+/* Only a failed allocation could lead here. */
+#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, abort())
+
+/*
+ * flex ends each match with a zero. Putting the character back lets actions look ahead, which
+ * neither syntax can do without and which is quicker than trailing context.
+ */
+#define YY_USER_ACTION                                                                             \
+    yytext[yyleng] = yyg->yy_hold_char;                                                            \
+    scanner->place = scanner->start + (yytext - scanner->text);                                    \
+    token->place = scanner->place;
+
+/* Ends the token at `end`, which may lie before or after the end of the match. */
+#define RESUME_AT(end) yyless((end)-yytext)
+
+#define RETURN_THEN(kind, state)                                                                   \
+    do {                                                                                           \
+        BEGIN(state);                                                                              \
+        return (kind);                                                                             \
+    } while (0)
+
+/* The LF that ends the line. */
+static inline const char *line_end(const char *text, const char *limit)
+{
+    return *text == '\n' ? text : memchr(text, '\n', limit - text);
+}
+
+/* The first thing after this line that is not a blank, an empty line or a comment. */
+static inline const char *next_statement(const char *text, const char *limit, char other_comment)
+{
+    do {
+        text = text_skip_blanks(line_end(text, limit) + 1);
+    } while (*text == '\n' || *text == ';' || *text == other_comment);
+    return text;
+}
+
+#define TEXT_LIMIT (YY_CURRENT_BUFFER_LVALUE->yy_ch_buf + yyg->yy_n_chars)
+
+static inline int coded(struct token *token, int kind, int code)
+{
+    token->code = code;
+    token->detail = 0;
+    return kind;
+}
+
+#endif

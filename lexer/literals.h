@@ -1,0 +1,31 @@
+/* Numbers and strings, for both scanners. Each function fills in a token and returns its kind. */
+#ifndef TWIN8_LEXER_LITERALS_H
+#define TWIN8_LEXER_LITERALS_H
+
+#include "lexer/scanner.h"
+
+int literal_bad(struct scanner *scanner, const char *complaint);
+
+/* An integer in Zilog syntax and a real in Acorn syntax. Underscores are passed over. */
+int literal_whole(struct scanner *scanner, struct token *token, const char *digits, size_t length,
+                  unsigned base);
+
+int literal_real(struct scanner *scanner, struct token *token, const char *text, size_t length);
+
+/* A word that starts with a digit: the base is in a prefix or, in classic sources, a suffix. */
+int literal_zilog_number(struct scanner *scanner, struct token *token, const char *text,
+                         size_t length);
+
+/* Just past the quote that closes the one at `text`; NULL if the line ends first. */
+const char *literal_string_end(const struct syntax *syntax, const char *text);
+
+/* The text includes its quotes. */
+int literal_acorn_string(struct scanner *scanner, struct token *token, const char *text,
+                         size_t length);
+int literal_zilog_string(struct scanner *scanner, struct token *token, const char *text,
+                         size_t length);
+
+/* With room for `length` bytes, which are copied if `bytes` is not NULL. */
+struct string *string_create(struct arena *arena, const char *bytes, size_t length);
+
+#endif

@@ -1,0 +1,72 @@
+/* Text becomes tokens. The kinds of token are declared in parser/grammar.y. */
+#ifndef TWIN8_LEXER_SCANNER_H
+#define TWIN8_LEXER_SCANNER_H
+
+#include "backends/z80/forms.h"
+#include "base/names.h"
+#include "base/source.h"
+#include "lexer/vocabulary.h"
+
+enum syntax_family { SYNTAX_ACORN, SYNTAX_ZILOG };
+
+struct syntax {
+    enum syntax_family family;
+    bool ignores_case; /* of symbols and macros */
+
+    /* Acorn */
+    bool wants_whole_mnemonics; /* LDAK is a macro's name, not LDA K */
+
+    /* Zilog */
+    bool has_classic_spellings; /* labels without colons, #FF, $FF, 0FFh, 101b, 'c' */
+    bool has_classic_meanings;  /* 16-bit arithmetic, word operators, escapes in strings */
+    bool has_comet_names;       /* names may hold punctuation */
+    bool has_no_precedence;
+    bool divides_integers;
+};
+
+struct token {
+    place_t place;
+    uint8_t code;   /* a statement kind, an operation or a mnemonic */
+    uint8_t detail; /* a label's reach, a local's direction or a comparison's style */
+    union {
+        int64_t integer;
+        double real;
+        const struct string *string;
+        struct name *name;
+        const struct keyword *keyword;
+        struct z80_operand z80_operand;
+    };
+};
+
+/* What the text is expected to be. */
+enum scan_goal { SCAN_STATEMENTS, SCAN_EXPRESSION, SCAN_MACRO_CALL, SCAN_INSTRUCTION };
+
+/* Scanning is in place, so the text must be writable and end in LF and this many zeros. */
+enum { SCANNER_PADDING = 2 };
+
+/* The caller fills in the first five members. */
+struct scanner {
+    const struct syntax *syntax;
+    struct names *names; /* the scanner keeps what it knows of a word in the name's memo */
+    struct arena *arena;
+    char *text;
+    place_t start;
+
+    int (*next)(void *value, void *flex); /* gives a token's kind, and a struct token */
+    void (*close)(void *flex);
+    void *flex;
+
+    place_t place;         /* of the last token */
+    const char *complaint; /* about the last TOKEN_BAD */
+    int bracket_depth;
+    uint8_t after_comma; /* what a comma outside brackets leads to: enum zilog_expectation */
+    bool wants_text;     /* "c" is a string, not a character's code */
+};
+
+void scanner_open(struct scanner *scanner, size_t length, enum scan_goal goal);
+void scanner_close(struct scanner *scanner);
+
+/* The length of the name that the text starts with; 0 if none. */
+size_t syntax_name_length(const struct syntax *syntax, const char *text);
+
+#endif

@@ -1,0 +1,208 @@
+/* The syntax of pyz80 and COMET, with the classic spellings. No word is reserved. */
+
+%option reentrant prefix="zilog_" full 8bit never-interactive
+%option noyywrap nodefault noinput nounput nounistd warn
+
+%{
+#include "lexer/flex_support.h"
+#include "lexer/zilog_tokens.h"
+
+/* Hands the match to a function in zilog_tokens.c, and goes on where that says. */
+#define DECIDE(call)                                                                               \
+    const char *end = yytext + yyleng;                                                             \
+    int kind = call;                                                                               \
+    RESUME_AT(end);                                                                                \
+    RETURN_THEN(kind, state_after(kind))
+
+#define END_LINE()                                                                                 \
+    RESUME_AT(next_statement(yytext, TEXT_LIMIT, '#'));                                            \
+    RETURN_THEN(TOKEN_END, INITIAL)
+
+#define BINARY(operation)                                                                          \
+    RETURN_THEN(zilog_binary_operator(scanner->syntax, token, operation), VALUE)
+#define UNARY(operation) RETURN_THEN(zilog_unary_operator(scanner->syntax, token, operation), VALUE)
+
+#define NUMBER(prefix_length, base)                                                                \
+    BEGIN(OPERATOR);                                                                               \
+    return literal_whole(scanner, token, yytext + (prefix_length), yyleng - (prefix_length), base)
+
+#define CLASSIC_BINARY(operation)                                                                  \
+    if (!scanner->syntax->has_classic_meanings) {                                                  \
+        return TOKEN_STRAY;                                                                        \
+    }                                                                                              \
+    BINARY(operation)
+
+static int state_after(int kind);
+%}
+
+/* INITIAL: a label or a statement is due. STATEMENT: only a statement, after FOR's comma. */
+%x STATEMENT VALUE OPERAND OPERATOR
+
+BLANKS [ \t]*
+WORD   [A-Za-z_.@\x80-\xff][A-Za-z0-9_.@\x80-\xff]*
+NAME   {WORD}|"@"[-+][A-Za-z0-9_.@\x80-\xff]*
+HEX    [0-9A-Fa-f]+
+TAIL   [A-Za-z0-9_]*
+
+%%
+
+%{
+    struct scanner *scanner = yyextra;
+    struct token *token = value;
+%}
+
+<*>[ \t\f]+             ;
+
+<INITIAL>{
+[;#\n]                  RESUME_AT(next_statement(yytext, TEXT_LIMIT, '#'));
+{WORD}                  { DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
+.                       { yyless(0); DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
+}
+
+<STATEMENT>{
+{WORD}                  { DECIDE(zilog_statement_word(scanner, token, yytext, &end)); }
+.|\n                    {
+    yyless(0);
+    RETURN_THEN(literal_bad(scanner, "expected a statement to repeat"), VALUE);
+}
+}
+
+<VALUE,OPERAND,OPERATOR>{
+[;#\n]                  END_LINE();
+
+","{BLANKS}             {
+    int expected = scanner->bracket_depth > 0 ? EXPECT_VALUE : scanner->after_comma;
+    BEGIN(expected == EXPECT_OPERAND ? OPERAND : expected == EXPECT_VALUE ? VALUE : STATEMENT);
+    return TOKEN_COMMA;
+}
+
+")"                     scanner->bracket_depth--; RETURN_THEN(TOKEN_CLOSE, OPERATOR);
+}
+
+<OPERAND>{
+{NAME}|(?i:"AF'")       { DECIDE(zilog_operand_word(scanner, token, yytext, &end)); }
+"("                     { DECIDE(zilog_operand_bracket(scanner, token, &end)); }
+}
+
+<VALUE>{
+{NAME}                  { DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
+"("                     scanner->bracket_depth++; return TOKEN_OPEN;
+}
+
+<VALUE,OPERAND>{
+"{"                     { yyless(0); DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
+"+"                     UNARY(OP_PLUS);
+"-"                     UNARY(OP_NEGATE);
+"~"                     UNARY(OP_COMPLEMENT);
+"$"                     RETURN_THEN(coded(token, TOKEN_LEAF, OP_LINE_ADDRESS), OPERATOR);
+
+[0-9][0-9_]*            NUMBER(0, 10);
+"&"{HEX}{TAIL}          NUMBER(1, 16);
+"%"[01]{TAIL}           NUMBER(1, 2);
+
+"$"{HEX}{TAIL}          {
+    if (!scanner->syntax->has_classic_spellings) {
+        return literal_bad(scanner, "pyz80 writes hex as &FF or 0xFF");
+    }
+    NUMBER(1, 16);
+}
+
+"#"{HEX}                {
+    if (scanner->syntax->has_classic_spellings) {
+        NUMBER(1, 16);
+    }
+    END_LINE();
+}
+
+"#"{HEX}{TAIL}          END_LINE();
+
+[0-9]{TAIL}("."{TAIL})?|[0-9][0-9_]*("."[0-9_]*)?[eE][-+][0-9]+ {
+    RETURN_THEN(literal_zilog_number(scanner, token, yytext, yyleng), OPERATOR);
+}
+
+["']                    {
+    if (*yytext == '\'' && !scanner->syntax->has_classic_spellings) {
+        return literal_bad(scanner, "pyz80 writes characters and strings in double quotes");
+    }
+    const char *end = literal_string_end(scanner->syntax, yytext);
+    RESUME_AT(end ? end : line_end(yytext, TEXT_LIMIT));
+    BEGIN(OPERATOR);
+    return end ? literal_zilog_string(scanner, token, yytext, yyleng)
+               : literal_bad(scanner, "this string has no closing quote");
+}
+
+.                       return TOKEN_STRAY;
+}
+
+<OPERATOR>{
+"**"                    BINARY(OP_POWER);
+"*"                     BINARY(OP_MULTIPLY);
+"/"                     BINARY(OP_DIVIDE);
+"//"                    BINARY(OP_FLOOR_DIVIDE);
+"\\"                    BINARY(OP_FLOOR_MODULO);
+"+"                     BINARY(OP_ADD);
+"-"                     BINARY(OP_SUBTRACT);
+"<<"                    BINARY(OP_SHIFT_LEFT);
+">>"                    BINARY(OP_SHIFT_RIGHT);
+"&"                     BINARY(OP_AND);
+"^"                     BINARY(OP_XOR);
+"|"                     BINARY(OP_OR);
+"="|"=="                BINARY(OP_EQUAL);
+"<>"|"!="               BINARY(OP_NOT_EQUAL);
+"<"                     BINARY(OP_LESS);
+"<="                    BINARY(OP_LESS_OR_EQUAL);
+">"                     BINARY(OP_GREATER);
+">="                    BINARY(OP_GREATER_OR_EQUAL);
+
+(?i:MOD)|"%"            CLASSIC_BINARY(OP_FLOOR_MODULO);
+(?i:SHL)                CLASSIC_BINARY(OP_SHIFT_LEFT);
+(?i:SHR)                CLASSIC_BINARY(OP_SHIFT_RIGHT);
+(?i:AND)                CLASSIC_BINARY(OP_AND);
+(?i:OR)                 CLASSIC_BINARY(OP_OR);
+(?i:XOR)                CLASSIC_BINARY(OP_XOR);
+(?i:EQ)                 CLASSIC_BINARY(OP_EQUAL);
+(?i:NE)                 CLASSIC_BINARY(OP_NOT_EQUAL);
+(?i:LT)                 CLASSIC_BINARY(OP_LESS);
+(?i:LE)                 CLASSIC_BINARY(OP_LESS_OR_EQUAL);
+(?i:GT)                 CLASSIC_BINARY(OP_GREATER);
+(?i:GE)                 CLASSIC_BINARY(OP_GREATER_OR_EQUAL);
+
+{WORD}|.                return TOKEN_STRAY;
+}
+
+%%
+
+static int state_after(int kind)
+{
+    switch (kind) {
+    case TOKEN_LABEL:
+        return INITIAL;
+    case TOKEN_Z80:
+        return OPERAND;
+    case TOKEN_SYMBOL:
+    case TOKEN_DEFINED:
+    case TOKEN_REGISTER:
+    case TOKEN_TEXT_CALL:
+    case TOKEN_TEXT_MACRO:
+        return OPERATOR;
+    default:
+        return VALUE;
+    }
+}
+
+static void close_scanner(void *flex)
+{
+    yylex_destroy(flex);
+}
+
+void zilog_open(struct scanner *scanner, size_t length, enum scan_goal goal)
+{
+    if (yylex_init_extra(scanner, &scanner->flex) != 0) {
+        abort();
+    }
+    struct yyguts_t *yyg = scanner->flex;
+    yy_scan_buffer(scanner->text, length + SCANNER_PADDING, yyg);
+    BEGIN(goal == SCAN_EXPRESSION ? VALUE : INITIAL);
+    scanner->next = scan;
+    scanner->close = close_scanner;
+}

@@ -1,0 +1,443 @@
+#include "lexer/zilog_tokens.h"
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "lexer/keywords.h"
+#include "lexer/literals.h"
+#include "lexer/tokens.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_REGISTER = 3 };
+
+static bool is_one_of(char c, const char *set)
+{
+    return c && strchr(set, c);
+}
+
+static bool ends_statement(char c)
+{
+    return c == '\n' || c == ';' || c == '#';
+}
+
+static bool is_name_character(const struct syntax *syntax, char c)
+{
+    if (syntax->has_comet_names) {
+        return (uint8_t)c > ' ' && !is_one_of(c, "+-*/\\,():;\"");
+    }
+    return isalnum((uint8_t)c) || c == '_' || c == '.' || c == '@' || (uint8_t)c >= 0x80;
+}
+
+/* Past the brace that closes the one at `text`, or at the line's end. */
+static const char *braces_end(const char *text)
+{
+    int depth = 0;
+    do {
+        depth += (*text == '{') - (*text == '}');
+        text++;
+    } while (depth > 0 && *text != '\n');
+    return text;
+}
+
+static const char *rest_of_name(const struct syntax *syntax, const char *text)
+{
+    for (;;) {
+        if (is_name_character(syntax, *text)) {
+            text++;
+        } else if (*text == '{') {
+            text = braces_end(text);
+        } else {
+            return text;
+        }
+    }
+}
+
+const char *zilog_name_end(const struct syntax *syntax, const char *text)
+{
+    return isdigit((uint8_t)*text) ? text : rest_of_name(syntax, text);
+}
+
+/* The pattern has matched the usual characters of a name; few names go on from there. */
+static const char *whole_name(const struct syntax *syntax, const char *end)
+{
+    return *end == '{' || syntax->has_comet_names ? rest_of_name(syntax, end) : end;
+}
+
+void zilog_name_token(struct names *names, struct token *token, const char *text, size_t length)
+{
+    bool is_local = text[0] == '@';
+    token->code = memchr(text, '{', length) ? OP_COMPUTED_NAME : is_local ? OP_LOCAL : OP_SYMBOL;
+    token->detail = LOCAL_NEAREST;
+    if (token->code == OP_LOCAL && length > 1 && (text[1] == '-' || text[1] == '+')) {
+        char *plain = arena_copy(&names->arena, text + 1, length - 1);
+        plain[0] = '@';
+        token->detail = text[1] == '-' ? LOCAL_BACK : LOCAL_AHEAD;
+        token->name = names_intern(names, plain, length - 1);
+    } else {
+        token->name = names_intern(names, text, length);
+    }
+}
+
+static const struct word *look_up(struct scanner *scanner, const char *text, const char *end)
+{
+    return keywords_look_up(scanner->syntax, scanner->arena,
+                            names_intern(scanner->names, text, end - text));
+}
+
+static int label(struct scanner *scanner, struct token *token, const char *text, const char *end,
+                 enum label_reach reach)
+{
+    zilog_name_token(scanner->names, token, text, end - text);
+    token->detail = reach;
+    return TOKEN_LABEL;
+}
+
+/* Before a colon, anything without a blank is a label, as in pyz80. */
+static const char *label_end(const struct syntax *syntax, const char *text)
+{
+    for (;;) {
+        text = rest_of_name(syntax, text);
+        if ((uint8_t)*text <= ' ' || is_one_of(*text, ":;#\"'")) {
+            return text;
+        }
+        text++;
+    }
+}
+
+static bool lays_down_bytes(const struct word *word)
+{
+    enum statement_kind kind = word->directive ? word->directive->code : STMT_BAD;
+    return word->mnemonic >= 0 || kind == STMT_BYTES || kind == STMT_WORDS || kind == STMT_SPACE;
+}
+
+static bool takes_a_name(const struct word *word)
+{
+    int kind = word->directive ? word->directive->token : TOKEN_BAD;
+    return kind == TOKEN_NAMING || kind == TOKEN_TEXT_MACRO;
+}
+
+static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,
+                          const char *next)
+{
+    bool is_in_first_column = text == scanner->text || text[-1] == '\n';
+    const struct keyword *directive = word->directive;
+    if (directive && !(is_in_first_column && directive->flags & KEYWORD_MAY_BE_LABEL)) {
+        return false;
+    }
+    if (!directive && (is_in_first_column || scanner->syntax->has_classic_meanings)) {
+        return true;
+    }
+    if (ends_statement(*next)) {
+        return directive && directive->least_arguments > 0;
+    }
+    const char *next_end = zilog_name_end(scanner->syntax, next);
+    const struct word *second = look_up(scanner, next, next_end);
+    bool stands_alone = text_is_blank(*next_end) || ends_statement(*next_end);
+    return stands_alone && (takes_a_name(second) || (directive && lays_down_bytes(second)));
+}
+
+static bool starts_line(const struct scanner *scanner, const struct token *token)
+{
+    const char *before =
+        text_trim_end(scanner->text, scanner->text + (token->place - scanner->start));
+    return before == scanner->text || before[-1] == '\n';
+}
+
+static int directive_token(struct scanner *scanner, struct token *token,
+                           const struct keyword *keyword, const char **end)
+{
+    if (keyword->code == STMT_EQU || keyword->code == STMT_SPACE || keyword->code == STMT_ELSE) {
+        const char *after = zilog_name_end(scanner->syntax, *end);
+        bool has_operand = text_is_blank(*after) || *after == '(';
+        const struct keyword *pair = keywords_find_pair(keyword, *end, after - *end);
+        if (pair && has_operand && !ends_statement(*text_skip_blanks(after))) {
+            keyword = pair;
+            *end = after;
+        }
+    }
+    bool needs_name = keyword->token == TOKEN_NAMING || keyword->token == TOKEN_TEXT_MACRO;
+    if (needs_name && starts_line(scanner, token)) {
+        return literal_bad(
+            scanner, arena_printf(scanner->arena, "%s needs a label before it", keyword->text));
+    }
+    token->keyword = keyword;
+    scanner->wants_text = keyword->flags & KEYWORD_TAKES_TEXT;
+    scanner->after_comma = keyword->token == TOKEN_REPEAT ? EXPECT_STATEMENT : EXPECT_VALUE;
+    if (keyword->token == TOKEN_TEXT_MACRO) {
+        const char *heading = *end;
+        *end = zilog_statement_end(scanner->syntax, heading);
+        struct string *parameters = string_create(scanner->arena, heading, *end - heading + 1);
+        parameters->bytes[*end - heading] = '\n';
+        token->code = OP_STRING;
+        token->string = parameters;
+    }
+    return keyword->token;
+}
+
+/* `*end` is past the word and the blanks after it. */
+static int statement_token(struct scanner *scanner, struct token *token, struct name *name,
+                           const char **end)
+{
+    const struct word *word = keywords_look_up(scanner->syntax, scanner->arena, name);
+    scanner->bracket_depth = 0;
+    if (**end == '"' && strcasecmp(name->text, "INC") == 0) {
+        word = keywords_look_up(scanner->syntax, scanner->arena,
+                                names_intern_text(scanner->names, "INCLUDE"));
+    }
+    if (word->directive) {
+        return directive_token(scanner, token, word->directive, end);
+    }
+    if (word->mnemonic >= 0) {
+        token->code = word->mnemonic;
+        scanner->wants_text = false;
+        scanner->after_comma = EXPECT_OPERAND;
+        return TOKEN_Z80;
+    }
+    token->name = name;
+    *end = zilog_statement_end(scanner->syntax, *end);
+    return TOKEN_TEXT_CALL;
+}
+
+int zilog_statement_word(struct scanner *scanner, struct token *token, const char *text,
+                         const char **end)
+{
+    struct name *name = names_intern(scanner->names, text, *end - text);
+    *end = text_skip_blanks(*end);
+    return statement_token(scanner, token, name, end);
+}
+
+int zilog_first_word(struct scanner *scanner, struct token *token, const char *text,
+                     const char **end)
+{
+    const struct syntax *syntax = scanner->syntax;
+    const char *longest = (uint8_t) * *end <= ' ' ? *end : label_end(syntax, *end);
+    const char *next = text_skip_blanks(longest);
+    if (*next == ':' && longest > text) {
+        *end = text_skip_blanks(next + 1);
+        return label(scanner, token, text, longest, LABEL_HERE);
+    }
+    if (*end == text && *text != '{') {
+        *end = text + 1;
+        return literal_bad(scanner, "expected an instruction, a directive or a label");
+    }
+    const char *name_end = whole_name(syntax, *end);
+    struct name *name = names_intern(scanner->names, text, name_end - text);
+    *end = name_end == longest ? next : text_skip_blanks(name_end);
+    if (syntax->has_classic_spellings) {
+        const struct word *word = keywords_look_up(syntax, scanner->arena, name);
+        if (word->mnemonic < 0 && is_bare_label(scanner, word, text, *end)) {
+            return label(scanner, token, text, name_end, LABEL_BARE);
+        }
+    }
+    return statement_token(scanner, token, name, end);
+}
+
+/* DEFINED takes raw text, since a name given to -D may hold anything. */
+static int defined_token(struct scanner *scanner, struct token *token, const char **end)
+{
+    const char *name = text_skip_blanks(*end);
+    const char *close = name + strcspn(name, ")\n");
+    *end = close + (*close == ')');
+    if (*close != ')' || close == name) {
+        return literal_bad(scanner, "expected a name and ')' after DEFINED(");
+    }
+    zilog_name_token(scanner->names, token, name, text_trim_end(name, close) - name);
+    return TOKEN_DEFINED;
+}
+
+static int function_token(struct scanner *scanner, struct token *token, const char **end)
+{
+    const struct keyword *function =
+        keywords_look_up(scanner->syntax, scanner->arena, token->name)->function;
+    if (!function) {
+        return literal_bad(scanner, arena_printf(scanner->arena, "there is no function named '%s'",
+                                                 token->name->text));
+    }
+    if (function->token == TOKEN_DEFINED) {
+        return defined_token(scanner, token, end);
+    }
+    token->keyword = function;
+    scanner->wants_text |= function->flags & KEYWORD_TAKES_TEXT;
+    scanner->bracket_depth++;
+    return function->token;
+}
+
+static enum operation classic_unary_word(const struct name *name)
+{
+    static const struct {
+        const char *text;
+        enum operation operation;
+    } words[] = {{"NOT", OP_COMPLEMENT}, {"HIGH", OP_HIGH}, {"LOW", OP_LOW}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(name->text, words[i].text) == 0) {
+            return words[i].operation;
+        }
+    }
+    return OP_BAD;
+}
+
+int zilog_value_word(struct scanner *scanner, struct token *token, const char *text,
+                     const char **end)
+{
+    *end = whole_name(scanner->syntax, *end);
+    zilog_name_token(scanner->names, token, text, *end - text);
+    if (scanner->syntax->has_classic_meanings && classic_unary_word(token->name) != OP_BAD) {
+        return zilog_unary_operator(scanner->syntax, token, classic_unary_word(token->name));
+    }
+    *end = text_skip_blanks(*end);
+    if (**end != '(') {
+        return TOKEN_SYMBOL;
+    }
+    (*end)++;
+    return function_token(scanner, token, end);
+}
+
+static bool ends_operand(char c)
+{
+    return c == ',' || ends_statement(c);
+}
+
+static struct z80_operand find_register(struct scanner *scanner, const char *text, const char *end)
+{
+    bool is_short = end > text && end - text <= LONGEST_REGISTER;
+    return is_short ? look_up(scanner, text, end)->z80_register : (struct z80_operand){0};
+}
+
+int zilog_operand_word(struct scanner *scanner, struct token *token, const char *text,
+                       const char **end)
+{
+    const char *name_end = whole_name(scanner->syntax, *end);
+    const char *next = text_skip_blanks(name_end);
+    if (ends_operand(*next)) {
+        token->z80_operand = find_register(scanner, text, name_end);
+        if (token->z80_operand.kind != ARG_NONE) {
+            *end = next;
+            return TOKEN_REGISTER;
+        }
+    }
+    return zilog_value_word(scanner, token, text, end);
+}
+
+int zilog_operand_bracket(struct scanner *scanner, struct token *token, const char **end)
+{
+    const char *name = text_skip_blanks(*end);
+    const char *name_end = zilog_name_end(scanner->syntax, name);
+    const char *next = text_skip_blanks(name_end);
+    token->z80_operand = z80_in_brackets(find_register(scanner, name, name_end));
+    if (token->z80_operand.kind != ARG_NONE && *next == ')') {
+        const char *after = text_skip_blanks(next + 1);
+        if (ends_operand(*after)) {
+            *end = after;
+            return TOKEN_REGISTER;
+        }
+    }
+    scanner->bracket_depth++;
+    if (token->z80_operand.index && token->z80_operand.kind && (*next == '+' || *next == '-')) {
+        token->z80_operand.has_displacement = true;
+        *end = next;
+        return TOKEN_OPEN_INDEX;
+    }
+    return TOKEN_OPEN;
+}
+
+/* Each operator's level of precedence and its meaning, in pyz80 and in classic assemblers. */
+static const struct {
+    uint8_t kind;
+    uint8_t classic_kind;
+    uint8_t classic_operation;
+} operators[OP_COUNT] = {
+    [OP_POWER] = {TOKEN_RIGHT_POWER, TOKEN_RIGHT_POWER, OP_POWER},
+    [OP_MULTIPLY] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_MULTIPLY},
+    [OP_DIVIDE] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_DIVIDE_16},
+    [OP_FLOOR_DIVIDE] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_DIVIDE_16},
+    [OP_FLOOR_MODULO] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_MODULO_16},
+    [OP_ADD] = {TOKEN_SUM, TOKEN_SUM, OP_ADD},
+    [OP_SUBTRACT] = {TOKEN_SUM, TOKEN_SUM, OP_SUBTRACT},
+    [OP_SHIFT_LEFT] = {TOKEN_SHIFT, TOKEN_PRODUCT, OP_SHIFT_LEFT},
+    [OP_SHIFT_RIGHT] = {TOKEN_SHIFT, TOKEN_PRODUCT, OP_SHIFT_RIGHT_16},
+    [OP_AND] = {TOKEN_AND, TOKEN_AND, OP_AND},
+    [OP_XOR] = {TOKEN_XOR, TOKEN_OR, OP_XOR},
+    [OP_OR] = {TOKEN_OR, TOKEN_OR, OP_OR},
+    [OP_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_EQUAL},
+    [OP_NOT_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_NOT_EQUAL},
+    [OP_LESS] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_LESS},
+    [OP_LESS_OR_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_LESS_OR_EQUAL},
+    [OP_GREATER] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_GREATER},
+    [OP_GREATER_OR_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_GREATER_OR_EQUAL},
+    [OP_PLUS] = {TOKEN_UNARY, TOKEN_LOOSE_UNARY, OP_PLUS},
+    [OP_NEGATE] = {TOKEN_UNARY, TOKEN_LOOSE_UNARY, OP_NEGATE},
+    [OP_COMPLEMENT] = {TOKEN_UNARY, TOKEN_LOOSE_UNARY, OP_COMPLEMENT},
+    [OP_LOW] = {TOKEN_UNARY, TOKEN_LOOSEST_UNARY, OP_LOW},
+    [OP_HIGH] = {TOKEN_UNARY, TOKEN_LOOSEST_UNARY, OP_HIGH},
+};
+
+int zilog_unary_operator(const struct syntax *syntax, struct token *token, enum operation operation)
+{
+    token->code = operation;
+    token->detail = 0;
+    return syntax->has_classic_meanings ? operators[operation].classic_kind
+                                        : operators[operation].kind;
+}
+
+int zilog_binary_operator(const struct syntax *syntax, struct token *token,
+                          enum operation operation)
+{
+    bool is_classic = syntax->has_classic_meanings;
+    if (operation == OP_DIVIDE && syntax->divides_integers) {
+        operation = OP_FLOOR_DIVIDE;
+    }
+    token->code = is_classic ? operators[operation].classic_operation : operation;
+    token->detail = is_classic ? COMPARES_WORDS : TRUE_IS_ONE;
+    if (syntax->has_no_precedence) {
+        return TOKEN_PRODUCT;
+    }
+    return is_classic ? operators[operation].classic_kind : operators[operation].kind;
+}
+
+static bool is_hex_word(const char *text)
+{
+    size_t length = strspn(text, "0123456789ABCDEFabcdef");
+    return length > 0 && !isalnum((uint8_t)text[length]) && text[length] != '_';
+}
+
+/* Whether the # at `text` starts a comment, and not a number or a part of a name. */
+static bool is_hash_comment(const struct syntax *syntax, const char *start, const char *text)
+{
+    const char *before = text_trim_end(start, text);
+    bool follows_value = before > start && (isalnum((uint8_t)before[-1]) || before[-1] == ')');
+    return !syntax->has_comet_names &&
+           (!syntax->has_classic_spellings || follows_value || !is_hex_word(text + 1));
+}
+
+const char *zilog_string_end(const struct syntax *syntax, const char *start, const char *text)
+{
+    bool is_apostrophe = *text == '\'' && syntax->has_classic_spellings &&
+                         !(text - start >= 2 && strncasecmp(text - 2, "AF", 2) == 0);
+    return *text == '"' || is_apostrophe ? literal_string_end(syntax, text) : NULL;
+}
+
+const char *zilog_argument_end(const struct syntax *syntax, const char *text)
+{
+    const char *start = text;
+    int depth = 0;
+    while (*text != '\n' && *text != ';' && (*text != ',' || depth > 0)) {
+        if (*text == '#' && is_hash_comment(syntax, start, text)) {
+            break;
+        }
+        depth += (*text == '(') - (*text == ')');
+        const char *after = zilog_string_end(syntax, start, text);
+        text = after ? after : text + 1;
+    }
+    return text;
+}
+
+const char *zilog_statement_end(const struct syntax *syntax, const char *text)
+{
+    text = zilog_argument_end(syntax, text);
+    while (*text == ',') {
+        text = zilog_argument_end(syntax, text + 1);
+    }
+    return text;
+}

@@ -1,0 +1,45 @@
+/* The Zilog scanner, and those of its decisions that take more than a pattern. */
+#ifndef TWIN8_LEXER_ZILOG_TOKENS_H
+#define TWIN8_LEXER_ZILOG_TOKENS_H
+
+#include "lexer/scanner.h"
+
+enum zilog_expectation { EXPECT_VALUE, EXPECT_OPERAND, EXPECT_STATEMENT };
+
+void zilog_open(struct scanner *scanner, size_t length, enum scan_goal goal);
+
+const char *zilog_name_end(const struct syntax *syntax, const char *text);
+
+/* Sets the name, and says whether it is a plain symbol, an @local or has {expressions} in it. */
+void zilog_name_token(struct names *names, struct token *token, const char *text, size_t length);
+
+/*
+ * Each is given a match that ends at `*end`, fills in the token and returns its kind. It moves
+ * `*end` to where scanning goes on.
+ */
+int zilog_first_word(struct scanner *scanner, struct token *token, const char *text,
+                     const char **end);
+int zilog_statement_word(struct scanner *scanner, struct token *token, const char *text,
+                         const char **end);
+int zilog_operand_word(struct scanner *scanner, struct token *token, const char *text,
+                       const char **end);
+int zilog_value_word(struct scanner *scanner, struct token *token, const char *text,
+                     const char **end);
+int zilog_operand_bracket(struct scanner *scanner, struct token *token, const char **end);
+
+/* The kind of token for an operator, under the syntax's rules of precedence. */
+int zilog_binary_operator(const struct syntax *syntax, struct token *token,
+                          enum operation operation);
+int zilog_unary_operator(const struct syntax *syntax, struct token *token,
+                         enum operation operation);
+
+/* Just past the string that opens at `text`, which lies at or after `start`; NULL if none does. */
+const char *zilog_string_end(const struct syntax *syntax, const char *start, const char *text);
+
+/* A macro's arguments are text. This finds the comma, comment or line end after one. */
+const char *zilog_argument_end(const struct syntax *syntax, const char *text);
+
+/* The comment or line end after the last one. */
+const char *zilog_statement_end(const struct syntax *syntax, const char *text);
+
+#endif

@@ -1,0 +1,98 @@
+/* What the grammar's rules do. Only the parser includes this. */
+#ifndef TWIN8_PARSER_ACTIONS_H
+#define TWIN8_PARSER_ACTIONS_H
+
+#include "backends/m6502/forms.h"
+#include "parser/parser.h"
+
+struct written_operand {
+    struct z80_operand form;
+    place_t place;
+    const struct expr *value; /* NULL for a register */
+};
+
+/* One run of the grammar. */
+struct parse {
+    struct parser *parser;
+    struct scanner scanner;
+    enum scan_goal goal;
+    int nesting; /* of names in braces, which are parsed on their own */
+
+    VECTOR(struct statement) statements;
+    const struct expr *expression;
+    size_t first_argument; /* this parse's, in parser->arguments */
+
+    struct written_operand z80_operands[2];
+    int z80_operand_count;
+
+    const struct expr *fault; /* the current statement's first syntax error */
+};
+
+/* expressions.c */
+struct expr *expr_leaf(struct parse *parse, const struct token *token);
+struct expr *expr_name(struct parse *parse, const struct token *token);
+struct expr *expr_bad(struct parse *parse, place_t place, const char *format, ...)
+    __attribute__((format(printf, 3, 4)));
+struct expr *expr_apply(struct parse *parse, enum operation op, place_t place,
+                        const struct expr *operand);
+struct expr *expr_binary(struct parse *parse, const struct expr *left, const struct token *sign,
+                         const struct expr *right);
+struct expr *expr_chain(struct parse *parse, const struct expr *left, const struct token *sign,
+                        const struct expr *right);
+struct expr *expr_call(struct parse *parse, const struct token *function, const struct expr *first,
+                       const struct expr *second, const struct expr *third);
+struct expr *expr_named(struct parse *parse, const struct token *name, const struct expr *value);
+struct expr *expr_bracket(struct expr *inside);
+
+/* statements.c. A statement takes the arguments that have been pushed since the last one. */
+void push_argument(struct parse *parse, const struct expr *argument);
+void push_setting(struct parse *parse, const struct token *name, const struct token *equals,
+                  const struct expr *value);
+struct statement *add_statement(struct parse *parse, enum statement_kind kind, place_t place);
+void add_label(struct parse *parse, const struct token *label);
+void add_directive(struct parse *parse, const struct token *directive);
+void add_naming(struct parse *parse, const struct token *label, const struct token *directive);
+void add_assignment(struct parse *parse, const struct token *name, const struct expr *value);
+void add_text_macro(struct parse *parse, const struct token *label, const struct token *heading);
+void add_value_call(struct parse *parse, const struct token *name);
+void add_text_call(struct parse *parse, const struct token *name);
+const char *describe_arity(struct parse *parse, const struct keyword *keyword, size_t given);
+void add_bad(struct parse *parse, place_t place, const struct expr *fault);
+
+/* After a syntax error. Each keeps what later statements depend on: a name, or a block's shape. */
+void recover(struct parse *parse, const struct token *first);
+void recover_directive(struct parse *parse, const struct token *directive);
+void recover_call(struct parse *parse, const struct token *name);
+void recover_assignment(struct parse *parse, const struct token *name);
+void recover_naming(struct parse *parse, const struct token *label, const struct token *directive);
+
+/* operands.c */
+struct m6502_operand m6502_operand(enum m6502_shape shape, const struct expr *value);
+struct m6502_operand m6502_indexed(struct parse *parse, enum m6502_shape shape,
+                                   const struct expr *value, const struct token *index);
+struct expr *expr_operand(struct parse *parse, place_t place, struct m6502_operand operand);
+void add_m6502(struct parse *parse, const struct token *mnemonic, struct m6502_operand operand);
+void push_z80_operand(struct parse *parse, const struct token *register_name,
+                      const struct expr *value);
+void add_z80(struct parse *parse, const struct token *mnemonic);
+
+/* blocks.c */
+void pair_blocks(struct parse *parse);
+
+/* syntax_errors.c */
+enum expectation {
+    EXPECTED_VALUE,
+    EXPECTED_NAME,
+    EXPECTED_CLOSE,
+    EXPECTED_CLOSE_SQUARE,
+    EXPECTED_COMMA,
+    EXPECTED_EQUALS,
+    EXPECTED_END,
+};
+void note_syntax_error(struct parse *parse, enum expectation expected, int found);
+
+/* parser.c */
+const struct expr *parse_nested(struct parse *outer, const char *text, size_t length,
+                                place_t place);
+
+#endif

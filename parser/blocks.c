@@ -1,0 +1,87 @@
+/*
+ * Pairs each IF with its ELIF, ELSE and ENDIF, and each MACRO with its end, so that running can
+ * jump. Loops and braces are paired as they run: real sources open them in one arm and close them
+ * in another.
+ */
+#include "parser/actions.h"
+
+#include <stdlib.h>
+
+struct open_block {
+    struct statement *first;
+    struct statement *latest; /* the arm that still needs its distance */
+};
+
+struct pairing {
+    struct parse *parse;
+    VECTOR(struct open_block) open;
+    size_t open_macro_count;
+};
+
+static bool is_macro(const struct statement *statement)
+{
+    return statement->kind == STMT_VALUE_MACRO || statement->kind == STMT_TEXT_MACRO;
+}
+
+static void spoil(struct pairing *pairing, struct statement *statement, enum statement_kind kind,
+                  const char *complaint)
+{
+    statement->kind = kind;
+    statement->operands[0] = expr_bad(pairing->parse, statement->place, "%s", complaint);
+}
+
+static void abandon_innermost(struct pairing *pairing)
+{
+    struct statement *first = pairing->open.items[--pairing->open.count].first;
+    spoil(pairing, first, STMT_UNCLOSED,
+          is_macro(first) ? "this macro has no end" : "this IF has no ENDIF");
+}
+
+static void continue_if(struct pairing *pairing, struct statement *statement)
+{
+    struct open_block *block = pairing->open.count ? VECTOR_LAST(pairing->open) : NULL;
+    if (!block || is_macro(block->first)) {
+        spoil(pairing, statement, STMT_BAD, "there is no IF for this to belong to");
+    } else if (block->latest->kind == STMT_ELSE && statement->kind != STMT_ENDIF) {
+        spoil(pairing, block->first, STMT_UNCLOSED, "this IF has another arm after its ELSE");
+    } else {
+        if (block->latest->kind != STMT_UNCLOSED) {
+            block->latest->distance = statement - block->latest;
+        }
+        block->latest = statement;
+        pairing->open.count -= statement->kind == STMT_ENDIF;
+    }
+}
+
+static void end_macro(struct pairing *pairing, struct statement *statement)
+{
+    if (pairing->open_macro_count == 0) {
+        spoil(pairing, statement, STMT_BAD, "there is no macro for this to end");
+        return;
+    }
+    while (!is_macro(VECTOR_LAST(pairing->open)->first)) {
+        abandon_innermost(pairing);
+    }
+    struct statement *first = pairing->open.items[--pairing->open.count].first;
+    first->distance = statement - first;
+    pairing->open_macro_count--;
+}
+
+void pair_blocks(struct parse *parse)
+{
+    struct pairing pairing = {.parse = parse};
+    VECTOR_EACH (statement, parse->statements) {
+        if (statement->kind == STMT_IF || is_macro(statement)) {
+            *VECTOR_ADD(pairing.open) = (struct open_block){statement, statement};
+            pairing.open_macro_count += is_macro(statement);
+        } else if (statement->kind >= STMT_ELIF && statement->kind <= STMT_ENDIF) {
+            continue_if(&pairing, statement);
+        } else if (statement->kind == STMT_END_MACRO) {
+            end_macro(&pairing, statement);
+        }
+    }
+    while (pairing.open.count) {
+        abandon_innermost(&pairing);
+    }
+    free(pairing.open.items);
+}

@@ -1,0 +1,139 @@
+/* The operands of both CPUs. A Z80 instruction's form is settled here, once. */
+#include "parser/actions.h"
+
+#include "base/text.h"
+#include "lexer/tokens.h"
+#include "lexer/zilog_tokens.h"
+
+static bool is_letter(const struct name *name, char lower_case)
+{
+    return name->length == 1 && (name->text[0] | 0x20) == lower_case;
+}
+
+struct m6502_operand m6502_operand(enum m6502_shape shape, const struct expr *value)
+{
+    /* It is still a symbol if the instruction turns out to have no such mode. */
+    if (shape == SHAPE_PLAIN && value->op == OP_SYMBOL && is_letter(value->name, 'a') &&
+        !value->is_bracketed) {
+        shape = SHAPE_ACCUMULATOR;
+    }
+    return (struct m6502_operand){value, shape};
+}
+
+struct m6502_operand m6502_indexed(struct parse *parse, enum m6502_shape shape,
+                                   const struct expr *value, const struct token *index)
+{
+    if (is_letter(index->name, 'x') && shape != SHAPE_POINTER_Y) {
+        return (struct m6502_operand){value, shape == SHAPE_PLAIN ? SHAPE_PLAIN_X : shape};
+    }
+    if (is_letter(index->name, 'y') && shape != SHAPE_POINTER_X) {
+        return (struct m6502_operand){value, shape == SHAPE_PLAIN ? SHAPE_PLAIN_Y : shape};
+    }
+    const char *complaint = shape == SHAPE_PLAIN ? "expected X or Y after the comma"
+                                                 : "a pointer is indexed as (zp,X) or (zp),Y";
+    return (struct m6502_operand){expr_bad(parse, index->place, "%s", complaint), SHAPE_PLAIN};
+}
+
+struct expr *expr_operand(struct parse *parse, place_t place, struct m6502_operand operand)
+{
+    if (operand.shape == SHAPE_EMPTY || operand.shape == SHAPE_ACCUMULATOR) {
+        operand.value = expr_leaf(parse, &(struct token){.place = place, .code = OP_INTEGER});
+    }
+    struct expr *expr = expr_apply(parse, OP_OPERAND, place, operand.value);
+    expr->detail = operand.shape;
+    return expr;
+}
+
+void add_m6502(struct parse *parse, const struct token *mnemonic, struct m6502_operand operand)
+{
+    if (operand.value && operand.value->op == OP_BAD) {
+        add_bad(parse, mnemonic->place, operand.value);
+        return;
+    }
+    struct statement *statement = add_statement(parse, STMT_M6502, mnemonic->place);
+    statement->m6502.mnemonic = mnemonic->code;
+    statement->m6502.shape = operand.shape;
+    statement->m6502.is_wide = mnemonic->detail;
+    statement->operands[0] = operand.value;
+}
+
+void push_z80_operand(struct parse *parse, const struct token *register_name,
+                      const struct expr *value)
+{
+    int position = parse->z80_operand_count++;
+    if (position >= 2) {
+        return;
+    }
+    struct written_operand *operand = &parse->z80_operands[position];
+    operand->value = value;
+    if (register_name) {
+        operand->form = register_name->z80_operand;
+        operand->place = register_name->place;
+    } else {
+        operand->form = (struct z80_operand){.kind = value->is_bracketed ? ARG_AT_WORD : ARG_WORD};
+    }
+}
+
+static bool add_if_it_fits(struct parse *parse, const struct token *mnemonic,
+                           const struct written_operand written[2])
+{
+    struct z80_operand forms[2] = {written[0].form, written[1].form};
+    int moved = z80_settle_accumulator(mnemonic->code, forms);
+    struct z80_encoding encoding;
+    if (!z80_match(mnemonic->code, forms, &encoding)) {
+        return false;
+    }
+    struct statement *statement = add_statement(parse, STMT_Z80, mnemonic->place);
+    statement->z80 = encoding;
+    statement->operands[0] = written[moved != 0].value;
+    statement->operands[1] = written[moved == 0].value;
+    return true;
+}
+
+/* No name is reserved: in `cp i` or `jp m`, the word is a symbol. */
+static bool read_as_symbol(struct parse *parse, struct written_operand *operand)
+{
+    if (operand->form.kind == ARG_NONE || operand->value || operand->form.kind == ARG_OTHER_AF) {
+        return false;
+    }
+    const char *text = parse->scanner.text + (operand->place - parse->scanner.start);
+    bool is_bracketed = *text == '(';
+    struct token token = {.place = operand->place};
+    text = text_skip_blanks(text + is_bracketed);
+    size_t length = 0;
+    while ((text[length] | 0x20) >= 'a' && (text[length] | 0x20) <= 'z') {
+        length++;
+    }
+    zilog_name_token(parse->scanner.names, &token, text, length);
+    struct expr *symbol = expr_name(parse, &token);
+    symbol->is_register_name = true;
+    operand->value = symbol;
+    operand->form = (struct z80_operand){.kind = is_bracketed ? ARG_AT_WORD : ARG_WORD};
+    return true;
+}
+
+static bool add_with_symbols(struct parse *parse, const struct token *mnemonic)
+{
+    for (int position = 1; position >= 0; position--) {
+        struct written_operand written[2] = {parse->z80_operands[0], parse->z80_operands[1]};
+        if (read_as_symbol(parse, &written[position]) && add_if_it_fits(parse, mnemonic, written)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void add_z80(struct parse *parse, const struct token *mnemonic)
+{
+    int count = parse->z80_operand_count;
+    parse->z80_operand_count = 0;
+    for (int position = count; position < 2; position++) {
+        parse->z80_operands[position] = (struct written_operand){0};
+    }
+    if (count <= 2 && (add_if_it_fits(parse, mnemonic, parse->z80_operands) ||
+                       add_with_symbols(parse, mnemonic))) {
+        return;
+    }
+    struct statement *statement = add_statement(parse, STMT_BAD_Z80, mnemonic->place);
+    statement->z80.row = mnemonic->code;
+}

@@ -1,0 +1,113 @@
+#include "parser/parser.h"
+
+#include "lexer/tokens.h"
+#include "parser/actions.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { NAME_NESTING_LIMIT = 16, STACK_EXHAUSTED = 2 };
+
+static struct parse begin(struct parser *parser, enum scan_goal goal, char *text, place_t start)
+{
+    return (struct parse){
+        .parser = parser,
+        .scanner = {.syntax = parser->syntax,
+                    .names = parser->names,
+                    .arena = parser->arena,
+                    .text = text,
+                    .start = start},
+        .goal = goal,
+        .first_argument = parser->arguments.count,
+    };
+}
+
+static void run_grammar(struct parse *parse, size_t length)
+{
+    scanner_open(&parse->scanner, length, parse->goal);
+    int status = grammar_parse(parse);
+    scanner_close(&parse->scanner);
+    parse->parser->arguments.count = parse->first_argument;
+    if (status == STACK_EXHAUSTED) {
+        parse->fault = expr_bad(parse, parse->scanner.place,
+                                "this expression is over the limit of %d brackets deep",
+                                EXPRESSION_DEPTH_LIMIT);
+    }
+}
+
+static struct unit parse_statements(struct parse *parse, size_t length)
+{
+    run_grammar(parse, length);
+    if (parse->fault) {
+        parse->statements.count = 0;
+        add_statement(parse, STMT_UNCLOSED, parse->fault->place)->operands[0] = parse->fault;
+    }
+    pair_blocks(parse);
+    size_t count = parse->statements.count;
+    struct statement *list = memory_resize(parse->statements.items, count * sizeof *list);
+    arena_adopt(parse->parser->arena, list);
+    return (struct unit){list, list + count};
+}
+
+struct unit parse_source(struct parser *parser, const struct source *source)
+{
+    struct parse parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
+    return parse_statements(&parse, source->length);
+}
+
+static char *padded_copy(struct parser *parser, const char *text, size_t length)
+{
+    char *copy = arena_alloc(parser->arena, length + 1 + SCANNER_PADDING);
+    memcpy(copy, text, length);
+    copy[length] = '\n';
+    return copy;
+}
+
+static const struct expr *parse_at_depth(struct parser *parser, const char *text, size_t length,
+                                         place_t place, int nesting)
+{
+    struct parse parse = begin(parser, SCAN_EXPRESSION, padded_copy(parser, text, length), place);
+    parse.nesting = nesting;
+    if (nesting > NAME_NESTING_LIMIT) {
+        return expr_bad(&parse, place, "this name is over the limit of %d braces deep",
+                        NAME_NESTING_LIMIT);
+    }
+    run_grammar(&parse, length + 1);
+    return parse.fault ? parse.fault : parse.expression;
+}
+
+const struct expr *parse_expression(struct parser *parser, const char *text, size_t length,
+                                    place_t place)
+{
+    return parse_at_depth(parser, text, length, place, 0);
+}
+
+const struct expr *parse_nested(struct parse *outer, const char *text, size_t length, place_t place)
+{
+    return parse_at_depth(outer->parser, text, length, place, outer->nesting + 1);
+}
+
+const struct statement *parse_macro_call(struct parser *parser, const char *text, size_t length,
+                                         place_t place)
+{
+    struct parse parse = begin(parser, SCAN_MACRO_CALL, padded_copy(parser, text, length), place);
+    return parse_statements(&parse, length + 1).begin;
+}
+
+const struct statement *parse_instruction(struct parser *parser, const struct source *source)
+{
+    struct parse parse = begin(parser, SCAN_INSTRUCTION, source->text, source->start);
+    struct unit unit = parse_statements(&parse, source->length);
+    if (unit.end - unit.begin == 1 && unit.begin->kind <= STMT_M6502) {
+        return unit.begin;
+    }
+    struct statement *bad = ARENA_NEW(parser->arena, struct statement);
+    *bad = (struct statement){.kind = STMT_BAD, .place = source->start};
+    bad->operands[0] = expr_bad(&parse, source->start, "expected one instruction");
+    return bad;
+}
+
+void parser_free(struct parser *parser)
+{
+    free(parser->arguments.items);
+}

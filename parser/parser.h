@@ -1,0 +1,32 @@
+/*
+ * Text becomes statements and expressions, once. Parsing never fails: what does not parse becomes
+ * a node that gives its error if it is ever run.
+ */
+#ifndef TWIN8_PARSER_PARSER_H
+#define TWIN8_PARSER_PARSER_H
+
+#include "parser/tree.h"
+
+/* What the parses of one assembly share. The caller sets the first three members. */
+struct parser {
+    const struct syntax *syntax;
+    struct names *names;
+    struct arena *arena;
+    VECTOR(const struct expr *) arguments; /* of the statements being parsed */
+};
+
+/* The text is scanned in place: see SCANNER_PADDING. */
+struct unit parse_source(struct parser *parser, const struct source *source);
+
+/* Each parses a copy of the text, which starts at `place` and need not end in anything. */
+const struct expr *parse_expression(struct parser *parser, const char *text, size_t length,
+                                    place_t place);
+const struct statement *parse_macro_call(struct parser *parser, const char *text, size_t length,
+                                         place_t place);
+
+/* One 6502 instruction, whose operand may follow its mnemonic directly. */
+const struct statement *parse_instruction(struct parser *parser, const struct source *source);
+
+void parser_free(struct parser *parser);
+
+#endif
