@@ -43,15 +43,22 @@ static void compare_with_last_pass(struct engine *engine, const struct symbol *s
     }
 }
 
-static void report_repeat(struct engine *engine, const struct symbol *symbol,
-                          struct reference reference, struct value value)
+/* Returns the symbol if the repeat is allowed. */
+static struct symbol *repeat(struct engine *engine, struct symbol *symbol,
+                             struct reference reference, enum symbol_kind kind, struct value value)
 {
     bool may_agree = symbol->value.type == VALUE_UNKNOWN || value.type == VALUE_UNKNOWN ||
                      is_same(symbol->value, value);
-    if (!engine->rules.allows_agreeing_repeats || !may_agree) {
+    if (!engine->rules.allows_agreeing_repeats || !may_agree || can_be_set_again(kind) ||
+        can_be_set_again(symbol->kind)) {
         report_error(engine, reference.place, "'%s' is already defined", reference.name->text);
         report_note(engine, symbol->place, "the first definition is here");
+        return NULL;
     }
+    if (kind == SYMBOL_LABEL) {
+        symbol->kind = kind;
+    }
+    return symbol;
 }
 
 /* What a named scope defines is known outside it too, as scope.name. */
@@ -92,8 +99,7 @@ struct symbol *symbol_define(struct engine *engine, struct reference reference, 
         symbol->place = reference.place;
         symbol->offset = engine->output.offset;
     } else if (symbol->kind != kind || !can_be_set_again(kind)) {
-        report_repeat(engine, symbol, reference, value);
-        return NULL;
+        return repeat(engine, symbol, reference, kind, value);
     }
     symbol->kind = kind;
     symbol->value = value;
@@ -150,11 +156,12 @@ void run_label(struct engine *engine, const struct statement *statement)
         return;
     }
     size_t depth = depth_reached(engine, statement);
-    const struct symbol *symbol =
+    struct symbol *symbol =
         symbol_define(engine, reference, depth, SYMBOL_LABEL, integer_value(engine->output.pc),
                       engine->has_lost_bytes ? TAINT_DOUBTFUL : 0);
     if (symbol && !reference.is_local) {
         engine->symbols.open.items[depth].last_label = symbol;
+        symbol_count_reference(&engine->symbols, symbol);
         notify(engine, (struct event){.kind = EVENT_LABEL, .text = reference.name->text});
     }
     if (symbol && statement->reach == LABEL_BARE) {
@@ -196,8 +203,12 @@ void run_equ(struct engine *engine, const struct statement *statement)
     int64_t number;
     evaluate_begin(engine, SEE_ALL);
     bool is_known = evaluate_integer(engine, statement->arguments[1], &number);
-    symbol_define(engine, reference, scope_innermost(engine)->home, SYMBOL_CONSTANT,
-                  is_known ? integer_value(number) : UNKNOWN_VALUE, evaluate_end(engine));
+    struct symbol *symbol =
+        symbol_define(engine, reference, scope_innermost(engine)->home, SYMBOL_CONSTANT,
+                      is_known ? integer_value(number) : UNKNOWN_VALUE, evaluate_end(engine));
+    if (symbol && !reference.is_local) {
+        symbol_count_reference(&engine->symbols, symbol);
+    }
 }
 
 /* LET changes the nearest variable of that name, and makes one only if there is none. */
@@ -274,7 +285,7 @@ void symbols_end_pass(struct engine *engine)
 
     VECTOR_EACH (each, engine->symbols.lone_labels) {
         const struct symbol *label = *each;
-        if (label->reference_count == 0 && !engine->must_repeat) {
+        if (label->reference_count < engine->pass && !engine->must_repeat) {
             report_warning(engine, label->place, "'%s' is read as a label, which nothing uses%s",
                            label->name->text, suggest_statement(engine, label->name));
         }

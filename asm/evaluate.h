@@ -17,7 +17,7 @@ static inline struct value evaluate(struct engine *engine, const struct expr *ex
     if (expr->op == OP_SYMBOL) {
         struct symbol *symbol = expr->name->key->symbol;
         if (symbol && symbol->defined_pass == engine->pass && !symbol->taints) {
-            symbol->reference_count++;
+            symbol_count_reference(&engine->symbols, symbol);
             return symbol->value;
         }
     }
@@ -64,12 +64,14 @@ bool evaluate_in_range(struct engine *engine, const struct expr *expr, const cha
 static inline void evaluate_begin(struct engine *engine, enum sight sight)
 {
     engine->sight = sight;
+    engine->symbols.counts_references = true;
     engine->dependence.taints = 0;
 }
 
 static inline uint8_t evaluate_end(struct engine *engine)
 {
     engine->sight = SEE_ALL;
+    engine->symbols.counts_references = engine->pass > 1;
     return engine->dependence.taints;
 }
 

@@ -54,6 +54,7 @@ void symbols_export(struct engine *engine)
             .is_global = symbol->depth <= GLOBAL_DEPTH,
             .offset = symbol->offset,
             .reference_count = symbol->reference_count,
+            .first_reference = symbol->first_reference,
             .place = symbol->place,
         };
     }

@@ -138,9 +138,14 @@ struct symbol *local_find(struct engine *engine, struct reference reference, boo
         search.line = line_of(engine, frame->caller->place);
     }
     if (!search.best) {
-        return NULL;
+        /* It may have been imported. */
+        *has_earlier = true;
+        return search.direction == LOCAL_NEAREST ? scope_find_symbol(reference.name, OUTSIDE_DEPTH)
+                                                 : NULL;
     }
     *has_earlier = search.has_earlier;
-    search.best->symbol->reference_count += search.best->line != own_line;
+    if (search.best->line != own_line) {
+        symbol_count_reference(&engine->symbols, search.best->symbol);
+    }
     return search.best->symbol;
 }

@@ -134,7 +134,9 @@ static void report_undefined(struct engine *engine, const struct expr *use,
     if (engine->pass == 1 || !report_has_room(engine)) {
         return;
     }
-    if (use->is_register_name && engine->statement->kind == STMT_Z80) {
+    if (engine->symbols.forgives_undefined) {
+        report_warning(engine, reference.place, "'%s' is not defined", reference.name->text);
+    } else if (use->is_register_name && engine->statement->kind == STMT_Z80) {
         run_bad_z80(engine, engine->statement);
     } else if (!reference.name->key->is_excused && !engine->symbols.excuses_all &&
                is_first_miss(engine, reference.name)) {
@@ -162,7 +164,7 @@ static void note_late_use(struct engine *engine, const struct expr *use,
 
 static struct value no_value(struct engine *engine, const struct expr *use, struct value value)
 {
-    if (!engine->symbols.unresolved_use) {
+    if (!engine->symbols.unresolved_use && !engine->symbols.forgives_undefined) {
         engine->symbols.unresolved_use = use;
     }
     return value;
@@ -186,7 +188,9 @@ struct value symbol_read(struct engine *engine, const struct expr *name)
         note_late_use(engine, name, symbol);
     }
     engine->dependence.taints |= symbol->taints & ~TAINT_LATE;
-    symbol->reference_count += !reference.is_local;
+    if (!reference.is_local) {
+        symbol_count_reference(&engine->symbols, symbol);
+    }
     return symbol->value.type == VALUE_UNKNOWN ? no_value(engine, name, symbol->value)
                                                : symbol->value;
 }

@@ -70,13 +70,17 @@ void run_print(struct engine *engine, const struct statement *statement)
 static void add_list_item(struct engine *engine, const struct expr *item)
 {
     struct buffer *text = &engine->printed;
+    engine->symbols.forgives_undefined = true;
     struct value value = evaluate(engine, item);
+    engine->symbols.forgives_undefined = false;
     int64_t number;
     if (value.type == VALUE_STRING) {
         buffer_add(text, value.string->bytes, value.string->length);
     } else if (value_to_integer(engine, value, item->place, false, &number)) {
         buffer_printf(text, engine->options->prints_hex ? "%s%" PRIx64 : "%s%" PRIu64,
                       number < 0 ? "-" : "", number < 0 ? -(uint64_t)number : (uint64_t)number);
+    } else {
+        buffer_add_byte(text, '?');
     }
 }
 

@@ -91,11 +91,7 @@ static bool read_entries(char *text, struct asm_options *options)
             return false;
         }
         text++;
-
-        /* An @name belongs to a line of the source that exported it. */
-        if (definition.name[0] != '@') {
-            *VECTOR_ADD(options->definitions) = definition;
-        }
+        *VECTOR_ADD(options->definitions) = definition;
     }
     return true;
 }
@@ -114,6 +110,13 @@ bool pyz80_import(const char *path, struct asm_options *options, struct arena *a
                        "'%s' is not a symbol file as pyz80's --exportfile writes them", path));
 }
 
+/* An address gets its most used label or, of equals, the last to be first used. */
+static bool outranks(const struct program_symbol *a, const struct program_symbol *b)
+{
+    return a->reference_count != b->reference_count ? a->reference_count > b->reference_count
+                                                    : a->first_reference > b->first_reference;
+}
+
 void pyz80_map(const struct program *program, struct buffer *file)
 {
     const struct program_symbol **best = memory_alloc(ADDRESS_COUNT * sizeof *best);
@@ -122,7 +125,7 @@ void pyz80_map(const struct program *program, struct buffer *file)
             continue;
         }
         const struct program_symbol **slot = &best[(uint16_t)symbol->value];
-        if (!*slot || symbol->reference_count >= (*slot)->reference_count) {
+        if (!*slot || outranks(symbol, *slot)) {
             *slot = symbol;
         }
     }

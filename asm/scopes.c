@@ -68,6 +68,7 @@ void scopes_begin_pass(struct engine *engine)
     symbols->open.items[GLOBAL_DEPTH].last_label = NULL;
     symbols->opened_count = symbols->open.count;
     symbols->awaited_count = 0;
+    symbols->counts_references = engine->pass > 1;
     symbols->reported.count = 0;
     symbols->lone_labels.count = 0;
     symbols->unresolved_use = NULL;

@@ -35,7 +35,8 @@ struct symbol {
     place_t place;
     uint32_t offset; /* of the output, when it was defined */
     uint32_t reference_count;
-    uint32_t record; /* of its scope */
+    uint32_t first_reference; /* when, on the clock in struct symbols */
+    uint32_t record;          /* of its scope */
     uint16_t depth;
     uint16_t defined_pass;
     uint16_t early_pass; /* the last in which it was used before its definition */
@@ -91,12 +92,24 @@ struct symbols {
     VECTOR(struct symbol *) all; /* that last, in order of definition */
     struct symbol *spare;
 
+    /* Uses are counted as pyz80 counts them, since its map files show it. */
+    uint32_t reference_clock;
+    bool counts_references;
+    bool forgives_undefined; /* with a warning */
+
     size_t awaited_count; /* used early in this pass, and not yet defined in it */
     VECTOR(const struct name *) reported;
     VECTOR(const struct symbol *) lone_labels; /* with no colon, and nothing after them */
     bool excuses_all;                          /* an error kept some file from being read */
     const struct expr *unresolved_use;         /* the first that gave no value and no error */
 };
+
+static inline void symbol_count_reference(struct symbols *symbols, struct symbol *symbol)
+{
+    if (symbols->counts_references && symbol->reference_count++ == 0) {
+        symbol->first_reference = symbols->reference_clock++;
+    }
+}
 
 /* A name in the source, with any {expressions} in it worked out. */
 struct reference {

@@ -28,7 +28,8 @@ struct program_symbol {
     bool is_label;
     bool is_global;
     uint32_t offset;          /* a label's */
-    uint32_t reference_count; /* uses in the source */
+    uint32_t reference_count; /* its uses and its definition, in every pass that pyz80 counts */
+    uint32_t first_reference; /* the order in which those began */
     place_t place;
 };
 

@@ -5,6 +5,7 @@
 #include "cli/job.h"
 #include "cli/messages.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -239,9 +240,22 @@ static bool write_disk(struct pyz80 *job)
     return is_made;
 }
 
+/* It shows in exported symbols. The names are copies, made by job_define. */
+static void capitalise_definitions(struct asm_options *options)
+{
+    VECTOR_EACH (definition, options->definitions) {
+        for (char *letter = (char *)definition->name; *letter; letter++) {
+            *letter = toupper((uint8_t)*letter);
+        }
+    }
+}
+
 static bool assemble(struct pyz80 *job, char *const *paths, int count)
 {
     struct assembly *assembly = &job->assembly;
+    if (job->options.syntax.ignores_case) {
+        capitalise_definitions(&job->options);
+    }
     VECTOR_EACH (path, job->import_paths) {
         if (!pyz80_import(*path, &job->options, &assembly->arena, &assembly->diagnostics)) {
             return false;

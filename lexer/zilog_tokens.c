@@ -178,9 +178,16 @@ static int directive_token(struct scanner *scanner, struct token *token,
 
 /* `*end` is past the word and the blanks after it. */
 static int statement_token(struct scanner *scanner, struct token *token, struct name *name,
-                           const char **end)
+                           const char *text, const char **end)
 {
     const struct word *word = keywords_look_up(scanner->syntax, scanner->arena, name);
+    const char *local = word->mnemonic < 0 ? memchr(text, '@', name->length) : NULL;
+    if (local && local > text) {
+        /* As in djnz@loop. */
+        name = names_intern(scanner->names, text, local - text);
+        word = keywords_look_up(scanner->syntax, scanner->arena, name);
+        *end = local;
+    }
     scanner->bracket_depth = 0;
     if (**end == '"' && strcasecmp(name->text, "INC") == 0) {
         word = keywords_look_up(scanner->syntax, scanner->arena,
@@ -205,7 +212,7 @@ int zilog_statement_word(struct scanner *scanner, struct token *token, const cha
 {
     struct name *name = names_intern(scanner->names, text, *end - text);
     *end = text_skip_blanks(*end);
-    return statement_token(scanner, token, name, end);
+    return statement_token(scanner, token, name, text, end);
 }
 
 int zilog_first_word(struct scanner *scanner, struct token *token, const char *text,
@@ -231,7 +238,7 @@ int zilog_first_word(struct scanner *scanner, struct token *token, const char *t
             return label(scanner, token, text, name_end, LABEL_BARE);
         }
     }
-    return statement_token(scanner, token, name, end);
+    return statement_token(scanner, token, name, text, end);
 }
 
 /* DEFINED takes raw text, since a name given to -D may hold anything. */
