@@ -204,7 +204,7 @@ static void step_display(struct crtc *crtc)
     }
 }
 
-static void step_character(struct crtc *crtc)
+static inline __attribute__((always_inline)) void step_character(struct crtc *crtc)
 {
     if (crtc->column == crtc->registers[CRTC_SHOWN_COLUMNS]) {
         crtc->next_row_address = crtc->address;
@@ -226,7 +226,7 @@ static unsigned characters_before(const struct crtc *crtc, unsigned column)
 }
 
 /* After step_character(): how many more would only count, and perhaps pass R1. */
-static unsigned quiet_characters(const struct crtc *crtc)
+static inline unsigned quiet_characters(const struct crtc *crtc)
 {
     if (crtc->column == 0 || crtc->must_count_extra_line) {
         return 0;
@@ -329,14 +329,15 @@ static unsigned uniform_characters(const struct crtc *crtc)
     unsigned shown_columns = crtc->registers[CRTC_SHOWN_COLUMNS];
     unsigned count = characters_before(crtc, crtc->registers[CRTC_HSYNC_COLUMN]);
     count = smaller(count, characters_before(crtc, skew));
+    count = smaller(count, characters_before(crtc, crtc->registers[CRTC_LAST_COLUMN] + skew));
     count = smaller(count, characters_before(crtc, shown_columns));
     return smaller(count, characters_before(crtc, shown_columns + skew));
 }
 
-struct crtc_span crtc_scan(struct crtc *crtc, unsigned limit)
+void crtc_scan(struct crtc *crtc, unsigned limit, struct crtc_span *span)
 {
     step_display(crtc);
-    struct crtc_span span = {
+    *span = (struct crtc_span){
         .address = crtc->address,
         .raster = crtc->raster | (raster_shift(crtc) & crtc->fields),
         .is_shown = crtc->shows_columns && crtc->shows_rows && display_skew(crtc) != CRTC_SKEW_OFF,
@@ -351,8 +352,14 @@ struct crtc_span crtc_scan(struct crtc *crtc, unsigned limit)
         more = smaller(smaller(quiet_characters(crtc), uniform_characters(crtc)), limit - 1);
         count_characters(crtc, more);
     }
-    span.length = 1 + more;
-    return span;
+    span->length = 1 + more;
+}
+
+unsigned crtc_shown_columns_limit(const struct crtc *crtc)
+{
+    unsigned end = crtc->registers[CRTC_SHOWN_COLUMNS] + display_skew(crtc);
+    bool has_missed_end = crtc->shows_columns && crtc->column > end;
+    return has_missed_end ? UINT8_MAX + 1 : end;
 }
 
 unsigned crtc_characters_left_in_line(const struct crtc *crtc)

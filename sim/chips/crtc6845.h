@@ -85,7 +85,7 @@ void crtc_write(struct crtc *crtc, uint8_t value);
 void crtc_strobe_light_pen(struct crtc *crtc);
 
 /* Runs for one span of 1 to `limit` characters. If `vsync` changes, the span ends there. */
-struct crtc_span crtc_scan(struct crtc *crtc, unsigned limit);
+void crtc_scan(struct crtc *crtc, unsigned limit, struct crtc_span *span);
 
 /* Runs for `limit` characters, or until `vsync` has changed, and returns how many. Much faster. */
 unsigned crtc_skip(struct crtc *crtc, unsigned limit);
@@ -93,6 +93,9 @@ unsigned crtc_skip(struct crtc *crtc, unsigned limit);
 /* Both count the next character. `row_address` changes no sooner than the second. */
 unsigned crtc_characters_left_in_line(const struct crtc *crtc);
 unsigned crtc_characters_left_in_row(const struct crtc *crtc);
+
+/* While scanning: no character at or past this column will be shown. */
+unsigned crtc_shown_columns_limit(const struct crtc *crtc);
 
 uint16_t crtc_cursor_address(const struct crtc *crtc);
 

@@ -12,6 +12,8 @@ enum {
 };
 
 enum {
+    MODE_SHIFT = 3,
+    POWER_ON_MODE = 6,
     SHOWN_CYCLES = 80,
     HSYNC_CYCLE = 96,
     CLOCK_LINE = 99,
@@ -41,7 +43,7 @@ static const struct mode *mode_of(const struct electron_ula *ula)
         {0x5800, SHIFTER_WIDE_BYTE, 1, 0x8, false},   {0x5800, SHIFTER_WIDE_BYTE, 2, 0xA, false},
         {0x6000, SHIFTER_WIDE_BYTE, 1, 0x8, true},    {0x5800, SHIFTER_WIDE_BYTE, 1, 0x8, false},
     };
-    return &modes[ula->registers[ELECTRON_ULA_CONTROL] >> 3 & 7];
+    return &modes[ula->registers[ELECTRON_ULA_CONTROL] >> MODE_SHIFT & 7];
 }
 
 /* Bits 0 and 2 of the index choose a pair of registers, and bits 1 and 3 a place in it. */
@@ -69,7 +71,7 @@ static void update_style(struct electron_ula *ula)
 void electron_ula_init(struct electron_ula *ula)
 {
     *ula = (struct electron_ula){.interrupts = POWER_ON};
-    update_style(ula);
+    electron_ula_write(ula, ELECTRON_ULA_CONTROL, POWER_ON_MODE << MODE_SHIFT);
 }
 
 /* An interrupt is seen at the end of the cycle that raises it. */
@@ -214,7 +216,8 @@ uint64_t electron_ula_ram_accesses_end(const struct electron_ula *ula, uint64_t 
 {
     bool is_contended = takes_all_of_ram(mode_of(ula));
     while (count > 0) {
-        cycle = electron_ula_access_end(cycle);
+        /* In MODE 0 to 3 an access that follows one to ROM can catch the second half of a slot. */
+        cycle = is_contended ? (cycle + 1) | 1 : electron_ula_access_end(cycle);
         if (is_contended && cycle % ELECTRON_LINE_CYCLES < SHOWN_CYCLES && has_pixels(ula, cycle)) {
             cycle += SHOWN_CYCLES + 1 - cycle % ELECTRON_LINE_CYCLES;
         }

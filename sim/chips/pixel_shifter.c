@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-static void learn(struct pixel_shifter *shifter, uint8_t byte)
+static __attribute__((noinline, cold)) void learn(struct pixel_shifter *shifter, uint8_t byte)
 {
     const struct shifter_style *style = &shifter->style;
     for (unsigned x = 0; x < style->byte_width; x++) {
@@ -17,12 +17,13 @@ static void learn(struct pixel_shifter *shifter, uint8_t byte)
 static inline void draw_bytes(struct pixel_shifter *shifter, const uint8_t *bytes, unsigned count,
                               uint8_t *pixels, size_t width)
 {
-    for (size_t i = 0; i < count; i++) {
-        uint8_t byte = bytes[i * SHIFTER_BYTE_STRIDE];
+    for (const uint8_t *end = pixels + count * width; pixels < end; pixels += width) {
+        size_t byte = *bytes;
+        bytes += SHIFTER_BYTE_STRIDE;
         if (!shifter->is_known[byte]) {
             learn(shifter, byte);
         }
-        memcpy(&pixels[i * width], shifter->pixels[byte], width);
+        memcpy(pixels, shifter->pixels[byte], width);
     }
 }
 

@@ -6,7 +6,7 @@
 
 enum {
     WHITE = 7,
-    ROW_LINES = 10,
+    ROW_LINES = SAA5050_ROW_LINES,
     FLASH_PERIOD_FIELDS = 64,
     FLASH_HIDDEN_FIELDS = 16,
     MOSAIC_BIT = 0x20, /* capitals lack it, and stay letters among mosaics */
@@ -33,12 +33,27 @@ enum control_code {
     RELEASE = 31,
 };
 
+static void load_letters(struct saa5050 *chip)
+{
+    for (int code = ' '; code < SAA5050_CODES; code++) {
+        int glyph = font_teletext_glyph(code);
+        for (int row = 0; row < FONT_HEIGHT; row++) {
+            chip->letters[row + 1][code] = font_row(glyph, row) >> (FONT_LEFT_BIT + 1 - FONT_WIDTH);
+        }
+    }
+    chip->has_letters = true;
+}
+
 void saa5050_start_field(struct saa5050 *chip, uint64_t field)
 {
-    *chip = (struct saa5050){
-        .attributes.ink = WHITE,
-        .hides_flashing = field % FLASH_PERIOD_FIELDS < FLASH_HIDDEN_FIELDS,
-    };
+    if (!chip->has_letters) {
+        load_letters(chip);
+    }
+    chip->attributes = (struct saa5050_attributes){.ink = WHITE};
+    chip->line = 0;
+    chip->row_has_double = false;
+    chip->is_lower_row = false;
+    chip->hides_flashing = field % FLASH_PERIOD_FIELDS < FLASH_HIDDEN_FIELDS;
 }
 
 void saa5050_end_line(struct saa5050 *chip)
@@ -62,20 +77,6 @@ static uint8_t mosaic_dots(uint8_t code, unsigned line, bool is_separated)
     }
     bool ends_block = line == ROW_LINES - 1 || left_bits[line] != left_bits[line + 1];
     return ends_block ? 0 : dots & SEPARATED_DOTS;
-}
-
-static uint8_t character_dots(struct saa5050 *chip, uint8_t code)
-{
-    struct saa5050_attributes *now = &chip->attributes;
-    unsigned line = chip->line;
-    if (now->is_double) {
-        line = (line + (chip->is_lower_row ? ROW_LINES : 0)) / 2;
-    }
-    if (now->is_mosaic && (code & MOSAIC_BIT)) {
-        now->held_dots = mosaic_dots(code, line, now->is_separated);
-        return now->held_dots;
-    }
-    return font_row(font_teletext_glyph(code), (int)line - 1) >> (FONT_LEFT_BIT + 1 - FONT_WIDTH);
 }
 
 /* The codes that change their own cell. */
@@ -125,38 +126,76 @@ static void obey_after(struct saa5050_attributes *now, uint8_t code)
     now->is_holding &= code != RELEASE;
 }
 
-static void paint(const struct saa5050 *chip, uint8_t dots, uint8_t *pixels)
+/* How cells look until the next control code. Colours are repeated in each byte. */
+struct pen {
+    uint64_t paper;
+    uint64_t ink_difference;
+    unsigned line; /* of the glyph */
+};
+
+static struct pen choose_pen(const struct saa5050 *chip)
 {
-    static const uint8_t dot_of_pixel[SAA5050_CELL_WIDTH] = {32, 32, 32, 16, 16, 8, 8, 8,
-                                                             4,  4,  4,  2,  2,  1, 1, 1};
+    const uint64_t each_byte = UINT64_MAX / UINT8_MAX;
     const struct saa5050_attributes *now = &chip->attributes;
-    if (now->is_concealed || (now->is_flashing && chip->hides_flashing) ||
-        (chip->is_lower_row && !now->is_double)) {
-        dots = 0;
-    }
-    uint8_t ink = now->ink;
-    uint8_t paper = now->paper;
-    uint8_t cell[SAA5050_CELL_WIDTH];
-    for (int x = 0; x < SAA5050_CELL_WIDTH; x++) {
-        cell[x] = dots & dot_of_pixel[x] ? ink : paper;
-    }
-    memcpy(pixels, cell, sizeof cell);
+    bool is_hidden = now->is_concealed || (now->is_flashing && chip->hides_flashing) ||
+                     (chip->is_lower_row && !now->is_double);
+    unsigned line_of_pair = chip->line + (chip->is_lower_row ? ROW_LINES : 0);
+    return (struct pen){
+        .paper = now->paper * each_byte,
+        .ink_difference = is_hidden ? 0 : (now->ink ^ now->paper) * each_byte,
+        .line = now->is_double ? line_of_pair / 2 : chip->line,
+    };
 }
 
-void saa5050_draw(struct saa5050 *chip, uint8_t byte, uint8_t pixels[SAA5050_CELL_WIDTH])
+/* Three dots of 6 MHz become eight pixels. */
+static inline void paint_half(const struct pen *pen, unsigned dots, uint8_t *pixels)
+{
+    static const union {
+        uint8_t pixels[8];
+        uint64_t word;
+    } masks[8] = {
+        {{0, 0, 0, 0, 0, 0, 0, 0}}, {{0, 0, 0, 0, 0, 7, 7, 7}}, {{0, 0, 0, 7, 7, 0, 0, 0}},
+        {{0, 0, 0, 7, 7, 7, 7, 7}}, {{7, 7, 7, 0, 0, 0, 0, 0}}, {{7, 7, 7, 0, 0, 7, 7, 7}},
+        {{7, 7, 7, 7, 7, 0, 0, 0}}, {{7, 7, 7, 7, 7, 7, 7, 7}},
+    };
+    uint64_t word = pen->paper ^ (pen->ink_difference & masks[dots].word);
+    memcpy(pixels, &word, sizeof word);
+}
+
+static inline void paint(const struct pen *pen, uint8_t dots, uint8_t *pixels)
+{
+    paint_half(pen, dots >> 3 & RIGHT_DOTS, pixels);
+    paint_half(pen, dots & RIGHT_DOTS, pixels + SAA5050_CELL_WIDTH / 2);
+}
+
+static void draw_control_code(struct saa5050 *chip, uint8_t code, uint8_t *pixels)
 {
     struct saa5050_attributes *now = &chip->attributes;
-    uint8_t code = byte & 0x7F;
-    if (code >= ' ') {
-        paint(chip, character_dots(chip, code), pixels);
-        return;
-    }
     obey_at_once(now, code);
     chip->row_has_double |= now->is_double;
     /* This chip forgets the held mosaic at any code that does not show it. */
     if (!now->is_holding || !now->is_mosaic) {
         now->held_dots = 0;
     }
-    paint(chip, now->held_dots, pixels);
+    struct pen pen = choose_pen(chip);
+    paint(&pen, now->held_dots, pixels);
     obey_after(now, code);
+}
+
+void saa5050_draw(struct saa5050 *chip, const uint8_t *bytes, unsigned count, uint8_t *pixels)
+{
+    struct saa5050_attributes *now = &chip->attributes;
+    struct pen pen = choose_pen(chip);
+    for (unsigned i = 0; i < count; i++, pixels += SAA5050_CELL_WIDTH) {
+        uint8_t code = bytes[i] % SAA5050_CODES;
+        if (code < ' ') {
+            draw_control_code(chip, code, pixels);
+            pen = choose_pen(chip);
+        } else if (now->is_mosaic && (code & MOSAIC_BIT)) {
+            now->held_dots = mosaic_dots(code, pen.line, now->is_separated);
+            paint(&pen, now->held_dots, pixels);
+        } else {
+            paint(&pen, chip->letters[pen.line][code], pixels);
+        }
+    }
 }

@@ -25,9 +25,15 @@ struct saa5050_attributes {
     bool is_double;
 };
 
+enum { SAA5050_ROW_LINES = 10, SAA5050_CODES = 128 };
+
+/* All zeros is ready for its first field. */
 struct saa5050 {
+    bool has_letters;
+    uint8_t letters[SAA5050_ROW_LINES][SAA5050_CODES];
+
     struct saa5050_attributes attributes;
-    uint8_t line; /* of the row's 10 */
+    uint8_t line; /* in the row */
     bool row_has_double;
     bool is_lower_row; /* of a pair in double height */
     bool hides_flashing;
@@ -38,6 +44,7 @@ void saa5050_start_field(struct saa5050 *chip, uint64_t field);
 
 void saa5050_end_line(struct saa5050 *chip);
 
-void saa5050_draw(struct saa5050 *chip, uint8_t byte, uint8_t pixels[SAA5050_CELL_WIDTH]);
+/* Draws the next `count` cells of the line. */
+void saa5050_draw(struct saa5050 *chip, const uint8_t *bytes, unsigned count, uint8_t *pixels);
 
 #endif

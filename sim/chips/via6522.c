@@ -83,9 +83,8 @@ void via_run_to(struct via *via, uint64_t tick)
     via->tick = tick;
 }
 
-uint64_t via_next_irq_tick(const struct via *via)
+static inline uint64_t next_tick_to_set(const struct via *via, uint8_t awaited)
 {
-    uint8_t awaited = via->enables & ~via->flags;
     uint64_t tick = UINT64_MAX;
     if ((awaited & FLAG_T1) && via->t1.is_armed) {
         tick = via->t1.expiry > via->tick ? via->t1.expiry : via->tick + 1;
@@ -94,6 +93,16 @@ uint64_t via_next_irq_tick(const struct via *via)
         tick = via->t2.expiry;
     }
     return tick;
+}
+
+uint64_t via_next_flag_tick(const struct via *via)
+{
+    return next_tick_to_set(via, ~via->flags);
+}
+
+uint64_t via_next_irq_tick(const struct via *via)
+{
+    return next_tick_to_set(via, via->enables & ~via->flags);
 }
 
 static uint16_t count_of(const struct via *via, const struct via_timer *timer)

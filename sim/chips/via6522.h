@@ -85,7 +85,8 @@ static inline bool via_irq(const struct via *via)
     return via->flags & via->enables;
 }
 
-/* No timer will raise the IRQ line before this tick. UINT64_MAX if none is going to. */
+/* No timer will set a flag, or raise the IRQ line, before this tick. UINT64_MAX for never. */
+uint64_t via_next_flag_tick(const struct via *via);
 uint64_t via_next_irq_tick(const struct via *via);
 
 #endif

@@ -64,6 +64,11 @@ INLINE void core_jump(struct core *core, unsigned address)
     core->cpu->pc = address;
 }
 
+INLINE void core_branch(struct core *core, int distance)
+{
+    core->cpu->pc += distance;
+}
+
 INLINE uint8_t bus_fetch(struct core *core)
 {
     return read_byte(core, core->cpu->pc++);

@@ -19,6 +19,7 @@ struct operand {
 
 INLINE unsigned core_pc(const struct core *core);
 INLINE void core_jump(struct core *core, unsigned address);
+INLINE void core_branch(struct core *core, int distance);
 
 INLINE uint8_t bus_fetch(struct core *core);
 INLINE unsigned bus_fetch_word(struct core *core);
@@ -300,15 +301,14 @@ INLINE void branch_if(struct core *core, bool is_taken)
         return;
     }
     unsigned next = core_pc(core);
-    unsigned target = next + distance;
-    bool crosses = (next ^ target) > 0xFF;
+    bool crosses = (next & 0xFF) + distance > 0xFF;
     bool was_due = core->interrupt_is_due;
     dummy_read(core, next);
-    bus_dummy_read_if(core, crosses, uncarried(next, target));
+    bus_dummy_read_if(core, crosses, uncarried(next, next + distance));
     if (!is_cmos(core)) {
         core->interrupt_is_due = was_due || (crosses && core->interrupt_is_due);
     }
-    core_jump(core, target);
+    core_branch(core, distance);
 }
 
 INLINE bool jump_through(struct core *core, unsigned low, unsigned high)

@@ -22,7 +22,7 @@ struct sprint {
     handler *const *model_handlers; /* the same, unless instructions are being announced */
     const uint8_t *address_zero;    /* where the code's address 0 would be */
     const uint8_t *code_limit;      /* from here on, a whole instruction might not fit */
-    unsigned code_start;
+    const uint8_t *code_start;
     uintptr_t code_to_breakpoint; /* the distance from an opcode to its flag */
     uint64_t last_cycle;          /* at which an instruction may start */
     const struct m6502_course *course;
@@ -57,7 +57,13 @@ INLINE unsigned core_pc(const struct core *core)
 INLINE void core_jump(struct core *core, unsigned address)
 {
     core->pc = core->sprint->address_zero + (uint16_t)address;
-    core->has_left_code = (uint16_t)address < core->sprint->code_start;
+    core->has_left_code = core->pc < core->sprint->code_start;
+}
+
+INLINE void core_branch(struct core *core, int distance)
+{
+    core->pc += distance;
+    core->has_left_code = core->pc < core->sprint->code_start;
 }
 
 INLINE uint8_t bus_fetch(struct core *core)
@@ -159,8 +165,9 @@ INLINE HANDLER(go_on)
     return CALL(sprint->handlers[*pc]);
 }
 
+/* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
 #define DEFINE_HANDLER(name, meaning)                                                              \
-    static HANDLER(name)                                                                           \
+    static __attribute__((aligned(64))) HANDLER(name)                                              \
     {                                                                                              \
         struct core *core = &(struct core){.cpu = cpu,                                             \
                                            .r = &cpu->registers,                                   \
@@ -218,7 +225,7 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         .model_handlers = handlers,
         .address_zero = address_zero,
         .code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES,
-        .code_start = course->code_start,
+        .code_start = address_zero + course->code_start,
         .code_to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero,
         .last_cycle = cpu->cycle + cycles_left,
         .course = course,

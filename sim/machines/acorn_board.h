@@ -70,9 +70,21 @@ struct acorn_region {
     bool is_mapped; /* for the CPU */
 };
 
+/* The instruction last stepped, as it began. */
+struct acorn_last_step {
+    uint16_t pc;
+    struct m6502_registers registers;
+    uint64_t cycle;
+    uint64_t wait_cycles;
+
+    /* If it read a device with no side effect: the cycle at which the value might change. Else 0.
+     */
+    uint64_t steady_until;
+};
+
 /* How far the user's ROMs have got. */
 struct acorn_boot {
-    uint64_t last_disk_frame;
+    uint64_t last_disk_cycle;
     bool is_holding_shift; /* until the disk is first used */
     bool was_called;       /* entry was to machine code */
     uint16_t return_pc;    /* what an RTS at entry would leave */
@@ -106,7 +118,7 @@ struct acorn {
     bool has_stop;
     enum machine_stop stop;
     uint64_t breakpoint_cycle; /* of the last stop at one, which is not to be made twice */
-    uint16_t instruction_pc;
+    struct acorn_last_step last_step;
 
     /* In an Electron's sprint the CPU counts accesses: `counted` of them bring it to `cycle`. */
     struct {

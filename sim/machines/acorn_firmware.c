@@ -23,7 +23,7 @@ enum {
     /* The OS's record of the language that it has entered, and of the slot that holds BASIC. */
     OS_LANGUAGE_SLOT = 0x28C,
     OS_BASIC_SLOT = 0x24B,
-    IDLE_BOOT_FRAMES = 150,
+    IDLE_BOOT_CYCLES = 3 * ACORN_CYCLES_PER_SECOND,
 };
 
 static uint8_t *store(const struct acorn *acorn, size_t index)
@@ -175,7 +175,7 @@ void acorn_trap(struct acorn *acorn)
 void acorn_rom_boot_uses_disk(struct acorn *acorn)
 {
     struct acorn_boot *boot = &acorn->boot;
-    boot->last_disk_frame = acorn->machine.frame;
+    boot->last_disk_cycle = acorn->cpu.cycle;
     if (boot->is_holding_shift) {
         boot->is_holding_shift = false;
         acorn_set_key(acorn, ACORN_KEY_SHIFT, false);
@@ -217,7 +217,7 @@ static bool is_running_basic_program(const struct acorn *acorn)
 void acorn_rom_boot_begins_frame(struct acorn *acorn)
 {
     const struct acorn_boot *boot = &acorn->boot;
-    bool is_idle = acorn->machine.frame - boot->last_disk_frame >= IDLE_BOOT_FRAMES;
+    bool is_idle = acorn->frame_start >= boot->last_disk_cycle + IDLE_BOOT_CYCLES;
     if (acorn->machine.has_entered || acorn->has_stop) {
         return;
     }

@@ -6,6 +6,9 @@
 /* A frame is still drawn if it began this recently: nothing of it can have been displayed yet. */
 enum { LATE_START_CYCLES = TV_LINE_CYCLES / 2 };
 
+/* A stretched read and a branch take eight cycles, which leaves no time for a write. */
+enum { LONGEST_POLL_CYCLES = 10 };
+
 void acorn_stop(struct acorn *acorn, enum machine_stop stop)
 {
     acorn->has_stop = true;
@@ -87,7 +90,7 @@ static void report_write(struct acorn *acorn, uint16_t address, uint8_t value)
     char name[ACORN_REGISTER_NAME_SIZE];
     struct machine_write write = {
         .cycle = acorn->cpu.cycle,
-        .pc = acorn->instruction_pc,
+        .pc = acorn->last_step.pc,
         .address = address,
         .value = value,
         .beam = acorn_beam(&acorn->machine),
@@ -235,11 +238,38 @@ static bool sprint(struct acorn *acorn, uint64_t until_cycle)
     return !has_declined;
 }
 
+static bool same_registers(const struct m6502_registers *a, const struct m6502_registers *b)
+{
+    return a->a == b->a && a->x == b->x && a->y == b->y && a->s == b->s &&
+           m6502_pack_status(a->status) == m6502_pack_status(b->status);
+}
+
+/*
+ * Programs spend much of their time in a loop that polls a flag. One that comes round unchanged,
+ * too quickly to have written to memory, will do so again until the flag changes: skip those turns.
+ */
+static void skip_polling(struct acorn *acorn, uint64_t until_cycle)
+{
+    struct m6502 *cpu = &acorn->cpu;
+    const struct acorn_last_step *last = &acorn->last_step;
+    uint64_t period = cpu->cycle - last->cycle;
+    uint64_t limit = earlier(last->steady_until, until_cycle);
+    if (limit <= cpu->cycle || cpu->pc != last->pc || period > LONGEST_POLL_CYCLES ||
+        period % 2 != 0 || !same_registers(&cpu->registers, &last->registers) ||
+        acorn->machine.observer.step) {
+        return;
+    }
+    uint64_t turns = (limit - 1 - cpu->cycle) / period;
+    cpu->cycle += turns * period;
+    acorn->machine.wait_cycles += turns * (acorn->machine.wait_cycles - last->wait_cycles);
+}
+
 static void step(struct acorn *acorn)
 {
     struct m6502 *cpu = &acorn->cpu;
     uint8_t opcode = acorn->region.address_zero[cpu->pc];
-    acorn->instruction_pc = cpu->pc;
+    acorn->last_step = (struct acorn_last_step){cpu->pc, cpu->registers, cpu->cycle,
+                                                acorn->machine.wait_cycles, 0};
     limit_direct_accesses(acorn);
     if (cpu->interrupt_is_due) {
         m6502_interrupt(cpu, &acorn->own.bus);
@@ -257,7 +287,10 @@ static void advance(struct acorn *acorn, uint64_t until_cycle)
     if (acorn->machine.observer.step) {
         announce_step(acorn, acorn->cpu.interrupt_is_due);
     }
-    if (acorn->cpu.interrupt_is_due || !sprint(acorn, until_cycle)) {
+    if (acorn->cpu.interrupt_is_due) {
+        step(acorn);
+    } else if (!sprint(acorn, until_cycle)) {
+        skip_polling(acorn, until_cycle);
         step(acorn);
     }
     if (acorn->region.is_stand_in) {
@@ -320,6 +353,7 @@ static void follow_frame_observer(struct acorn *acorn)
 enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint64_t until_frame)
 {
     struct acorn *acorn = (struct acorn *)machine;
+    acorn->last_step.steady_until = 0;
     follow_frame_observer(acorn);
     enum machine_stop stop = run_until_stop(acorn, until_cycle, until_frame);
     machine->cycle = acorn->cpu.cycle;

@@ -101,9 +101,8 @@ static uint64_t access_end(const struct acorn *acorn, uint16_t address, bool is_
     return is_slow ? (acorn->cpu.cycle + 3) & ~(uint64_t)1 : acorn->cpu.cycle + 1;
 }
 
-static uint64_t via_event_cycle(const struct via *via)
+static uint64_t cycle_of_tick(uint64_t tick)
 {
-    uint64_t tick = via_next_irq_tick(via);
     return tick == UINT64_MAX ? tick : 2 * tick;
 }
 
@@ -119,9 +118,10 @@ static void settle(struct acorn *acorn)
     acorn->cpu.nmi |= nmi && !bbc->nmi;
     bbc->nmi = nmi;
 
-    uint64_t timers = earlier(via_event_cycle(&bbc->system_via), via_event_cycle(&bbc->user_via));
+    uint64_t timers =
+        earlier(via_next_irq_tick(&bbc->system_via), via_next_irq_tick(&bbc->user_via));
     uint64_t others = earlier(bbc->adc.finish_cycle, fdc->next_event);
-    acorn->next_event = earlier(bbc->video.next_event, earlier(timers, others));
+    acorn->next_event = earlier(bbc->video.next_event, earlier(cycle_of_tick(timers), others));
 }
 
 /* The keyboard either scans by itself for any key, or answers for the one that port A names. */
@@ -180,6 +180,15 @@ static struct via *via_now(struct acorn *acorn, enum device device)
     return via;
 }
 
+static uint8_t read_via(struct acorn *acorn, struct via *via, enum via_register reg)
+{
+    if (reg == VIA_IFR) {
+        acorn->last_step.steady_until =
+            earlier(acorn->next_event, cycle_of_tick(via_next_flag_tick(via)));
+    }
+    return via_read(via, reg);
+}
+
 static void write_system_via(struct acorn *acorn, enum via_register reg, uint8_t value)
 {
     struct via *via = via_now(acorn, SYSTEM_VIA);
@@ -236,7 +245,7 @@ static void write_disk_controller(struct acorn *acorn, enum wd1772_register reg,
     }
     wd1772_write(&acorn->own.fdc, reg, value, acorn->cpu.cycle);
     if (reg == WD1772_COMMAND && acorn->own.fdc.lacks_last_command) {
-        acorn_fault(acorn, acorn->instruction_pc,
+        acorn_fault(acorn, acorn->last_step.pc,
                     "the disk controller's command &%02X, on a whole track, is not simulated",
                     value);
     }
@@ -261,7 +270,7 @@ static uint8_t read_chip(struct acorn *acorn, uint16_t address)
         return acorn->paging.acccon;
     case SYSTEM_VIA:
     case USER_VIA:
-        return via_read(via_now(acorn, device), address % VIA_REGISTER_COUNT);
+        return read_via(acorn, via_now(acorn, device), address % VIA_REGISTER_COUNT);
     case DISK_CONTROLLER:
         return wd1772_read(&acorn->own.fdc, address & 3, acorn->cpu.cycle);
     case ADC:

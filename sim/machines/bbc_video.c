@@ -59,16 +59,30 @@ static const uint8_t *screen_byte(const struct acorn *acorn, unsigned address, u
     return &acorn->own.bus.memory->bytes[ram + screen_address(acorn, address, raster)];
 }
 
+/* How many of the characters from that address on lie in memory as the chip that draws expects. */
+static unsigned run_length(unsigned address, unsigned characters, bool is_teletext)
+{
+    bool is_expected_layout = ((address & ADDRESS_IS_TELETEXT) != 0) == is_teletext;
+    return is_expected_layout ? earlier(characters, ADDRESS_BLOCK - address % ADDRESS_BLOCK) : 1;
+}
+
 static void draw_teletext(struct acorn *acorn, const struct crtc_span *span, int x)
 {
-    struct bbc_scan *scan = &acorn->bbc.video.scan;
+    struct bbc_video *video = &acorn->bbc.video;
     x += TELETEXT_OUTPUT_DELAY * SAA5050_CELL_WIDTH;
-    for (unsigned i = 0; i < span->length; i++, x += SAA5050_CELL_WIDTH) {
-        unsigned address = (span->address + i - TELETEXT_FETCH_DELAY) & CRTC_ADDRESS_MASK;
+    for (unsigned done = 0; done < span->length;) {
+        unsigned address = (span->address + done - TELETEXT_FETCH_DELAY) & CRTC_ADDRESS_MASK;
+        int left = x + (int)done * SAA5050_CELL_WIDTH;
+        unsigned run = run_length(address, span->length - done, true);
+        uint8_t *pixels = tv_display(&acorn->own.tv, left, video->scan.y, run * SAA5050_CELL_WIDTH);
+        if (!pixels) {
+            run = 1;
+            pixels = tv_display(&acorn->own.tv, left, video->scan.y, SAA5050_CELL_WIDTH);
+        }
         uint8_t unseen[SAA5050_CELL_WIDTH];
-        uint8_t *pixels = tv_display(&acorn->own.tv, x, scan->y, SAA5050_CELL_WIDTH);
-        saa5050_draw(&scan->teletext, *screen_byte(acorn, address, span->raster),
+        saa5050_draw(&video->teletext, screen_byte(acorn, address, span->raster), run,
                      pixels ? pixels : unseen);
+        done += run;
     }
 }
 
@@ -79,8 +93,7 @@ static void draw_graphics(struct acorn *acorn, const struct crtc_span *span, int
     bool is_black = (video->control & ULA_TELETEXT) || (span->raster & RASTER_IS_BLANK);
     for (unsigned done = 0; done < span->length;) {
         unsigned address = (span->address + done) & CRTC_ADDRESS_MASK;
-        unsigned run = address & ADDRESS_IS_TELETEXT ? 1 : ADDRESS_BLOCK - address % ADDRESS_BLOCK;
-        run = earlier(run, span->length - done);
+        unsigned run = run_length(address, span->length - done, false);
         tv_display_bytes(&acorn->own.tv, x + (int)done * video->style.byte_width, video->scan.y,
                          &video->style, is_black ? NULL : screen_byte(acorn, address, span->raster),
                          (int)run);
@@ -133,13 +146,14 @@ static unsigned draw_span(struct acorn *acorn, unsigned limit)
 {
     struct bbc_video *video = &acorn->bbc.video;
     struct bbc_scan *scan = &video->scan;
-    struct crtc_span span = crtc_scan(&video->crtc, limit);
+    struct crtc_span span;
+    crtc_scan(&video->crtc, limit, &span);
     uint64_t cycle = cycle_after(video, 1);
     if (span.starts_hsync) {
         follow_hsync(acorn, cycle);
     }
     if (scan->was_shown && !span.is_shown) {
-        saa5050_end_line(&scan->teletext);
+        saa5050_end_line(&video->teletext);
     }
     scan->was_shown = span.is_shown;
 
@@ -158,12 +172,11 @@ static unsigned draw_span(struct acorn *acorn, unsigned limit)
 /* Until its first hsync, the beam is off the right of the picture. */
 void bbc_video_start_drawing(struct acorn *acorn)
 {
-    struct bbc_scan *scan = &acorn->bbc.video.scan;
-    *scan = (struct bbc_scan){
+    acorn->bbc.video.scan = (struct bbc_scan){
         .hsync_cycle = acorn->frame_start - SHORTEST_LINE_CYCLES,
         .left_edge = (int64_t)acorn->frame_start * TV_PIXELS_PER_CYCLE - TV_WIDTH,
     };
-    saa5050_start_field(&scan->teletext, acorn->machine.frame);
+    saa5050_start_field(&acorn->bbc.video.teletext, acorn->machine.frame);
 }
 
 /* A frame begins with a line, even when interlace starts its vsync in the middle of one. */
@@ -216,14 +229,21 @@ static void look_ahead(struct bbc_video *video, unsigned cycles)
     video->quiet_until = cycle_after(video, crtc_skip(&future, cycles >> clock_shift(video)));
 }
 
-/* The pages of RAM that this row might be fetched from. A line has at most 256 characters. */
+static uint32_t page_bit(const struct acorn *acorn, int column)
+{
+    unsigned address = (acorn->bbc.video.crtc.row_address + column) & CRTC_ADDRESS_MASK;
+    return 1U << (screen_address(acorn, address, 0) >> M6502_PAGE_BITS);
+}
+
+/* The pages of RAM that this row might be fetched from. */
 static uint32_t pages_in_row(const struct acorn *acorn)
 {
-    static const int samples[] = {-TELETEXT_FETCH_DELAY, 0, 64, 128, 192, 255};
-    uint32_t pages = 0;
-    for (size_t i = 0; i < COUNT_OF(samples); i++) {
-        unsigned address = (acorn->bbc.video.crtc.row_address + samples[i]) & CRTC_ADDRESS_MASK;
-        pages |= 1U << (screen_address(acorn, address, 0) >> M6502_PAGE_BITS);
+    int end = (int)crtc_shown_columns_limit(&acorn->bbc.video.crtc);
+    bool is_teletext = acorn->bbc.video.control & ULA_TELETEXT;
+    uint32_t pages = page_bit(acorn, end - 1);
+    for (int column = is_teletext ? -TELETEXT_FETCH_DELAY : 0; column < end;
+         column += M6502_PAGE_SIZE / SHIFTER_BYTE_STRIDE) {
+        pages |= page_bit(acorn, column);
     }
     return pages;
 }

@@ -11,7 +11,6 @@
 
 /* Needed only while a frame is drawn, and set up afresh for each. */
 struct bbc_scan {
-    struct saa5050 teletext;
     uint64_t hsync_cycle;
     int64_t left_edge; /* when the beam is there, in pixels since power-on */
     int y;
@@ -34,6 +33,7 @@ struct bbc_video {
     uint64_t quiet_until; /* vsync cannot change sooner */
     uint64_t next_event;
     struct bbc_scan scan;
+    struct saa5050 teletext;
 };
 
 struct acorn;
