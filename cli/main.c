@@ -1,6 +1,7 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/disk.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -13,6 +14,7 @@ static const struct command {
 } commands[] = {
     {"build", command_build, "assemble a source into a bootable disk or a binary"},
     {"run", command_run, "run a source or a disk on the simulator"},
+    {"disk", command_disk, "make, list, change or check a disk image"},
     {"beebasm", command_beebasm, "assemble with BeebAsm's flags and outputs"},
     {"pyz80", command_pyz80, "assemble with pyz80's flags and outputs"},
 };

@@ -48,17 +48,40 @@ static int part_file_count(const struct disk_image *image, int side, int part)
     return sector_at(image, side, part * CATALOGUE_SECTORS)[LIST_SIZE] / ENTRY_SIZE;
 }
 
+void dfs_set_title(struct disk_image *image, int side, const char *title)
+{
+    char padded[DFS_TITLE_LENGTH] = {0};
+    uint8_t *part = part_to_write(image, side, 0);
+    memcpy(padded, title, strnlen(title, sizeof padded));
+    memcpy(part, padded, TITLE_START_LENGTH);
+    memcpy(part + NUMBERS, padded + TITLE_START_LENGTH, DFS_TITLE_LENGTH - TITLE_START_LENGTH);
+}
+
+void dfs_set_boot_option(struct disk_image *image, int side, enum dfs_boot_option option)
+{
+    uint8_t *part = part_to_write(image, side, 0);
+    part[OPTIONS] = (part[OPTIONS] & ~(3 << BOOT_OPTION_SHIFT)) | option << BOOT_OPTION_SHIFT;
+}
+
 void dfs_format(struct disk_image *image, int side, const struct dfs_catalogue *heading)
 {
-    char title[DFS_TITLE_LENGTH] = {0};
-    memcpy(title, heading->title, strnlen(heading->title, sizeof title));
-    uint8_t *part = part_to_write(image, side, 0);
-    memset(part, 0, CATALOGUE_SECTORS * DFS_SECTOR_SIZE);
-    memcpy(part, title, TITLE_START_LENGTH);
-    memcpy(part + NUMBERS, title + TITLE_START_LENGTH, DFS_TITLE_LENGTH - TITLE_START_LENGTH);
+    uint8_t *part = memset(part_to_write(image, side, 0), 0, CATALOGUE_SECTORS * DFS_SECTOR_SIZE);
     part[CYCLE] = heading->cycle;
-    part[OPTIONS] = heading->boot_option << BOOT_OPTION_SHIFT | heading->sector_count >> 8;
+    part[OPTIONS] = heading->sector_count >> 8;
     part[SECTOR_COUNT] = heading->sector_count & 0xFF;
+    dfs_set_title(image, side, heading->title);
+    dfs_set_boot_option(image, side, heading->boot_option);
+}
+
+void dfs_create(struct disk_image *image, enum disk_format format,
+                const struct dfs_catalogue *heading)
+{
+    struct dfs_catalogue next = *heading;
+    disk_image_create(image, format);
+    for (int side = 0; side < image->sides; side++) {
+        dfs_format(image, side, &next);
+        next.boot_option = DFS_BOOT_NONE;
+    }
 }
 
 static void trim_spaces(char *text)
@@ -278,17 +301,31 @@ static bool is_free(const struct dfs_catalogue *catalogue, int start, int end)
     return true;
 }
 
-/* The first sector of a free run, or -1. A Watford disk's gaps may be in a part that is full. */
-static int find_room(const struct dfs_catalogue *catalogue, int limit, int sectors)
+/* The first run of that many blank sectors from `start` on, or -1. */
+static int find_blank_run(const struct disk_image *image, int side, int start, int limit,
+                          int sectors)
 {
+    for (int next = start; next < start + sectors && next < limit; next++) {
+        if (!disk_image_is_blank(image, side, next / DISK_SECTORS_PER_TRACK,
+                                 next % DISK_SECTORS_PER_TRACK)) {
+            start = next + 1;
+        }
+    }
+    return start + sectors <= limit ? start : -1;
+}
+
+/* The first sector of a free run, or -1. A Watford disk's gaps may be in a part that is full. */
+static int find_room(const struct disk_image *image, int side,
+                     const struct dfs_catalogue *catalogue, int sectors)
+{
+    int limit = dfs_sector_limit(image, catalogue);
     int end = dfs_used_sectors(catalogue);
-    if (end + sectors <= limit) {
-        return end;
+    int blank = find_blank_run(image, side, end, limit, sectors);
+    if (blank >= 0) {
+        return blank;
     }
-    if (catalogue->is_watford) {
-        return -1;
-    }
-    for (int start = CATALOGUE_SECTORS; start + sectors <= limit; start++) {
+    for (int start = catalogue->is_watford ? end : CATALOGUE_SECTORS; start + sectors <= limit;
+         start++) {
         if (is_free(catalogue, start, start + sectors)) {
             return start;
         }
@@ -333,7 +370,7 @@ enum disk_status dfs_add_file(struct disk_image *image, int side, const struct d
         return DISK_CATALOGUE_FULL;
     }
     int sectors = sectors_for(file->length);
-    int start = find_room(&catalogue, dfs_sector_limit(image, &catalogue), sectors);
+    int start = find_room(image, side, &catalogue, sectors);
     if (start < 0) {
         return DISK_FULL;
     }

@@ -42,6 +42,14 @@ struct dfs_catalogue {
 /* Writes an empty catalogue with the title, cycle, boot option and sector count given. */
 void dfs_format(struct disk_image *image, int side, const struct dfs_catalogue *heading);
 
+/* A new disk with that heading on each side, but a boot option only on the first. */
+void dfs_create(struct disk_image *image, enum disk_format format,
+                const struct dfs_catalogue *heading);
+
+/* A longer title is cut. */
+void dfs_set_title(struct disk_image *image, int side, const char *title);
+void dfs_set_boot_option(struct disk_image *image, int side, enum dfs_boot_option option);
+
 enum disk_status dfs_read_catalogue(const struct disk_image *image, int side,
                                     struct dfs_catalogue *catalogue);
 
@@ -77,7 +85,10 @@ int dfs_used_sectors(const struct dfs_catalogue *catalogue);
 enum disk_status dfs_read_file(const struct disk_image *image, int side,
                                const struct dfs_file *file, struct buffer *contents);
 
-/* After the last file if it fits there, else in a gap. `file->start_sector` is ignored. */
+/*
+ * `file->start_sector` is ignored. Blank sectors after the last file are preferred, as others may
+ * hold data that a program reads by sector number.
+ */
 enum disk_status dfs_add_file(struct disk_image *image, int side, const struct dfs_file *file,
                               const uint8_t *bytes);
 

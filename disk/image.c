@@ -37,9 +37,14 @@ void disk_image_create(struct disk_image *image, enum disk_format format)
     disk_image_create_sized(image, format, DISK_TRACKS, DISK_SECTORS_PER_TRACK);
 }
 
+static size_t file_length(const struct disk_image *image)
+{
+    return image->file_length > image->used ? image->file_length : image->used;
+}
+
 void disk_image_encode(const struct disk_image *image, bool gzip, struct buffer *file)
 {
-    size_t padding = image->file_length > image->used ? image->file_length - image->used : 0;
+    size_t padding = file_length(image) - image->used;
     if (gzip) {
         gzip_pack_sparse(image->bytes, image->used, padding, file);
         return;
@@ -78,6 +83,19 @@ uint8_t *disk_image_sector_to_write(struct disk_image *image, int side, int trac
         image->used = end;
     }
     return image->bytes + index * image->sector_size;
+}
+
+bool disk_image_is_blank(const struct disk_image *image, int side, int track, int sector)
+{
+    const uint8_t *bytes = disk_image_sector(image, side, track, sector);
+    return bytes && (bytes >= image->bytes + image->used ||
+                     memcmp(bytes, bytes + 1, image->sector_size - 1) == 0);
+}
+
+bool disk_image_file_has(const struct disk_image *image, int side, int track, int sector)
+{
+    const uint8_t *bytes = disk_image_sector(image, side, track, sector);
+    return bytes && bytes < image->bytes + file_length(image);
 }
 
 void disk_image_drop_sector(struct disk_image *image, int side, int track, int sector)

@@ -61,6 +61,12 @@ void disk_image_encode(const struct disk_image *image, bool gzip, struct buffer 
 const uint8_t *disk_image_sector(const struct disk_image *image, int side, int track, int sector);
 uint8_t *disk_image_sector_to_write(struct disk_image *image, int side, int track, int sector);
 
+/* Whether the sector is there and holds one byte throughout, as formatting leaves it. */
+bool disk_image_is_blank(const struct disk_image *image, int side, int track, int sector);
+
+/* Whether the sector is there, and the image file does not end before it starts. */
+bool disk_image_file_has(const struct disk_image *image, int side, int track, int sector);
+
 /* Marks a sector as never formatted. */
 void disk_image_drop_sector(struct disk_image *image, int side, int track, int sector);
 

@@ -40,6 +40,7 @@ struct mgt_file {
     uint32_t length;
     bool has_entry;
     uint32_t entry;                        /* CODE: an offset. BASIC: the line to run from */
+    uint8_t flags;                         /* MasterBASIC's, such as for compression */
     uint8_t type_info[MGT_TYPE_INFO_SIZE]; /* BASIC's three lengths; a SCREEN$'s mode - 1 */
     struct tm date;                        /* to the minute; none if tm_mday is 0 */
 
@@ -51,6 +52,12 @@ struct mgt_file {
     uint8_t directory_number; /* a MasterDOS directory's own */
     uint8_t parent_number;    /* meaningless unless some directory has that number */
 };
+
+/* BASIC, an array, CODE or SCREEN$: the types that have a start address, and can be added. */
+bool mgt_is_sam_type(int type);
+
+/* Much as DIR shows it. */
+const char *mgt_type_name(int type);
 
 /* How many entries the directory has room for: 80, or more under MasterDOS. */
 int mgt_slot_count(const struct disk_image *image);
@@ -101,7 +108,10 @@ bool mgt_set_name(struct mgt_file *file, const char *name);
 /* Takes a host file's name. A long one is cut before its suffix. */
 void mgt_name_after_path(struct mgt_file *file, const char *path);
 
-/* Into the first free slot and the first free sectors. The name is not checked against others. */
+/*
+ * Into the first free slot. The name is not checked against others. Blank sectors are preferred, as
+ * other free ones may hold data that a program reads by sector number.
+ */
 enum disk_status mgt_add_file(struct disk_image *image, const struct mgt_file *file,
                               const uint8_t *bytes);
 

@@ -15,6 +15,7 @@ const char *disk_status_text(enum disk_status status)
         [DISK_OFF_THE_DISK] = "it needs a sector that the disk does not have",
         [DISK_CHAIN_LOOPS] = "its chain of sectors runs in a loop",
         [DISK_CHAIN_ENDS_EARLY] = "its chain of sectors ends before its length is reached",
+        [DISK_COMPRESSED] = "MasterBASIC compressed it, and twin8 cannot expand it",
     };
     return texts[status];
 }

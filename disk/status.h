@@ -14,6 +14,7 @@ enum disk_status {
     DISK_OFF_THE_DISK,
     DISK_CHAIN_LOOPS,
     DISK_CHAIN_ENDS_EARLY,
+    DISK_COMPRESSED,
 };
 
 /* The cause, to follow words such as "cannot add 'NAME': ". */

@@ -100,11 +100,7 @@ static void format_disk(struct disk_image *image, enum disk_format format, const
         .sector_count = DFS_SECTORS,
     };
     snprintf(heading.title, sizeof heading.title, "%s", title);
-    disk_image_create(image, format);
-    for (int side = 0; side < image->sides; side++) {
-        dfs_format(image, side, &heading);
-        heading.boot_option = DFS_BOOT_NONE;
-    }
+    dfs_create(image, format, &heading);
 }
 
 static bool finish(struct disk_image *image, bool ok)
@@ -115,9 +111,14 @@ static bool finish(struct disk_image *image, bool ok)
     return ok;
 }
 
-/* A single-sided template is cut off after its last file. */
+static bool refuse_template(const struct builder *builder, const char *path, const char *cause)
+{
+    return diag_error(builder->diagnostics, NO_PLACE, "cannot use '%s' as a template: %s", path,
+                      cause);
+}
+
 static bool load_template(const struct builder *builder, const char *path,
-                          const struct buffer *file)
+                          const struct buffer *file, struct dfs_catalogue *catalogue)
 {
     struct disk_image *image = builder->image;
     enum disk_format format = disk_format_from_name(path) == DISK_DSD ? DISK_DSD : DISK_SSD;
@@ -125,16 +126,32 @@ static bool load_template(const struct builder *builder, const char *path,
                               builder->diagnostics)) {
         return false;
     }
-    struct dfs_catalogue catalogue;
-    enum disk_status status = dfs_read_catalogue(image, 0, &catalogue);
-    size_t used = (size_t)dfs_used_sectors(&catalogue) * DFS_SECTOR_SIZE;
-    if (status != DISK_OK || image->file_length < used) {
-        return diag_error(builder->diagnostics, NO_PLACE, "cannot use '%s' as a template: %s", path,
-                          status != DISK_OK ? disk_status_text(status)
-                                            : "it ends before its last file does");
+    enum disk_status status = dfs_read_catalogue(image, 0, catalogue);
+    if (status != DISK_OK) {
+        return refuse_template(builder, path, disk_status_text(status));
     }
-    if (format == DISK_SSD) {
-        disk_image_set_length(image, used);
+    return image->file_length >= (size_t)dfs_used_sectors(catalogue) * DFS_SECTOR_SIZE ||
+           refuse_template(builder, path, "it ends before its last file does");
+}
+
+static bool check_title(const struct builder *builder, const char *title)
+{
+    return !title || strlen(title) <= DFS_TITLE_LENGTH ||
+           diag_error(builder->diagnostics, NO_PLACE,
+                      "the disk title '%s' is longer than %d characters", title, DFS_TITLE_LENGTH);
+}
+
+/* BeebAsm cuts a template off after its last file. */
+static bool load_beebasm_template(const struct builder *builder,
+                                  const struct beebasm_disk_options *options)
+{
+    struct dfs_catalogue catalogue;
+    if (!load_template(builder, options->template_path, options->template_file, &catalogue)) {
+        return false;
+    }
+    if (builder->image->format == DISK_SSD) {
+        disk_image_set_length(builder->image,
+                              (size_t)dfs_used_sectors(&catalogue) * DFS_SECTOR_SIZE);
     }
     return true;
 }
@@ -143,17 +160,13 @@ static bool start_beebasm_disk(const struct builder *builder,
                                const struct beebasm_disk_options *options)
 {
     if (options->template_path) {
-        return load_template(builder, options->template_path, options->template_file);
-    }
-    const char *title = options->title ? options->title : "";
-    if (strlen(title) > DFS_TITLE_LENGTH) {
-        return diag_error(builder->diagnostics, NO_PLACE,
-                          "the disk title '%s' is longer than %d characters", title,
-                          DFS_TITLE_LENGTH);
+        return load_beebasm_template(builder, options);
     }
     int boot_option = options->boot_name ? DFS_BOOT_EXEC : options->boot_option & 3;
-    format_disk(builder->image, DISK_SSD, title, boot_option, options->cycle);
-    return !options->boot_name || add_boot_file(builder, options->boot_name, false);
+    format_disk(builder->image, DISK_SSD, options->title ? options->title : "", boot_option,
+                options->cycle);
+    return check_title(builder, options->title) &&
+           (!options->boot_name || add_boot_file(builder, options->boot_name, false));
 }
 
 bool bbc_disk_build_as_beebasm(const struct program *program,
@@ -238,20 +251,6 @@ static bool is_text(const struct program_file *file)
     return length == file->length || file->bytes[length] == '\r' || file->bytes[0] == '*';
 }
 
-static bool check_own_boot_file(const struct builder *builder, const struct program_file *file,
-                                const char *boot_name)
-{
-    if (basic_is_tokenised(file->bytes, file->length)) {
-        return diag_error(builder->diagnostics, file->place,
-                          "!BOOT cannot be a BASIC program: give it another name, and use --boot");
-    }
-    if (boot_name) {
-        diag_warning(builder->diagnostics, file->place,
-                     "this !BOOT starts the disk, so --boot %s has no effect", boot_name);
-    }
-    return true;
-}
-
 static bool add_starter(const struct builder *builder, const struct file_list *list,
                         const struct bbc_disk_options *options)
 {
@@ -270,23 +269,63 @@ static bool add_starter(const struct builder *builder, const struct file_list *l
                          basic_is_tokenised(file->bytes, file->length));
 }
 
+/* A template's !BOOT keeps the template's boot option. */
+static bool arrange_boot(const struct builder *builder, const struct file_list *list,
+                         const struct bbc_disk_options *options,
+                         const struct dfs_catalogue *template)
+{
+    const struct program_file *own = find_file(builder, list, boot_file_name);
+    bool has_boot_file = own || dfs_find(template, boot_file_name);
+    if (has_boot_file && options->boot_name) {
+        diag_warning(builder->diagnostics, own ? own->place : NO_PLACE,
+                     "the %s's !BOOT starts the disk, so --boot %s has no effect",
+                     own ? "source" : "template", options->boot_name);
+    }
+    if (own && basic_is_tokenised(own->bytes, own->length)) {
+        return diag_error(builder->diagnostics, own->place,
+                          "!BOOT cannot be a BASIC program: give it another name, and use --boot");
+    }
+    if (own || !has_boot_file) {
+        dfs_set_boot_option(builder->image, 0, own && !is_text(own) ? DFS_BOOT_RUN : DFS_BOOT_EXEC);
+    }
+    return has_boot_file || add_starter(builder, list, options);
+}
+
+static bool start_disk(const struct builder *builder, const struct bbc_disk_options *options,
+                       struct dfs_catalogue *template)
+{
+    enum disk_format format = options->is_double_sided ? DISK_DSD : DISK_SSD;
+    if (!options->template_path) {
+        char title[DFS_TITLE_LENGTH + 1];
+        name_after_source(options->source_path, title, DFS_TITLE_LENGTH);
+        format_disk(builder->image, format, options->title ? options->title : title, DFS_BOOT_NONE,
+                    0);
+        return true;
+    }
+    if (!load_template(builder, options->template_path, options->template_file, template)) {
+        return false;
+    }
+    if (options->title) {
+        dfs_set_title(builder->image, 0, options->title);
+    }
+    return builder->image->format == format ||
+           refuse_template(builder, options->template_path,
+                           "it and the output must both be .ssd, or both .dsd");
+}
+
 bool bbc_disk_build(const struct program *program, const struct bbc_disk_options *options,
                     struct disk_image *image, struct diagnostics *diagnostics)
 {
-    char title[DFS_TITLE_LENGTH + 1];
     char name[DFS_NAME_LENGTH + 1];
-    name_after_source(options->source_path, title, DFS_TITLE_LENGTH);
     name_after_source(options->source_path, name, DFS_NAME_LENGTH);
     struct builder builder = {image, diagnostics, name, false};
+    struct dfs_catalogue template = {0};
     struct file_list list = {0};
     list_files(program, &list);
-
-    const struct program_file *own = find_file(&builder, &list, boot_file_name);
-    format_disk(image, options->is_double_sided ? DISK_DSD : DISK_SSD, title,
-                own && !is_text(own) ? DFS_BOOT_RUN : DFS_BOOT_EXEC, 0);
-    bool ok = own ? check_own_boot_file(&builder, own, options->boot_name)
-                  : add_starter(&builder, &list, options);
-    ok = ok && add_files(&builder, list.files.items, list.files.count);
+    *image = (struct disk_image){0};
+    bool ok = check_title(&builder, options->title) && start_disk(&builder, options, &template) &&
+              arrange_boot(&builder, &list, options, &template) &&
+              add_files(&builder, list.files.items, list.files.count);
     free(list.files.items);
     return finish(image, ok);
 }

@@ -6,14 +6,17 @@
 #include "disk/image.h"
 
 struct bbc_disk_options {
-    const char *source_path; /* names the disk, and any code that the source does not name */
-    const char *boot_name;   /* --boot, or NULL */
-    bool is_double_sided;    /* a .dsd: files named :2.NAME go on its second side */
+    const char *source_path;   /* names the disk, and any code that the source does not name */
+    const char *boot_name;     /* --boot, or NULL */
+    const char *title;         /* --title, or NULL */
+    const char *template_path; /* --template, or NULL: a disk to add the files to */
+    const struct buffer *template_file;
+    bool is_double_sided; /* a .dsd: files named :2.NAME go on its second side */
 };
 
 /*
  * A disk that starts on Shift-Break, with the program's files; with no SAVE, also the span that was
- * assembled. The source's own !BOOT starts it, else `boot_name`, else the last SAVE.
+ * assembled. The source's or the template's !BOOT starts it, else `boot_name`, else the last SAVE.
  */
 bool bbc_disk_build(const struct program *program, const struct bbc_disk_options *options,
                     struct disk_image *image, struct diagnostics *diagnostics);

@@ -1,0 +1,43 @@
+/* What volume.c needs of each file system, and what it offers them. Private to disk/. */
+#ifndef TWIN8_DISK_FILE_SYSTEM_H
+#define TWIN8_DISK_FILE_SYSTEM_H
+
+#include "disk/volume.h"
+
+struct file_system {
+    /* Fills in the sides and files. A side that cannot be read has no files. */
+    void (*list)(struct volume *volume);
+
+    /* Reports damage as errors. */
+    void (*check)(struct volume *volume, int side);
+
+    /* The path that the list has for a file that a user names so. */
+    const char *(*full_path)(struct volume *volume, const char *path);
+
+    void (*name_after_path)(struct volume_file *file, const char *path);
+
+    /* Completes a new file's name, side, path and addresses, or reports why they do not suit. */
+    bool (*prepare)(struct volume *volume, struct volume_file *file, const uint8_t *bytes);
+
+    enum disk_status (*read)(struct volume *volume, const struct volume_file *file,
+                             struct buffer *contents);
+    enum disk_status (*add)(struct volume *volume, const struct volume_file *file,
+                            const uint8_t *bytes);
+    void (*remove)(struct volume *volume, const struct volume_file *file);
+};
+
+extern const struct file_system dfs_file_system;
+extern const struct file_system mgt_file_system;
+
+void volume_format_dfs(struct volume *volume, const struct volume_format *format);
+
+/* A copy in which each byte that is not printable ASCII is written %XX. */
+const char *volume_printable(struct volume *volume, const char *text);
+
+/* An error and a warning, each led by the image's name. The first returns false. */
+bool volume_error(struct volume *volume, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+void volume_warning(struct volume *volume, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+#endif
