@@ -20,6 +20,8 @@ libassembler_a_SOURCES = \
 	asm/beebasm_labels.c asm/beebasm_labels.h \
 	asm/beebasm_listing.c \
 	asm/blocks.c \
+	asm/checks.h \
+	asm/cycles.c \
 	asm/data.c \
 	asm/define.c \
 	asm/dialect.c asm/dialect.h \
@@ -27,6 +29,7 @@ libassembler_a_SOURCES = \
 	asm/engine.h \
 	asm/evaluate.c asm/evaluate.h \
 	asm/events.h \
+	asm/expect.c \
 	asm/export.c \
 	asm/files.c asm/files.h \
 	asm/flow.c \
@@ -50,6 +53,7 @@ libassembler_a_SOURCES = \
 	asm/strings.c \
 	asm/structs.c \
 	asm/symbols.h \
+	asm/tests.c \
 	asm/text_macros.c \
 	asm/value.h \
 	asm/value_macros.c \

@@ -47,6 +47,7 @@ static void begin_pass(struct engine *engine)
     output_begin_pass(engine);
     scopes_begin_pass(engine);
     select_instruction_set(engine, engine->options->instruction_set);
+    tests_begin_pass(engine);
     symbols_predefine(engine);
     choose_watchers(engine);
     notify(engine, (struct event){.kind = EVENT_PASS});
@@ -58,7 +59,9 @@ static void end_pass(struct engine *engine)
         report_error(engine, VECTOR_LAST(engine->structs)->statement->place,
                      "this STRUCT has no ENDS");
     }
+    cycles_settle(engine, SETTLE_ALL);
     output_end_pass(engine);
+    tests_end_pass(engine);
     symbols_end_pass(engine);
 }
 
@@ -90,6 +93,8 @@ static void adopt_comet(struct engine *engine)
 
 static void free_engine(struct engine *engine)
 {
+    tests_finish(engine);
+    free(engine->cycle_questions.all.items);
     free(engine->structs.items);
     buffer_free(&engine->printed);
     buffer_free(&engine->scratch);

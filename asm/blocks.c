@@ -33,6 +33,7 @@ void run_clear(struct engine *engine, const struct statement *statement)
 {
     struct output *output = &engine->output;
     struct span span;
+    cycles_settle(engine, SETTLE_ASSEMBLED);
     output->is_run_spoiled = !evaluate_span(engine, statement->arguments, &span);
     memset(output->bytes + span.start, 0, span.end - span.start);
     memset(output->marks + span.start, 0, span.end - span.start);
@@ -75,6 +76,8 @@ void run_copyblock(struct engine *engine, const struct statement *statement)
         return;
     }
     engine->steps_left -= length;
+    cycles_settle(engine, SETTLE_ASSEMBLED);
+    tests_note_taken(engine, to, length);
     span_include(&output->dirty, to, to + length);
     span_include(&output->contents, to, to + length);
 

@@ -98,6 +98,7 @@ struct symbol *symbol_define(struct engine *engine, struct reference reference, 
         symbol->defined_pass = engine->pass;
         symbol->place = reference.place;
         symbol->offset = engine->output.offset;
+        symbol->is_in_test = engine->testing.opener != NULL;
     } else if (symbol->kind != kind || !can_be_set_again(kind)) {
         return repeat(engine, symbol, reference, kind, value);
     }
@@ -133,9 +134,11 @@ static size_t depth_reached(struct engine *engine, const struct statement *label
     bool goes_out = label->reach == LABEL_OUTER || label->reach == LABEL_GLOBAL;
     while (goes_out && depth > GLOBAL_DEPTH) {
         enum scope_kind kind = scopes[depth].kind;
-        if (kind == SCOPE_RANGE_TURN || kind == SCOPE_VALUE_MACRO) {
+        if (kind >= SCOPE_TEST) {
             report_error(engine, label->place, "a label cannot be defined outside its %s",
-                         kind == SCOPE_RANGE_TURN ? "loop" : "macro");
+                         kind == SCOPE_TEST         ? "test"
+                         : kind == SCOPE_RANGE_TURN ? "loop"
+                                                    : "macro");
             symbols_excuse(engine, label, label + 1);
             break;
         }
@@ -159,6 +162,9 @@ void run_label(struct engine *engine, const struct statement *statement)
     struct symbol *symbol =
         symbol_define(engine, reference, depth, SYMBOL_LABEL, integer_value(engine->output.pc),
                       engine->has_lost_bytes ? TAINT_DOUBTFUL : 0);
+    if (symbol) {
+        expectations_note_label(engine, symbol);
+    }
     if (symbol && !reference.is_local) {
         engine->symbols.open.items[depth].last_label = symbol;
         symbol_count_reference(&engine->symbols, symbol);

@@ -16,12 +16,18 @@ static inline void emit(struct engine *engine, const uint8_t *bytes, size_t leng
     }
     uint8_t *to = output->bytes + offset;
     uint8_t *marks_to = output->marks + offset;
-    uint8_t mark = engine->rules.allows_overwriting ? 0 : MARK_USED;
     for (size_t i = 0; i < length; i++) {
         to[i] = bytes[i];
-        marks_to[i] = mark;
+        marks_to[i] = MARK_USED;
     }
     output_advance(output, length);
+}
+
+static inline void emit_instruction(struct engine *engine, const uint8_t *bytes, size_t length)
+{
+    uint8_t *first_mark = engine->output.marks + engine->output.offset;
+    emit(engine, bytes, length);
+    *first_mark |= MARK_INSTRUCTION | engine->m6502.set << MARK_SET_SHIFT;
 }
 
 void report_misfit(struct engine *engine, place_t place, int64_t value, int size);

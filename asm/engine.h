@@ -9,6 +9,7 @@
 #define TWIN8_ASM_ENGINE_H
 
 #include "asm/assemble.h"
+#include "asm/checks.h"
 #include "asm/events.h"
 #include "asm/output.h"
 #include "asm/symbols.h"
@@ -62,6 +63,38 @@ struct dependence {
     const struct symbol *late_symbol;
 };
 
+struct testing {
+    struct checks checks;
+    const struct statement *opener; /* of the test that is being assembled, or NULL */
+    struct output other_output;     /* a test's memory or, during a test, the program's */
+    size_t first_line;
+    enum instruction_set set; /* outside the test */
+
+    uint8_t *is_taken; /* by address: the program uses it */
+    uint32_t home;     /* where a test goes unless it says; 0 if there is no room */
+    uint32_t longest;
+};
+
+struct cycle_range {
+    uint32_t address;
+    uint32_t offset;
+    uint32_t length;
+    bool is_in_test;
+    bool wants_most;
+};
+
+struct cycle_question {
+    struct cycle_range range;
+    bool is_open;
+    struct value answer;
+};
+
+/* Those about code further down. The nth of one pass is the nth of the next. */
+struct cycle_questions {
+    VECTOR(struct cycle_question) all;
+    size_t asked_count;
+};
+
 struct engine {
     const struct asm_options *options;
     struct syntax syntax;
@@ -101,11 +134,15 @@ struct engine {
     struct m6502_encoder m6502;
     uint8_t character_map[256];
     uint32_t random_state;
+    struct testing testing;
+    struct cycle_questions cycle_questions;
 
     /* The expression. */
     struct dependence dependence;
     enum sight sight;
     int eval_depth;
+    const struct machine_view *view; /* only while an EXPECT is being checked */
+    struct buffer *explanation;
 
     /* Any of the rest takes statements off the quick path. */
     bool is_watched;

@@ -73,10 +73,16 @@ bool evaluate_end_layout(struct engine *engine)
     if (!(evaluate_end(engine) & TAINT_LATE)) {
         return true;
     }
+    const struct expr *use = engine->dependence.late_use;
+    if (use->op == OP_LEAST_CYCLES || use->op == OP_MOST_CYCLES) {
+        return report_error(engine, use->place,
+                            "this decides the layout, so it can count only code above this line");
+    }
+
     /* One without a value has had, or will have, an error of its own. */
     const struct symbol *symbol = engine->dependence.late_symbol;
     if (symbol && symbol->value.type != VALUE_UNKNOWN) {
-        report_error(engine, engine->dependence.late_use->place,
+        report_error(engine, use->place,
                      "'%s' decides the layout, so it must be known by this line",
                      symbol->name->text);
         report_note(engine, symbol->place,
@@ -206,7 +212,13 @@ struct value evaluate_slowly(struct engine *engine, const struct expr *expr)
         return evaluate_operand(engine, expr);
     case OP_IS_IMMEDIATE:
         return evaluate_is_immediate(engine, expr);
+    case OP_LEAST_CYCLES:
+    case OP_MOST_CYCLES:
+        return evaluate_cycles(engine, expr);
     default:
+        if (expr->op <= OP_LAST_STATE) {
+            return evaluate_state(engine, expr);
+        }
         return expr->op >= OP_FIRST_NUMBER_FUNCTION ? evaluate_function(engine, expr)
                                                     : evaluate_binary(engine, expr);
     }

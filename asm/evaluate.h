@@ -87,6 +87,13 @@ bool evaluate_layout_in_range(struct engine *engine, const struct expr *expr, co
 struct value evaluate_text(struct engine *engine, const char *text, size_t length,
                            const char *label, place_t origin);
 
+/* expect.c, cycles.c */
+struct value evaluate_state(struct engine *engine, const struct expr *expr);
+struct value evaluate_cycles(struct engine *engine, const struct expr *expr);
+
+/* print.c. If the false condition is a comparison, says what its sides were and returns true. */
+bool explain_comparison(struct engine *engine, const struct expr *condition, struct buffer *text);
+
 /* arithmetic.c */
 struct value apply_binary(struct engine *engine, const struct expr *expr, struct value left,
                           struct value right);

@@ -33,7 +33,7 @@ static bool is_wanted(const struct engine *engine, const struct symbol *symbol)
     bool is_named_outside = symbol->depth <= GLOBAL_DEPTH || symbol->name->text[0] == '@';
     return symbol->defined_pass == engine->pass && is_number(symbol->value) &&
            symbol->kind != SYMBOL_BUILT_IN && (is_named_outside || symbol->kind == SYMBOL_LABEL) &&
-           !symbol->is_in_named_scope;
+           !symbol->is_in_named_scope && !symbol->is_in_test;
 }
 
 void symbols_export(struct engine *engine)

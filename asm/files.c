@@ -93,19 +93,23 @@ static bool try_beside(struct search *search, const char *path)
     return try_folder(search, path, path_base_name(path) - path);
 }
 
-/* Within a macro, the name may come from the file that called it or the one that defined it. */
-static bool try_beside_sources(struct search *search)
+/* Its path; empty while the command line's definitions are evaluated. */
+static const char *running_file(const struct engine *engine)
 {
-    const struct engine *engine = search->engine;
     const struct frame *frame = engine->frame;
     while (frame && frame->macro) {
         frame = frame->parent;
     }
-    if (frame && try_beside(search, frame->source->path)) {
-        return true;
-    }
-    return frame != engine->frame &&
-           try_beside(search, sources_find(&engine->program->sources, search->place)->path);
+    return frame ? frame->source->path : "";
+}
+
+/* Within a macro, the name may come from the file that called it or the one that defined it. */
+static bool try_beside_sources(struct search *search)
+{
+    const struct engine *engine = search->engine;
+    return try_beside(search, running_file(engine)) ||
+           (engine->frame && engine->frame->macro &&
+            try_beside(search, sources_find(&engine->program->sources, search->place)->path));
 }
 
 static bool try_everywhere(struct search *search, bool prefers_working_folder)
@@ -178,6 +182,19 @@ const struct file *file_open(struct engine *engine, const struct string *name, p
         file->length = contents.length;
     }
     return file;
+}
+
+const char *file_locate(struct engine *engine, const struct string *name, place_t place)
+{
+    struct search search = {.engine = engine, .name = name->bytes, .place = place};
+    if (!try_everywhere(&search, false)) {
+        try_beside(&search, running_file(engine));
+    }
+    const char *path = arena_copy(&engine->program->arena, search.path.bytes, search.path.length);
+    report_memory_use(engine, search.path.length + 8);
+    buffer_free(&search.path);
+    engine->steps_left -= STEPS_PER_SEARCH;
+    return path;
 }
 
 void file_replace(struct engine *engine, const char *path, const struct program_file *saved)

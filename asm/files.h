@@ -20,6 +20,10 @@ const struct file *file_open(struct engine *engine, const struct string *name, p
                              bool prefers_working_folder);
 struct file *file_open_text(struct engine *engine, const struct string *name, place_t place);
 
+/* Where the file is or, if it is nowhere, where it should be written. The program keeps the text.
+ */
+const char *file_locate(struct engine *engine, const struct string *name, place_t place);
+
 /* If the host file at that path has been read, later readers get the saved bytes. */
 void file_replace(struct engine *engine, const char *path, const struct program_file *saved);
 

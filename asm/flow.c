@@ -42,15 +42,14 @@ void run_later_arm(struct engine *engine, const struct statement *statement)
     engine->next = find_endif(statement) + 1;
 }
 
-static const char *describe(enum scope_kind kind)
-{
-    return kind == SCOPE_BRACES ? "'{'" : kind == SCOPE_NAMED ? "SCOPE" : "FOR";
-}
-
-static const char *describe_end(enum scope_kind kind)
-{
-    return kind == SCOPE_BRACES ? "'}'" : kind == SCOPE_NAMED ? "ENDSCOPE" : "NEXT";
-}
+static const struct {
+    const char *opener;
+    const char *closer;
+} words[] = {
+    [SCOPE_BRACES] = {"'{'", "'}'"},      [SCOPE_NAMED] = {"SCOPE", "ENDSCOPE"},
+    [SCOPE_TEST] = {"TEST", "ENDTEST"},   [SCOPE_RANGE_TURN] = {"FOR", "NEXT"},
+    [SCOPE_COUNT_TURN] = {"FOR", "NEXT"},
+};
 
 static struct scope *open_block(struct engine *engine, enum scope_kind kind,
                                 const struct statement *statement, struct loop loop)
@@ -73,6 +72,8 @@ static void close_for_good(struct engine *engine)
     close_block(engine);
     if (scope.kind == SCOPE_RANGE_TURN) {
         scope_remove_temporary(engine, scope.loop.variable);
+    } else if (scope.kind == SCOPE_TEST) {
+        leave_test(engine);
     }
 }
 
@@ -80,8 +81,8 @@ void close_scopes_above(struct engine *engine, size_t depth)
 {
     while (engine->symbols.open.count > depth + 1) {
         const struct scope *scope = scope_innermost(engine);
-        report_error(engine, scope->opener->place, "this %s has no %s", describe(scope->kind),
-                     describe_end(scope->kind));
+        report_error(engine, scope->opener->place, "this %s has no %s", words[scope->kind].opener,
+                     words[scope->kind].closer);
         close_for_good(engine);
     }
 }
@@ -103,8 +104,8 @@ static struct scope *scope_to_close(struct engine *engine, const struct statemen
             return scope_innermost(engine);
         }
     }
-    report_error(engine, statement->place, "this %s has no %s", describe_end(wanted),
-                 describe(wanted));
+    report_error(engine, statement->place, "this %s has no %s", words[wanted].closer,
+                 words[wanted].opener);
     return NULL;
 }
 
@@ -131,6 +132,18 @@ void run_end_scope(struct engine *engine, const struct statement *statement)
 {
     if (scope_to_close(engine, statement, SCOPE_NAMED)) {
         close_block(engine);
+    }
+}
+
+void open_test_scope(struct engine *engine, const struct statement *statement)
+{
+    open_block(engine, SCOPE_TEST, statement, (struct loop){0});
+}
+
+void run_end_test(struct engine *engine, const struct statement *statement)
+{
+    if (scope_to_close(engine, statement, SCOPE_TEST)) {
+        close_for_good(engine);
     }
 }
 

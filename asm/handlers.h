@@ -22,8 +22,29 @@ statement_handler run_label, run_assign, run_equ, run_let;
 
 /* flow.c */
 statement_handler run_if, run_later_arm, run_for_range, run_for_count, run_next, run_repeat;
-statement_handler run_open_brace, run_close_brace, run_scope, run_end_scope;
+statement_handler run_open_brace, run_close_brace, run_scope, run_end_scope, run_end_test;
+void open_test_scope(struct engine *engine, const struct statement *statement);
 void close_scopes_above(struct engine *engine, size_t depth);
+
+/* tests.c */
+statement_handler run_test;
+void tests_begin_pass(struct engine *engine);
+void tests_end_pass(struct engine *engine);
+void tests_finish(struct engine *engine);
+void tests_note_taken(struct engine *engine, uint32_t address, uint32_t length);
+void leave_test(struct engine *engine);
+
+/* For the statements that shape the program, which a test may not do. */
+bool is_outside_test(struct engine *engine, const struct statement *statement);
+
+/* expect.c */
+statement_handler run_expect, run_expect_screen;
+void expectations_note_label(struct engine *engine, struct symbol *label);
+const char *keep_text(struct engine *engine, const struct string *string);
+
+/* cycles.c. Answers the open questions that are due, and any whose range is now assembled. */
+enum settling { SETTLE_ASSEMBLED, SETTLE_TEST, SETTLE_ALL };
+void cycles_settle(struct engine *engine, enum settling settling);
 
 /* structs.c */
 statement_handler run_struct, run_field, run_end_struct;

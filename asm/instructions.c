@@ -169,7 +169,7 @@ void run_m6502(struct engine *engine, const struct statement *statement)
     if (encoder->set == SET_65C02 && m6502_form(SET_6502, bytes[0])->mnemonic == MNEMONIC_NONE) {
         engine->program->needs_65c02 = true;
     }
-    emit(engine, bytes, length);
+    emit_instruction(engine, bytes, length);
 }
 
 void run_asm(struct engine *engine, const struct statement *statement)
@@ -263,5 +263,5 @@ void run_z80(struct engine *engine, const struct statement *statement)
         }
     }
     uint8_t bytes[LONGEST_INSTRUCTION];
-    emit(engine, bytes, z80_encode(statement->z80, values, bytes));
+    emit_instruction(engine, bytes, z80_encode(statement->z80, values, bytes));
 }

@@ -183,6 +183,7 @@ struct value symbol_read(struct engine *engine, const struct expr *name)
         note_late_use(engine, name, NULL);
         return no_value(engine, name, UNKNOWN_VALUE);
     }
+    engine->symbols.last_read = symbol;
     note_early_use(engine, symbol);
     if (!has_earlier) {
         note_late_use(engine, name, symbol);

@@ -23,17 +23,28 @@ void span_include(struct span *span, uint32_t start, uint32_t end)
     }
 }
 
+/* The slack lets an instruction be read or written whole, whatever its length. */
+static void allocate(struct output *output, uint32_t size, uint32_t address_mask)
+{
+    output->size = size;
+    output->address_mask = address_mask;
+    output->bytes = memory_alloc(size + LONGEST_INSTRUCTION);
+    output->marks = memory_alloc(size + LONGEST_INSTRUCTION);
+}
+
+void output_create_plain(struct output *output)
+{
+    allocate(output, ADDRESS_COUNT, UINT32_MAX);
+}
+
 void output_create(struct engine *engine)
 {
-    struct output *output = &engine->output;
-    bool is_paged = engine->rules.origin_rule != ORIGIN_IS_OFFSET;
-    output->size = is_paged ? PAGE_COUNT * PAGE_SIZE : ADDRESS_COUNT;
-    output->address_mask = is_paged ? ADDRESS_COUNT - 1 : UINT32_MAX;
-
-    /* The slack lets an instruction be read or written whole, whatever its length. */
-    output->bytes = memory_alloc(output->size + LONGEST_INSTRUCTION);
-    output->marks = memory_alloc(output->size + LONGEST_INSTRUCTION);
-    engine->program->memory = output->bytes;
+    if (engine->rules.origin_rule == ORIGIN_IS_OFFSET) {
+        output_create_plain(&engine->output);
+    } else {
+        allocate(&engine->output, PAGE_COUNT * PAGE_SIZE, ADDRESS_COUNT - 1);
+    }
+    engine->program->memory = engine->output.bytes;
 }
 
 void output_free(struct output *output)
@@ -58,9 +69,10 @@ static void begin_run(struct output *output, uint32_t offset)
     output->run_start = offset;
     output->reserved_count = output->emitted_count;
     output->is_run_spoiled = false;
+    output->label_offset = 0;
 }
 
-static void end_run(struct engine *engine)
+void output_end_run(struct engine *engine)
 {
     struct output *output = &engine->output;
     if (output->filled > output->run_start) {
@@ -69,7 +81,8 @@ static void end_run(struct engine *engine)
     if (output->emitted_count > output->reserved_count) {
         span_include(&output->contents, output->run_start, output->filled);
         uint32_t first_address = output->pc - (output->offset - output->run_start);
-        if (engine->rules.origin_rule == ORIGIN_IS_IN_PAGES && !output->source_goes_below_pages &&
+        if (engine->rules.origin_rule == ORIGIN_IS_IN_PAGES && !engine->testing.opener &&
+            !output->source_goes_below_pages &&
             (first_address & output->address_mask) < PAGE_SIZE) {
             output->source_goes_below_pages = true;
             engine->must_repeat = true;
@@ -78,6 +91,22 @@ static void end_run(struct engine *engine)
     if (output->has_dump && output->filled > 0) {
         span_include(&output->dumped, output->run_start, output->filled);
     }
+}
+
+void output_restart_plain(struct output *output, uint32_t address)
+{
+    memset(output->marks + output->dirty.start, 0, output->dirty.end - output->dirty.start);
+    output->dirty = (struct span){0};
+    output->pc = address;
+    begin_run(output, address);
+}
+
+/* The addresses since the last ORG are the program's, whether or not they hold bytes. */
+static void leave_origin(struct engine *engine, uint32_t next_origin)
+{
+    struct output *output = &engine->output;
+    tests_note_taken(engine, output->origin, (output->pc - output->origin) & output->address_mask);
+    output->origin = next_origin;
 }
 
 void output_begin_pass(struct engine *engine)
@@ -91,6 +120,7 @@ void output_begin_pass(struct engine *engine)
     engine->steps_left -= length / BYTES_PER_STEP;
     output->pc = engine->rules.first_address;
     output->line_address = output->pc;
+    output->origin = output->pc;
     output->last_emitted_count = output->emitted_count;
     output->emitted_count = 0;
     output->contents = (struct span){0};
@@ -105,7 +135,8 @@ void output_end_pass(struct engine *engine)
 {
     struct output *output = &engine->output;
     struct program *program = engine->program;
-    end_run(engine);
+    output_end_run(engine);
+    leave_origin(engine, 0);
     engine->must_repeat |= output->emitted_count != output->last_emitted_count;
     struct span span = output->has_dump ? output->dumped : output->contents;
     program->start = span.start;
@@ -180,8 +211,8 @@ void output_emit_slowly(struct engine *engine, const uint8_t *bytes, uint8_t fil
     }
     if (!engine->rules.allows_overwriting) {
         check_marks(engine, length);
-        memset(output->marks + output->offset, MARK_USED, length);
     }
+    memset(output->marks + output->offset, MARK_USED, length);
     if (bytes) {
         memcpy(output->bytes + output->offset, bytes, length);
     } else {
@@ -193,7 +224,7 @@ void output_emit_slowly(struct engine *engine, const uint8_t *bytes, uint8_t fil
 
 static void move_to(struct engine *engine, uint32_t offset)
 {
-    end_run(engine);
+    output_end_run(engine);
     begin_run(&engine->output, offset);
 }
 
@@ -228,6 +259,9 @@ void run_org(struct engine *engine, const struct statement *statement)
         return;
     }
     address = fit_value(engine, statement->arguments[0]->place, address, 2);
+    bool is_in_sam_test = engine->testing.opener && rule != ORIGIN_IS_OFFSET;
+    rule = is_in_sam_test ? ORIGIN_LEAVES_IT : rule;
+    leave_origin(engine, address);
     if (rule == ORIGIN_IS_OFFSET || (rule == ORIGIN_IS_IN_PAGES && !output->has_dump)) {
         move_to(engine, offset_of(engine, address));
         engine->has_lost_bytes = false;
@@ -242,6 +276,9 @@ static bool evaluate_dump(struct engine *engine, const struct statement *stateme
 {
     const struct expr *const *arguments = statement->arguments;
     int64_t page = -1;
+    if (!is_outside_test(engine, statement)) {
+        return false;
+    }
     if (statement->argument_count == 1) {
         if (!evaluate_layout_in_range(engine, arguments[0], "DUMP's address", PAGE_SIZE,
                                       (PAGE_COUNT + 1) * PAGE_SIZE - 1, offset)) {
@@ -283,6 +320,9 @@ static void set_entry(struct engine *engine, const struct statement *statement, 
 
 void run_autoexec(struct engine *engine, const struct statement *statement)
 {
+    if (!is_outside_test(engine, statement)) {
+        return;
+    }
     if (engine->output.has_entry) {
         report_error(engine, statement->place, "AUTOEXEC may be used only once");
         report_note(engine, engine->output.entry_place, "the first is here");

@@ -8,7 +8,8 @@
 
 struct engine;
 
-enum { MARK_USED = 1, MARK_GUARDED = 2 };
+/* An instruction's first byte also has its instruction set, in the top bits. */
+enum { MARK_USED = 1, MARK_GUARDED = 2, MARK_INSTRUCTION = 4, MARK_SET_SHIFT = 3 };
 
 /* Offsets; `end` is exclusive. Empty if `end` is 0. */
 struct span {
@@ -27,6 +28,8 @@ struct output {
     uint32_t line_address; /* the pc when the statement began */
     uint32_t filled;       /* just after the last byte emitted, or at the last move */
     uint64_t emitted_count;
+    uint32_t origin;       /* the address that the last ORG set */
+    uint32_t label_offset; /* of the last label, plus 1 */
 
     /* A run lasts from one move of the offset to the next. */
     uint32_t run_start;
@@ -51,6 +54,12 @@ struct output {
 void output_create(struct engine *engine);
 void output_begin_pass(struct engine *engine);
 void output_end_pass(struct engine *engine);
+void output_end_run(struct engine *engine);
+
+/* For tests: 64K, in which an offset is an address. */
+void output_create_plain(struct output *output);
+void output_restart_plain(struct output *output, uint32_t address);
+
 void output_free(struct output *output);
 
 /* With no `bytes`, emits `fill` that many times. */

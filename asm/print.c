@@ -5,22 +5,50 @@
 
 #include <inttypes.h>
 
-static void report_assertion(struct engine *engine, const struct expr *condition)
+static void explain_difference(const struct string *a, const struct string *b, struct buffer *text)
+{
+    size_t at = 0;
+    while (at < a->length && at < b->length && a->bytes[at] == b->bytes[at]) {
+        at++;
+    }
+    if (at < a->length && at < b->length) {
+        buffer_printf(
+            text, "they first differ at offset %zu (&%zX): &%02X on the left, &%02X on the right",
+            at, at, (uint8_t)a->bytes[at], (uint8_t)b->bytes[at]);
+    } else {
+        buffer_printf(text, "they agree for %zu bytes; the left has %u and the right %u", at,
+                      a->length, b->length);
+    }
+}
+
+bool explain_comparison(struct engine *engine, const struct expr *condition, struct buffer *text)
 {
     static const char *const signs[] = {"==", "!=", "<", "<=", ">", ">="};
-    struct buffer sides = {0};
-    if (condition->op >= OP_EQUAL && condition->op <= OP_GREATER_OR_EQUAL) {
-        struct value left = evaluate(engine, condition->first);
-        struct value right = evaluate(engine, condition->rest[0]);
-        if (is_number(left) && is_number(right)) {
-            buffer_add_text(&sides, ": ");
-            add_number_text(&sides, left);
-            buffer_printf(&sides, " %s ", signs[condition->op - OP_EQUAL]);
-            add_number_text(&sides, right);
-            buffer_add_text(&sides, " is false");
-        }
+    if (condition->op < OP_EQUAL || condition->op > OP_GREATER_OR_EQUAL) {
+        return false;
     }
-    report_error(engine, condition->place, "assertion failed%s", buffer_text(&sides));
+    struct value left = evaluate(engine, condition->first);
+    struct value right = evaluate(engine, condition->rest[0]);
+    if (left.type == VALUE_STRING && right.type == VALUE_STRING) {
+        explain_difference(left.string, right.string, text);
+        return true;
+    }
+    if (!is_number(left) || !is_number(right)) {
+        return false;
+    }
+    add_number_text(text, left);
+    buffer_printf(text, " %s ", signs[condition->op - OP_EQUAL]);
+    add_number_text(text, right);
+    buffer_add_text(text, " is false");
+    return true;
+}
+
+static void report_assertion(struct engine *engine, const struct expr *condition)
+{
+    struct buffer sides = {0};
+    bool is_explained = explain_comparison(engine, condition, &sides);
+    report_error(engine, condition->place, "assertion failed%s%s", is_explained ? ": " : "",
+                 buffer_text(&sides));
     buffer_free(&sides);
 }
 

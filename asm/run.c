@@ -47,6 +47,8 @@ static statement_handler *const handlers[STMT_KIND_COUNT] = {
     [STMT_CLOSE_BRACE] = run_close_brace,
     [STMT_SCOPE] = run_scope,
     [STMT_END_SCOPE] = run_end_scope,
+    [STMT_TEST] = run_test,
+    [STMT_END_TEST] = run_end_test,
     [STMT_STRUCT] = run_struct,
     [STMT_FIELD] = run_field,
     [STMT_END_STRUCT] = run_end_struct,
@@ -78,6 +80,8 @@ static statement_handler *const handlers[STMT_KIND_COUNT] = {
     [STMT_PUTFILE] = run_put,
     [STMT_PUTTEXT] = run_put,
     [STMT_PUTBASIC] = run_put,
+    [STMT_EXPECT] = run_expect,
+    [STMT_EXPECT_SCREEN] = run_expect_screen,
     [STMT_ASSERT] = run_assert,
     [STMT_ERROR] = run_error,
     [STMT_PRINT] = run_print,
@@ -86,6 +90,19 @@ static statement_handler *const handlers[STMT_KIND_COUNT] = {
     [STMT_SOURCELINE] = run_sourceline,
 };
 
+/* A jump passes through the EXPECTs at its target only if they follow the label that it names. */
+static uint32_t expectations_before_target(struct engine *engine, const struct statement *statement)
+{
+    bool is_instruction = statement->kind == STMT_M6502 || statement->kind == STMT_Z80;
+    const struct expr *target = statement->operands[statement->operands[1] != NULL];
+    if (!is_instruction || !target || (target->op != OP_SYMBOL && target->op != OP_LOCAL)) {
+        return UINT32_MAX;
+    }
+    const struct symbol *label =
+        target->op == OP_LOCAL ? engine->symbols.last_read : symbol_peek(engine, target->name);
+    return label && label->kind == SYMBOL_LABEL ? label->expectations_before : UINT32_MAX;
+}
+
 static void record_line(struct engine *engine, const struct statement *statement,
                         const struct event *after)
 {
@@ -93,6 +110,7 @@ static void record_line(struct engine *engine, const struct statement *statement
         .place = statement->place,
         .offset = after->bytes - engine->output.bytes,
         .length = after->length,
+        .expectations_before = expectations_before_target(engine, statement),
         .address = after->address,
         .is_instruction = statement->kind == STMT_M6502 || statement->kind == STMT_Z80,
         .first_byte = after->bytes[0],
@@ -112,8 +130,9 @@ static void run_watched(struct engine *engine, const struct statement *statement
         handlers[statement->kind](engine, statement);
     }
 
-    /* If it ran other statements, the bytes are theirs. */
-    if (engine->statement == statement) {
+    /* If it ran other statements, the bytes are theirs. A test changes the memory itself. */
+    if (engine->statement == statement && statement->kind != STMT_TEST &&
+        statement->kind != STMT_END_TEST) {
         after.length = engine->output.emitted_count - emitted_before;
         after.bytes = output_last(&engine->output, after.length);
     }

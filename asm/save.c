@@ -89,7 +89,8 @@ static bool is_worth_making(struct reader *reader)
     if (peek(reader)) {
         complain(reader, "there are too many arguments");
     }
-    return !reader->has_failed && reader->engine->pass > 1;
+    return !reader->has_failed && reader->engine->pass > 1 &&
+           is_outside_test(reader->engine, reader->statement);
 }
 
 static void add_file(struct engine *engine, const struct string *name, struct program_file file)

@@ -14,10 +14,11 @@ enum { LONGEST_TIME = 256 };
 
 /* The kinds of each function's operands: s for a string, i for an integer, n for any number. */
 static const char signatures[OP_COUNT][4] = {
-    [OP_LEN] = "s",   [OP_ASC] = "s",     [OP_CHR] = "i",       [OP_UPPER] = "s",
-    [OP_LOWER] = "s", [OP_LEFT] = "si",   [OP_RIGHT] = "si",    [OP_MID] = "sii",
-    [OP_STR] = "n",   [OP_STR_HEX] = "i", [OP_PRINT_HEX] = "i", [OP_REPEAT_STRING] = "is",
-    [OP_VAL] = "s",   [OP_EVAL] = "s",    [OP_TIME] = "s",      [OP_FILE_SIZE] = "s",
+    [OP_LEN] = "s",        [OP_ASC] = "s",     [OP_CHR] = "i",       [OP_UPPER] = "s",
+    [OP_LOWER] = "s",      [OP_LEFT] = "si",   [OP_RIGHT] = "si",    [OP_MID] = "sii",
+    [OP_STR] = "n",        [OP_STR_HEX] = "i", [OP_PRINT_HEX] = "i", [OP_REPEAT_STRING] = "is",
+    [OP_VAL] = "s",        [OP_EVAL] = "s",    [OP_TIME] = "s",      [OP_FILE_SIZE] = "s",
+    [OP_FILE_BYTES] = "s",
 };
 
 struct call {
@@ -179,10 +180,16 @@ static struct value first_code(const struct call *call)
     return real_value((uint8_t)call->string->bytes[0]);
 }
 
-static struct value file_size(const struct call *call)
+static struct value from_file(const struct call *call)
 {
-    const struct file *file = file_open(call->engine, call->string, call->expr->place, true);
-    return file ? integer_value(file->length) : UNKNOWN_VALUE;
+    bool wants_size = call->expr->op == OP_FILE_SIZE;
+    const struct file *file = file_open(call->engine, call->string, call->expr->place, wants_size);
+    if (!file) {
+        return UNKNOWN_VALUE;
+    }
+    return wants_size
+               ? integer_value(file->length)
+               : as_value(new_string(call->engine, call->expr->place, file->bytes, file->length));
 }
 
 static struct value from_string(const struct call *call)
@@ -211,7 +218,7 @@ static struct value from_string(const struct call *call)
     case OP_TIME:
         return time_text(call->engine, string->bytes);
     default:
-        return file_size(call);
+        return from_file(call);
     }
 }
 

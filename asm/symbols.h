@@ -23,8 +23,9 @@ enum symbol_kind {
 
 /* Why a value cannot be fully trusted. It passes to the values made from it. */
 enum taint {
-    TAINT_LATE = 1,     /* it comes from further down the source */
-    TAINT_DOUBTFUL = 2, /* it is an address, and an error has lost some bytes before it */
+    TAINT_LATE = 1,        /* it comes from further down the source */
+    TAINT_DOUBTFUL = 2,    /* it is an address, and an error has lost some bytes before it */
+    TAINT_PROVISIONAL = 4, /* it counts cycles, which the first pass may get wrong */
 };
 
 struct symbol {
@@ -35,13 +36,15 @@ struct symbol {
     place_t place;
     uint32_t offset; /* of the output, when it was defined */
     uint32_t reference_count;
-    uint32_t first_reference; /* when, on the clock in struct symbols */
-    uint32_t record;          /* of its scope */
+    uint32_t first_reference;     /* when, on the clock in struct symbols */
+    uint32_t expectations_before; /* of a label */
+    uint32_t record;              /* of its scope */
     uint16_t depth;
     uint16_t defined_pass;
     uint16_t early_pass; /* the last in which it was used before its definition */
     uint8_t kind : 4;
     uint8_t is_in_named_scope : 1;
+    uint8_t is_in_test : 1;
     uint8_t taints;
 };
 
@@ -50,6 +53,7 @@ enum scope_kind {
     SCOPE_GLOBAL,
     SCOPE_BRACES,
     SCOPE_NAMED,
+    SCOPE_TEST,
     SCOPE_RANGE_TURN,
     SCOPE_VALUE_MACRO,
 
@@ -91,6 +95,7 @@ struct symbols {
     size_t opened_count;         /* in this pass */
     VECTOR(struct symbol *) all; /* that last, in order of definition */
     struct symbol *spare;
+    const struct symbol *last_read; /* by symbol_read */
 
     /* Uses are counted as pyz80 counts them, since its map files show it. */
     uint32_t reference_clock;

@@ -38,6 +38,8 @@ struct program_line {
     place_t place;
     uint32_t offset;
     uint32_t length;
+    uint32_t
+        expectations_before; /* how many precede the label that is its operand; else UINT32_MAX */
     uint16_t address;
     bool is_instruction;
     uint8_t first_byte; /* overlays put several lines at one address */
@@ -59,7 +61,8 @@ struct program {
     VECTOR(struct program_symbol) symbols; /* numbers only, in order of definition */
     VECTOR(struct program_line) lines;     /* in order of assembly */
     VECTOR(const char *) inputs;           /* every file that was read */
-    bool ignores_case;                     /* of symbols */
+    const struct checks *checks; /* see asm/checks.h; NULL if it did not come from the assembler */
+    bool ignores_case;           /* of symbols */
 };
 
 /* A global symbol is preferred to a local one whose last part has that name. NULL if neither. */

@@ -39,7 +39,8 @@ const struct program *assembly_add_program(struct assembly *assembly, const char
 
 int assembly_run(struct assembly *assembly, const char *path)
 {
-    struct asm_options options = {.wants_symbols = true, .wants_lines = true};
+    struct asm_options options = {
+        .wants_symbols = true, .wants_lines = true, .wants_tests = assembly->wants_tests};
     int status = assembly_options_settle(assembly, path, &options);
     if (status == EXIT_OK && !assembly_add_program(assembly, path, &options)) {
         status = EXIT_FAILED;

@@ -32,6 +32,7 @@ struct assembly {
     enum target suggested_target; /* by an output's suffix */
     VECTOR(struct setting) settings;
     struct disk_settings disk;
+    bool wants_tests;
 
     struct program program;                   /* of the first source */
     VECTOR(struct sam_disk_program) programs; /* of every source, for either machine */

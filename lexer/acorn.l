@@ -131,7 +131,7 @@ EXPONENT [eE][-+]?[0-9]+
         RETURN_THEN(kind, OPERATOR);
     }
     RESUME_AT(end);
-    RETURN_THEN(kind, kind == TOKEN_OPERAND ? OPERAND : VALUE);
+    RETURN_THEN(kind, kind == TOKEN_OPERAND ? OPERAND : kind == TOKEN_LEAF ? OPERATOR : VALUE);
 }
 
 "."{NAME}{BLANKS}"="    {

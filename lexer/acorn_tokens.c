@@ -64,13 +64,6 @@ int acorn_value_word(struct scanner *scanner, struct token *token, const char *t
     if (**end != '(') {
         return TOKEN_SYMBOL;
     }
-    const struct keyword *function =
-        keywords_look_up(scanner->syntax, scanner->arena, token->name)->function;
-    if (!function) {
-        return literal_bad(scanner, arena_printf(scanner->arena, "there is no function named '%s'",
-                                                 token->name->text));
-    }
-    token->keyword = function;
     *end = text_skip_blanks(*end + 1);
-    return function->token;
+    return literal_function(scanner, token, end);
 }

@@ -25,6 +25,12 @@ int literal_acorn_string(struct scanner *scanner, struct token *token, const cha
 int literal_zilog_string(struct scanner *scanner, struct token *token, const char *text,
                          size_t length);
 
+/*
+ * The token's name has been followed by a bracket, and `*end` is just past that. REG and FLAG take
+ * their whole argument with them, since it is not an expression.
+ */
+int literal_function(struct scanner *scanner, struct token *token, const char **end);
+
 /* With room for `length` bytes, which are copied if `bytes` is not NULL. */
 struct string *string_create(struct arena *arena, const char *bytes, size_t length);
 

@@ -36,6 +36,8 @@ enum statement_kind {
     STMT_CLOSE_BRACE,
     STMT_SCOPE,
     STMT_END_SCOPE,
+    STMT_TEST,
+    STMT_END_TEST,
     STMT_STRUCT,
     STMT_FIELD,
     STMT_END_STRUCT,
@@ -71,6 +73,8 @@ enum statement_kind {
     STMT_PUTTEXT,
     STMT_PUTBASIC,
 
+    STMT_EXPECT,
+    STMT_EXPECT_SCREEN,
     STMT_ASSERT,
     STMT_ERROR,
     STMT_PRINT,
@@ -115,6 +119,17 @@ enum operation {
     OP_NAMED,   /* name = value, in a macro's heading or call */
     OP_OPERAND, /* a value with a 6502 operand's shape */
     OP_IS_IMMEDIATE,
+    OP_LEAST_CYCLES,
+    OP_MOST_CYCLES,
+
+    /* The machine's state. The first two are leaves, whose string is a name. */
+    OP_REGISTER,
+    OP_FLAG,
+    OP_PEEK,
+    OP_PEEK_WORD,
+    OP_BLOCK,
+    OP_BEAM_LINE,
+    OP_ELAPSED,
 
     OP_ADD,
     OP_SUBTRACT,
@@ -202,9 +217,12 @@ enum operation {
     OP_EVAL,
     OP_TIME,
     OP_FILE_SIZE,
+    OP_FILE_BYTES,
 
     OP_COUNT,
-    OP_FIRST_BINARY = OP_ADD,
+    OP_FIRST_STATE = OP_REGISTER,
+    OP_LAST_STATE = OP_ELAPSED,
+    OP_LAST_PLAIN_FUNCTION = OP_VAL, /* the rest need the assembly's files, symbols or clock */
     OP_FIRST_NUMBER_FUNCTION = OP_PLUS,
     OP_FIRST_REAL_FUNCTION = OP_ABS,
     OP_FIRST_STRING_FUNCTION = OP_LEN,

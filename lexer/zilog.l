@@ -179,6 +179,7 @@ static int state_after(int kind)
         return INITIAL;
     case TOKEN_Z80:
         return OPERAND;
+    case TOKEN_LEAF:
     case TOKEN_SYMBOL:
     case TOKEN_DEFINED:
     case TOKEN_REGISTER:

@@ -256,19 +256,12 @@ static int defined_token(struct scanner *scanner, struct token *token, const cha
 
 static int function_token(struct scanner *scanner, struct token *token, const char **end)
 {
-    const struct keyword *function =
-        keywords_look_up(scanner->syntax, scanner->arena, token->name)->function;
-    if (!function) {
-        return literal_bad(scanner, arena_printf(scanner->arena, "there is no function named '%s'",
-                                                 token->name->text));
+    int kind = literal_function(scanner, token, end);
+    if (kind == TOKEN_FUNCTION) {
+        scanner->wants_text |= token->keyword->flags & KEYWORD_TAKES_TEXT;
+        scanner->bracket_depth++;
     }
-    if (function->token == TOKEN_DEFINED) {
-        return defined_token(scanner, token, end);
-    }
-    token->keyword = function;
-    scanner->wants_text |= function->flags & KEYWORD_TAKES_TEXT;
-    scanner->bracket_depth++;
-    return function->token;
+    return kind == TOKEN_DEFINED ? defined_token(scanner, token, end) : kind;
 }
 
 static enum operation classic_unary_word(const struct name *name)

@@ -219,6 +219,7 @@ void recover_directive(struct parse *parse, const struct token *directive)
     case STMT_FOR_RANGE:
     case STMT_VALUE_MACRO:
     case STMT_SCOPE:
+    case STMT_TEST:
     case STMT_STRUCT:
     case STMT_ORG:
     case STMT_DUMP:
@@ -231,6 +232,7 @@ void recover_directive(struct parse *parse, const struct token *directive)
     case STMT_NEXT:
     case STMT_END_MACRO:
     case STMT_END_SCOPE:
+    case STMT_END_TEST:
     case STMT_END_STRUCT:
         add_statement(parse, kind, directive->place);
         add_bad(parse, directive->place, fault);

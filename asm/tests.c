@@ -1,0 +1,221 @@
+/* TEST and ENDTEST. A test is assembled into a memory of its own, so the program never changes. */
+#include "asm/evaluate.h"
+#include "asm/handlers.h"
+#include "asm/report.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    ADDRESS_COUNT = 0x10000,
+    SAM_PAGE_SIZE = 0x4000,
+
+    /* Above the system's workspace. The lowest room is used, since buffers and screens lie high. */
+    FIRST_ACORN_ADDRESS = 0x0900,
+    END_OF_ACORN_RAM = 0x8000,
+    FIRST_SAM_ADDRESS = 0x6000,
+    LEAST_ROOM = 256,
+};
+
+void tests_note_taken(struct engine *engine, uint32_t address, uint32_t length)
+{
+    uint8_t *is_taken = engine->testing.is_taken;
+    for (uint32_t i = 0; is_taken && !engine->testing.opener && i < length && i < ADDRESS_COUNT;
+         i++) {
+        is_taken[(address + i) % ADDRESS_COUNT] = true;
+    }
+    engine->steps_left -= is_taken ? length / BYTES_PER_STEP : 0;
+}
+
+/* At entry, &4000 is page 0 and &8000 is page 1, or else the entry's own page if that is 3 or more.
+ */
+static bool is_in_sam_program(const struct program *program, uint32_t address)
+{
+    uint32_t entry_page = program->entry / SAM_PAGE_SIZE;
+    uint32_t offset = address - SAM_PAGE_SIZE;
+    if (address >= 2 * SAM_PAGE_SIZE && entry_page >= 3) {
+        offset += (entry_page - 1) * SAM_PAGE_SIZE;
+    }
+    return offset >= program->start && offset < program->end;
+}
+
+/* Returns 0 if there is no room. */
+static uint32_t find_room(const struct engine *engine, uint32_t length)
+{
+    bool is_sam = engine->m6502.set == SET_Z80;
+    uint32_t start = is_sam ? FIRST_SAM_ADDRESS : FIRST_ACORN_ADDRESS;
+    for (uint32_t at = start; at < (is_sam ? ADDRESS_COUNT : END_OF_ACORN_RAM); at++) {
+        if (engine->testing.is_taken[at] || (is_sam && is_in_sam_program(engine->program, at))) {
+            start = at + 1;
+        } else if (at + 1 - start >= length) {
+            return start;
+        }
+    }
+    return 0;
+}
+
+void tests_begin_pass(struct engine *engine)
+{
+    struct testing *testing = &engine->testing;
+    testing->checks.tests.count = 0;
+    testing->checks.expectations.count = 0;
+    testing->checks.timed_addresses.count = 0;
+    if (engine->options->wants_tests && !testing->is_taken) {
+        testing->is_taken = arena_alloc(&engine->arena, ADDRESS_COUNT);
+        testing->home = find_room(engine, LEAST_ROOM);
+        output_create_plain(&testing->other_output);
+    } else if (testing->is_taken) {
+        memset(testing->is_taken, 0, ADDRESS_COUNT);
+    }
+}
+
+/* Only now is it known what the program leaves free. */
+void tests_end_pass(struct engine *engine)
+{
+    struct testing *testing = &engine->testing;
+    if (testing->checks.tests.count == 0) {
+        return;
+    }
+    VECTOR_EACH (file, engine->program->files) {
+        tests_note_taken(engine, file->load, file->is_saved ? file->length : 0);
+    }
+    uint32_t home =
+        find_room(engine, testing->longest > LEAST_ROOM ? testing->longest : LEAST_ROOM);
+    engine->must_repeat |= home != testing->home;
+    testing->home = home;
+}
+
+void tests_finish(struct engine *engine)
+{
+    struct testing *testing = &engine->testing;
+    struct program *program = engine->program;
+    testing->checks.has_32_bit_integers = engine->rules.has_32_bit_integers;
+    program->checks = arena_copy(&program->arena, &testing->checks, sizeof testing->checks);
+    arena_adopt(&program->arena, testing->checks.tests.items);
+    arena_adopt(&program->arena, testing->checks.expectations.items);
+    arena_adopt(&program->arena, testing->checks.timed_addresses.items);
+    free(testing->other_output.bytes);
+    output_free(&testing->other_output);
+}
+
+static void swap_outputs(struct engine *engine)
+{
+    struct output output = engine->output;
+    engine->output = engine->testing.other_output;
+    engine->testing.other_output = output;
+}
+
+static void skip_test(struct engine *engine, const struct statement *statement)
+{
+    const struct statement *end = statement + 1;
+    while (end < engine->frame->unit.end && end->kind != STMT_END_TEST && end->kind != STMT_TEST) {
+        end++;
+    }
+    engine->steps_left -= end - statement;
+    if (end == engine->frame->unit.end || end->kind == STMT_TEST) {
+        report_fatal(engine, statement->place, "this TEST has no ENDTEST");
+    }
+    engine->next = end + 1;
+}
+
+static uint32_t start_of_test(struct engine *engine, const struct statement *statement)
+{
+    int64_t address = engine->testing.home;
+    if (statement->argument_count > 1) {
+        evaluate_in_range(engine, statement->arguments[1], "an address", 0, UINT16_MAX, &address);
+    } else if (address == 0) {
+        report_error(engine, statement->place,
+                     "the program leaves no room for this test; give an address after its name");
+    }
+    return (uint16_t)address;
+}
+
+void run_test(struct engine *engine, const struct statement *statement)
+{
+    struct testing *testing = &engine->testing;
+    if (!engine->options->wants_tests) {
+        skip_test(engine, statement);
+        return;
+    }
+    if (testing->opener) {
+        report_fatal(engine, testing->opener->place, "this TEST has no ENDTEST");
+        return;
+    }
+    struct value name = evaluate(engine, statement->arguments[0]);
+    bool is_named = value_is_string(engine, name, statement->arguments[0]->place);
+    struct test test = {
+        .name = is_named ? keep_text(engine, name.string) : "",
+        .place = statement->place,
+        .start = start_of_test(engine, statement),
+    };
+    report_memory_use(engine, 2 * sizeof test);
+    *VECTOR_ADD(testing->checks.tests) = test;
+    testing->opener = statement;
+    testing->first_line = engine->program->lines.count;
+    testing->set = engine->m6502.set;
+    swap_outputs(engine);
+    output_restart_plain(&engine->output, test.start);
+    open_test_scope(engine, statement);
+}
+
+static void keep_pieces(struct engine *engine, struct test *test)
+{
+    const struct output *output = &engine->output;
+    struct arena *arena = &engine->program->arena;
+    VECTOR(struct test_bytes) pieces = {0};
+    for (uint32_t start = output->dirty.start; start < output->dirty.end; start++) {
+        uint32_t end = start;
+        while (end < output->dirty.end && output->marks[end] & MARK_USED) {
+            end++;
+        }
+        if (end > start && report_memory_use(engine, end - start + 64)) {
+            const uint8_t *bytes = arena_copy(arena, output->bytes + start, end - start);
+            *VECTOR_ADD(pieces) = (struct test_bytes){start, end - start, bytes};
+        }
+        start = end;
+    }
+    engine->steps_left -= output->dirty.end - output->dirty.start;
+    test->pieces = arena_adopt(arena, pieces.items);
+    test->piece_count = pieces.count;
+}
+
+static void keep_lines(struct engine *engine, struct test *test)
+{
+    struct program *program = engine->program;
+    test->line_count = program->lines.count - engine->testing.first_line;
+    program->lines.count = engine->testing.first_line;
+    size_t size = test->line_count * sizeof *test->lines;
+    if (size > 0 && report_memory_use(engine, size)) {
+        test->lines =
+            arena_copy(&program->arena, program->lines.items + program->lines.count, size);
+    }
+}
+
+void leave_test(struct engine *engine)
+{
+    struct testing *testing = &engine->testing;
+    struct test *test = VECTOR_LAST(testing->checks.tests);
+    test->end = engine->output.pc;
+
+    /* One byte more, so that ENDTEST itself stands in free RAM. */
+    uint32_t length = engine->output.offset + 1 - test->start;
+    if (testing->opener->argument_count == 1 && engine->output.run_start == test->start &&
+        length > testing->longest) {
+        testing->longest = length;
+    }
+    cycles_settle(engine, SETTLE_TEST);
+    output_end_run(engine);
+    keep_pieces(engine, test);
+    keep_lines(engine, test);
+    swap_outputs(engine);
+    if (engine->m6502.set != testing->set) {
+        select_instruction_set(engine, testing->set);
+    }
+    testing->opener = NULL;
+}
+
+bool is_outside_test(struct engine *engine, const struct statement *statement)
+{
+    return !engine->testing.opener ||
+           report_error(engine, statement->place, "this cannot stand inside a TEST");
+}
