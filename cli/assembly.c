@@ -82,8 +82,16 @@ static bool make_acorn_disk(struct assembly *assembly, struct disk_image *image)
     struct bbc_disk_options options = {
         .source_path = assembly->programs.items[0].source_path,
         .boot_name = disk->boot_name,
+        .title = disk->title,
+        .template_path = disk->template_path,
         .is_double_sided = disk->is_double_sided,
     };
+    struct sam_disk_file template = {0};
+    if (disk->template_path && !read_input(assembly, disk->template_path, &template)) {
+        return false;
+    }
+    options.template_file =
+        &(struct buffer){.bytes = (uint8_t *)template.bytes, .length = template.length};
     return bbc_disk_build(&assembly->program, &options, image, &assembly->diagnostics);
 }
 
