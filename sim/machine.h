@@ -56,7 +56,7 @@ struct machine_beam {
 
 /* The frame that has just ended. Valid only during the call that is given it. */
 struct machine_frame {
-    const uint8_t *pixels; /* palette indices, row after row: the whole TV picture */
+    const uint8_t *pixels; /* palette indices, a row for each TV line: the whole picture */
     int width;
     int height;
     struct {
@@ -121,7 +121,7 @@ struct machine {
     uint16_t fault_pc; /* the program's instruction that is to blame */
 
     struct machine_observer observer;
-    uint8_t *breakpoints; /* NULL, or 65536 flags by address. They count only after entry */
+    uint8_t *breakpoints; /* NULL, or 65536 flags by address. They count from entry on */
 };
 
 /* What each kind of machine provides. */

@@ -79,8 +79,8 @@ struct call_stack {
     struct arena *arena;
 
     struct routine *running; /* NULL before the first instruction */
-    struct cost total;       /* the caller adds each instruction's cost to this */
-    struct cost charged;     /* how much of that the activations have been given */
+    struct cost meter;       /* the caller advances this by each instruction's cost */
+    struct cost charged;     /* its reading when the activations were last charged */
     VECTOR(struct routine *) routines;
     VECTOR(struct spot *) blocks; /* of spots; NULL until one is needed */
     size_t depth;

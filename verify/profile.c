@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+enum { ANY_SP = -1 };
+
 struct profile *profile_create(struct machine *machine, struct source_map *map, bool follows_beam)
 {
     struct profile *profile = memory_alloc(sizeof *profile);
@@ -18,11 +20,13 @@ struct profile *profile_create(struct machine *machine, struct source_map *map, 
 static void charge(struct profile *profile, uint64_t cycle, uint64_t wait_cycles)
 {
     if (profile->site) {
-        struct cost cost = {cycle - profile->cycle, wait_cycles - profile->wait_cycles, 0};
-        cost_add(&profile->site->cost, cost);
-        cost_add(&profile->stack.total, cost);
-        profile->cycle = cycle;
-        profile->wait_cycles = wait_cycles;
+        struct cost *meter = &profile->stack.meter;
+        profile->site->cost.cycles += cycle - meter->cycles;
+        meter->cycles = cycle;
+        if (wait_cycles != meter->waits) {
+            profile->site->cost.waits += wait_cycles - meter->waits;
+            meter->waits = wait_cycles;
+        }
     }
 }
 
@@ -96,31 +100,58 @@ static bool needs_following(const struct site *site, const struct machine_step *
     return !site || (step->pc != site->next_pc && site->instruction.flow != FLOW_BRANCH);
 }
 
-void profile_step(struct profile *profile, const struct machine_step *step)
+static void begin_instruction(struct profile *profile, struct site *site, uint16_t sp)
 {
-    charge(profile, step->cycle, step->wait_cycles);
-    if (needs_following(profile->site, step)) {
+    site->cost.instructions++;
+    profile->stack.meter.instructions++;
+    profile->site = site;
+    profile->sp = sp;
+}
+
+__attribute__((noinline)) static void take_new_path(struct profile *profile,
+                                                    const struct machine_step *step)
+{
+    struct site *previous = profile->site;
+    bool is_followed = needs_following(previous, step);
+    if (is_followed) {
         follow(profile, step);
     }
-    profile->sp = step->sp;
     if (step->is_interrupt) {
         profile->site = NULL;
+        profile->sp = step->sp;
         return;
     }
     struct location location = location_of_step(step);
     struct spot *spot = call_stack_spot(&profile->stack, location);
-    struct site *site = spot->sites;
     if (spot->owner != profile->stack.running) {
         call_stack_check(&profile->stack, location, step->sp);
     }
-    if (!site || !is_site_of(site, profile->stack.running, location)) {
-        site = find_site(profile, spot, location);
+    struct site *site = find_site(profile, spot, location);
+    if (!is_followed && site->routine == previous->routine) {
+        previous->successor = site;
+        site->usual_sp = spot->owner == site->routine ? ANY_SP : step->sp;
     }
-    site->cost.instructions++;
-    profile->stack.total.instructions++;
-    profile->site = site;
+    begin_instruction(profile, site, step->sp);
     if (profile->follows_beam) {
         mark_beam(profile);
+    }
+}
+
+/* In code that another routine ran first, the stack pointer tells whether that is running again. */
+static bool is_successor(const struct site *site, const struct machine_step *step)
+{
+    return site && site->location.address == step->pc &&
+           site->location.ram_offset == step->ram_offset && site->location.byte == step->opcode &&
+           !step->is_interrupt && (site->usual_sp == ANY_SP || site->usual_sp == step->sp);
+}
+
+void profile_step(struct profile *profile, const struct machine_step *step)
+{
+    charge(profile, step->cycle, step->wait_cycles);
+    if (profile->site && is_successor(profile->site->successor, step)) {
+        begin_instruction(profile, profile->site->successor, step->sp);
+    } else {
+        take_new_path(profile, step);
     }
 }
 
@@ -135,10 +166,8 @@ void profile_start_counting(struct profile *profile, uint64_t entry_frame)
     settle(profile);
     profile->entry_frame = entry_frame;
     profile->frame = profile->machine->frame;
-    profile->cycle = profile->machine->cycle;
-    profile->wait_cycles = profile->machine->wait_cycles;
-    profile->stack.total = (struct cost){0};
-    profile->stack.charged = (struct cost){0};
+    profile->stack.meter = (struct cost){profile->machine->cycle, profile->machine->wait_cycles, 0};
+    profile->stack.charged = profile->stack.meter;
     VECTOR_EACH (site, profile->sites) {
         (*site)->cost = (struct cost){0};
         for (struct arc *arc = (*site)->arcs; arc; arc = arc->next) {
@@ -180,7 +209,7 @@ void profile_end_frame(struct profile *profile)
 void profile_finish(struct profile *profile)
 {
     const struct machine *machine = profile->machine;
-    if (!profile->site && profile->cycle < machine->cycle) {
+    if (!profile->site && profile->stack.meter.cycles < machine->cycle) {
         /* The run ended as an interrupt was taken, so its handler pays for that alone. */
         struct location next = location_now(machine, machine->pc);
         follow(profile, &(struct machine_step){.pc = next.address,
@@ -189,6 +218,9 @@ void profile_finish(struct profile *profile)
         profile->site = find_site(profile, call_stack_spot(&profile->stack, next), next);
     }
     close_frame(profile);
+    VECTOR_EACH (site, profile->sites) {
+        cost_add(&profile->total, (*site)->cost);
+    }
 }
 
 void profile_free(struct profile *profile)

@@ -14,6 +14,8 @@ struct site {
     struct cost cost;
     int32_t next_pc; /* where it goes on to; -1 for a call, which is never just going on */
     struct location location;
+    struct site *successor; /* what last came next without a change of routine */
+    int32_t usual_sp;       /* with which it may be a successor */
     struct instruction instruction;
     struct arc *arcs;       /* the calls made from here */
     struct site *next_here; /* at the same location */
@@ -35,12 +37,11 @@ struct profile {
     struct arena arena;
     struct call_stack stack;
     VECTOR(struct site *) sites;
+    struct cost total; /* once it is finished */
 
     struct site *site; /* of the instruction in progress; NULL in an interrupt's entry */
     uint16_t sp;       /* before it */
-    uint64_t cycle;    /* what has been charged up to */
-    uint64_t wait_cycles;
-    uint64_t frame; /* in progress */
+    uint64_t frame;    /* in progress */
     uint64_t entry_frame;
 
     bool follows_beam;

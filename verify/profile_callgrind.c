@@ -149,10 +149,10 @@ void profile_write_callgrind(const struct profile *profile, const char *title, s
     buffer_add_text(out, "# callgrind format\nversion: 1\ncreator: twin8\n");
     add_field(out, "cmd: ", title);
     buffer_add_text(out, "positions: instr line\nevents: Cycles Waits Instructions\nsummary:");
-    add_cost(out, profile->stack.total);
+    add_cost(out, profile->total);
     choose_names(&writer);
     write_sites(&writer);
     buffer_add_text(out, "\ntotals:");
-    add_cost(out, profile->stack.total);
+    add_cost(out, profile->total);
     arena_free(&writer.arena);
 }

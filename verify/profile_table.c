@@ -45,7 +45,7 @@ static void add_routine(const struct profile *profile, const struct routine *rou
                         struct buffer *out)
 {
     const struct tally *tally = &routine->tally;
-    uint64_t total = profile->stack.total.cycles;
+    uint64_t total = profile->total.cycles;
     uint64_t frame = profile->machine->cycles_per_frame;
     add_own_columns(tally, total, out);
     column_decimal(out, tally->inclusive_cycles, COUNT_WIDTH);
@@ -62,7 +62,7 @@ static void add_sum(const struct profile *profile, const struct routine *routine
         sum.calls += routines[i].tally.calls;
         cost_add(&sum.own, routines[i].tally.own);
     }
-    add_own_columns(&sum, profile->stack.total.cycles, out);
+    add_own_columns(&sum, profile->total.cycles, out);
     buffer_printf(out, "%*s %7s %7s %7s  %s\n", COUNT_WIDTH, "", "", "", "", name);
 }
 
@@ -195,7 +195,7 @@ static void write_hot_lines(const struct profile *profile, struct buffer *out)
                   "%run", COUNT_WIDTH, "waits");
     for (const struct hot_line *line = lines; line < lines + count; line++) {
         struct tally tally = {.calls = line->cost.instructions, .own = line->cost};
-        add_own_columns(&tally, profile->stack.total.cycles, out);
+        add_own_columns(&tally, profile->total.cycles, out);
         buffer_add_byte(out, ' ');
         size_t start = out->length;
         add_line_name(profile, line, out);

@@ -114,9 +114,9 @@ static void note_display(void *context, const struct machine_frame *frame)
     int pixels = frame->pixels_per_cycle;
     chart->display = (struct area){
         .left = frame->origin.cycle + frame->display.left / pixels,
-        .top = frame->origin.line + frame->display.top * frame->row_repeat / 2,
+        .top = frame->origin.line + frame->display.top,
         .width = frame->display.width / pixels,
-        .height = frame->display.height * frame->row_repeat / 2,
+        .height = frame->display.height,
     };
 }
 

@@ -14,7 +14,6 @@ bool run_start(struct run *run, const struct machine_config *config, const struc
                           config->disk_name, target_name(config->target));
     }
     run->map.program = program;
-    run->arrival_cycle = NEVER;
     bool has_started = timeline_start(&run->timeline, config, diagnostics);
     run->machine = run->timeline.now.machine;
     return has_started;
@@ -38,12 +37,18 @@ static void observe_step(void *context, const struct machine_step *step)
     if (run->profile) {
         profile_step(run->profile, step);
     }
-    if (run->phase == RUN_COUNTING && run->watch) {
+    if (run->watch) {
         watch_step(run->watch, step);
     }
-    if (run->phase == RUN_COUNTING && run->trace) {
+    if (run->trace) {
         trace_step(run->trace, step);
     }
+}
+
+static void observe_profile_step(void *context, const struct machine_step *step)
+{
+    struct run *run = context;
+    profile_step(run->profile, step);
 }
 
 static void observe_write(void *context, const struct machine_write *write)
@@ -71,7 +76,7 @@ static void begin_phase(struct run *run, enum run_phase phase)
     /* A profile follows calls from entry, to know who is running when the count starts. */
     bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
     machine->observer.context = run;
-    machine->observer.step = is_logged || run->profile ? observe_step : NULL;
+    machine->observer.step = is_logged ? observe_step : run->profile ? observe_profile_step : NULL;
     machine->observer.write = is_logged && run->watch ? observe_write : NULL;
 }
 
@@ -94,13 +99,8 @@ static void start_counting(struct run *run)
     }
 }
 
-/* The first instruction may be announced twice, as the entry and as a breakpoint. */
 static void arrive(struct run *run)
 {
-    if (run->arrival_cycle == run->machine->cycle) {
-        return;
-    }
-    run->arrival_cycle = run->machine->cycle;
     if (++run->arrivals < awaited(run)->count) {
         return;
     }
@@ -122,10 +122,6 @@ static void enter(struct run *run)
         begin_phase(run, RUN_WAITING);
     } else {
         start_counting(run);
-    }
-    const struct machine *machine = run->machine;
-    if (machine->breakpoints && machine->breakpoints[machine->pc]) {
-        arrive(run);
     }
 }
 

@@ -70,7 +70,6 @@ struct run {
     struct run_mark entry;
     struct run_mark start; /* of the counted stretch */
     uint64_t arrivals;     /* at the address that is awaited */
-    uint64_t arrival_cycle;
     struct film film;
 };
 
