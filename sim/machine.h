@@ -157,6 +157,12 @@ struct machine_ops {
 struct machine *machine_create(const struct machine_config *config,
                                struct diagnostics *diagnostics);
 
+/*
+ * Parks the CPU at the start of a frame, even after the program has returned, so that running on
+ * draws the screen as it stands. It overwrites a few bytes of workspace: use it on a copy.
+ */
+void machine_park(struct machine *machine);
+
 /* The registers that traces show, with their values. Returns how many. */
 size_t machine_main_registers(const struct machine *machine,
                               struct machine_register registers[MACHINE_REGISTER_LIMIT]);

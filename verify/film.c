@@ -23,11 +23,22 @@ static void take_frame(void *context, const struct machine_frame *frame)
 /* How far a replay may run past the present to find a frame. */
 enum { FRAMES_AHEAD = 3 };
 
+/* What a program draws just before it returns would otherwise never be seen. */
+static struct moment open_parked(const struct timeline *timeline)
+{
+    struct moment replay = replay_open_now(timeline);
+    machine_park(replay.machine);
+    /* A change of mode takes a frame to settle. */
+    replay_step(timeline, &replay, NEVER);
+    return replay;
+}
+
 bool film_last_frame(const struct timeline *timeline,
                      void (*take)(void *context, const struct machine_frame *frame), void *context)
 {
     struct last_frame last = {take, context, false};
-    struct moment replay = open_before(timeline, 1);
+    struct moment replay =
+        timeline->has_returned ? open_parked(timeline) : open_before(timeline, 1);
     replay.machine->observer = (struct machine_observer){.context = &last, .frame = take_frame};
     replay_run(timeline, &replay, timeline->now.machine->cycle);
     for (int i = 0; i < FRAMES_AHEAD && !last.is_taken; i++) {
@@ -94,6 +105,9 @@ void film_start(struct film *film, const struct timeline *timeline, struct anima
 void film_finish(struct film *film)
 {
     film_catch_up(film);
+    if (film->timeline->has_returned) {
+        film_last_frame(film->timeline, record_frame, film);
+    }
     for (int i = 0; i < FRAMES_AHEAD && animation_is_empty(film->animation); i++) {
         film_step(film, NEVER);
     }

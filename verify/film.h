@@ -8,7 +8,8 @@
 
 /*
  * Calls `take` for a few frames, the last of which is the last whole frame so far or, if there has
- * been none, the one in progress. False if the program ends before any frame does.
+ * been none, the one in progress. Once the program has returned there is one frame, of the screen
+ * that it left. False if the program faults before any frame ends.
  */
 bool film_last_frame(const struct timeline *timeline,
                      void (*take)(void *context, const struct machine_frame *frame), void *context);
@@ -31,7 +32,7 @@ void film_start(struct film *film, const struct timeline *timeline, struct anima
 /* Adds the frames that have ended since. */
 void film_catch_up(struct film *film);
 
-/* As film_catch_up(); but if no frame has ended, runs on to the end of one. */
+/* As film_catch_up(), then adds the screen that a program has left, or else at least one frame. */
 void film_finish(struct film *film);
 
 void film_free(struct film *film);

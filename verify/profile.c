@@ -36,9 +36,8 @@ static struct site *add_site(struct profile *profile, struct location location)
     site->routine = profile->stack.running;
     site->location = location;
     site->instruction = code_decode(profile->machine, location.address);
-    site->next_pc = site->instruction.flow == FLOW_CALL
-                        ? -1
-                        : (uint16_t)(location.address + site->instruction.length);
+    bool has_target = site->instruction.flow == FLOW_CALL || site->instruction.flow == FLOW_JUMP;
+    site->next_pc = has_target ? -1 : (uint16_t)(location.address + site->instruction.length);
     *VECTOR_ADD(profile->sites) = site;
     return site;
 }

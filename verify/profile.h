@@ -12,7 +12,7 @@
 struct site {
     struct routine *routine;
     struct cost cost;
-    int32_t next_pc; /* where it goes on to; -1 for a call, which is never just going on */
+    int32_t next_pc; /* where it goes on to; -1 for a call or jump, even to there */
     struct location location;
     struct site *successor; /* what last came next without a change of routine */
     int32_t usual_sp;       /* with which it may be a successor */

@@ -99,8 +99,10 @@ enum machine_stop timeline_run(struct timeline *timeline, uint64_t until_cycle,
     if (timeline->now.machine->frame >= next_snapshot_frame(timeline)) {
         take_snapshot(timeline);
     }
-    return run_moment(timeline, &timeline->now, until_cycle,
-                      earlier(until_frame, next_snapshot_frame(timeline)));
+    enum machine_stop stop = run_moment(timeline, &timeline->now, until_cycle,
+                                        earlier(until_frame, next_snapshot_frame(timeline)));
+    timeline->has_returned = stop == STOP_RETURNED;
+    return stop;
 }
 
 static bool can_go_on(enum machine_stop stop)
@@ -122,6 +124,13 @@ struct moment replay_open(const struct timeline *timeline, uint64_t frame)
     while (is_running && replay.machine->frame < frame) {
         is_running = can_go_on(run_moment(timeline, &replay, NEVER, frame));
     }
+    return replay;
+}
+
+struct moment replay_open_now(const struct timeline *timeline)
+{
+    struct moment replay = switch_on(timeline);
+    copy_moment(&replay, &timeline->now);
     return replay;
 }
 

@@ -27,6 +27,7 @@ struct timeline {
     struct moment now;
     struct moment snapshots[2]; /* the newer first; a machine is NULL until it is needed */
     VECTOR(struct key_event) keys;
+    bool has_returned;
 };
 
 /* Switches the machine on. The config must outlive the timeline, which must be freed either way. */
@@ -45,6 +46,9 @@ enum machine_stop timeline_run(struct timeline *timeline, uint64_t until_cycle,
 
 /* A new, unobserved machine at the start of an earlier frame. Give it to replay_close(). */
 struct moment replay_open(const struct timeline *timeline, uint64_t frame);
+
+/* The same, at the present. */
+struct moment replay_open_now(const struct timeline *timeline);
 
 /* Runs on to the next frame's start or to the cycle. False if it could not move. */
 bool replay_step(const struct timeline *timeline, struct moment *replay, uint64_t until_cycle);
