@@ -3,12 +3,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-enum {
-    /* A label names the bytes up to this far on, in space that was only reserved. */
-    BARE_LABEL_REACH = 255,
-    /* Smaller constants are mostly counts and masks. */
-    LOWEST_NAMED_CONSTANT = 0x100,
-};
+/* A label names the bytes up to this far on, in space that was only reserved. */
+enum { BARE_LABEL_REACH = 255 };
 
 struct location location_now(const struct machine *machine, uint16_t address)
 {
@@ -59,8 +55,7 @@ static void make_indexes(struct source_map *map)
     }
     for (size_t i = 0; i < map->program->symbols.count; i++) {
         const struct program_symbol *symbol = &map->program->symbols.items[i];
-        double lowest = symbol->is_label ? 0 : LOWEST_NAMED_CONSTANT;
-        if (symbol->value >= lowest && symbol->value <= UINT16_MAX) {
+        if (symbol->value >= 0 && symbol->value <= UINT16_MAX) {
             add_entry(&map->symbols_by_value, symbol->value, i);
             if (symbol->is_label) {
                 add_entry(&map->labels_by_offset, symbol->offset, i);
@@ -179,9 +174,13 @@ const struct program_symbol *source_map_label(struct source_map *map, struct loc
 static const struct program_symbol *symbol_with_value(struct source_map *map, uint16_t value)
 {
     make_indexes(map);
-    const struct program_symbol *symbol =
-        best_symbol(map->program, find_nearest(&map->symbols_by_value, value));
-    return symbol && symbol->value == value ? symbol : NULL;
+    struct entries entries = find_nearest(&map->symbols_by_value, value);
+    const struct program_symbol *symbol = best_symbol(map->program, entries);
+    if (!symbol || symbol->value != value) {
+        return NULL;
+    }
+    /* Small constants are as often counts or masks as addresses, so one of several is a guess. */
+    return symbol->is_label || value > UINT8_MAX || entries.count == 1 ? symbol : NULL;
 }
 
 const char *source_map_name(struct source_map *map, uint16_t value)

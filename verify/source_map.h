@@ -48,7 +48,7 @@ const struct program_line *source_map_line(struct source_map *map, struct locati
 /* The nearest label at or before the location, in the same run of assembled bytes; or NULL. */
 const struct program_symbol *source_map_label(struct source_map *map, struct location location);
 
-/* A label with just this value, else a constant that has it and looks like an address; or NULL. */
+/* A label with just this value, else a constant that has it; or NULL. */
 const char *source_map_name(struct source_map *map, uint16_t value);
 
 /* The same, but never a label. */
