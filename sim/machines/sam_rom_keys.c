@@ -4,15 +4,15 @@
 enum { NO_KEY = SAM_KEY_SHIFT, QUEUE_SIZE = 8, NEW_KEY_FLAG = 1 << SAM_ROM_NEW_KEY };
 enum { PLAIN, WITH_SHIFT, WITH_SYMBOL };
 
-/* By row of the matrix, as ROM 3.0 gives them. Escape reads as a space. */
+/* By row of the matrix, as ROM 3.0 gives them. Escape has none. */
 static const char key_codes[][SAM_KEY_ROWS][8 + 1] = {
-    [PLAIN] = {"\0zxcv\xC1\xC2\xC3", "asdfg\xC4\xC5\xC6", "qwert\xC7\xC8\xC9", "12345 \xFC\x06",
+    [PLAIN] = {"\0zxcv\xC1\xC2\xC3", "asdfg\xC4\xC5\xC6", "qwert\xC7\xC8\xC9", "12345\0\xFC\x06",
                "09876-+\x0C", "poiuy=\"\xC0", "\rlkjh;:\x07", " \0mnb,.\xFD", "\0\x0B\x0A\x08\x09"},
     [WITH_SHIFT] = {"\0ZXCV\xCB\xCC\xCD", "ASDFG\xCE\xCF\xD0", "QWERT\xD1\xD2\xD3",
-                    "!@#$% \xFC\x06", "~)('&/*\x0E", "POIUY_\x7F\xCA", "\rLKJH;:\x07", " \0MNB,.\\",
+                    "!@#$%\0\xFC\x06", "~)('&/*\x0E", "POIUY_\x7F\xCA", "\rLKJH;:\x07", " \0MNB,.\\",
                     "\0\x0B\x0A\x08\x09"},
     [WITH_SYMBOL] = {"\0??\xA8\x97\x31\x32\x33", "\xB1\x94\x9C{}456", "<>\x82[]789",
-                     "\x81\x82\x83\x84\x85 \xFC\x06", "~|\x80\x87\x86/*\x0E",
+                     "\x81\x82\x83\x84\x85\0\xFC\x06", "~|\x80\x87\x86/*\x0E",
                      "\xBB\x94\xA5\x81\x9D_\xCF\x30", "\r`+-^+*\x0F", " \0\xA5\xA4\x9E<>\xFE",
                      "\0\x0B\x0A\x08\x09"},
 };

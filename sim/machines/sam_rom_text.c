@@ -29,6 +29,8 @@ enum {
 
 enum { UPPER_SCREEN, LOWER_SCREEN };
 enum { LOWER_SCREEN_ROWS = 2, COMMA_COLUMNS = 16, NARROW_WIDTH = 6, ERROR_OFF_SCREEN = 32 };
+/* A carriage return only puts the cursor here, so that the screen scrolls no sooner than it must. */
+enum { AFTER_RETURN = 0xFE };
 enum { MODE_3_COLOURS = 4, PAPER = 0, PEN = 1 };
 
 /* In rows and columns, laid out as the system variables are. */
@@ -185,6 +187,13 @@ static void new_line(const struct text *text)
     next_row(text);
 }
 
+static void wrap(const struct text *text)
+{
+    if (text->cursor->column > text->window->right) {
+        new_line(text);
+    }
+}
+
 static void send(const struct text *text, const char *utf8)
 {
     sink_write(&text->sam->machine.observer.text, utf8, strlen(utf8));
@@ -192,9 +201,7 @@ static void send(const struct text *text, const char *utf8)
 
 static void print_character(const struct text *text, uint8_t code)
 {
-    if (text->cursor->column > text->window->right) {
-        new_line(text);
-    }
+    wrap(text);
     draw_character(text, code);
     text->cursor->column++;
     const char ascii[] = {(char)code, '\0'};
@@ -223,7 +230,9 @@ static void move_to(const struct text *text, int row, int column)
 
 static void move_left(const struct text *text)
 {
-    if (text->cursor->column > text->window->left) {
+    if (text->cursor->column > text->window->right) {
+        text->cursor->column = text->window->right;
+    } else if (text->cursor->column > text->window->left) {
         text->cursor->column--;
     } else if (text->cursor->row > text->window->top) {
         *text->cursor = (struct cursor){text->window->right, text->cursor->row - 1};
@@ -253,7 +262,7 @@ static void set_colour(const struct text *text, int which, uint8_t colour)
         text->mode == 3 ? mode_3_byte(colour) : colour * 0x11;
     change_attribute(sam, which == PEN ? SAM_ATTRIBUTE_INK : SAM_ATTRIBUTE_PAPER,
                      which == PEN ? colour : colour << 3);
-    change_attribute(sam, SAM_ATTRIBUTE_BRIGHT, colour << 3);
+    change_attribute(sam, colour << 3 & SAM_ATTRIBUTE_BRIGHT, 0xFF);
 }
 
 static void set_brightness(const struct text *text, bool is_bright)
@@ -272,15 +281,14 @@ static void run_control(const struct text *text, uint8_t control, const uint8_t 
     struct cursor *cursor = text->cursor;
     switch (control) {
     case CONTROL_COMMA:
-        tab(text, ((cursor->column - text->window->left) | (COMMA_COLUMNS - 1)) + 1);
+ wrap(text);
+ tab(text, ((cursor->column - text->window->left) | (COMMA_COLUMNS - 1)) + 1);
         break;
     case CONTROL_LEFT:
         move_left(text);
         break;
     case CONTROL_RIGHT:
-        if (cursor->column > text->window->right) {
-            new_line(text);
-        }
+        wrap(text);
         cursor->column++;
         break;
     case CONTROL_DOWN:
@@ -294,7 +302,10 @@ static void run_control(const struct text *text, uint8_t control, const uint8_t 
         draw_character(text, ' ');
         break;
     case CONTROL_RETURN:
-        new_line(text);
+        if (cursor->column >= AFTER_RETURN) {
+            next_row(text);
+        }
+        cursor->column = AFTER_RETURN;
         send(text, "\n");
         break;
     case CONTROL_PEN:
@@ -317,7 +328,8 @@ static void run_control(const struct text *text, uint8_t control, const uint8_t 
         move_to(text, operands[0], operands[1]);
         break;
     case CONTROL_TAB:
-        tab(text, operands[0]);
+ wrap(text);
+ tab(text, operands[0]);
         break;
     default:
         print_character(text, '?');
@@ -389,12 +401,23 @@ static void home_lower_screen(struct sam *sam)
     *lower.cursor = (struct cursor){lower.window->left, lower.window->bottom};
 }
 
+/* The lines that are left over between the two screens go with a window that reaches them. */
+static void clear_gap(const struct text *upper)
+{
+    int start = row_line(upper, upper->window->bottom + 1);
+    int end = SAM_DISPLAY_LINES - LOWER_SCREEN_ROWS * upper->height;
+    for (int y = start; y < end && end - start < upper->height; y++) {
+        replace_line(upper, y, SAM_DISPLAY_LINES);
+    }
+}
+
 static void clear(struct sam *sam, bool is_window_only)
 {
     struct text upper = select_screen(sam, UPPER_SCREEN);
     *upper.cursor = (struct cursor){upper.window->left, upper.window->top};
     if (is_window_only) {
         scroll(&upper, SAM_DISPLAY_LINES);
+        clear_gap(&upper);
         return;
     }
     upper.window = &(struct window){.right = UINT8_MAX, .bottom = UINT8_MAX};
