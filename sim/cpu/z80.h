@@ -71,7 +71,12 @@ struct z80 {
     bool is_halted; /* PC is past the HALT */
 };
 
+/* Inlining a sanitizer's checks into every opcode as well would take many minutes to compile. */
+#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
 #define Z80_INLINE static inline __attribute__((always_inline))
+#else
+#define Z80_INLINE static inline
+#endif
 
 Z80_INLINE uint16_t z80_pair(const struct z80 *cpu, enum z80_pair pair)
 {

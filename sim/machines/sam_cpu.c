@@ -218,23 +218,29 @@ static unsigned room_in_section(uint16_t address, int step)
     return step > 0 ? SAM_PAGE_SIZE - offset : offset + 1;
 }
 
-/* How many rounds stay in plain RAM, and clear of the instruction itself and of breakpoints. */
+/* The round just done may have written over its own instruction. */
+static bool will_repeat(const struct sam *sam, const struct z80_copy *copy)
+{
+    enum { LDIR = 0xB0ED, LDDR = 0xB8ED };
+    return sam_peek_word(sam, copy->pc) == (copy->step > 0 ? LDIR : LDDR) &&
+           !sam->map.alerts[copy->pc / SAM_PAGE_SIZE][copy->pc];
+}
+
+/* How many rounds stay in plain RAM, and clear of the instruction itself. */
 static unsigned plain_rounds(const struct sam *sam, const struct z80_copy *copy)
 {
     int32_t code = sam_ram_offset(sam, copy->pc);
     if (code < 0 || room_in_section(copy->pc, 1) == 1 || sam_ram_offset(sam, copy->source) < 0 ||
-        sam->map.alerts[copy->pc / SAM_PAGE_SIZE][copy->pc] ||
-        !sam->map.write[copy->destination / SAM_PAGE_SIZE]) {
+        !sam->map.write[copy->destination / SAM_PAGE_SIZE] || !will_repeat(sam, copy)) {
         return 0;
     }
-    unsigned rounds =
-        smaller(copy->rounds, smaller(room_in_section(copy->source, copy->step),
-                                      room_in_section(copy->destination, copy->step)));
-    int32_t first_met = copy->step > 0 ? code : code + 1;
-    int32_t distance = (first_met - sam_ram_offset(sam, copy->destination)) * copy->step;
-
-    /* Down to -2, the round just done wrote to the instruction, or the next one will. */
-    return distance < -2 ? rounds : smaller(rounds, distance < 0 ? 0 : distance);
+    unsigned room = smaller(room_in_section(copy->source, copy->step),
+                            room_in_section(copy->destination, copy->step));
+    int32_t destination = sam_ram_offset(sam, copy->destination);
+    for (int32_t byte = code; byte <= code + 1; byte++) {
+        room = smaller(room, (byte - destination) * copy->step); /* huge if it lies behind */
+    }
+    return smaller(room, copy->rounds);
 }
 
 /* A byte at a time, as the Z80 does it, wherever the overlap makes that differ from memmove. */

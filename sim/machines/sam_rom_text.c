@@ -29,7 +29,8 @@ enum {
 
 enum { UPPER_SCREEN, LOWER_SCREEN };
 enum { LOWER_SCREEN_ROWS = 2, COMMA_COLUMNS = 16, NARROW_WIDTH = 6, ERROR_OFF_SCREEN = 32 };
-/* A carriage return only puts the cursor here, so that the screen scrolls no sooner than it must. */
+/* A carriage return only puts the cursor here, so that the screen scrolls no sooner than it must.
+ */
 enum { AFTER_RETURN = 0xFE };
 enum { MODE_3_COLOURS = 4, PAPER = 0, PEN = 1 };
 
@@ -281,8 +282,8 @@ static void run_control(const struct text *text, uint8_t control, const uint8_t 
     struct cursor *cursor = text->cursor;
     switch (control) {
     case CONTROL_COMMA:
- wrap(text);
- tab(text, ((cursor->column - text->window->left) | (COMMA_COLUMNS - 1)) + 1);
+        wrap(text);
+        tab(text, ((cursor->column - text->window->left) | (COMMA_COLUMNS - 1)) + 1);
         break;
     case CONTROL_LEFT:
         move_left(text);
@@ -328,8 +329,8 @@ static void run_control(const struct text *text, uint8_t control, const uint8_t 
         move_to(text, operands[0], operands[1]);
         break;
     case CONTROL_TAB:
- wrap(text);
- tab(text, operands[0]);
+        wrap(text);
+        tab(text, operands[0]);
         break;
     default:
         print_character(text, '?');

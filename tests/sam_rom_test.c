@@ -1,0 +1,131 @@
+/* The SAM's stand-in ROM. The expected bytes are those that ROM 3.0 and SAMDOS 2 gave. */
+#include "base/memory.h"
+#include "tests/support.h"
+
+static void write_program(const char *code)
+{
+    test_write_text("a.z80s", test_printf("  org &6000\n  dump 0,&2000\n  autoexec\n"
+                                          "result: equ &7000\n%s\ndone: jr done\n",
+                                          code));
+}
+
+/* Each leaves its answer at `result`. */
+static const struct {
+    const char *code;
+    const char *key;
+    const char *result;
+} programs[] = {
+    /* The calculator: 1/3, then -200 MOD 7. */
+    {"  rst &28\n  db &26,1, &26,3, 5, &33\n  call &124\n"
+     "  ld (result),a\n  ld (result+1),de\n  ld (result+3),bc",
+     NULL, "7f2aaaaaab"},
+    {"  rst &28\n  db &26,0, &26,200, 3, &26,7, 8, &33\n  call &121\n  ld (result),bc", NULL,
+     "0300"},
+
+    /* A call through the system page passes registers both ways. */
+    {"  ld a,9\n  ld hl,5\n  call &103\n  dw bump\n  ld h,a\n  ld (result),hl\n  jr done\n"
+     "bump: inc a\n  inc l\n  ret",
+     NULL, "060a"},
+
+    /* FRAMIV is called once a frame, and FRAMES counts along. */
+    {"  ld hl,tick\n  ld (&5ae2),hl\n  ld a,(&5c78)\n  ld b,a\n  halt\n  halt\n  halt\n"
+     "  ld a,(&5c78)\n  sub b\n  ld (result+1),a\n  jr done\n"
+     "tick: ld hl,result\n  inc (hl)\n  ret",
+     NULL, "0303"},
+
+    /* Keys: from the queue, which does not wait; and straight from the matrix. */
+    {"  call &16c\n  sbc a,a\n  ld (result),a\nwait: call &16c\n  jr nc,wait\n  ld (result+1),a",
+     "Q@3", "0071"},
+    {"wait: call &169\n  jr z,wait\n  ld (result),a", "RETURN@3", "0d"},
+
+    /* Mode 1 text in the program's own font: pen 2 on paper 1, at row 1 and column 2. */
+    {"  ld a,&a5\n  ld (&5190+8*33),a\n  xor a\n  call &15a\n  ld a,2\n  call &112\n"
+     "  ld de,text\n  ld bc,8\n  call &13\n  ld a,30\n  out (251),a\n"
+     "  ld a,(&8022)\n  ld (result),a\n  ld a,(&9822)\n  ld (result+1),a\n"
+     "  in a,(252)\n  ld (result+2),a\n  jr done\ntext: db 22,1,2, 16,2, 17,1, 65",
+     NULL, "a50a9e"},
+
+    /* Hooks 129 and 130 load this program's own file again. */
+    {"  ld ix,name\n  rst 8\n  db 129\n  ld hl,&9000\n  ld c,0\n  ld de,4\n  rst 8\n  db 130\n"
+     "  ld hl,(&9000)\n  ld (result),hl\n  ld a,(&4b50)\n  ld (result+2),a\n  jr done\n"
+     "name: db 19\n  dm \"auto*         \"",
+     NULL, "dd2113"},
+
+    /* A DOS error goes to DOSER. */
+    {"  ld hl,caught\n  ld (&5bc0),hl\n  ld ix,name\n  rst 8\n  db 129\n  jr done\n"
+     "caught: ld (result),a\n  ret\nname: db 19\n  dm \"nothing       \"",
+     NULL, "6b"},
+
+    /* Hook 149 writes a sector and 160 reads it back. */
+    {"  ld a,1\n  ld de,&c503\n  ld hl,&6000\n  rst 8\n  db 149\n"
+     "  ld a,1\n  ld de,&c503\n  ld hl,result\n  rst 8\n  db 160",
+     NULL, "3e011103c5"},
+
+    /* A BASIC error returns through ERRSP. */
+    {"  ld hl,caught\n  push hl\n  ld (&5c3d),sp\n  rst 8\n  db 30\n"
+     "caught: ld a,(&5c3a)\n  ld (result),a",
+     NULL, "1e"},
+};
+
+START_TEST(calls_give_what_the_real_rom_gives)
+{
+    const char *key = programs[_i].key;
+    write_program(programs[_i].code);
+    TWIN8(0, "run", "a.z80s", "--until", "done", "--dump",
+          test_printf("0x7000:%zu:out", strlen(programs[_i].result) / 2), key ? "--key" : NULL,
+          key);
+    ck_assert_str_eq(test_read_hex("out"), programs[_i].result);
+}
+END_TEST
+
+START_TEST(printed_text_goes_to_standard_output)
+{
+    write_program("  ld de,text\n  ld bc,9\n  call &13\n  ret\ntext: db 16,3,96\n  dm \"5 net\"\n"
+                  "  db 13");
+    ASSERT_HAS(TWIN8(0, "run", "a.z80s").out, "£5 net\n");
+}
+END_TEST
+
+START_TEST(a_line_colour_starts_on_the_line_after_its_own)
+{
+    write_program("  ld hl,table\n  ld de,&5600\n  ld bc,5\n  ldir\n  jr done\n"
+                  "table: db 20,0,34,34, 255");
+    TWIN8(0, "run", "a.z80s", "--frames", "3", "--png", "a.png");
+    struct test_picture picture = test_read_png("a.png");
+    ck_assert_uint_eq(picture.pixels[(2 * 21) * picture.width - 1], 0);
+    ck_assert_uint_eq(picture.pixels[(2 * 21) * picture.width], 0xDB0000);
+}
+END_TEST
+
+static const struct {
+    const char *code;
+    const char *message;
+} failures[] = {
+    {"  call &139", "no routine at &0139 (JPLOT), called from &6000"},
+    {"  nop\n  jp &205", "no routine at &0205, called from &6001"},
+    {"  ld hl,&1234\n  jp (hl)", "no routine at &1234, called from &6003"},
+    {"  rst 8\n  db 132", "no DOS hook &84, called from &6000"},
+    {"  rst &28\n  db &39,&33", "no calculator operation &39"},
+    {"  ld a,3\n  call &112", "no stream &03, called from &6002"},
+    {"  rst 8\n  db 19", "BASIC error 19"},
+    {"  rst &28\n  db &26,1, &26,0, 5, &33", "BASIC error 28"},
+    {"  ld a,&f0\n  out (224),a", "write track"},
+};
+
+START_TEST(what_is_missing_stops_the_run_and_is_named)
+{
+    write_program(failures[_i].code);
+    const char *message = TWIN8(1, "run", "a.z80s").err;
+    ASSERT_HAS(message, failures[_i].message);
+    ASSERT_HAS(message, "a.z80s:");
+}
+END_TEST
+
+const char *suite_add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, calls_give_what_the_real_rom_gives, 0, COUNT_OF(programs));
+    tcase_add_test(tests, printed_text_goes_to_standard_output);
+    tcase_add_test(tests, a_line_colour_starts_on_the_line_after_its_own);
+    tcase_add_loop_test(tests, what_is_missing_stops_the_run_and_is_named, 0, COUNT_OF(failures));
+    return "sam_rom";
+}
