@@ -7,6 +7,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Long enough for a keyboard scan to see the key, and too short for it to repeat. */
 enum { DEFAULT_KEY_FRAMES = 5 };
@@ -203,6 +204,31 @@ static int take_option(void *context, int code, const char *value)
     return EXIT_OK;
 }
 
+static bool is_device(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+}
+
+/* A path that two outputs share, so that one would be lost; or NULL. */
+static const char *find_shared_path(struct run_options *options)
+{
+    const char *const single[] = {options->report, options->png,       options->gif,
+                                  options->trace,  options->callgrind, options->raster};
+    size_t count = COUNT_OF(single) + options->dumps.count;
+    const char **paths = arena_alloc(&options->arena, count * sizeof *paths);
+    for (size_t i = 0; i < count; i++) {
+        paths[i] =
+            i < COUNT_OF(single) ? single[i] : options->dumps.items[i - COUNT_OF(single)].path;
+        for (size_t earlier = 0; paths[i] && earlier < i; earlier++) {
+            if (paths[earlier] && strcmp(paths[earlier], paths[i]) == 0 && !is_device(paths[i])) {
+                return paths[i];
+            }
+        }
+    }
+    return NULL;
+}
+
 bool run_options_read(struct run_options *options, struct assembly *assembly, int argc, char **argv,
                       int *status)
 {
@@ -217,6 +243,11 @@ bool run_options_read(struct run_options *options, struct assembly *assembly, in
                                        optind < argc && options->prints_profile
                                            ? "; a profile's file is written --profile=F"
                                            : "");
+        return false;
+    }
+    const char *shared_path = find_shared_path(options);
+    if (shared_path) {
+        *status = messages_usage_error("run", "two outputs are both named '%s'", shared_path);
         return false;
     }
     options->input = argv[optind];

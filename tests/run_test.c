@@ -367,6 +367,14 @@ START_TEST(refusal_names_its_cause)
 }
 END_TEST
 
+START_TEST(outputs_may_not_share_a_file)
+{
+    test_write_text("a.6502", countdown);
+    ASSERT_HAS(TWIN8(2, "run", "a.6502", "--png", "f", "--dump", "0:1:f").err, "both named 'f'");
+    TWIN8(0, "run", "a.6502", "--frames", "1", "--png", "/dev/null", "--dump", "0:1:/dev/null");
+}
+END_TEST
+
 START_TEST(image_for_another_machine_is_refused)
 {
     test_write_text("a.6502", countdown);
@@ -381,9 +389,10 @@ START_TEST(terminal_shows_progress_and_ctrl_c_keeps_the_outputs)
     test_write_text("a.6502", countdown);
     int terminal = posix_openpt(O_RDWR | O_NOCTTY);
     ck_assert(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
-    const char *script = "exec \"$0\" run a.6502 --frames 1000000000 --until never --png a.png "
+    const char *script = "exec \"$0\" run a.6502 --frames 1000000000 $2 never --png a.png "
                          "--report r.json 2>\"$1\"";
-    pid_t process = test_start(TEST_ARGV("sh", "-c", script, test_twin8_path(), ptsname(terminal)));
+    pid_t process = test_start(TEST_ARGV("sh", "-c", script, test_twin8_path(), ptsname(terminal),
+                                         _i ? "--from" : "--until"));
     char shown[200] = "";
     ck_assert_int_gt(read(terminal, shown, sizeof shown - 1), 0);
     ASSERT_HAS(shown, "frame ");
@@ -392,7 +401,7 @@ START_TEST(terminal_shows_progress_and_ctrl_c_keeps_the_outputs)
     ck_assert_int_eq(test_wait(process).status, 128 + SIGINT);
     close(terminal);
     ck_assert_str_eq(report_text("stop"), "interrupted");
-    ck_assert_int_gt(test_read_json_integer("r.json", "cycles"), BBC_FRAME);
+    ck_assert_int_gt(test_read_json_integer("r.json", "cycles_since_entry"), BBC_FRAME);
     ck_assert_int_eq(test_read_png("a.png").width, 640);
 }
 END_TEST
@@ -419,8 +428,9 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, watch_logs_writes_in_range_with_their_lines);
     tcase_add_test(tests, ports_are_not_watched_as_addresses);
     tcase_add_test(tests, image_for_another_machine_is_refused);
-    tcase_add_test(tests, terminal_shows_progress_and_ctrl_c_keeps_the_outputs);
+    tcase_add_loop_test(tests, terminal_shows_progress_and_ctrl_c_keeps_the_outputs, 0, 2);
     tcase_add_loop_test(tests, malformed_option_is_bad_usage, 0, COUNT_OF(bad_usages));
     tcase_add_loop_test(tests, refusal_names_its_cause, 0, COUNT_OF(refusals));
+    tcase_add_test(tests, outputs_may_not_share_a_file);
     return "run";
 }

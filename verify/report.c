@@ -4,6 +4,7 @@
 #include "verify/json.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 static const char *const end_names[] = {
     [RUN_ARRIVED] = "until",        [RUN_RETURNED] = "returned", [RUN_OUT_OF_FRAMES] = "frames",
@@ -29,8 +30,6 @@ static void add_missed_arrival(const struct run *run, struct buffer *out)
     }
     if (run->end == RUN_RETURNED) {
         buffer_add_text(out, " before the program returned");
-    } else if (run->end == RUN_INTERRUPTED) {
-        buffer_add_text(out, " before the run was interrupted");
     } else {
         uint64_t limit =
             run->end == RUN_OUT_OF_FRAMES ? run->plan.frame_limit : run->plan.cycle_limit;
@@ -66,9 +65,11 @@ static void explain(struct run *run, const char *cause, struct diagnostics *diag
 static bool report_failed_boot(const struct run *run, struct diagnostics *diagnostics)
 {
     const char *name = run->timeline.config->disk_name;
+    const char *fault = run->machine->fault;
     if (run->end == RUN_FAULTED) {
-        return diag_error(diagnostics, NO_PLACE, "'%s' did not boot: %s", name,
-                          run->machine->fault);
+        return strstr(fault, name)
+                   ? diag_error(diagnostics, NO_PLACE, "%s", fault)
+                   : diag_error(diagnostics, NO_PLACE, "'%s' did not boot: %s", name, fault);
     }
     return diag_error(diagnostics, NO_PLACE, "'%s' started no program in %" PRIu64 " frames", name,
                       run->machine->frame);
@@ -106,7 +107,7 @@ void report_write_summary(struct run *run, struct buffer *out)
     }
     buffer_printf(out, " after %" PRIu64 " cycle%s (%.2f frames)", counted.cycle,
                   plural(counted.cycle), (double)counted.cycle / run->machine->cycles_per_frame);
-    if (run->plan.from.name) {
+    if (run->plan.from.name && counted.cycle) {
         buffer_printf(out, " from %s", run->plan.from.name);
     }
     if (counted.stand_in_cycles) {

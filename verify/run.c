@@ -128,6 +128,10 @@ static void enter(struct run *run)
 void run_stop(struct run *run, enum run_end end)
 {
     run->end = end;
+    if (end == RUN_INTERRUPTED && run->phase == RUN_WAITING) {
+        /* An empty stretch, so that there is still something to report. */
+        start_counting(run);
+    }
     if (run->phase != RUN_COUNTING) {
         return;
     }
