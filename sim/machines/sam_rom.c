@@ -64,15 +64,20 @@ void sam_rom_basic_error(struct sam *sam, int error)
     }
 }
 
+/* JP or CALL, with or without a condition. */
+static bool names_its_target(uint8_t opcode)
+{
+    return opcode == 0xC3 || opcode == 0xCD || (opcode & 0xC7) == 0xC2 || (opcode & 0xC7) == 0xC4;
+}
+
 void sam_rom_enter(struct sam *sam)
 {
     struct sam_state *state = &sam->state;
-    uint16_t pc = state->cpu.pc;
     state->rom.caller = state->last_pc;
 
-    /* A return may come back to anywhere, but a call or jump names its target. */
-    if (pc >= SAM_ROM_BODY && sam_peek_word(sam, state->last_pc + 1) == pc) {
-        lack_routine(sam, pc);
+    /* Only a return may land past the entry points. */
+    if (state->cpu.pc >= SAM_ROM_BODY && names_its_target(sam_peek(sam, state->last_pc))) {
+        lack_routine(sam, state->cpu.pc);
     }
 }
 
