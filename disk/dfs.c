@@ -316,9 +316,14 @@ static int find_blank_run(const struct disk_image *image, int side, int start, i
 
 /* The first sector of a free run, or -1. A Watford disk's gaps may be in a part that is full. */
 static int find_room(const struct disk_image *image, int side,
-                     const struct dfs_catalogue *catalogue, int sectors)
+                     const struct dfs_catalogue *catalogue, int sectors, int wanted)
 {
     int limit = dfs_sector_limit(image, catalogue);
+    if (wanted >= CATALOGUE_SECTORS && !catalogue->is_watford &&
+        is_free(catalogue, wanted, wanted + sectors) &&
+        find_blank_run(image, side, wanted, limit, sectors) == wanted) {
+        return wanted;
+    }
     int end = dfs_used_sectors(catalogue);
     int blank = find_blank_run(image, side, end, limit, sectors);
     if (blank >= 0) {
@@ -342,11 +347,18 @@ static void shift_entries(uint8_t *part, int from, int to)
     part[LIST_SIZE] += to - from;
 }
 
+/* An empty file can share its start with another, which is then the further of the two. */
+static bool lies_beyond(const uint8_t *entry, int sector)
+{
+    struct dfs_file file = read_entry(entry);
+    return dfs_end_sector(&file) > sector;
+}
+
 /* DFS finds free space by relying on the list being in descending order of start sector. */
 static void insert_entry(uint8_t *part, const struct dfs_file *file, int start_sector)
 {
     int offset = ENTRY_SIZE;
-    while (offset <= part[LIST_SIZE] && read_entry(part + offset).start_sector > start_sector) {
+    while (offset <= part[LIST_SIZE] && lies_beyond(part + offset, start_sector)) {
         offset += ENTRY_SIZE;
     }
     shift_entries(part, offset, offset + ENTRY_SIZE);
@@ -370,7 +382,7 @@ enum disk_status dfs_add_file(struct disk_image *image, int side, const struct d
         return DISK_CATALOGUE_FULL;
     }
     int sectors = sectors_for(file->length);
-    int start = find_room(image, side, &catalogue, sectors);
+    int start = find_room(image, side, &catalogue, sectors, file->start_sector);
     if (start < 0) {
         return DISK_FULL;
     }
@@ -380,6 +392,13 @@ enum disk_status dfs_add_file(struct disk_image *image, int side, const struct d
     }
     insert_entry(part_to_write(image, side, part), file, start);
     return DISK_OK;
+}
+
+void dfs_blank_file(struct disk_image *image, int side, const struct dfs_file *file)
+{
+    for (int sector = file->start_sector; sector < dfs_end_sector(file); sector++) {
+        memset(sector_to_write(image, side, sector), 0, DFS_SECTOR_SIZE);
+    }
 }
 
 void dfs_remove_file(struct disk_image *image, int side, const struct dfs_catalogue *catalogue,

@@ -86,11 +86,14 @@ enum disk_status dfs_read_file(const struct disk_image *image, int side,
                                const struct dfs_file *file, struct buffer *contents);
 
 /*
- * `file->start_sector` is ignored. Blank sectors after the last file are preferred, as others may
- * hold data that a program reads by sector number.
+ * Blank sectors are preferred, as other free ones may hold data that a program reads by sector
+ * number: first those at `file->start_sector`, unless that is 0, then those after the last file.
  */
 enum disk_status dfs_add_file(struct disk_image *image, int side, const struct dfs_file *file,
                               const uint8_t *bytes);
+
+/* Fills a file's sectors, which must all be on the disk, with zeros. */
+void dfs_blank_file(struct disk_image *image, int side, const struct dfs_file *file);
 
 /* Removes `catalogue->files[index]`, even if it is locked. The catalogue must be read again. */
 void dfs_remove_file(struct disk_image *image, int side, const struct dfs_catalogue *catalogue,

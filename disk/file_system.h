@@ -23,7 +23,10 @@ struct file_system {
                              struct buffer *contents);
     enum disk_status (*add)(struct volume *volume, const struct volume_file *file,
                             const uint8_t *bytes);
-    void (*remove)(struct volume *volume, const struct volume_file *file);
+
+    /* With a successor, the file's sectors are made blank, so that it can take their place. */
+    void (*remove)(struct volume *volume, const struct volume_file *file,
+                   struct volume_file *successor);
 };
 
 extern const struct file_system dfs_file_system;

@@ -368,6 +368,15 @@ enum disk_status mgt_add_file(struct disk_image *image, const struct mgt_file *f
     return DISK_OK;
 }
 
+void mgt_blank_file(struct disk_image *image, const struct mgt_file *file)
+{
+    struct mgt_sector_list chain;
+    mgt_follow_chain(image, file, &chain);
+    for (int i = 0; i < chain.count; i++) {
+        memset(sector_to_write(image, locate_data(image, chain.numbers[i])), 0, MGT_SECTOR_SIZE);
+    }
+}
+
 void mgt_remove_file(struct disk_image *image, const struct mgt_file *file)
 {
     mgt_entry_erase(slot_to_write(image, file->slot));

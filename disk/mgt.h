@@ -115,6 +115,9 @@ void mgt_name_after_path(struct mgt_file *file, const char *path);
 enum disk_status mgt_add_file(struct disk_image *image, const struct mgt_file *file,
                               const uint8_t *bytes);
 
+/* Fills the sectors of a file's chain with zeros. */
+void mgt_blank_file(struct disk_image *image, const struct mgt_file *file);
+
 /* Even if it is protected. */
 void mgt_remove_file(struct disk_image *image, const struct mgt_file *file);
 

@@ -136,7 +136,8 @@ static bool may_change(struct volume *volume, int side)
     return true;
 }
 
-static bool remove_file(struct volume *volume, const struct volume_file *file, bool force)
+static bool remove_file(struct volume *volume, const struct volume_file *file,
+                        struct volume_file *successor, bool force)
 {
     if (file->type == MGT_DIRECTORY) {
         return volume_error(volume, "'%s' is a directory, which twin8 leaves as it is", file->path);
@@ -144,14 +145,14 @@ static bool remove_file(struct volume *volume, const struct volume_file *file, b
     if (file->is_locked && !force) {
         return volume_error(volume, "'%s' is locked; --force removes it", file->path);
     }
-    file_system_of(volume)->remove(volume, file);
+    file_system_of(volume)->remove(volume, file, successor);
     list(volume);
     return true;
 }
 
 bool volume_remove(struct volume *volume, const struct volume_file *file, bool force)
 {
-    return may_change(volume, file->side) && remove_file(volume, file, force);
+    return may_change(volume, file->side) && remove_file(volume, file, NULL, force);
 }
 
 bool volume_add(struct volume *volume, const struct volume_file *file, const uint8_t *bytes,
@@ -166,7 +167,7 @@ bool volume_add(struct volume *volume, const struct volume_file *file, const uin
     if (old && !force) {
         return volume_error(volume, "there is already a file '%s'; --force replaces it", old->path);
     }
-    if (old && !remove_file(volume, old, force)) {
+    if (old && !remove_file(volume, old, &added, force)) {
         return false;
     }
     enum disk_status status = system->add(volume, &added, bytes);

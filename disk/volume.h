@@ -26,6 +26,8 @@ struct volume_file {
     uint8_t type_info[MGT_TYPE_INFO_SIZE];
     struct tm date;
 
+    int start_sector; /* DFS: where a new file should go if it can; 0 for anywhere */
+
     /* Set in a volume's list; adding ignores them. */
     const char *path; /* printable, and led by its drive or MasterDOS directories: :2.$.NAME */
     int index;        /* in its catalogue */

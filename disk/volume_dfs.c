@@ -212,15 +212,21 @@ static enum disk_status add_file(struct volume *volume, const struct volume_file
         .load = file->load,
         .exec = file->exec,
         .length = file->length,
+        .start_sector = file->start_sector,
     };
     dfs_set_name(&entry, file->name);
     return dfs_add_file(&volume->image, file->side, &entry, bytes);
 }
 
-static void remove_file(struct volume *volume, const struct volume_file *file)
+static void remove_file(struct volume *volume, const struct volume_file *file,
+                        struct volume_file *successor)
 {
     struct dfs_catalogue catalogue;
     dfs_read_catalogue(&volume->image, file->side, &catalogue);
+    if (successor) {
+        dfs_blank_file(&volume->image, file->side, &catalogue.files[file->index]);
+        successor->start_sector = catalogue.files[file->index].start_sector;
+    }
     dfs_remove_file(&volume->image, file->side, &catalogue, file->index);
 }
 

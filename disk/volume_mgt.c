@@ -204,9 +204,13 @@ static enum disk_status add_file(struct volume *volume, const struct volume_file
     return mgt_add_file(&volume->image, &entry, bytes);
 }
 
-static void remove_file(struct volume *volume, const struct volume_file *file)
+static void remove_file(struct volume *volume, const struct volume_file *file,
+                        struct volume_file *successor)
 {
     struct mgt_file entry = entry_of(volume, file);
+    if (successor) {
+        mgt_blank_file(&volume->image, &entry);
+    }
     mgt_remove_file(&volume->image, &entry);
 }
 

@@ -74,6 +74,25 @@ START_TEST(bbc_drive_2_is_the_second_side_of_a_dsd)
 }
 END_TEST
 
+START_TEST(bbc_template_keeps_its_files_and_its_boot_file)
+{
+    test_write_text("a.6502", "ORG &2000\nRTS\n");
+    test_write_text("DATA", "data");
+    TWIN8(0, "disk", "new", "t.ssd", "--title", "OLD", "--boot-option", "1");
+    TWIN8(0, "disk", "put", "t.ssd", "DATA");
+    TWIN8(0, "build", "a.6502", "--template", "t.ssd", "--title", "New");
+    ASSERT_HAS(listing_of("a.ssd"), "\"New\", boot option 3");
+    ck_assert_str_eq(file_on("a.ssd", "DATA"), "data");
+    ck_assert_str_eq(file_on("a.ssd", "!BOOT"), "*BASIC\r*RUN A\r");
+
+    TWIN8(0, "disk", "put", "t.ssd", "DATA", "--name", "!BOOT");
+    TWIN8(0, "build", "a.6502", "--template", "t.ssd");
+    ASSERT_HAS(listing_of("a.ssd"), "\"OLD\", boot option 1");
+    ck_assert_str_eq(file_on("a.ssd", "!BOOT"), "data");
+    ASSERT_HAS(TWIN8(1, "build", "a.6502", "--template", "t.ssd", "-o", "a.dsd").err, "both");
+}
+END_TEST
+
 START_TEST(bbc_faults_are_reported_at_their_saves)
 {
     test_write_text("a.6502", "RTS\nSAVE \"TOOLONGNAME\",0,1\n");
@@ -96,6 +115,18 @@ START_TEST(sam_disk_has_the_loader_then_an_auto_file)
     ASSERT_HAS(listing, "\nAUTOprog.O    CODE          81921   81922       2\n");
     ck_assert_mem_eq(test_read("program.dsk").bytes + BOOT_SECTOR + 256, "BOOT", 4);
     TWIN8(0, "disk", "check", "program.dsk");
+}
+END_TEST
+
+START_TEST(sam_disk_takes_further_programs_and_files)
+{
+    test_write_text("main.z80s", "ret\n");
+    test_write_text("level.z80s", "dump 7,0\ndefm \"map\"\n");
+    test_write_text("background.scr", "sky");
+    TWIN8(0, "build", "main.z80s", "level.z80s", "--add", "background.scr");
+    ASSERT_HAS(listing_of("main.dsk"), "\nlevel   .O    CODE         131072       -       3\n");
+    ck_assert_str_eq(file_on("main.dsk", "backgr.scr"), "sky");
+    ASSERT_HAS(TWIN8(1, "build", "main.z80s", "level.z80s", "level.z80s").err, "also named");
 }
 END_TEST
 
@@ -156,8 +187,10 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, bbc_disk_starts_the_last_save_unless_told);
     tcase_add_test(tests, bbc_own_boot_file_is_typed_if_text_and_run_if_code);
     tcase_add_test(tests, bbc_drive_2_is_the_second_side_of_a_dsd);
+    tcase_add_test(tests, bbc_template_keeps_its_files_and_its_boot_file);
     tcase_add_test(tests, bbc_faults_are_reported_at_their_saves);
     tcase_add_test(tests, sam_disk_has_the_loader_then_an_auto_file);
+    tcase_add_test(tests, sam_disk_takes_further_programs_and_files);
     tcase_add_test(tests, sam_dos_or_a_boot_signature_replaces_the_loader);
     tcase_add_test(tests, sam_span_may_not_cover_the_loader);
     return "disk building";

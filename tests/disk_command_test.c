@@ -92,6 +92,15 @@ START_TEST(a_refused_change_leaves_the_image_whole)
 }
 END_TEST
 
+START_TEST(replacing_a_file_with_itself_changes_nothing)
+{
+    make_disk(images[_i]);
+    struct test_file before = test_read(images[_i]);
+    DISK(0, "put", images[_i], "ONE", "TWO", "--force");
+    assert_holds(images[_i], before);
+}
+END_TEST
+
 /* Past the limit, a write fails if the signal is ignored, and otherwise kills the writer. */
 START_TEST(a_full_host_disk_or_a_kill_leaves_the_image_whole)
 {
@@ -328,6 +337,7 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, files_go_in_come_out_and_are_removed, 0, COUNT_OF(images));
     tcase_add_loop_test(tests, a_refused_change_leaves_the_image_whole, 0, COUNT_OF(images));
+    tcase_add_loop_test(tests, replacing_a_file_with_itself_changes_nothing, 0, COUNT_OF(images));
     tcase_add_loop_test(tests, damage_is_reported_and_stops_changes, 0, COUNT_OF(damages));
     tcase_add_loop_test(tests, data_that_no_file_owns_is_kept, 0, 2);
     tcase_add_test(tests, a_full_host_disk_or_a_kill_leaves_the_image_whole);

@@ -219,6 +219,19 @@ START_TEST(dfs_reuses_a_gap_and_keeps_its_list_in_order)
 }
 END_TEST
 
+/* Listed the other way round, DFS would take the full file's sectors to be free. */
+START_TEST(dfs_lists_an_empty_file_after_one_that_starts_with_it)
+{
+    struct disk_image image;
+    struct dfs_file empty = {'$', "E", .start_sector = 2};
+    dfs_create(&image, DISK_SSD, &(struct dfs_catalogue){.sector_count = 400});
+    add_dfs(&image, "F", 256);
+    ck_assert_int_eq(dfs_add_file(&image, 0, &empty, NULL), DISK_OK);
+    ck_assert_mem_eq(image.bytes + 8, "F      $E      $", 16);
+    disk_image_free(&image);
+}
+END_TEST
+
 START_TEST(watford_catalogue_takes_the_second_31_files)
 {
     struct disk_image image;
@@ -383,6 +396,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, edsk_sectors_are_found_by_number);
     tcase_add_test(tests, dfs_entry_has_its_high_bits_in_one_byte);
     tcase_add_test(tests, dfs_reuses_a_gap_and_keeps_its_list_in_order);
+    tcase_add_test(tests, dfs_lists_an_empty_file_after_one_that_starts_with_it);
     tcase_add_test(tests, watford_catalogue_takes_the_second_31_files);
     tcase_add_test(tests, a_file_of_aa_bytes_is_not_a_watford_catalogue);
     tcase_add_test(tests, mgt_file_has_an_entry_a_header_and_links);

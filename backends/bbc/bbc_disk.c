@@ -103,14 +103,6 @@ static void format_disk(struct disk_image *image, enum disk_format format, const
     dfs_create(image, format, &heading);
 }
 
-static bool finish(struct disk_image *image, bool ok)
-{
-    if (!ok) {
-        disk_image_free(image);
-    }
-    return ok;
-}
-
 static bool refuse_template(const struct builder *builder, const char *path, const char *cause)
 {
     return diag_error(builder->diagnostics, NO_PLACE, "cannot use '%s' as a template: %s", path,
@@ -175,8 +167,8 @@ bool bbc_disk_build_as_beebasm(const struct program *program,
 {
     struct builder builder = {image, diagnostics, options->unnamed_file, true};
     *image = (struct disk_image){0};
-    return finish(image, start_beebasm_disk(&builder, options) &&
-                             add_files(&builder, program->files.items, program->files.count));
+    return start_beebasm_disk(&builder, options) &&
+           add_files(&builder, program->files.items, program->files.count);
 }
 
 /* The letters and digits of the source's name, in capitals. */
@@ -327,5 +319,5 @@ bool bbc_disk_build(const struct program *program, const struct bbc_disk_options
               arrange_boot(&builder, &list, options, &template) &&
               add_files(&builder, list.files.items, list.files.count);
     free(list.files.items);
-    return finish(image, ok);
+    return ok;
 }

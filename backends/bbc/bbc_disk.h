@@ -1,4 +1,4 @@
-/* A program becomes an Acorn DFS disk. A failure is reported, and leaves no disk. */
+/* A program becomes an Acorn DFS disk. The image must be freed even after a failure. */
 #ifndef TWIN8_BACKENDS_BBC_BBC_DISK_H
 #define TWIN8_BACKENDS_BBC_BBC_DISK_H
 

@@ -129,14 +129,6 @@ static void create_disk(struct disk_image *image, const struct sam_disk_file *do
     disk_image_create_sized(image, DISK_MGT, DISK_TRACKS, has_nine ? 9 : DISK_SECTORS_PER_TRACK);
 }
 
-static bool finish(struct disk_image *image, bool ok)
-{
-    if (!ok) {
-        disk_image_free(image);
-    }
-    return ok;
-}
-
 bool sam_disk_build_as_pyz80(const struct sam_disk_contents *contents, struct disk_image *image,
                              struct diagnostics *diagnostics)
 {
@@ -149,7 +141,7 @@ bool sam_disk_build_as_pyz80(const struct sam_disk_contents *contents, struct di
         const struct sam_disk_program *source = &contents->programs[i];
         ok = add_program(&builder, source, source->program->has_own_entry);
     }
-    return finish(image, ok);
+    return ok;
 }
 
 static bool covers_page(const struct program *program, uint32_t page)
@@ -227,5 +219,5 @@ bool sam_disk_build(const struct sam_disk_contents *contents, struct disk_image 
     for (size_t i = 1; ok && i < contents->program_count; i++) {
         ok = add_program(&builder, &contents->programs[i], false);
     }
-    return finish(image, ok && add_host_files(&builder));
+    return ok && add_host_files(&builder);
 }

@@ -1,4 +1,4 @@
-/* Programs become a SAM Coupé disk. A failure is reported, and leaves no disk. */
+/* Programs become a SAM Coupé disk. The image must be freed even after a failure. */
 #ifndef TWIN8_BACKENDS_SAM_SAM_DISK_H
 #define TWIN8_BACKENDS_SAM_SAM_DISK_H
 
