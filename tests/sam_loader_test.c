@@ -1,8 +1,7 @@
 /* Our boot loader, run from a disk on the simulated SAM. */
 #include "backends/sam/sam_disk.h"
 #include "disk/sam_boot.h"
-#include "sim/machine.h"
-#include "tests/support.h"
+#include "tests/registers.h"
 
 enum { PAGE = 16384, HMPR = 251, SCRATCH = 0x5F80, BOOT_FRAME_LIMIT = 20000 };
 
@@ -26,18 +25,6 @@ static const struct {
     {3 * PAGE, 20000, 3 * PAGE + 5, 3, 0x8005},
     {PAGE + 100, 28 * PAGE - 100, 28 * PAGE + 7, 28, 0x8007}, /* both sides, up to the loader */
 };
-
-static int register_value(const struct machine *machine, const char *name)
-{
-    struct machine_register registers[MACHINE_REGISTER_LIMIT];
-    size_t count = machine->ops->registers(machine, registers);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(registers[i].name, name) == 0) {
-            return registers[i].value;
-        }
-    }
-    ck_abort_msg("no register %s", name);
-}
 
 static void page_in(struct machine *machine, int page)
 {
