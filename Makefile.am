@@ -134,7 +134,9 @@ firmware/%.h: firmware/%.6502 | embed$(EXEEXT)
 	$(AM_V_GEN)$(MKDIR_P) firmware && $(EMBED) $< $@
 
 # Each test program is one Check suite; see tests/suite.h.
-libtests_a_SOURCES = tests/suite.c tests/suite.h
+libtests_a_SOURCES = tests/assembler_rig.c tests/assembler_rig.h tests/suite.c tests/suite.h
+check_PROGRAMS += tests/build_test tests/errors_test tests/language_test tests/sources_test
+EXTRA_PROGRAMS += tests/peer_assemblers
 LDADD = libtests.a libtwin8.a libassembler.a $(DEPS_LIBS) $(CHECK_LIBS)
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export TWIN8=$(abs_builddir)/twin8$(EXEEXT) TWIN8_ROOT=$(abs_srcdir);

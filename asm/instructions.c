@@ -127,14 +127,24 @@ static enum m6502_shape merge_shapes(struct engine *engine, const struct stateme
     return brought;
 }
 
+/* A lone A is a symbol where the mode is lacking. Without such a symbol, INC A wants a 65C02. */
+static bool means_accumulator(struct engine *engine, const struct statement *statement)
+{
+    enum m6502_mnemonic mnemonic = statement->m6502.mnemonic;
+    if (m6502_has_mode(&engine->m6502, mnemonic, MODE_ACCUMULATOR)) {
+        return true;
+    }
+    return (mnemonic == MNEMONIC_INC || mnemonic == MNEMONIC_DEC) && engine->pass > 1 &&
+           !symbol_peek(engine, statement->operands[0]->name);
+}
+
 void run_m6502(struct engine *engine, const struct statement *statement)
 {
     const struct m6502_encoder *encoder = &engine->m6502;
     enum m6502_mnemonic mnemonic = statement->m6502.mnemonic;
     enum m6502_shape shape = statement->m6502.shape;
-    if (shape == SHAPE_ACCUMULATOR && !m6502_has_mode(encoder, mnemonic, MODE_ACCUMULATOR)) {
-        bool is_symbol = symbol_peek(engine, statement->operands[0]->name) || engine->pass == 1;
-        shape = is_symbol ? SHAPE_PLAIN : shape;
+    if (shape == SHAPE_ACCUMULATOR && !means_accumulator(engine, statement)) {
+        shape = SHAPE_PLAIN;
     }
     int64_t operand = 0;
     bool is_known = false;
@@ -195,8 +205,9 @@ void run_bad_z80(struct engine *engine, const struct statement *statement)
     const char *mnemonic = z80_forms[statement->z80.row].mnemonic;
     struct buffer forms = {0};
     z80_describe_forms(z80_find_mnemonic(mnemonic), &forms);
-    report_error(engine, statement->place, "%s has no such form; it takes %s", mnemonic,
-                 buffer_text(&forms));
+    bool lacks_operand = statement->kind == STMT_BAD_Z80 && statement->argument_count == 0;
+    report_error(engine, statement->place, "%s %s; it takes %s", mnemonic,
+                 lacks_operand ? "needs an operand" : "has no such form", buffer_text(&forms));
     buffer_free(&forms);
     engine->has_lost_bytes = true;
 }

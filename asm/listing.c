@@ -116,22 +116,42 @@ static void add_comments(struct listing *listing, const struct engine *engine,
     }
 }
 
-/* A statement's text runs up to the next one on its line. The first also has the indent. */
-static void set_text(struct row *row, const struct engine *engine,
-                     const struct statement *statement, const struct position *position)
+static bool shares_line_with_next(const struct engine *engine, const struct statement *statement)
 {
-    uint32_t start = position->column - 1;
-    uint32_t end = position->text_length;
-    bool is_first =
-        !is_in_unit(engine, statement - 1) || statement->place - statement[-1].place > start;
-    if (is_in_unit(engine, statement + 1) && statement[1].place - statement->place < end - start) {
-        end = start + (statement[1].place - statement->place);
+    if (!is_in_unit(engine, statement) || !is_in_unit(engine, statement + 1)) {
+        return false;
     }
-    row->text = position->text + (is_first ? 0 : start);
-    row->text_length = position->text + end - row->text;
+    const char *text = sources_text(&engine->program->sources, statement->place);
+    return !memchr(text, '\n', statement[1].place - statement->place);
 }
 
-static void list(struct listing *listing, const struct engine *engine, const struct event *event)
+/* A label has no row of its own if a statement follows it. */
+static const struct statement *first_of_row(const struct engine *engine,
+                                            const struct statement *statement)
+{
+    while (shares_line_with_next(engine, statement - 1) && statement[-1].kind == STMT_LABEL) {
+        statement--;
+    }
+    return statement;
+}
+
+/* The line's indent, then the row's statements. */
+static void compose_text(struct engine *engine, const struct statement *statement,
+                         const struct position *position)
+{
+    const char *here = position->text + position->column - 1;
+    const char *start = here - (statement->place - first_of_row(engine, statement)->place);
+    const char *end = position->text + position->text_length;
+    if (shares_line_with_next(engine, statement)) {
+        end = text_trim_end(here, here + (statement[1].place - statement->place));
+        end -= end > here && end[-1] == ':';
+    }
+    engine->scratch.length = 0;
+    buffer_add(&engine->scratch, position->text, strspn(position->text, " \t"));
+    buffer_add(&engine->scratch, start, end - start);
+}
+
+static void list(struct listing *listing, struct engine *engine, const struct event *event)
 {
     const struct statement *statement = listing->waiting;
     struct buffer *text = &listing->listener.text;
@@ -141,10 +161,14 @@ static void list(struct listing *listing, const struct engine *engine, const str
         listing->path = position.path;
     }
     add_comments(listing, engine, statement, &position);
+    listing->waiting = NULL;
+    if (statement->kind == STMT_LABEL && shares_line_with_next(engine, statement)) {
+        return;
+    }
     struct row row = {
         .line = position.line,
-        .has_address =
-            event->length || statement->kind == STMT_LABEL || statement->kind == STMT_SPACE,
+        .has_address = event->length || first_of_row(engine, statement)->kind == STMT_LABEL ||
+                       statement->kind == STMT_SPACE,
         .address = event->address,
         .bytes = event->bytes,
         .length = event->length,
@@ -154,11 +178,11 @@ static void list(struct listing *listing, const struct engine *engine, const str
         instruction = instruction_decode(engine->m6502.set, event->bytes, event->address);
         row.instruction = &instruction;
     }
-    set_text(&row, engine, statement, &position);
+    compose_text(engine, statement, &position);
+    row.text = buffer_text(&engine->scratch);
+    row.text_length = engine->scratch.length;
     add_row(text, &row);
     add_further_bytes(text, event);
-    listing->last = statement;
-    listing->waiting = NULL;
 }
 
 static void hear(struct listener *listener, struct engine *engine, const struct event *event)

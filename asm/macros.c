@@ -7,12 +7,6 @@
 
 #include <string.h>
 
-const char *text_at(const struct engine *engine, place_t place)
-{
-    const struct source *source = sources_find(&engine->program->sources, place);
-    return source->text + (place - source->start);
-}
-
 struct macro *macro_for_definition(struct engine *engine, const struct statement *definition,
                                    bool *is_new)
 {
@@ -206,7 +200,7 @@ bool run_if_hidden(struct engine *engine, const struct statement *statement)
     if (!starts_with_keyword(statement)) {
         return false;
     }
-    const char *text = text_at(engine, statement->place);
+    const char *text = sources_text(&engine->program->sources, statement->place);
     size_t length = syntax_name_length(&engine->syntax, text);
     const struct name *name = names_intern(&engine->names, text, length);
     const struct macro *macro = first_callable(engine, name->key->macro);
@@ -235,7 +229,8 @@ bool run_if_bare_call(struct engine *engine, const struct statement *label)
 void check_bare_label(struct engine *engine, const struct statement *label,
                       const struct symbol *symbol)
 {
-    const char *after = text_at(engine, label->place) + symbol->name->length;
+    const char *after =
+        sources_text(&engine->program->sources, label->place) + symbol->name->length;
     after += strspn(after, " \t");
     if (*after == '\n' || *after == ';') {
         *VECTOR_ADD(engine->symbols.lone_labels) = symbol;

@@ -60,7 +60,4 @@ bool macro_match(struct engine *engine, const struct macro *macro, const struct 
 void call_text_macro(struct engine *engine, const struct statement *statement,
                      const struct name *name);
 
-/* The text from the place on. It ends in LF. */
-const char *text_at(const struct engine *engine, place_t place);
-
 #endif

@@ -167,9 +167,10 @@ static void cut_body(struct cutter *cutter, struct text body)
 static void read_definition(struct engine *engine, struct macro *macro)
 {
     const struct statement *definition = macro->definition;
-    const char *heading = text_at(engine, definition->place);
+    const char *heading = sources_text(&engine->program->sources, definition->place);
     const char *body = heading + strcspn(heading, "\n") + 1;
-    const char *end = text_at(engine, definition[definition->distance].place);
+    const char *end =
+        sources_text(&engine->program->sources, definition[definition->distance].place);
     macro->body = (struct text){body, end > body ? end - body : 0};
 
     struct parameter parameters[PARAMETER_LIMIT + 1] = {0};
@@ -256,7 +257,8 @@ static struct expansion *expand(struct engine *engine, const struct macro *macro
         return NULL;
     }
     const struct statement *definition = macro->definition;
-    place_t body = definition->place + (macro->body.start - text_at(engine, definition->place));
+    place_t body = definition->place +
+                   (macro->body.start - sources_text(&engine->program->sources, definition->place));
     struct expansion *expansion = ARENA_NEW(&engine->arena, struct expansion);
     expansion->source = fragment_source(engine, buffer_text(text), text->length, NULL, body);
     expansion->unit = parse_source(&engine->parser, expansion->source);
@@ -286,7 +288,7 @@ find_expansion(struct engine *engine, const struct name *name, struct text argum
 void call_text_macro(struct engine *engine, const struct statement *statement,
                      const struct name *name)
 {
-    const char *call = text_at(engine, statement->place);
+    const char *call = sources_text(&engine->program->sources, statement->place);
     const char *arguments = text_skip_blanks(call + name->length);
     size_t rest_length = strcspn(arguments, "\n");
     const struct expansion *expansion =

@@ -30,6 +30,12 @@ struct source *sources_find(const struct sources *sources, place_t place)
     return sources->all.items[low];
 }
 
+const char *sources_text(const struct sources *sources, place_t place)
+{
+    const struct source *source = sources_find(sources, place);
+    return source->text + (place - source->start);
+}
+
 static void index_lines(struct source *source)
 {
     const char *end = source->text + source->length;

@@ -54,6 +54,9 @@ void sources_alias_after(struct sources *sources, place_t place, const char *pat
 
 struct source *sources_find(const struct sources *sources, place_t place);
 
+/* The text from the place on. It ends in LF. */
+const char *sources_text(const struct sources *sources, place_t place);
+
 /* Which line of its text holds the place, counted from 0, whatever the aliases say. */
 uint32_t source_line_index(struct source *source, place_t place);
 

@@ -136,4 +136,5 @@ void add_z80(struct parse *parse, const struct token *mnemonic)
     }
     struct statement *statement = add_statement(parse, STMT_BAD_Z80, mnemonic->place);
     statement->z80.row = mnemonic->code;
+    statement->argument_count = count;
 }

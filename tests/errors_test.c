@@ -1,0 +1,139 @@
+/* Every independent error is reported, on its line, and none that only follows from another. */
+#include "base/memory.h"
+#include "tests/assembler_rig.h"
+
+#define ACORN DIALECT_BEEBASM
+#define ZILOG DIALECT_PYZ80
+
+static const struct sample samples[] = {
+    {"independent errors come in one run", ACORN, "LDA #256\nLDA #1 2 : EQUB 1/0\nJMP nowhere\n",
+     "1: error: an immediate value must be from 0 to 255, not 256\n"
+     "2: error: expected the end of the statement, not '2'\n2: error: division by zero\n"
+     "3: error: 'nowhere' is not defined"},
+    {"an undefined name is reported once", ZILOG, " jp x\n jp x\n dw x+1\n",
+     "1: error: 'x' is not defined"},
+    {"a loop reports its line once", ACORN, "FOR i, 0, 9\nLDA #300 + i\nNEXT\n",
+     "2: error: an immediate"},
+    {"a bad assignment does not spoil its uses", ACORN, "x = 1 +\ny = x\nLDA y : SKIP x\n",
+     "1: error: expected a value"},
+    {"a bad EQU does not either", ZILOG, "x: equ ??\n ld a,x\n",
+     "1: error: expected a value, not '?'"},
+    {"a bad IF keeps its arms' names from being missed", ACORN, "JMP a\nIF 1 +\n.a\nELSE\nENDIF\n",
+     "2: error: expected a value"},
+    {"a missing include is one error", ACORN, "INCLUDE \"gone\"\nJSR in_it\nfrom_it 1\n",
+     "1: error: cannot find 'gone'"},
+    {"an assertion about addresses that an error has moved is not one more", ACORN,
+     ".a LDA (\n.b ASSERT b - a = 2\nASSERT 1 = 2\n",
+     "1: error: expected a value\n3: error: assertion failed: 1 == 2"},
+    {"overlapping code is one error, with both places", ACORN, "NOP\nNOP : NOP\nORG 1\nRTS\nRTS\n",
+     "4: error: this overwrites the byte already assembled at &0001\n2: note: that byte is from "
+     "here"},
+    {"SAM code may not overwrite code", ZILOG, " dump 1,0\n nop\n dump 1,0\n ret\n",
+     "4: error: this overwrites\n2: note:"},
+    {"a duplicate has both places", ZILOG, "a: nop\nA: nop\n",
+     "2: error: 'A' is already defined\n1: note: the first"},
+    {"the trail leads through macros", ACORN,
+     "MACRO a\nLDA #256\nENDMACRO\nMACRO b\na\nENDMACRO\nb\n",
+     "2: error: an immediate\n5: note: in macro 'a', called here\n7: note: in macro 'b', called "
+     "here"},
+    {"a text macro's error is on the line of its body", ZILOG,
+     "m: MACRO\n nop\n ld a,\\0\n ENDM\n m 256\n",
+     "3: error: 256 does not fit in a byte\n5: note: in macro 'm'"},
+
+    {"a near miss is suggested", ACORN, ".sprite JMP sprtie\n",
+     "1: error: 'sprtie' is not defined; did you mean 'sprite'?"},
+    {"so is a mnemonic", ZILOG, " djzn $\n",
+     "1: error: 'djzn' is not an instruction, a directive or a macro; did you mean 'DJNZ'?"},
+    {"a name in another scope is pointed out", ACORN, "{ .a }\nJMP a\n",
+     "2: error: 'a' cannot be seen from here\n1: note:"},
+    {"a branch says how far, and what to write", ACORN, "BNE far\nSKIP 130\n.far\n",
+     "1: error: the target is 130 bytes ahead, which is 3 too far; write BEQ P%+5 : JMP"},
+    {"so does DJNZ", ZILOG, "l: ds 127\n djnz l\n",
+     "2: error: the target is 129 bytes back, which is 1 too far; write DEC B, then JP NZ"},
+    {"the modes that exist are listed", ACORN, "STX 1,X\n",
+     "1: error: STX has no such addressing mode; it takes zp; zp,Y; abs"},
+    {"and the Z80's forms", ZILOG, " ex bc,hl\n",
+     "1: error: EX has no such form; it takes DE,HL; HL,DE; AF,AF'; (SP),HL"},
+    {"a missing operand is called that", ZILOG, " push\n",
+     "1: error: PUSH needs an operand; it takes"},
+    {"another CPU's instruction names the CPU", ACORN, "STZ 1\nLAX 1\n",
+     "1: error: this form of STZ is only on the 65C02; put CPU 1\n2: error: this form of LAX is "
+     "undocumented; put CPU 2"},
+    {"a value that does not fit is an error", ZILOG, " db 256\n dw -32769\n ld a,-129\n",
+     "1: error: 256 does not fit in a byte\n2: error: -32769 does not fit in a word\n3: error: "
+     "-129"},
+    {"a later ORG that jumps names both mends", ZILOG, " org 32768\n nop\n org 40000\n nop\n",
+     "3: error: this ORG moves the address from &8001 to &9C40 but not the bytes, which would "
+     "follow on; say where they go with DUMP, or use --syntax classic"},
+    {"a mistyped mnemonic in the first column is not silent", ZILOG, " nop\nrett\n",
+     "2: warning: 'rett' is read as a label, which nothing uses; did you mean 'RET'?"},
+    {"the layout may not look ahead", ACORN, "SKIP n\nn = 1\n",
+     "1: error: 'n' decides the layout\n2: note:"},
+    {"nor through an assignment", ZILOG, "n: equ m\n ds n\nm: equ 1\n",
+     "2: error: 'n' decides the layout\n1: note: its value depends on later lines"},
+    {"a circle of definitions is named", ZILOG, "a: equ b\nb: equ a\n",
+     "1: error: this never gets a value"},
+    {"a variable is set before it is used", ACORN, "EQUB n\nLET n = 1\n",
+     "1: error: 'n' is used before it is set\n2: note:"},
+    {"a macro's arguments are checked", ACORN,
+     "MACRO m a\nENDMACRO\nm\nm 1, 2\nm .b = 1\nm 1, .a = 1\n",
+     "3: error: macro 'm' needs an argument for 'a'\n1: note:\n4: error: macro 'm' has no "
+     "parameter for argument 2\n1: note:\n"
+     "5: error: macro 'm' has no parameter 'b'\n1: note:\n6: error: parameter 1 of macro 'm' is "
+     "given twice\n1: note:"},
+    {"an unclosed brace is blamed, not the NEXT", ACORN, "FOR i, 0, 0\n{\nNEXT\n",
+     "2: error: this '{' has no '}'"},
+
+    {"sizes that never settle are refused", ACORN, "ORG &FD\nLDA &1FF - e\n.e\n",
+     "3: error: addresses still change"},
+    {"a file that includes itself is refused", ZILOG, " include \"main.asm\"\n",
+     "1: error: macros, includes, loops and scopes are over the limit of 1000 deep\n"
+     "1: note:\n1: note:\n1: note:\n1: note:\n1: note:\n1: note:\n1: note: and 988 more levels\n1: "
+     "note:\n1: note:\n1: note:\n1: note:"},
+    {"an endless loop is refused", ZILOG, " for 1e12, let n = 1\n",
+     "1: error: the assembly is over the limit of"},
+    {"a string that doubles is refused", ACORN,
+     "LET s = \"x\"\nFOR i, 1, 99 : LET s = s + s : NEXT\n",
+     "2: error: this string is over the limit"},
+};
+
+START_TEST(sample_gives_its_messages)
+{
+    assert_messages(&samples[_i]);
+}
+END_TEST
+
+static const char *repeated(const char *part, size_t count)
+{
+    size_t length = strlen(part);
+    char *text = test_alloc(count * length + 1);
+    for (size_t i = 0; i < count * length; i++) {
+        text[i] = part[i % length];
+    }
+    return text;
+}
+
+START_TEST(deep_expressions_are_refused)
+{
+    static const char *const parts[] = {"(", "-", "1+"};
+    const char *text = test_printf("NOP\nEQUB %s1\n", repeated(parts[_i], 1000000));
+    assert_messages(&(struct sample){parts[_i], ACORN, text,
+                                     "2: error: this expression is over the limit of 1000"});
+}
+END_TEST
+
+START_TEST(errors_stop_at_a_hundred)
+{
+    struct assembled result = assemble_text(ACORN, repeated("LDA #256\n", 500));
+    ck_assert_uint_eq(result.error_count, 100);
+    ASSERT_HAS(result.messages, "only the first 100 errors are shown");
+}
+END_TEST
+
+const char *suite_add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, sample_gives_its_messages, 0, COUNT_OF(samples));
+    tcase_add_loop_test(tests, deep_expressions_are_refused, 0, 3);
+    tcase_add_test(tests, errors_stop_at_a_hundred);
+    return "errors";
+}
