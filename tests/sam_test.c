@@ -2,6 +2,7 @@
  */
 #include "disk/mgt.h"
 #include "sim/machines/sam.h"
+#include "tests/registers.h"
 #include "tests/support.h"
 
 enum { LINE = 384, FRAME = 119808, ORIGIN = 0x8000, PAGE = 0x4000, BOOT_FRAMES = 50 };
@@ -92,19 +93,6 @@ static const char *refusal(struct rig *rig)
     return VECTOR_LAST(rig->diagnostics.all)->message;
 }
 
-static int reg(const struct machine *machine, const char *name)
-{
-    struct machine_register registers[MACHINE_REGISTER_LIMIT];
-    size_t count = machine->ops->registers(machine, registers);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(registers[i].name, name) == 0) {
-            return registers[i].value;
-        }
-    }
-    ck_abort_msg("no register %s", name);
-    return -1;
-}
-
 /* The rule as docs/sam.md states it, which is not how the simulator works it out. */
 static unsigned expected_wait(uint64_t cycle, int mode, bool is_off)
 {
@@ -145,7 +133,7 @@ static void assert_same(const struct machine *left, const struct machine *right)
     size_t count = left->ops->registers(left, registers);
     ck_assert_uint_eq(left->cycle, right->cycle);
     for (size_t i = 0; i < count; i++) {
-        ck_assert_int_eq(registers[i].value, reg(right, registers[i].name));
+        ck_assert_int_eq(registers[i].value, register_value(right, registers[i].name));
     }
     int wrong = 0;
     for (int address = 0; address <= 0xFFFF; address++) {
@@ -242,7 +230,7 @@ START_TEST(a_breakpoint_stops_each_arrival_in_ram_and_none_in_rom)
     for (int arrival = 0; arrival < 3; arrival++) {
         ck_assert_int_eq(run_frames(machine, 2), STOP_BREAKPOINT);
         ck_assert_int_eq(machine->pc, ORIGIN);
-        ck_assert_int_eq(reg(machine, "B"), arrival);
+        ck_assert_int_eq(register_value(machine, "B"), arrival);
     }
     close_rig(rig);
 }
@@ -263,7 +251,7 @@ START_TEST(a_key_reads_as_zero_in_its_own_row)
     struct machine *machine = rig->machine;
     machine->ops->set_key(machine, machine->ops->find_key(keys[_i].name), true);
     run_frames(machine, 1);
-    ck_assert_int_eq(reg(machine, "A"), keys[_i].value);
+    ck_assert_int_eq(register_value(machine, "A"), keys[_i].value);
     ck_assert_int_eq(machine->ops->find_key("hyper"), -1);
     close_rig(rig);
 }
@@ -294,13 +282,13 @@ START_TEST(a_foreign_boot_sector_is_the_program)
     add_file(rig, "AUTOother", MGT_CODE, CODE(STAY));
     struct machine *machine = boot(rig);
     ck_assert_int_eq(machine->pc, 0x8009);
-    ck_assert_int_eq(reg(machine, "SP"), 0x4EFA);
-    ck_assert_int_eq(reg(machine, "LMPR"), 0x5F);
-    ck_assert_int_eq(reg(machine, "HMPR"), 29);
+    ck_assert_int_eq(register_value(machine, "SP"), 0x4EFA);
+    ck_assert_int_eq(register_value(machine, "LMPR"), 0x5F);
+    ck_assert_int_eq(register_value(machine, "HMPR"), 29);
 
     rig->breakpoints[0x8009 + 4] = true;
     ck_assert_int_eq(run_frames(machine, 1), STOP_BREAKPOINT);
-    ck_assert_int_eq(reg(machine, "A"), 4); /* the track register */
+    ck_assert_int_eq(register_value(machine, "A"), 4); /* the track register */
     ck_assert_int_eq(run_frames(machine, 1), STOP_RETURNED);
     close_rig(rig);
 }
@@ -312,7 +300,7 @@ START_TEST(a_dos_leads_on_to_the_auto_file)
     add_boot_file(rig, CODE(LD_A(29), 0x32, WORD(0x5BC2), RET));
     add_file(rig, "auto", MGT_CODE, CODE(STAY));
     ck_assert_int_eq(boot(rig)->pc, ORIGIN);
-    ck_assert_int_eq(reg(rig->machine, "SP"), 0x4EF6);
+    ck_assert_int_eq(register_value(rig->machine, "SP"), 0x4EF6);
     close_rig(rig);
 }
 END_TEST
@@ -363,7 +351,7 @@ START_TEST(a_given_rom_is_told_to_boot_by_f9)
     run_frames(boot(rig), 1);
 
     ck_assert_int_eq(rig->machine->pc, 0x8009 + 4);
-    ck_assert_int_eq(reg(rig->machine, "A") & 0x80, 0x80); /* the key is up again */
+    ck_assert_int_eq(register_value(rig->machine, "A") & 0x80, 0x80); /* the key is up again */
     ck_assert_uint_eq(rig->machine->stand_in_cycles, 0);
     close_rig(rig);
 }
