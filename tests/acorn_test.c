@@ -161,6 +161,18 @@ START_TEST(the_electron_draws_what_the_bbc_does)
 }
 END_TEST
 
+START_TEST(demo5_ends_with_the_same_screen_on_each_machine)
+{
+    for (int i = 0; i < MACHINE_COUNT; i++) {
+        TWIN8(0, "run", test_source_path("examples/demo5/demo5.6502"), "--machine",
+              machine_names[i], "--until", "done", "--dump",
+              test_printf("0x5800:0x2800:%s", machine_names[i]));
+    }
+    ck_assert(strcmp(test_read_hex("master"), test_read_hex("bbc")) == 0);
+    ck_assert(strcmp(test_read_hex("electron"), test_read_hex("bbc")) == 0);
+}
+END_TEST
+
 START_TEST(mode_7_shows_a_mosaic_where_it_was_put)
 {
     write_program("bbc", "LDA #&91 : STA &7FE6 : LDA #&E0 : STA &7FE7");
@@ -317,6 +329,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_electrons_wide_modes_hold_the_cpu_up, 0, 7);
     tcase_add_test(tests, the_electrons_clock_ticks_every_40000_cycles);
     tcase_add_loop_test(tests, the_electron_draws_what_the_bbc_does, 0, 7);
+    tcase_add_test(tests, demo5_ends_with_the_same_screen_on_each_machine);
     tcase_add_test(tests, mode_7_shows_a_mosaic_where_it_was_put);
     tcase_add_test(tests, frames_go_on_without_vsync);
     tcase_add_loop_test(tests, bad_roms_are_refused_by_name, 0, 6);

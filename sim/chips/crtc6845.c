@@ -20,6 +20,11 @@ static unsigned smaller(unsigned a, unsigned b)
     return a < b ? a : b;
 }
 
+static unsigned display_skew_bits(const struct crtc *crtc)
+{
+    return crtc->registers[CRTC_MODE] >> 4 & 3;
+}
+
 void crtc_select(struct crtc *crtc, uint8_t value)
 {
     crtc->selected = value & 0x1F;
@@ -39,6 +44,9 @@ void crtc_write(struct crtc *crtc, uint8_t value)
     };
     if (crtc->selected < CRTC_LIGHT_PEN_HIGH) {
         crtc->registers[crtc->selected] = value & bits_kept[crtc->selected];
+    }
+    if (display_skew_bits(crtc) != CRTC_SKEW_OFF) {
+        crtc->display_skew = display_skew_bits(crtc);
     }
 }
 
@@ -61,11 +69,6 @@ uint16_t crtc_cursor_address(const struct crtc *crtc)
 unsigned crtc_cursor_skew(const struct crtc *crtc)
 {
     return crtc->registers[CRTC_MODE] >> 6;
-}
-
-static unsigned display_skew(const struct crtc *crtc)
-{
-    return crtc->registers[CRTC_MODE] >> 4 & 3;
 }
 
 /* With interlaced video each field shows every second raster: the count moves up one bit. */
@@ -194,7 +197,7 @@ static void test_row(struct crtc *crtc)
 /* Only a scan needs this. The last character of a line is never shown. */
 static void step_display(struct crtc *crtc)
 {
-    unsigned column = crtc->column - display_skew(crtc);
+    unsigned column = crtc->column - crtc->display_skew;
     if (column == 0) {
         crtc->shows_columns = true;
     }
@@ -325,7 +328,7 @@ static bool is_cursor_line(const struct crtc *crtc)
 /* How many more characters belong to the span, as far as the outputs go. */
 static unsigned uniform_characters(const struct crtc *crtc)
 {
-    unsigned skew = display_skew(crtc);
+    unsigned skew = crtc->display_skew;
     unsigned shown_columns = crtc->registers[CRTC_SHOWN_COLUMNS];
     unsigned count = characters_before(crtc, crtc->registers[CRTC_HSYNC_COLUMN]);
     count = smaller(count, characters_before(crtc, skew));
@@ -340,7 +343,8 @@ void crtc_scan(struct crtc *crtc, unsigned limit, struct crtc_span *span)
     *span = (struct crtc_span){
         .address = crtc->address,
         .raster = crtc->raster | (raster_shift(crtc) & crtc->fields),
-        .is_shown = crtc->shows_columns && crtc->shows_rows && display_skew(crtc) != CRTC_SKEW_OFF,
+        .is_shown =
+            crtc->shows_columns && crtc->shows_rows && display_skew_bits(crtc) != CRTC_SKEW_OFF,
         .starts_hsync = crtc->column == crtc->registers[CRTC_HSYNC_COLUMN],
         .has_cursor = is_cursor_line(crtc) && crtc->column < crtc->registers[CRTC_SHOWN_COLUMNS],
     };
@@ -357,7 +361,7 @@ void crtc_scan(struct crtc *crtc, unsigned limit, struct crtc_span *span)
 
 unsigned crtc_shown_columns_limit(const struct crtc *crtc)
 {
-    unsigned end = crtc->registers[CRTC_SHOWN_COLUMNS] + display_skew(crtc);
+    unsigned end = crtc->registers[CRTC_SHOWN_COLUMNS] + crtc->display_skew;
     bool has_missed_end = crtc->shows_columns && crtc->column > end;
     return has_missed_end ? UINT8_MAX + 1 : end;
 }

@@ -46,6 +46,7 @@ enum crtc_stage {
 struct crtc {
     uint8_t registers[CRTC_REGISTER_COUNT];
     uint8_t selected;
+    uint8_t display_skew; /* the last that R8 gave other than CRTC_SKEW_OFF */
 
     uint8_t column; /* C0, of the character that is next */
     uint8_t raster; /* C9 */

@@ -1,8 +1,6 @@
 /* The 6502 one instruction at a time, with every bus access and interrupt poll. */
 #include "sim/cpu/m6502.h"
 
-#include <stddef.h>
-
 struct core {
     struct m6502 *cpu;
     struct m6502_registers *r;
@@ -24,31 +22,31 @@ static void poll_interrupts(struct core *core)
     core->interrupt_is_due = cpu->nmi || (cpu->irq && !(core->r->status.modes & M6502_FLAG_I));
 }
 
-/* Returns the byte, having spent the cycle, unless the access is for the bus to make. */
-INLINE uint8_t *start_access(struct core *core, const int32_t *map, uint16_t address)
+/* Spends the cycle and returns the byte's index, or returns -1 if the bus must make the access. */
+INLINE intptr_t start_access(struct core *core, const intptr_t *map, uint16_t address)
 {
     poll_interrupts(core);
-    int32_t index = m6502_locate(map, address);
+    intptr_t index = m6502_locate(map, address);
     if (index < 0 || core->cpu->cycle + 1 >= core->bus->direct_until) {
-        return NULL;
+        return -1;
     }
     core->cpu->cycle++;
-    return &core->bus->memory->bytes[index];
+    return index;
 }
 
 static uint8_t read_byte(struct core *core, uint16_t address)
 {
     const struct m6502_bus *bus = core->bus;
-    const uint8_t *byte = start_access(core, bus->memory->reads, address);
-    return byte ? *byte : bus->read(bus->context, address);
+    intptr_t index = start_access(core, bus->memory->reads, address);
+    return index >= 0 ? bus->memory->bytes[index] : bus->read(bus->context, address);
 }
 
 static void write_byte(struct core *core, uint16_t address, uint8_t value)
 {
     const struct m6502_bus *bus = core->bus;
-    uint8_t *byte = start_access(core, bus->memory->writes, address);
-    if (byte) {
-        *byte = value;
+    intptr_t index = start_access(core, bus->memory->writes, address);
+    if (index >= 0) {
+        bus->memory->bytes[index] = value;
     } else {
         bus->write(bus->context, address, value);
     }
@@ -85,12 +83,17 @@ INLINE uint8_t bus_read(struct core *core, struct operand operand)
     return read_byte(core, operand.address);
 }
 
+INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
+{
+    return read_word(core, in_zero_page(pointer), in_zero_page(pointer + 1));
+}
+
 INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
 {
     write_byte(core, operand.address, value);
 }
 
-INLINE void bus_dummy_read_if(struct core *core, bool condition, unsigned address)
+INLINE void bus_dummy_read_if(struct core *core, unsigned condition, unsigned address)
 {
     if (condition) {
         read_byte(core, address);
@@ -118,6 +121,12 @@ INLINE bool can_load_flags(const struct core *core, uint8_t flags)
 {
     (void)core;
     (void)flags;
+    return true;
+}
+
+INLINE bool can_do_arithmetic(const struct core *core)
+{
+    (void)core;
     return true;
 }
 

@@ -73,6 +73,22 @@ struct m6502_registers {
     struct m6502_status status;
 };
 
+/* Private to m6502_sprint(), and of no meaning between its calls. */
+struct m6502_sprint {
+    const struct m6502_handlers *handlers;
+    const uint8_t *address_zero; /* where the code's address 0 would be */
+    const uint8_t *code_start;
+    const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
+    uint64_t last_cycle;       /* at which an instruction may start */
+
+    /* For announcing. */
+    void (*announce)(void *context);
+    void *context;
+    const struct m6502_handlers *model_handlers;
+    struct m6502_memory *memory;
+    uintptr_t to_breakpoint;
+};
+
 struct m6502 {
     enum m6502_model model;
     uint64_t cycle;
@@ -85,6 +101,8 @@ struct m6502 {
     bool nmi;
     /* The last instruction's poll found one: call m6502_interrupt() next. */
     bool interrupt_is_due;
+
+    struct m6502_sprint sprint;
 };
 
 enum {
@@ -100,15 +118,15 @@ enum {
  * the access. The last entry is for indexed addresses that pass &FFFF, and must be M6502_UNMAPPED.
  */
 struct m6502_memory {
-    int32_t reads[M6502_PAGE_COUNT + 1];
-    int32_t writes[M6502_PAGE_COUNT + 1];
+    intptr_t reads[M6502_PAGE_COUNT + 1];
+    intptr_t writes[M6502_PAGE_COUNT + 1];
     uint8_t bytes[];
 };
 
 /* An index into the memory's bytes, from either of its maps. Negative if unmapped. */
-static inline int32_t m6502_locate(const int32_t *map, unsigned address)
+static inline intptr_t m6502_locate(const intptr_t *map, uintptr_t address)
 {
-    return map[address >> M6502_PAGE_BITS] + (int32_t)address;
+    return map[address >> M6502_PAGE_BITS] + (intptr_t)address;
 }
 
 struct m6502_bus {
@@ -144,7 +162,7 @@ struct m6502_course {
     /* 65536 flags. Any instruction but the first stops the sprint if its address has one. */
     const uint8_t *breakpoints;
 
-    /* If not NULL, called with the CPU up to date before every instruction but the first. */
+    /* If not NULL, shown the CPU before every instruction but the first. It may change nothing. */
     void (*announce)(void *context);
     void *context;
 };
@@ -152,7 +170,8 @@ struct m6502_course {
 /*
  * Runs instructions, which the caller must know that no interrupt will follow. Returns true if it
  * declined the next one, which has been announced and has no breakpoint: give that to m6502_step().
- * It declines whatever reaches unmapped memory or unmasks a waiting IRQ, BRK, and opcode &02.
+ * It declines whatever reaches unmapped memory or unmasks a waiting IRQ; decimal arithmetic; BRK;
+ * and opcode &02.
  */
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course);
 

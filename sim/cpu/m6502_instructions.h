@@ -24,15 +24,17 @@ INLINE void core_branch(struct core *core, int distance);
 INLINE uint8_t bus_fetch(struct core *core);
 INLINE unsigned bus_fetch_word(struct core *core);
 INLINE uint8_t bus_read(struct core *core, struct operand operand);
+INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer);
 INLINE void bus_write(struct core *core, struct operand operand, uint8_t value);
 
-/* Accesses that only a device could notice. */
-INLINE void bus_dummy_read_if(struct core *core, bool condition, unsigned address);
+/* Accesses that only a device could notice. The condition is 0 or 1. */
+INLINE void bus_dummy_read_if(struct core *core, unsigned condition, unsigned address);
 INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t value);
 
 INLINE bool can_read(const struct core *core, struct operand operand);
 INLINE bool can_write(const struct core *core, struct operand operand);
 INLINE bool can_load_flags(const struct core *core, uint8_t flags);
+INLINE bool can_do_arithmetic(const struct core *core);
 INLINE bool can_break(void);
 
 INLINE bool is_cmos(const struct core *core)
@@ -70,11 +72,6 @@ INLINE unsigned read_word(struct core *core, struct operand low, struct operand 
 {
     unsigned low_byte = bus_read(core, low);
     return low_byte | bus_read(core, high) << 8;
-}
-
-INLINE unsigned read_pointer(struct core *core, uint8_t pointer)
-{
-    return read_word(core, in_zero_page(pointer), in_zero_page(pointer + 1));
 }
 
 /* The address with the new low byte, before any carry has reached the high one. */
@@ -124,10 +121,10 @@ INLINE struct operand indexed(struct core *core, unsigned base, uint8_t index, b
                               bool is_absolute)
 {
     unsigned address = base + index;
-    bool carries = (base & 0xFF) + index > 0xFF;
+    unsigned carries = ((base & 0xFF) + index) >> 8;
     bool reads_target =
         !is_cmos(core) || (core->cpu->model == M6502_MODEL_65C12 && is_absolute && !carries);
-    bus_dummy_read_if(core, always_waits || carries,
+    bus_dummy_read_if(core, always_waits ? 1 : carries,
                       reads_target ? uncarried(base, address) : core_pc(core) - 1);
     return anywhere(address);
 }
@@ -145,17 +142,17 @@ INLINE struct operand absolute_y(struct core *core, bool always_waits)
 INLINE struct operand indirect(struct core *core, bool always_waits)
 {
     (void)always_waits;
-    return anywhere(read_pointer(core, bus_fetch(core)));
+    return anywhere(bus_read_pointer(core, bus_fetch(core)));
 }
 
 INLINE struct operand indirect_x(struct core *core, bool always_waits)
 {
-    return anywhere(read_pointer(core, zero_page_x(core, always_waits).address));
+    return anywhere(bus_read_pointer(core, zero_page_x(core, always_waits).address));
 }
 
 INLINE struct operand indirect_y(struct core *core, bool always_waits)
 {
-    return indexed(core, read_pointer(core, bus_fetch(core)), core->r->y, always_waits, false);
+    return indexed(core, bus_read_pointer(core, bus_fetch(core)), core->r->y, always_waits, false);
 }
 
 /* CMOS takes another cycle over a decimal result, and sets N and Z from it. */
@@ -301,7 +298,7 @@ INLINE void branch_if(struct core *core, bool is_taken)
         return;
     }
     unsigned next = core_pc(core);
-    bool crosses = (next & 0xFF) + distance > 0xFF;
+    unsigned crosses = ((next & 0xFF) + distance) >> 8 & 1;
     bool was_due = core->interrupt_is_due;
     dummy_read(core, next);
     bus_dummy_read_if(core, crosses, uncarried(next, next + distance));
@@ -467,8 +464,12 @@ enum { ADC_IMMEDIATE_DUMMY = 0x7F, SBC_IMMEDIATE_DUMMY = 0x00 };
 #define ARITHMETIC(operation, mode)                                                                \
     ({                                                                                             \
         struct operand from = mode(core, false);                                                   \
-        can_read(core, from) && DO(do_##operation(core, bus_read(core, from), from.address));      \
+        can_read(core, from) && can_do_arithmetic(core) &&                                         \
+            DO(do_##operation(core, bus_read(core, from), from.address));                          \
     })
+
+#define ARITHMETIC_IMMEDIATE(operation, dummy_address)                                             \
+    (can_do_arithmetic(core) && DO(do_##operation(core, bus_fetch(core), dummy_address)))
 
 #define MODIFY_AT(operation, target)                                                               \
     ({                                                                                             \

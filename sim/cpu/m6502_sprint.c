@@ -2,30 +2,30 @@
  * The 6502 at full speed. Each opcode is a function that ends by calling the next opcode's: an
  * optimiser makes jumps of those calls, and keeps their arguments in registers. Dummy accesses are
  * only counted, and nothing polls for interrupts.
+ *
+ * No instruction has more bytes than cycles. So only a jump need check that pc stays in the code:
+ * from there, the cycles run out before the code does.
  */
 #include "sim/cpu/m6502.h"
 
-#include <stddef.h>
+#include <string.h>
 
-struct sprint;
-
-/* Runs the instruction at `pc` and those after it. Returns whether it ended by declining one. */
+/*
+ * Runs the instruction at `pc` and those after it. Returns whether it ended by declining one.
+ * `to_breakpoint` is the distance from an opcode to its flag.
+ */
 #define HANDLER(name)                                                                              \
-    bool name(const struct sprint *sprint, const uint8_t *pc, struct m6502 *cpu,                   \
-              struct m6502_memory *memory, int64_t cycles_left)
-#define CALL(function) function(sprint, pc, cpu, memory, cycles_left)
+    bool name(struct m6502 *cpu, const uint8_t *pc, struct m6502_memory *memory,                   \
+              intptr_t cycles_left, uintptr_t to_breakpoint)
+#define CALL(function) function(cpu, pc, memory, cycles_left, to_breakpoint)
 
 typedef HANDLER(handler);
 
-struct sprint {
-    handler *const *handlers;
-    handler *const *model_handlers; /* the same, unless instructions are being announced */
-    const uint8_t *address_zero;    /* where the code's address 0 would be */
-    const uint8_t *code_limit;      /* from here on, a whole instruction might not fit */
-    const uint8_t *code_start;
-    uintptr_t code_to_breakpoint; /* the distance from an opcode to its flag */
-    uint64_t last_cycle;          /* at which an instruction may start */
-    const struct m6502_course *course;
+struct m6502_handlers {
+    handler *by_opcode[256];
+    /* Called through pointers, so that no handler rearranges its registers to suit them. */
+    handler *stop;
+    handler *decline;
 };
 
 /* One instruction's view. It has its own pc and time, to be dropped if it is declined. */
@@ -33,37 +33,36 @@ struct core {
     struct m6502 *cpu;
     struct m6502_registers *r;
     bool interrupt_is_due; /* never */
-    const struct sprint *sprint;
     struct m6502_memory *memory;
     const uint8_t *pc;
-    unsigned cycles;
-    bool has_left_code;
+    uintptr_t cycles;
+    bool has_jumped;
 };
 
 #include "sim/cpu/m6502_instructions.h"
 
 enum {
     LONGEST_OPERAND_BYTES = 2,
-    HOST_CALL_OPCODE = 0x02,
+    HOST_CALL_OPCODE = 0x02, /* left to the caller, whose firmware may use it as a trap */
     /* Without the optimiser every instruction takes a stack frame, so a sprint must be short. */
     LONGEST_SPRINT_CYCLES = 4096,
 };
 
 INLINE unsigned core_pc(const struct core *core)
 {
-    return core->pc - core->sprint->address_zero;
+    return core->pc - core->cpu->sprint.address_zero;
 }
 
 INLINE void core_jump(struct core *core, unsigned address)
 {
-    core->pc = core->sprint->address_zero + (uint16_t)address;
-    core->has_left_code = core->pc < core->sprint->code_start;
+    core->pc = core->cpu->sprint.address_zero + address;
+    core->has_jumped = true;
 }
 
 INLINE void core_branch(struct core *core, int distance)
 {
     core->pc += distance;
-    core->has_left_code = core->pc < core->sprint->code_start;
+    core->has_jumped = true;
 }
 
 INLINE uint8_t bus_fetch(struct core *core)
@@ -72,36 +71,51 @@ INLINE uint8_t bus_fetch(struct core *core)
     return *core->pc++;
 }
 
-INLINE unsigned bus_fetch_word(struct core *core)
+INLINE unsigned word_at(const uint8_t *bytes)
 {
-    const uint8_t *bytes = core->pc;
-    core->cycles += 2;
-    core->pc += 2;
-    return (uint16_t)(bytes[0] | bytes[1] << 8);
+    uint16_t word;
+    memcpy(&word, bytes, sizeof word);
+    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap16(word) : word;
 }
 
-INLINE int32_t locate(const int32_t *map, struct operand operand)
+INLINE unsigned bus_fetch_word(struct core *core)
 {
-    return operand.is_low ? (int32_t)operand.address : m6502_locate(map, operand.address);
+    core->cycles += 2;
+    core->pc += 2;
+    return word_at(core->pc - 2);
+}
+
+INLINE intptr_t locate(const intptr_t *map, struct operand operand)
+{
+    return operand.is_low ? (intptr_t)operand.address : m6502_locate(map, operand.address);
 }
 
 INLINE uint8_t bus_read(struct core *core, struct operand operand)
 {
     core->cycles++;
-    return core->memory->bytes[(uint32_t)locate(core->memory->reads, operand)];
+    return core->memory->bytes[locate(core->memory->reads, operand)];
+}
+
+INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
+{
+    if (RARELY(pointer == UINT8_MAX)) {
+        return read_word(core, in_zero_page(pointer), in_zero_page(0));
+    }
+    core->cycles += 2;
+    return word_at(&core->memory->bytes[pointer]);
 }
 
 INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
 {
     core->cycles++;
-    core->memory->bytes[(uint32_t)locate(core->memory->writes, operand)] = value;
+    core->memory->bytes[locate(core->memory->writes, operand)] = value;
 }
 
 /*
  * A dummy access is never checked against the map. It is to the code, to low memory, to an operand
  * that has been checked, or to the 256 bytes before an indexed operand.
  */
-INLINE void bus_dummy_read_if(struct core *core, bool condition, unsigned address)
+INLINE void bus_dummy_read_if(struct core *core, unsigned condition, unsigned address)
 {
     (void)address;
     core->cycles += condition;
@@ -128,59 +142,67 @@ INLINE bool can_load_flags(const struct core *core, uint8_t flags)
     return !RARELY(core->cpu->irq && !(flags & M6502_FLAG_I));
 }
 
+/* Decimal mode is rare, and would cost binary arithmetic its registers. */
+INLINE bool can_do_arithmetic(const struct core *core)
+{
+    return !RARELY(is_decimal(core->r));
+}
+
 INLINE bool can_break(void)
 {
     return false;
 }
 
+INLINE void note_position(struct m6502 *cpu, const uint8_t *pc, intptr_t cycles_left)
+{
+    cpu->pc = pc - cpu->sprint.address_zero;
+    cpu->cycle = cpu->sprint.last_cycle - cycles_left;
+}
+
 static HANDLER(stop)
 {
     (void)memory;
-    cpu->pc = pc - sprint->address_zero;
-    cpu->cycle = sprint->last_cycle - cycles_left;
+    (void)to_breakpoint;
+    note_position(cpu, pc, cycles_left);
     return false;
 }
 
-static __attribute__((noinline)) HANDLER(decline)
+static HANDLER(decline)
 {
     return !CALL(stop);
 }
 
-static HANDLER(announce)
-{
-    CALL(stop);
-    sprint->course->announce(sprint->course->context);
-    return CALL(sprint->model_handlers[*pc]);
-}
-
 INLINE HANDLER(go_on)
 {
-    if (RARELY(cycles_left < 0) || RARELY(pc >= sprint->code_limit)) {
-        return CALL(stop);
-    }
+    /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
+    __asm__("" : "+r"(pc));
     /* NOLINTNEXTLINE(performance-no-int-to-ptr): one addition, where an index would need two */
-    if (RARELY(*(const uint8_t *)((uintptr_t)pc + sprint->code_to_breakpoint))) {
-        return CALL(stop);
+    if (RARELY(cycles_left < 0) || RARELY(*(const uint8_t *)((uintptr_t)pc + to_breakpoint))) {
+        return CALL(cpu->sprint.handlers->stop);
     }
-    return CALL(sprint->handlers[*pc]);
+    return CALL(cpu->sprint.handlers->by_opcode[*pc]);
+}
+
+INLINE HANDLER(go_on_after_jump)
+{
+    if (RARELY(pc < cpu->sprint.code_start) || RARELY(cpu->sprint.code_limit - pc <= cycles_left)) {
+        return CALL(cpu->sprint.handlers->stop);
+    }
+    return CALL(go_on);
 }
 
 /* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
 #define DEFINE_HANDLER(name, meaning)                                                              \
     static __attribute__((aligned(64))) HANDLER(name)                                              \
     {                                                                                              \
-        struct core *core = &(struct core){.cpu = cpu,                                             \
-                                           .r = &cpu->registers,                                   \
-                                           .sprint = sprint,                                       \
-                                           .memory = memory,                                       \
-                                           .pc = pc + 1,                                           \
-                                           .cycles = 1};                                           \
+        struct core *core = &(struct core){                                                        \
+            .cpu = cpu, .r = &cpu->registers, .memory = memory, .pc = pc + 1, .cycles = 1};        \
         if (!(meaning)) {                                                                          \
-            return CALL(decline);                                                                  \
+            return CALL(cpu->sprint.handlers->decline);                                            \
         }                                                                                          \
         pc = core->pc;                                                                             \
         cycles_left -= core->cycles;                                                               \
-        return RARELY(core->has_left_code) ? CALL(stop) : CALL(go_on);                             \
+        return core->has_jumped ? CALL(go_on_after_jump) : CALL(go_on);                            \
     }
 #define BOTH(opcode, meaning) DEFINE_HANDLER(both_##opcode, meaning)
 #define NMOS(opcode, meaning) DEFINE_HANDLER(nmos_##opcode, meaning)
@@ -193,43 +215,76 @@ INLINE HANDLER(go_on)
 /* These tables decline every opcode, then make exceptions. */
 #pragma GCC diagnostic ignored "-Woverride-init"
 
-#define BOTH(opcode, meaning) [opcode] = both_##opcode,
-#define NMOS(opcode, meaning) [opcode] = nmos_##opcode,
+#define BOTH(opcode, meaning) .by_opcode[opcode] = both_##opcode,
+#define NMOS(opcode, meaning) .by_opcode[opcode] = nmos_##opcode,
 #define CMOS(opcode, meaning)
-static handler *const nmos_handlers[256] = {
-    [0 ... 255] = decline,
+static const struct m6502_handlers nmos_handlers = {
+    .stop = stop,
+    .decline = decline,
+    .by_opcode[0 ... 255] = decline,
 #include "sim/cpu/m6502_opcodes.def"
 };
 #undef NMOS
 #undef CMOS
 
 #define NMOS(opcode, meaning)
-#define CMOS(opcode, meaning) [opcode] = opcode == HOST_CALL_OPCODE ? decline : cmos_##opcode,
-static handler *const cmos_handlers[256] = {
-    [0 ... 255] = decline,
+#define CMOS(opcode, meaning)                                                                      \
+    .by_opcode[opcode] = opcode == HOST_CALL_OPCODE ? decline : cmos_##opcode,
+static const struct m6502_handlers cmos_handlers = {
+    .stop = stop,
+    .decline = decline,
+    .by_opcode[0 ... 255] = decline,
 #include "sim/cpu/m6502_opcodes.def"
 };
 
-static handler *const announcers[256] = {[0 ... 255] = announce};
+/* Keeps nothing but `cpu` across the call: loading the rest again is cheaper than saving it. */
+static HANDLER(announce)
+{
+    const struct m6502_sprint *sprint = &cpu->sprint;
+    (void)memory;
+    (void)to_breakpoint;
+    note_position(cpu, pc, cycles_left);
+    sprint->announce(sprint->context);
+    pc = sprint->address_zero + cpu->pc;
+    memory = sprint->memory;
+    cycles_left = (intptr_t)(sprint->last_cycle - cpu->cycle);
+    to_breakpoint = sprint->to_breakpoint;
+    return CALL(sprint->model_handlers->by_opcode[*pc]);
+}
+
+static const struct m6502_handlers announcers = {
+    .stop = stop,
+    .decline = decline,
+    .by_opcode[0 ... 255] = announce,
+};
 
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
 {
+    intptr_t cycles = (intptr_t)course->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
+    if (cycles <= 0) {
+        return true;
+    }
+    cycles = cycles < LONGEST_SPRINT_CYCLES ? cycles : LONGEST_SPRINT_CYCLES;
+    intptr_t cycles_left =
+        (course->cycles < (uint64_t)cycles ? (intptr_t)course->cycles : cycles) - 1;
+
     struct m6502_memory *memory = course->memory;
     const uint8_t *address_zero = &memory->bytes[memory->reads[cpu->pc >> M6502_PAGE_BITS]];
-    handler *const *handlers = cpu->model == M6502_MODEL_NMOS ? nmos_handlers : cmos_handlers;
-    int64_t cycles_left =
-        (course->cycles < LONGEST_SPRINT_CYCLES ? (int64_t)course->cycles : LONGEST_SPRINT_CYCLES) -
-        1;
-    const struct sprint *sprint = &(struct sprint){
-        .handlers = course->announce ? announcers : handlers,
-        .model_handlers = handlers,
+    const struct m6502_handlers *handlers =
+        cpu->model == M6502_MODEL_NMOS ? &nmos_handlers : &cmos_handlers;
+    uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
+    cpu->sprint = (struct m6502_sprint){
+        .handlers = course->announce ? &announcers : handlers,
         .address_zero = address_zero,
-        .code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES,
         .code_start = address_zero + course->code_start,
-        .code_to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero,
+        .code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES,
         .last_cycle = cpu->cycle + cycles_left,
-        .course = course,
+        .announce = course->announce,
+        .context = course->context,
+        .model_handlers = handlers,
+        .memory = memory,
+        .to_breakpoint = to_breakpoint,
     };
     const uint8_t *pc = address_zero + cpu->pc;
-    return pc >= sprint->code_limit || CALL(handlers[*pc]);
+    return CALL(handlers->by_opcode[*pc]);
 }

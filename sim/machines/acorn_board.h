@@ -119,6 +119,7 @@ struct acorn {
     enum machine_stop stop;
     uint64_t breakpoint_cycle; /* of the last stop at one, which is not to be made twice */
     struct acorn_last_step last_step;
+    struct machine_step step; /* as last announced */
 
     /* In an Electron's sprint the CPU counts accesses: `counted` of them bring it to `cycle`. */
     struct {

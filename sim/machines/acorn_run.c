@@ -146,24 +146,25 @@ void acorn_connect_bus(struct acorn *acorn)
     acorn->own.bus.context = acorn;
 }
 
-static inline void announce_step(struct acorn *acorn, bool is_interrupt)
-{
-    const struct m6502 *cpu = &acorn->cpu;
-    struct machine_step step = {
-        .cycle = cpu->cycle,
-        .wait_cycles = acorn->machine.wait_cycles,
-        .pc = cpu->pc,
-        .sp = M6502_STACK_PAGE + cpu->registers.s,
-        .ram_offset = acorn->region.is_ram ? cpu->pc : -1,
-        .opcode = acorn->region.address_zero[cpu->pc],
-        .is_interrupt = is_interrupt,
-    };
-    acorn->machine.observer.step(acorn->machine.observer.context, &step);
-}
-
+/* Fills in only what can change during a sprint. */
 static void announce_instruction(void *context)
 {
-    announce_step(context, false);
+    struct acorn *acorn = context;
+    struct machine_step *step = &acorn->step;
+    uint16_t pc = acorn->cpu.pc;
+    step->cycle = acorn->cpu.cycle;
+    step->pc = pc;
+    step->sp = M6502_STACK_PAGE + acorn->cpu.registers.s;
+    step->ram_offset = acorn->region.is_ram ? pc : -1;
+    step->opcode = acorn->region.address_zero[pc];
+    acorn->machine.observer.step(acorn->machine.observer.context, step);
+}
+
+static void announce_step(struct acorn *acorn)
+{
+    acorn->step.wait_cycles = acorn->machine.wait_cycles;
+    acorn->step.is_interrupt = acorn->cpu.interrupt_is_due;
+    announce_instruction(acorn);
 }
 
 /* Turns the accesses that the CPU has counted in an Electron's sprint into time. */
@@ -179,8 +180,10 @@ static void pay_for_slow_ram(struct acorn *acorn)
 
 static void announce_slow_instruction(void *context)
 {
-    pay_for_slow_ram(context);
-    announce_step(context, false);
+    struct acorn *acorn = context;
+    pay_for_slow_ram(acorn);
+    announce_step(acorn);
+    acorn->cpu.cycle = acorn->sprint.counted;
 }
 
 static uint64_t accesses_before(const struct acorn *acorn, uint64_t cycle)
@@ -285,7 +288,7 @@ static void advance(struct acorn *acorn, uint64_t until_cycle)
 {
     uint64_t start = acorn->cpu.cycle;
     if (acorn->machine.observer.step) {
-        announce_step(acorn, acorn->cpu.interrupt_is_due);
+        announce_step(acorn);
     }
     if (acorn->cpu.interrupt_is_due) {
         step(acorn);

@@ -13,6 +13,7 @@ enum {
     ADDRESS_BLOCK = 0x100,
     RASTER_IS_BLANK = 0x08,
     PALETTE_FLASHES = 0x08,
+    CURSOR_PARTS = 4,
     /* A byte reaches the teletext chip one character late, and its dots come out after two more. */
     TELETEXT_FETCH_DELAY = 1,
     TELETEXT_OUTPUT_DELAY = 2,
@@ -102,17 +103,17 @@ static void draw_graphics(struct acorn *acorn, const struct crtc_span *span, int
 }
 
 /* The ULA's top three bits each let through a part of a cursor four characters wide. */
-static void draw_cursor(struct acorn *acorn)
+static void draw_cursor(struct acorn *acorn, int beam_x)
 {
-    static const uint8_t control_bits[] = {0x80, 0x40, 0x20, 0x20};
+    static const uint8_t control_bits[CURSOR_PARTS] = {0x80, 0x40, 0x20, 0x20};
     struct bbc_video *video = &acorn->bbc.video;
-    int width = video->style.byte_width;
-    for (int i = 0; video->scan.has_cursor && i < (int)COUNT_OF(control_bits); i++) {
-        if (video->control & control_bits[i]) {
-            tv_invert(&acorn->own.tv, video->scan.cursor_x + i * width, video->scan.y, width);
+    struct bbc_scan *scan = &video->scan;
+    for (; scan->cursor_parts_left > 0 && scan->cursor_x < beam_x; scan->cursor_parts_left--) {
+        if (video->control & control_bits[CURSOR_PARTS - scan->cursor_parts_left]) {
+            tv_invert(&acorn->own.tv, scan->cursor_x, scan->y, video->style.byte_width);
         }
+        scan->cursor_x += video->style.byte_width;
     }
-    video->scan.has_cursor = false;
 }
 
 static void note_cursor(struct bbc_video *video, const struct crtc_span *span, int x)
@@ -120,7 +121,7 @@ static void note_cursor(struct bbc_video *video, const struct crtc_span *span, i
     unsigned offset = (crtc_cursor_address(&video->crtc) - span->address) & CRTC_ADDRESS_MASK;
     unsigned skew = crtc_cursor_skew(&video->crtc);
     if (offset < span->length && skew != CRTC_SKEW_OFF) {
-        video->scan.has_cursor = true;
+        video->scan.cursor_parts_left = CURSOR_PARTS;
         video->scan.cursor_x = x + (int)(offset + skew) * video->style.byte_width;
     }
 }
@@ -133,7 +134,7 @@ static void follow_hsync(struct acorn *acorn, uint64_t cycle)
     if (cycle - video->scan.hsync_cycle < SHORTEST_LINE_CYCLES) {
         return;
     }
-    draw_cursor(acorn);
+    video->scan.cursor_parts_left = 0;
     uint64_t middle = cycle + (width / 2 << clock_shift(video));
     video->scan.left_edge =
         (int64_t)(middle + 1) * TV_PIXELS_PER_CYCLE + width % 2 * TV_PIXELS_PER_CYCLE / 2;
@@ -166,6 +167,7 @@ static unsigned draw_span(struct acorn *acorn, unsigned limit)
     } else if (span.is_shown) {
         draw_graphics(acorn, &span, x);
     }
+    draw_cursor(acorn, x + (int)span.length * video->style.byte_width);
     return span.length;
 }
 

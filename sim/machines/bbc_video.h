@@ -16,8 +16,8 @@ struct bbc_scan {
     int y;
     bool was_shown;
 
-    /* The cursor is drawn last, as it comes out later than the character that starts it. */
-    bool has_cursor;
+    /* The cursor may come out later than the span that starts it. */
+    int cursor_parts_left;
     int cursor_x;
 };
 
