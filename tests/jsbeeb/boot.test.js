@@ -1,0 +1,48 @@
+// Disks that twin8 builds boot in jsbeeb, on the real OS and DFS, and leave the screen that they
+// leave in twin8: on its stand-in OS, and with --rom on the same ROMs.
+import assert from "node:assert/strict";
+import test from "node:test";
+import { Beeb, romPath } from "./beeb.js";
+import { assertSameMemory, build, run, sourcePath } from "./twin8.js";
+
+const SCREEN = [[0x5800, 0x2800]];
+const ROMS = {
+    bbc: { os: "os.rom", basic: "BASIC.ROM", dfs: "b1770/dfs1770.rom" },
+    master: { os: "master/mos3.20" },
+};
+
+function romOptions(machine) {
+    return Object.entries(ROMS[machine]).flatMap(([slot, name]) => [
+        "--rom",
+        `${slot}=${romPath(name)}`,
+    ]);
+}
+
+function assertSameScreen(report, beeb) {
+    assert.ok(new Set(report.memory[0]).size > 1, "the screen is blank");
+    assertSameMemory(report, beeb, SCREEN);
+}
+
+test("DEMO5", async (t) => {
+    const source = sourcePath("../../examples/demo5/demo5.6502");
+    const onStandIn = run(source, "bbc", SCREEN, "--until", "done");
+    const beeb = await Beeb.boot("bbc", build(source, "demo5.ssd", "bbc"));
+    beeb.runTo(onStandIn.pc);
+
+    await t.test("on the stand-in OS", () => assertSameScreen(onStandIn, beeb));
+    await t.test("with --rom", () => {
+        const options = ["--until", onStandIn.pc, ...romOptions("bbc")];
+        assertSameScreen(run("demo5.ssd", "bbc", SCREEN, ...options), beeb);
+    });
+});
+
+for (const machine of ["bbc", "master"]) {
+    test(`a BASIC program that writes and reads a file, with --rom on the ${machine}`, async () => {
+        const done = 0x3000;
+        const image = build(sourcePath("basic.6502"), "basic.ssd", machine, "--boot", "LOADER");
+        const beeb = await Beeb.boot(machine, image);
+        beeb.runTo(done);
+        const options = ["--until", done, ...romOptions(machine)];
+        assertSameScreen(run("basic.ssd", machine, SCREEN, ...options), beeb);
+    });
+}
