@@ -124,7 +124,7 @@ twin8_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 # Firmware: firmware/NAME.z80s or .6502 becomes the header firmware/NAME.h.
 noinst_PROGRAMS += embed
 embed_SOURCES = cli/embed.c cli/messages.c
-embed_LDADD = libassembler.a
+embed_LDADD = libassembler.a $(DEPS_LIBS)
 EMBED = ./embed$(EXEEXT)
 
 firmware/%.h: firmware/%.z80s | embed$(EXEEXT)
@@ -141,6 +141,7 @@ LDADD = libtests.a libtwin8.a libassembler.a $(DEPS_LIBS) $(CHECK_LIBS)
 TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export TWIN8=$(abs_builddir)/twin8$(EXEEXT) TWIN8_ROOT=$(abs_srcdir);
 
+include backends/tools.am
 include disk/disk.am
 include sim/acorn.am
 include sim/os.am

@@ -79,6 +79,13 @@ void run_words(struct engine *engine, const struct statement *statement)
     }
 }
 
+void emit_file_bytes(struct engine *engine, const uint8_t *bytes, size_t length, const char *name)
+{
+    uint64_t count_before = engine->output.emitted_count;
+    output_emit_slowly(engine, bytes, 0, length);
+    notify_emitted(engine, EVENT_BINARY, count_before, name);
+}
+
 void run_incbin(struct engine *engine, const struct statement *statement)
 {
     const struct expr *written = statement->arguments[0];
@@ -90,9 +97,7 @@ void run_incbin(struct engine *engine, const struct statement *statement)
         engine->has_lost_bytes = true;
         return;
     }
-    uint64_t count_before = engine->output.emitted_count;
-    output_emit_slowly(engine, file->bytes, 0, file->length);
-    notify_emitted(engine, EVENT_BINARY, count_before, name.string->bytes);
+    emit_file_bytes(engine, file->bytes, file->length, name.string->bytes);
 }
 
 void run_mapchar(struct engine *engine, const struct statement *statement)

@@ -59,6 +59,10 @@ void check_bare_label(struct engine *engine, const struct statement *label,
 
 /* data.c */
 statement_handler run_bytes, run_words, run_incbin, run_mapchar, run_skip, run_fill, run_space;
+void emit_file_bytes(struct engine *engine, const uint8_t *bytes, size_t length, const char *name);
+
+/* pictures.c */
+statement_handler run_picture;
 
 /* output.c, blocks.c */
 statement_handler run_org, run_dump, run_autoexec, run_end, run_guard, run_clear, run_copyblock;

@@ -250,7 +250,9 @@ static enum target choose_target(const struct assembly *assembly, const char *pa
 /* A later -D replaces an earlier one, so the command line can override the first line. */
 static void define(struct assembly *assembly, struct asm_options *options, struct setting setting)
 {
-    job_define(options, &assembly->arena, setting.value, setting.code == 'S');
+    /* A picture's name needs no quotes, which a shell would take off. */
+    bool is_string = setting.code == 'S' || path_has_suffix(setting.value, ".png");
+    job_define(options, &assembly->arena, setting.value, is_string);
     const struct asm_definition *last = VECTOR_LAST(options->definitions);
     VECTOR_EACH (definition, options->definitions) {
         if (definition != last && strcmp(definition->name, last->name) == 0) {

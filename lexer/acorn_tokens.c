@@ -6,6 +6,10 @@
 #include "lexer/tokens.h"
 
 #include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+enum { MNEMONIC_LENGTH = 3 };
 
 const char *acorn_name_end(const char *text)
 {
@@ -35,6 +39,31 @@ static int instruction(struct token *token, int mnemonic, const char *after, con
     return TOKEN_M6502;
 }
 
+/* A name such as ORIGINAL could also be OR IGINAL, but then only ",X" could follow it. */
+static bool has_mode_after(const char *text)
+{
+    text = text_skip_blanks(text);
+    if (*text != ',') {
+        return false;
+    }
+    text = text_skip_blanks(text + 1);
+    return toupper((uint8_t)*text) != 'X' || acorn_name_end(text) > text + 1;
+}
+
+/* A string, or a name that cannot be taken for an operator, as it would be after an operand. */
+static bool starts_file_name(const char *text)
+{
+    static const char *const operators[] = {"AND", "DIV", "EOR", "MOD", "OR"};
+    const char *end = acorn_name_end(text);
+    for (size_t i = 0; i < COUNT_OF(operators); i++) {
+        size_t length = strlen(operators[i]);
+        if (strncasecmp(text, operators[i], length) == 0) {
+            return text + length < end && has_mode_after(end);
+        }
+    }
+    return *text == '"' || end > text;
+}
+
 int acorn_first_word(struct scanner *scanner, struct token *token, const char *text,
                      const char **end)
 {
@@ -44,6 +73,10 @@ int acorn_first_word(struct scanner *scanner, struct token *token, const char *t
         return assignment(token, next, end);
     }
     const struct word *word = keywords_look_up(scanner->syntax, scanner->arena, token->name);
+    if (word->directive && word->directive->flags & KEYWORD_MAY_BE_CRUNCHED &&
+        !scanner->syntax->wants_whole_mnemonics && !starts_file_name(next)) {
+        return instruction(token, word->mnemonic, text + MNEMONIC_LENGTH, end);
+    }
     if (word->directive) {
         token->keyword = word->directive;
         *end = text_skip_blanks(text + word->length);

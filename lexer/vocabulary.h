@@ -53,6 +53,9 @@ enum statement_kind {
     STMT_WORDS,
     STMT_DOUBLE_WORDS,
     STMT_INCBIN,
+    STMT_INCIMAGE,
+    STMT_INCMASK,
+    STMT_INCPALETTE,
     STMT_MAPCHAR,
     STMT_SKIP, /* these three emit zeros */
     STMT_SKIP_TO,
