@@ -87,8 +87,8 @@ static void run_passes(struct engine *engine, struct file *file)
 /* A tokenised file can only have been written for COMET, whatever was asked for. */
 static void adopt_comet(struct engine *engine)
 {
-    struct rules unused;
-    dialect_select(DIALECT_COMET, false, &engine->syntax, &unused);
+    dialect_select(DIALECT_COMET, engine->rules.origin_rule == ORIGIN_LEAVES_IT, &engine->syntax,
+                   &engine->rules);
 }
 
 static void free_engine(struct engine *engine)

@@ -12,6 +12,10 @@ enum { FIRST_MAPPED = 32, LAST_MAPPED = 126 };
 void report_misfit(struct engine *engine, place_t place, int64_t value, int size)
 {
     const char *unit = size == 1 ? "byte" : size == 2 ? "word" : "double word";
+    if (engine->rules.has_16_bit_results &&
+        (size > 1 || (uint16_t)(value - INT8_MIN) <= UINT8_MAX - INT8_MIN)) {
+        return;
+    }
     if (engine->rules.wraps_values) {
         report_warning(engine, place, "%" PRId64 " does not fit in a %s, and is cut down", value,
                        unit);

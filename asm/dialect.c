@@ -32,6 +32,7 @@ void dialect_select(enum dialect dialect, bool is_exact, struct syntax *syntax, 
     *rules = (struct rules){
         .origin_rule = is_exact ? ORIGIN_LEAVES_IT : ORIGIN_FIRST_LOADS,
         .first_address = SAM_FIRST_ADDRESS,
+        .has_16_bit_results = dialect != DIALECT_PYZ80,
         .wraps_values = is_exact,
         .allows_overwriting = is_exact,
         .allows_agreeing_repeats = true,

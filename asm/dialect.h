@@ -19,6 +19,7 @@ struct rules {
     uint32_t first_address;
 
     bool has_32_bit_integers;
+    bool has_16_bit_results;  /* so anything fits a word, and &FFFF fits a byte */
     bool masks_negative_data; /* EQUB -1000 is no error */
     bool wraps_values;        /* one that does not fit gives only a warning */
     bool allows_overwriting;

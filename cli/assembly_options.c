@@ -135,11 +135,9 @@ struct heading {
     enum target target;
 };
 
-/* A pipe cannot be read twice, so it has no first line. */
 static char *read_first_line(struct arena *arena, const char *path, bool *is_binary)
 {
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    FILE *file = fopen(path, "rb");
     char *line = arena_alloc(arena, LONGEST_FIRST_LINE + 1);
     if (file) {
         *is_binary = fread(line, 1, LONGEST_FIRST_LINE, file) > 0 && line[0] == '\0';
@@ -199,6 +197,13 @@ static bool read_words(struct assembly *assembly, const char *path, int count, c
 
 static bool read_heading(struct assembly *assembly, const char *path, struct heading *heading)
 {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return true; /* a pipe cannot be read twice, so it has no first line */
+    }
+    if (status.st_size == 0) {
+        return diag_error(&assembly->diagnostics, NO_PLACE, "'%s' is empty", path);
+    }
     bool is_binary = false;
     char *line = read_first_line(&assembly->arena, path, &is_binary);
     if (is_binary && path_has_suffix(path, ".S")) {

@@ -68,6 +68,18 @@ static bool is_binary(const struct build *build)
     return build->output_path && disk_format_from_name(build->output_path) == DISK_NONE;
 }
 
+/* A mistyped disk's suffix must not give a raw binary. */
+static bool has_known_suffix(const char *path)
+{
+    static const char *const suffixes[] = {"", ".bin", ".rom", ".ssd", ".dsd", ".dsk", ".mgt"};
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++) {
+        if (path_has_suffix(path, suffixes[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static int check_output(const struct build *build, int source_count)
 {
     const char *path = build->output_path;
@@ -75,11 +87,12 @@ static int check_output(const struct build *build, int source_count)
     if (source_count > 1 && (target != TARGET_SAM || is_binary(build))) {
         return messages_usage_error("build", "only a SAM disk can be built from several sources");
     }
+    if (path && !has_known_suffix(path)) {
+        return messages_usage_error("build",
+                                    "the output's suffix must be .bin, .ssd, .dsd, .dsk or .mgt");
+    }
     if (!path || is_binary(build)) {
         return EXIT_OK;
-    }
-    if (path_has_suffix(path, ".sad") || path_has_suffix(path, ".gz")) {
-        return messages_usage_error("build", "the output must be .bin, .ssd, .dsd, .dsk or .mgt");
     }
     if ((target == TARGET_SAM) != (disk_format_from_name(path) == DISK_MGT)) {
         return messages_usage_error("build", "'%s' is not a disk for --machine %s", path,

@@ -95,6 +95,7 @@ static const struct sample samples[] = {
      "0600 fdff ffff ff7f 1100 1300 0300 610a"},
     {"COMET works from left to right, and its names hold punctuation", DIALECT_COMET,
      "T#A: EQU 2+3*4\n DEFB T#A,7/2*2\n", "1406"},
+    {"COMET's results have 16 bits", DIALECT_COMET, " LD DE,-&9C1E\n LD A,&FFFF\n", "11e263 3eff"},
 };
 
 START_TEST(sample_gives_its_bytes)

@@ -62,6 +62,8 @@ START_TEST(what_is_not_text_is_refused_in_one_line)
     test_write("wide.6502", "\xFF\xFEN\0O\0P\0", 8);
     test_write("code.6502", "\xA9\0\x60\x01", 4);
     mkdir("folder.6502", 0777);
+    test_write_text("empty.6502", "");
+    ck_assert_str_eq(TWIN8(1, "build", "empty.6502").err, "twin8: error: 'empty.6502' is empty\n");
     ck_assert_str_eq(TWIN8(1, "build", "wide.6502").err,
                      "twin8: error: 'wide.6502' is in UTF-16; save it as UTF-8\n");
     ck_assert_str_eq(TWIN8(1, "build", "code.6502").err,
