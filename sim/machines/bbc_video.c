@@ -24,9 +24,10 @@ enum {
     SHORTEST_LINE_CYCLES = 32,
     SHORTEST_FRAME_CYCLES = 64 * TV_LINE_CYCLES,
     LONGEST_FRAME_CYCLES = 384 * TV_LINE_CYCLES,
-    /* A program that writes to the CRTC may soon write again, so it is not worth looking far. */
-    LOOKAHEAD_AFTER_WRITE_CYCLES = 4 * TV_LINE_CYCLES,
 };
+
+/* A program that changes the CRTC's timing may soon do so again, so at first look only this far. */
+enum { FIRST_LOOKAHEAD_CYCLES = 32, LOOKAHEAD_GROWTH = 4 };
 
 /* A character takes one cycle, or the two of a microsecond. It happens at their end. */
 static unsigned clock_shift(const struct bbc_video *video)
@@ -228,6 +229,7 @@ static void run_to_cpu(struct acorn *acorn)
 static void look_ahead(struct bbc_video *video, unsigned cycles)
 {
     struct crtc future = video->crtc;
+    video->lookahead_cycles = cycles;
     video->quiet_until = cycle_after(video, crtc_skip(&future, cycles >> clock_shift(video)));
 }
 
@@ -255,7 +257,8 @@ static void plan(struct acorn *acorn)
 {
     struct bbc_video *video = &acorn->bbc.video;
     if (video->quiet_until <= video->cycle) {
-        look_ahead(video, LONGEST_FRAME_CYCLES);
+        look_ahead(video,
+                   earlier(video->lookahead_cycles * LOOKAHEAD_GROWTH, LONGEST_FRAME_CYCLES));
     }
     video->next_event = earlier(video->quiet_until, video->frame_cycle);
     if (!acorn->own.tv.is_drawing) {
@@ -279,7 +282,7 @@ void bbc_video_write_crtc(struct acorn *acorn, uint8_t value)
     run_to_cpu(acorn);
     crtc_write(&video->crtc, value);
     if (video->crtc.selected <= CRTC_LAST_RASTER) {
-        look_ahead(video, LOOKAHEAD_AFTER_WRITE_CYCLES);
+        look_ahead(video, FIRST_LOOKAHEAD_CYCLES);
     }
     plan(acorn);
 }
@@ -308,7 +311,7 @@ void bbc_video_write_control(struct acorn *acorn, uint8_t value)
     video->control = value;
     update_style(video);
     if (changes_clock) {
-        look_ahead(video, LOOKAHEAD_AFTER_WRITE_CYCLES);
+        look_ahead(video, FIRST_LOOKAHEAD_CYCLES);
     }
     plan(acorn);
 }
@@ -334,6 +337,7 @@ void bbc_video_set_wrap(struct acorn *acorn, unsigned latch_bits)
 void bbc_video_power_on(struct acorn *acorn)
 {
     acorn->bbc.video.frame_cycle = LONGEST_FRAME_CYCLES;
+    acorn->bbc.video.lookahead_cycles = FIRST_LOOKAHEAD_CYCLES;
     update_style(&acorn->bbc.video);
     bbc_video_set_wrap(acorn, 0);
 }

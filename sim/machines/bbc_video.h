@@ -28,9 +28,10 @@ struct bbc_video {
     struct shifter_style style; /* what those two come to */
     uint16_t wrap_size;
 
-    uint64_t cycle;       /* how far it has run */
-    uint64_t frame_cycle; /* when the next frame begins, unless a vsync brings that forward */
-    uint64_t quiet_until; /* vsync cannot change sooner */
+    uint64_t cycle;            /* how far it has run */
+    uint64_t frame_cycle;      /* when the next frame begins, unless a vsync brings that forward */
+    uint64_t quiet_until;      /* vsync cannot change sooner */
+    unsigned lookahead_cycles; /* how far the last search for that went */
     uint64_t next_event;
     struct bbc_scan scan;
     struct saa5050 teletext;

@@ -213,3 +213,23 @@ export function pictureProgram(seed, opcodes, isMaster, lineCount) {
     ];
     return `${setUp.join(" : ")}\n${lines(lineCount, () => generator.pictureLine(isFast))}`;
 }
+
+// A page of mosaics and control codes. It has no letters, as the two fonts differ, and nothing
+// flashes. jsbeeb conceals by changing the colour, which a new background then inherits.
+export function teletextProgram(seed, opcodes, isMaster) {
+    const generator = new Generator(seed, opcodes, isMaster);
+    const colour = () => 0x91 + generator.below(7);
+    const code = () => generator.pick([0x8c, 0x8d, 0x99, 0x9a, 0x9c, 0x9d, 0x9e, 0x9f]);
+    const mosaic = () => 0xa0 | generator.below(0x60);
+    const cell = (i) => (i % 40 ? generator.pick([colour, code, mosaic, mosaic]) : colour)();
+    const registers = { 1: 40, 2: 51, 4: 30, 5: 2, 6: 25, 7: 28, 8: 0x93, 9: 18, 12: 0x28 };
+    return [
+        ...Object.entries(registers).map((pair) => generator.setCrtc(...pair)),
+        generator.store(0xfe20, 0x4b),
+        "LDX #0 : .copy",
+        "FOR i, 0, 3 : LDA page + i * 256, X : STA &7C00 + i * 256, X : NEXT",
+        "INX : BNE copy : JSR wait_for_vsync : JMP past",
+        `.page EQUB ${Array.from({ length: 1024 }, (_, i) => cell(i)).join(", ")}`,
+        ".past\n",
+    ].join("\n");
+}

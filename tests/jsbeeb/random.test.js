@@ -5,15 +5,12 @@ import fs from "node:fs";
 import test from "node:test";
 import { PNG } from "pngjs";
 import { Beeb, FRAME_WIDTH } from "./beeb.js";
-import { pictureProgram, timingProgram } from "./random-program.js";
+import { pictureProgram, teletextProgram, timingProgram } from "./random-program.js";
 import { assertSameMemory, build, run, scratchPath, sourcePath } from "./twin8.js";
 
 const SEEDS = Number(process.env.SEEDS ?? 12);
 const LINES = 600;
 const PASSES = 6;
-
-// Outside these columns a monitor is flying back, and the two draw different things.
-const [FIRST_VISIBLE, LAST_VISIBLE] = [80, 975];
 
 // As idle.6502 and random-frame.6502 lay them out.
 const [IDLE, START, FROM, DONE] = [0x1900, 0x0e00, 0x0e03, 0x0e06];
@@ -40,19 +37,30 @@ function compareRuns(beeb, machine, body, ...options) {
     assertSameMemory(report, beeb, RANGES);
 }
 
-function comparePictures(beeb, machine, body) {
+// Compares which of red, green and blue are lit, at each pixel for which `isCompared(x, y)`.
+function comparePictures(beeb, machine, body, isCompared) {
     compareRuns(beeb, machine, body, "--png", "random.png", "--border");
     const { width, data } = PNG.sync.read(fs.readFileSync(scratchPath("random.png")));
     assert.equal(width, FRAME_WIDTH);
     const ours = new Uint32Array(new Uint8Array(data).buffer);
-    const isVisible = (i) => i % width >= FIRST_VISIBLE && i % width <= LAST_VISIBLE;
-    const at = ours.findIndex((pixel, i) => pixel !== beeb.frame[i] && isVisible(i));
-    assert.equal(at, -1, `pixel ${at % width}, ${Math.floor(at / width)} differs`);
+    const place = (i) => [i % width, Math.floor(i / width)];
+    const differs = (pixel, i) => (pixel ^ beeb.frame[i]) & 0x808080 && isCompared(...place(i));
+    const at = ours.findIndex(differs);
+    assert.ok(ours.some((pixel) => pixel !== ours[0]), "the picture is blank");
+    assert.equal(at, -1, `pixel ${place(at)} differs`);
 }
 
+// Beyond these columns a monitor is flying back, and the two draw different things.
+const isVisible = (x) => x >= 80 && x < 976;
+
+// jsbeeb smooths the edges of teletext dots. These pixels are clear of that: one in the gap of a
+// separated mosaic, and one in its body.
+const isInsideDot = (x) => x % 8 === 0 || x % 8 === 6;
+
 const KINDS = [
-    ["timing", timingProgram, compareRuns],
-    ["picture", pictureProgram, comparePictures],
+    ["timing", timingProgram, compareRuns, SEEDS],
+    ["picture", pictureProgram, (...run) => comparePictures(...run, isVisible), SEEDS],
+    ["teletext", teletextProgram, (...run) => comparePictures(...run, isInsideDot), SEEDS / 4],
 ];
 
 for (const machine of ["bbc", "master"]) {
@@ -60,9 +68,9 @@ for (const machine of ["bbc", "master"]) {
     const beeb = await Beeb.boot(machine, build(sourcePath("idle.6502"), "idle.ssd", machine));
     beeb.runTo(IDLE);
 
-    for (const [kind, generate, compare] of KINDS) {
-        await test(`${SEEDS} random ${kind} programs on the ${machine}`, () => {
-            for (let seed = 1; seed <= SEEDS; seed++) {
+    for (const [kind, generate, compare, seeds] of KINDS) {
+        await test(`random ${kind} programs on the ${machine}`, () => {
+            for (let seed = 1; seed <= seeds; seed++) {
                 const body = generate(seed, beeb.opcodes, machine === "master", LINES);
                 try {
                     compare(beeb, machine, body);
