@@ -358,3 +358,12 @@ int assembly_options_settle(struct assembly *assembly, const char *path,
     free(heading.settings.items);
     return status;
 }
+
+const char *assembly_options_boot_name(const struct assembly *assembly)
+{
+    const char *name = NULL;
+    VECTOR_EACH (setting, assembly->settings) {
+        name = setting->code == BOOT ? setting->value : name;
+    }
+    return name;
+}

@@ -12,4 +12,7 @@
 int assembly_options_settle(struct assembly *assembly, const char *path,
                             struct asm_options *options);
 
+/* The command line's --boot, for a command that assembles nothing; or NULL. */
+const char *assembly_options_boot_name(const struct assembly *assembly);
+
 #endif

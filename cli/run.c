@@ -1,10 +1,12 @@
 #include "base/file.h"
+#include "cli/assembly_options.h"
 #include "cli/commands.h"
 #include "cli/messages.h"
 #include "cli/run_monitor.h"
 #include "cli/run_options.h"
 #include "disk/image.h"
 #include "verify/argument.h"
+#include "verify/boot_choice.h"
 #include "verify/profile_text.h"
 #include "verify/raster.h"
 #include "verify/report.h"
@@ -61,6 +63,8 @@ static int load_image(struct job *job)
     bool ok = read_input(job, path, &file) &&
               disk_image_decode(&job->disk, path, file.bytes, file.length, job->diagnostics);
     buffer_free(&file);
+    const char *boot_name = assembly_options_boot_name(&job->assembly);
+    ok = ok && (!boot_name || boot_choice_apply(&job->disk, path, boot_name, job->diagnostics));
     if (ok && job->options.symbols) {
         outputs_protect(job->outputs, job->options.symbols);
         ok = symbol_file_read(&job->assembly.program, job->options.symbols, job->diagnostics);

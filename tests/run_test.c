@@ -367,6 +367,18 @@ START_TEST(refusal_names_its_cause)
 }
 END_TEST
 
+START_TEST(boot_chooses_a_file_on_an_image)
+{
+    write_bbc("LDA #'1' : JMP &FFEE\n.other LDA #'2' : JMP &FFEE\nSAVE \"OTHER\", other, P%");
+    TWIN8(0, "build", "a.6502");
+    const char *image = test_read_hex("a.ssd");
+    ck_assert_str_eq(TWIN8(0, "run", "a.ssd").out, "1");
+    ck_assert_str_eq(TWIN8(0, "run", "a.ssd", "--boot", "other").out, "2");
+    ASSERT_HAS(TWIN8(1, "run", "a.ssd", "--boot", "ABSENT").err, "no program 'ABSENT'");
+    ck_assert(strcmp(test_read_hex("a.ssd"), image) == 0);
+}
+END_TEST
+
 START_TEST(outputs_may_not_share_a_file)
 {
     test_write_text("a.6502", countdown);
@@ -432,5 +444,6 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, malformed_option_is_bad_usage, 0, COUNT_OF(bad_usages));
     tcase_add_loop_test(tests, refusal_names_its_cause, 0, COUNT_OF(refusals));
     tcase_add_test(tests, outputs_may_not_share_a_file);
+    tcase_add_test(tests, boot_chooses_a_file_on_an_image);
     return "run";
 }
