@@ -31,9 +31,9 @@ struct trial {
     int failed;
 };
 
-static int member(const json_t *object, const char *key)
+static unsigned member(const json_t *object, const char *key)
 {
-    return (int)json_integer_value(json_object_get(object, key));
+    return (unsigned)json_integer_value(json_object_get(object, key));
 }
 
 static int item(const json_t *array, size_t index)

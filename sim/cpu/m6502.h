@@ -42,10 +42,10 @@ enum {
 
 /* The status register, in the form that is cheapest to update. */
 struct m6502_status {
-    uint16_t result;  /* Z: the low byte is 0. N: bit 7 or bit 15 is set */
-    uint8_t carry;    /* 0 or 1 */
-    uint8_t overflow; /* bit 7 */
-    uint8_t modes;    /* the I and D flags, in place */
+    unsigned result;   /* Z: the low byte is 0. N: bit 7 or bit 15 is set */
+    unsigned carry;    /* 0 or 1 */
+    unsigned overflow; /* bit 7 */
+    unsigned modes;    /* the I and D flags, in place */
 };
 
 /* As PHP would push it. */
@@ -68,8 +68,9 @@ static inline struct m6502_status m6502_unpack_status(uint8_t flags)
     };
 }
 
+/* Each holds a byte. They are words because a host passes those through memory much faster. */
 struct m6502_registers {
-    uint8_t a, x, y, s;
+    unsigned a, x, y, s;
     struct m6502_status status;
 };
 

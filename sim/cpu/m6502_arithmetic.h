@@ -75,7 +75,7 @@ INLINE void add_decimal(struct m6502_registers *r, uint8_t value)
     set_n_and_z_apart(r, sum, binary_sum);
     r->status.overflow = (r->a ^ sum) & (value ^ sum);
     r->status.carry = sum >= 0xA0;
-    r->a = r->status.carry ? sum + 0x60 : sum;
+    r->a = (uint8_t)(r->status.carry ? sum + 0x60 : sum);
 }
 
 /* The flags are the binary difference's. Only CMOS lets the low correction borrow from the high. */
@@ -84,10 +84,10 @@ INLINE void subtract_decimal(struct m6502_registers *r, uint8_t value, bool is_c
     bool low_borrows = (r->a & 0x0F) + r->status.carry <= (value & 0x0F);
     add_binary(r, ~value);
     if (low_borrows) {
-        r->a = is_cmos ? r->a - 6 : (r->a & 0xF0) | ((r->a - 6) & 0x0F);
+        r->a = is_cmos ? (uint8_t)(r->a - 6) : (r->a & 0xF0) | ((r->a - 6) & 0x0F);
     }
     if (!r->status.carry) {
-        r->a -= 0x60;
+        r->a = (uint8_t)(r->a - 0x60);
     }
 }
 
@@ -305,7 +305,7 @@ INLINE void op_arr(struct m6502_registers *r, uint8_t value)
     }
     r->status.carry = value >= 0x50;
     if (r->status.carry) {
-        r->a += 0x60;
+        r->a = (uint8_t)(r->a + 0x60);
     }
 }
 

@@ -231,10 +231,15 @@ INLINE uint8_t read_to_modify(struct core *core, struct operand operand)
     return value;
 }
 
+INLINE void move_s(struct core *core, int distance)
+{
+    core->r->s = (uint8_t)(core->r->s + distance);
+}
+
 INLINE void push(struct core *core, uint8_t value)
 {
     bus_write(core, in_stack(core->r->s), value);
-    core->r->s--;
+    move_s(core, -1);
 }
 
 INLINE void push_pc(struct core *core)
@@ -264,7 +269,7 @@ INLINE uint8_t pull_register(struct core *core)
 {
     start_pulling(core);
     uint8_t value = read_stack(core, 1);
-    core->r->s++;
+    move_s(core, 1);
     return tested(core->r, value);
 }
 
@@ -275,7 +280,7 @@ INLINE bool do_plp(struct core *core)
     if (!can_load_flags(core, flags)) {
         return false;
     }
-    core->r->s++;
+    move_s(core, 1);
     core->r->status = m6502_unpack_status(flags);
     return true;
 }
@@ -363,7 +368,7 @@ INLINE bool do_rts(struct core *core)
     if (!can_read(core, anywhere(address))) {
         return false;
     }
-    core->r->s += 2;
+    move_s(core, 2);
     dummy_read(core, address);
     core_jump(core, address + 1);
     return true;
@@ -378,7 +383,7 @@ INLINE bool do_rti(struct core *core)
     }
     core->r->status = m6502_unpack_status(flags);
     core_jump(core, read_stack_word(core, 2));
-    core->r->s += 3;
+    move_s(core, 3);
     return true;
 }
 
