@@ -115,10 +115,12 @@ twin8_SOURCES = \
 	cli/beebasm.c \
 	cli/build.c \
 	cli/commands.h \
+	cli/heap.c cli/heap.h \
 	cli/job.c cli/job.h \
 	cli/main.c \
 	cli/messages.c cli/messages.h \
 	cli/pyz80.c
+twin8_LDFLAGS = $(STATIC_LDFLAGS)
 twin8_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 
 # Firmware: firmware/NAME.z80s or .6502 becomes the header firmware/NAME.h.

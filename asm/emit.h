@@ -4,23 +4,24 @@
 
 #include "asm/engine.h"
 
-/* `length` is at most LONGEST_INSTRUCTION. */
+/* From one to four bytes. Lengths vary unpredictably, so it stores some twice rather than loop. */
 static inline void emit(struct engine *engine, const uint8_t *bytes, size_t length)
 {
     struct output *output = &engine->output;
-    uint32_t offset = output->offset;
-    const uint8_t *marks = output->marks + offset;
-    if (offset + length > output->size || marks[0] | marks[1] | marks[2] | marks[3]) {
+    const size_t at[] = {0, (length - 1) / 2, length / 2, length - 1};
+    uint8_t *to = output->bytes + output->offset;
+    uint8_t *marks = output->marks + output->offset;
+    if (output->offset + length > output->size ||
+        marks[at[0]] | marks[at[1]] | marks[at[2]] | marks[at[3]]) {
         output_emit_slowly(engine, bytes, 0, length);
         return;
     }
-    uint8_t *to = output->bytes + offset;
-    uint8_t *marks_to = output->marks + offset;
-    for (size_t i = 0; i < length; i++) {
-        to[i] = bytes[i];
-        marks_to[i] = MARK_USED;
-    }
     output_advance(output, length);
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COUNT_OF(at); i++) {
+        to[at[i]] = bytes[at[i]];
+        marks[at[i]] = MARK_USED;
+    }
 }
 
 static inline void emit_instruction(struct engine *engine, const uint8_t *bytes, size_t length)

@@ -138,44 +138,64 @@ static bool means_accumulator(struct engine *engine, const struct statement *sta
            !symbol_peek(engine, statement->operands[0]->name);
 }
 
+struct m6502_value {
+    enum m6502_shape shape;
+    bool is_known;
+    int64_t number;
+};
+
+/* As in BeebAsm, an unknown address counts as the pc, and so is not in zero page. */
+static struct m6502_value evaluate_m6502_operand(struct engine *engine,
+                                                 const struct statement *statement)
+{
+    struct m6502_value operand = {.shape = statement->m6502.shape};
+    if (operand.shape == SHAPE_ACCUMULATOR && !means_accumulator(engine, statement)) {
+        operand.shape = SHAPE_PLAIN;
+    }
+    if (operand.shape == SHAPE_EMPTY || operand.shape == SHAPE_ACCUMULATOR) {
+        return operand;
+    }
+    const struct expr *written = statement->operands[0];
+    struct value value = evaluate(engine, written);
+    if (value.shape != SHAPE_PLAIN) {
+        operand.shape = merge_shapes(engine, statement, operand.shape, value.shape);
+    }
+    int64_t number = operand.shape <= SHAPE_PLAIN_Y ? engine->output.pc : 0;
+    operand.is_known = value.type != VALUE_UNKNOWN &&
+                       value_to_integer(engine, value, written->place, true, &number);
+    operand.number = number;
+    return operand;
+}
+
+/* A test without branches, that nearly every operand passes. */
+static bool surely_fits(enum m6502_mode mode, int64_t operand, uint32_t pc)
+{
+    uint64_t stored = operand - (mode == MODE_RELATIVE) * ((int64_t)pc + 2 + INT8_MIN);
+    return (stored >> 8 * (m6502_spellings[mode].length - 1) == 0) & (mode != MODE_ABS_POINTER);
+}
+
 void run_m6502(struct engine *engine, const struct statement *statement)
 {
     const struct m6502_encoder *encoder = &engine->m6502;
     enum m6502_mnemonic mnemonic = statement->m6502.mnemonic;
-    enum m6502_shape shape = statement->m6502.shape;
-    if (shape == SHAPE_ACCUMULATOR && !means_accumulator(engine, statement)) {
-        shape = SHAPE_PLAIN;
-    }
-    int64_t operand = 0;
-    bool is_known = false;
-    if (shape != SHAPE_EMPTY && shape != SHAPE_ACCUMULATOR) {
-        struct value value = evaluate(engine, statement->operands[0]);
-        is_known = value_to_integer(engine, value, statement->operands[0]->place, true, &operand);
-        if (value.shape != SHAPE_PLAIN) {
-            shape = merge_shapes(engine, statement, shape, value.shape);
-        }
-        if (!is_known) {
-            operand = shape <= SHAPE_PLAIN_Y ? engine->output.pc : 0;
-        }
-    }
-    bool prefers_zero_page = operand >= 0 && operand <= UINT8_MAX && !statement->m6502.is_wide;
-    enum m6502_mode mode = m6502_choose_mode(encoder, mnemonic, shape, prefers_zero_page);
+    uint32_t pc = engine->output.pc;
+    struct m6502_value operand = evaluate_m6502_operand(engine, statement);
+    bool prefers_zero_page = ((uint64_t)operand.number <= UINT8_MAX) & !statement->m6502.is_wide;
+    enum m6502_mode mode = m6502_choose_mode(encoder, mnemonic, operand.shape, prefers_zero_page);
     if (mode == MODE_NONE) {
-        report_no_mode(engine, statement, shape);
+        report_no_mode(engine, statement, operand.shape);
         return;
     }
     if (statement->m6502.is_wide && m6502_spellings[mode].length < 3) {
         report_error(engine, statement->place,
                      "this instruction has no form with a 16-bit address");
     }
-    if (mode == MODE_RELATIVE && engine->pass == 1) {
-        operand = engine->output.pc;
-    }
-    if (is_known) {
-        check_m6502_value(engine, statement, mode, operand);
+    operand.number = (mode == MODE_RELATIVE) & (engine->pass == 1) ? pc : operand.number;
+    if (!surely_fits(mode, operand.number, pc) && operand.is_known) {
+        check_m6502_value(engine, statement, mode, operand.number);
     }
     uint8_t bytes[LONGEST_INSTRUCTION];
-    size_t length = m6502_encode(encoder, mnemonic, mode, operand, engine->output.pc, bytes);
+    size_t length = m6502_encode(encoder, mnemonic, mode, operand.number, pc, bytes);
     if (encoder->set == SET_65C02 && m6502_form(SET_6502, bytes[0])->mnemonic == MNEMONIC_NONE) {
         engine->program->needs_65c02 = true;
     }
@@ -273,6 +293,6 @@ void run_z80(struct engine *engine, const struct statement *statement)
                                 operand->place, values[i]);
         }
     }
-    uint8_t bytes[LONGEST_INSTRUCTION];
+    uint8_t bytes[Z80_ENCODING_ROOM];
     emit_instruction(engine, bytes, z80_encode(statement->z80, values, bytes));
 }

@@ -6,7 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { BLOCK_SIZE = 256 * 1024 };
+/* Most arenas never outgrow the first, and so have little to clear. */
+enum { FIRST_BLOCK_SIZE = 4 * 1024, LATER_BLOCK_SIZE = 64 * 1024 };
 
 struct arena_block {
     struct arena_block *previous;
@@ -20,7 +21,7 @@ struct arena_guest {
 
 void arena_grow(struct arena *arena, size_t size)
 {
-    size_t room = size + BLOCK_SIZE;
+    size_t room = size + (arena->blocks ? LATER_BLOCK_SIZE : FIRST_BLOCK_SIZE);
     struct arena_block *block = memory_alloc(sizeof *block + room);
     block->previous = arena->blocks;
     arena->blocks = block;

@@ -6,30 +6,20 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FIRST_SLOT_COUNT = 512 };
+enum { FIRST_SLOT_COUNT = 256, WORD_SIZE = 8 };
 
-static uint64_t load_8(const char *text)
+/* A name's first and last eight bytes, which for most names is all of it. */
+struct digest {
+    uint64_t head;
+    uint64_t tail;
+    uint32_t hash;
+};
+
+static uint64_t load_word(const void *bytes)
 {
     uint64_t word;
-    memcpy(&word, text, sizeof word);
+    memcpy(&word, bytes, sizeof word);
     return word;
-}
-
-static uint64_t load_4(const char *text)
-{
-    uint32_t word;
-    memcpy(&word, text, sizeof word);
-    return word;
-}
-
-/* Up to eight bytes as one number, which differs for any two texts of one length. */
-static uint64_t load_short(const char *text, size_t length)
-{
-    if (length >= 4) {
-        return load_4(text) | load_4(text + length - 4) << 32;
-    }
-    const uint8_t *bytes = (const uint8_t *)text;
-    return length ? bytes[0] | bytes[length / 2] << 8 | bytes[length - 1] << 16 : 0;
 }
 
 /* Bit 5 is set in every byte, so all the spellings of a name lie on one probe path. */
@@ -39,94 +29,93 @@ static uint64_t mix(uint64_t hash, uint64_t word)
     return hash ^ hash >> 32;
 }
 
-static uint32_t hash_text(const char *text, size_t length)
+static size_t head_length(size_t length)
 {
-    if (length <= 8) {
-        return mix(mix(length, load_short(text, length)), 0);
-    }
-    uint64_t hash = length;
-    for (size_t i = 0; i + 8 < length; i += 8) {
-        hash = mix(hash, load_8(text + i));
-    }
-    return mix(mix(hash, load_8(text + length - 8)), 0);
+    return length < WORD_SIZE ? length : WORD_SIZE;
 }
 
-static bool is_spelled(const struct name *name, const char *text, size_t length)
+/* Lengths vary unpredictably, so this does not branch on them until they are unusual. */
+static inline struct digest digest_of(const char *text, size_t length)
 {
-    if (name->length != length) {
-        return false;
+    static const uint8_t ones_then_zeros[2 * WORD_SIZE] = {255, 255, 255, 255, 255, 255, 255, 255};
+    uint64_t mask = load_word(ones_then_zeros + WORD_SIZE - head_length(length));
+    uint64_t head = load_word(text) & mask;
+    uint64_t tail = load_word(text + length - head_length(length)) & mask;
+    uint64_t hash = mix(length, head);
+    for (size_t i = WORD_SIZE; i + WORD_SIZE < length; i += WORD_SIZE) {
+        hash = mix(hash, load_word(text + i));
     }
-    if (length <= 8) {
-        return load_short(name->text, length) == load_short(text, length);
-    }
-    return memcmp(name->text, text, length) == 0;
+    return (struct digest){head, tail, mix(hash << 7, tail) * 0x9E3779B97F4A7C15 >> 32};
 }
 
-static struct name_slot *free_slot(const struct names *names, uint32_t hash)
+static bool is_spelled(const struct name *name, const char *text, size_t length, uint64_t tail)
 {
-    uint32_t at = hash & names->slot_mask;
-    while (names->slots[at].index) {
-        at = (at + 1) & names->slot_mask;
+    return name->length == length && load_word(name->text + length - head_length(length)) == tail &&
+           (length <= 2 * WORD_SIZE || memcmp(name->text, text, length) == 0);
+}
+
+/* Returns the name's key: an earlier one on its path that differs only in case, or else itself. */
+static struct name *place(struct names *names, struct name *name)
+{
+    struct digest digest = digest_of(name->text, name->length);
+    struct name *key = name;
+    uint32_t at = digest.hash & names->slot_mask;
+    for (; names->slots[at].name; at = (at + 1) & names->slot_mask) {
+        const struct name *other = names->slots[at].name;
+        if (names->ignores_case && other->length == name->length &&
+            strcasecmp(other->text, name->text) == 0) {
+            key = other->key;
+        }
     }
-    return &names->slots[at];
+    names->slots[at] = (struct name_slot){digest.head, name};
+    return key;
 }
 
 static void grow(struct names *names)
 {
-    struct name_slot *old = names->slots;
-    size_t old_count = old ? (size_t)names->slot_mask + 1 : 0;
-    size_t count = old ? 4 * old_count : FIRST_SLOT_COUNT;
-    names->slots = memory_alloc(count * sizeof *old);
+    size_t count = names->slots ? 4 * ((size_t)names->slot_mask + 1) : FIRST_SLOT_COUNT;
+    free(names->slots);
+    names->slots = memory_alloc(count * sizeof *names->slots);
     names->slot_mask = count - 1;
     names->all = memory_resize(names->all, count / 2 * sizeof *names->all);
-    for (size_t i = 0; i < old_count; i++) {
-        if (old[i].index) {
-            *free_slot(names, old[i].hash) = old[i];
-        }
+    for (size_t i = 0; i < names->count; i++) {
+        place(names, names->all[i]);
     }
-    free(old);
-}
-
-static struct name *find_key(const struct names *names, struct name *name, uint32_t hash)
-{
-    for (uint32_t at = hash & names->slot_mask; names->slots[at].index;
-         at = (at + 1) & names->slot_mask) {
-        const struct name *other = names->all[names->slots[at].index - 1];
-        if (names->slots[at].hash == hash && strcasecmp(other->text, name->text) == 0) {
-            return other->key;
-        }
-    }
-    return name;
 }
 
 __attribute__((noinline)) static struct name *add(struct names *names, const char *text,
-                                                  size_t length, uint32_t hash)
+                                                  size_t length)
 {
     if (names->count >= names->slot_mask / 2) {
         grow(names);
     }
-    struct name *name = arena_alloc(&names->arena, offsetof(struct name, text) + length + 4);
+    size_t text_size = length < WORD_SIZE ? WORD_SIZE : length + 1;
+    struct name *name = arena_alloc(&names->arena, offsetof(struct name, text) + text_size);
     memcpy(name->text, text, length);
     name->length = length;
-    name->key = names->ignores_case ? find_key(names, name, hash) : name;
+    name->key = place(names, name);
     names->all[names->count++] = name;
-    *free_slot(names, hash) = (struct name_slot){hash, names->count};
     return name;
+}
+
+struct name *names_intern_padded(struct names *names, const char *text, size_t length)
+{
+    struct digest digest = digest_of(text, length);
+    for (uint32_t at = digest.hash & names->slot_mask; names->slots && names->slots[at].name;
+         at = (at + 1) & names->slot_mask) {
+        const struct name_slot *slot = &names->slots[at];
+        if (slot->head == digest.head && is_spelled(slot->name, text, length, digest.tail)) {
+            return slot->name;
+        }
+    }
+    return add(names, text, length);
 }
 
 struct name *names_intern(struct names *names, const char *text, size_t length)
 {
-    uint32_t hash = hash_text(text, length);
-    for (uint32_t at = hash & names->slot_mask; names->slots && names->slots[at].index;
-         at = (at + 1) & names->slot_mask) {
-        if (names->slots[at].hash == hash) {
-            struct name *name = names->all[names->slots[at].index - 1];
-            if (is_spelled(name, text, length)) {
-                return name;
-            }
-        }
-    }
-    return add(names, text, length, hash);
+    char padded[WORD_SIZE] = {0};
+    return names_intern_padded(names, length < WORD_SIZE ? memcpy(padded, text, length) : text,
+                               length);
 }
 
 struct name *names_intern_text(struct names *names, const char *text)

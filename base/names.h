@@ -19,8 +19,8 @@ struct name {
 };
 
 struct name_slot {
-    uint32_t hash;
-    uint32_t index; /* into `all`, plus 1 */
+    uint64_t head; /* the first eight bytes, padded with zeros */
+    struct name *name;
 };
 
 /* All zeros is an empty table in which case matters. */
@@ -35,6 +35,10 @@ struct names {
 
 struct name *names_intern(struct names *names, const char *text, size_t length);
 struct name *names_intern_text(struct names *names, const char *text);
+
+/* The same, but quicker, for text after which this many bytes may be read. */
+enum { NAMES_OVERREAD = 8 };
+struct name *names_intern_padded(struct names *names, const char *text, size_t length);
 
 void names_free(struct names *names);
 

@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/disk.h"
+#include "cli/heap.h"
 
 #include <signal.h>
 #include <stdio.h>
@@ -52,6 +53,7 @@ static const struct command *command_of_link(const char *path)
 
 int main(int argc, char **argv)
 {
+    heap_prepare();
 #ifdef SIGPIPE
     /* A closed pipe is then an error like any other, and temporary files are removed. */
     signal(SIGPIPE, SIG_IGN);

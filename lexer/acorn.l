@@ -36,7 +36,7 @@ EXPONENT [eE][-+]?[0-9]+
                              : yytext[1] == '^' ? LABEL_OUTER
                                                 : LABEL_HERE;
     int marks = reach == LABEL_HERE ? 1 : 2;
-    token->name = names_intern(scanner->names, yytext + marks, yyleng - marks);
+    token->name = names_intern_padded(scanner->names, yytext + marks, yyleng - marks);
     token->code = OP_SYMBOL;
     token->detail = reach;
     return TOKEN_LABEL;
@@ -57,7 +57,7 @@ EXPONENT [eE][-+]?[0-9]+
 }
 
 <MACRO_NAME,CALL_NAME>{NAME} {
-    token->name = names_intern(scanner->names, yytext, yyleng);
+    token->name = names_intern_padded(scanner->names, yytext, yyleng);
     int kind = YY_START == CALL_NAME ? TOKEN_CALL : TOKEN_SYMBOL;
     RETURN_THEN(coded(token, kind, OP_SYMBOL), VALUE);
 }
@@ -116,10 +116,10 @@ EXPONENT [eE][-+]?[0-9]+
 "FILELINE$"             RETURN_THEN(coded(token, TOKEN_LEAF, OP_FILE_LINE), VALUE);
 "CALLSTACK$"            RETURN_THEN(coded(token, TOKEN_LEAF, OP_CALL_STACK), VALUE);
 
-{DIGITS}                RETURN_THEN(literal_whole(scanner, token, yytext, yyleng, 10), OPERATOR);
-[&$]{HEX}               RETURN_THEN(literal_whole(scanner, token, yytext + 1, yyleng - 1, 16), OPERATOR);
-0[xX]{HEX}              RETURN_THEN(literal_whole(scanner, token, yytext + 2, yyleng - 2, 16), OPERATOR);
-"%"[01]+(_[01]+)*       RETURN_THEN(literal_whole(scanner, token, yytext + 1, yyleng - 1, 2), OPERATOR);
+{DIGITS}                RETURN_THEN(literal_digits(scanner, token, yytext, yyleng, 10), OPERATOR);
+[&$]{HEX}               RETURN_THEN(literal_digits(scanner, token, yytext + 1, yyleng - 1, 16), OPERATOR);
+0[xX]{HEX}              RETURN_THEN(literal_digits(scanner, token, yytext + 2, yyleng - 2, 16), OPERATOR);
+"%"[01]+(_[01]+)*       RETURN_THEN(literal_digits(scanner, token, yytext + 1, yyleng - 1, 2), OPERATOR);
 ({DIGITS}("."{DIGITS}?)?|"."{DIGITS}){EXPONENT}? {
     RETURN_THEN(literal_real(scanner, token, yytext, yyleng), OPERATOR);
 }
@@ -135,7 +135,7 @@ EXPONENT [eE][-+]?[0-9]+
 }
 
 "."{NAME}{BLANKS}"="    {
-    token->name = names_intern(scanner->names, yytext + 1, acorn_name_end(yytext + 1) - yytext - 1);
+    token->name = names_intern_padded(scanner->names, yytext + 1, acorn_name_end(yytext + 1) - yytext - 1);
     RETURN_THEN(coded(token, TOKEN_ARGUMENT_NAME, OP_SYMBOL), VALUE);
 }
 
@@ -178,7 +178,7 @@ void acorn_open(struct scanner *scanner, size_t length, enum scan_goal goal)
         abort();
     }
     struct yyguts_t *yyg = scanner->flex;
-    yy_scan_buffer(scanner->text, length + SCANNER_PADDING, yyg);
+    yy_scan_buffer(scanner->text, length + FLEX_PADDING, yyg);
     static const int first_states[] = {
         [SCAN_STATEMENTS] = INITIAL,
         [SCAN_EXPRESSION] = VALUE,

@@ -68,7 +68,7 @@ int acorn_first_word(struct scanner *scanner, struct token *token, const char *t
                      const char **end)
 {
     const char *next = text_skip_blanks(*end);
-    token->name = names_intern(scanner->names, text, *end - text);
+    token->name = names_intern_padded(scanner->names, text, *end - text);
     if (*next == '=') {
         return assignment(token, next, end);
     }
@@ -92,7 +92,7 @@ int acorn_first_word(struct scanner *scanner, struct token *token, const char *t
 int acorn_value_word(struct scanner *scanner, struct token *token, const char *text,
                      const char **end)
 {
-    token->name = names_intern(scanner->names, text, *end - text);
+    token->name = names_intern_padded(scanner->names, text, *end - text);
     token->code = OP_SYMBOL;
     if (**end != '(') {
         return TOKEN_SYMBOL;

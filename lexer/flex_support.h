@@ -51,6 +51,9 @@ static inline const char *next_statement(const char *text, const char *limit, ch
     return text;
 }
 
+/* flex wants its buffer to end in two zeros. */
+enum { FLEX_PADDING = 2 };
+
 #define TEXT_LIMIT (YY_CURRENT_BUFFER_LVALUE->yy_ch_buf + yyg->yy_n_chars)
 
 static inline int coded(struct token *token, int kind, int code)

@@ -51,18 +51,15 @@ int literal_whole(struct scanner *scanner, struct token *token, const char *digi
             return literal_bad(scanner, "this is not a number");
         }
     }
-    if (scanner->syntax->family == SYNTAX_ZILOG) {
-        token->code = OP_INTEGER;
-        token->integer = value;
-        return is_huge ? literal_bad(scanner, "this number needs more than 64 bits") : TOKEN_LEAF;
+    bool is_acorn = scanner->syntax->family == SYNTAX_ACORN;
+    if (!is_huge && (!is_acorn || value <= UINT32_MAX)) {
+        return literal_small(scanner, token, value);
     }
-    if (is_huge || value > UINT32_MAX) {
-        return base == 10 ? literal_real(scanner, token, digits, length)
-                          : literal_bad(scanner, "this number needs more than 32 bits");
+    if (is_acorn && base == 10) {
+        return literal_real(scanner, token, digits, length);
     }
-    token->code = OP_REAL;
-    token->real = value;
-    return TOKEN_LEAF;
+    return literal_bad(scanner, is_acorn ? "this number needs more than 32 bits"
+                                         : "this number needs more than 64 bits");
 }
 
 int literal_real(struct scanner *scanner, struct token *token, const char *text, size_t length)

@@ -2,13 +2,42 @@
 #ifndef TWIN8_LEXER_LITERALS_H
 #define TWIN8_LEXER_LITERALS_H
 
-#include "lexer/scanner.h"
+#include "lexer/tokens.h"
 
 int literal_bad(struct scanner *scanner, const char *complaint);
 
-/* An integer in Zilog syntax and a real in Acorn syntax. Underscores are passed over. */
+/* A whole number is an integer in Zilog syntax and a real in Acorn syntax. */
+static inline int literal_small(const struct scanner *scanner, struct token *token, int64_t value)
+{
+    if (scanner->syntax->family == SYNTAX_ZILOG) {
+        token->code = OP_INTEGER;
+        token->integer = value;
+    } else {
+        token->code = OP_REAL;
+        token->real = value;
+    }
+    return TOKEN_LEAF;
+}
+
+/* Underscores are passed over. */
 int literal_whole(struct scanner *scanner, struct token *token, const char *digits, size_t length,
                   unsigned base);
+
+/* The same for a match that is known to hold only digits, and underscores between them. */
+static inline int literal_digits(struct scanner *scanner, struct token *token, const char *digits,
+                                 size_t length, unsigned base)
+{
+    enum { SAFE_LENGTH = 7 };
+    int32_t value = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i == SAFE_LENGTH || digits[i] == '_') {
+            return literal_whole(scanner, token, digits, length, base);
+        }
+        /* Letters have bit 6 set, and start from 1. */
+        value = value * base + (digits[i] & 15) + 9 * (digits[i] >> 6);
+    }
+    return literal_small(scanner, token, value);
+}
 
 int literal_real(struct scanner *scanner, struct token *token, const char *text, size_t length);
 

@@ -42,7 +42,7 @@ struct token {
 enum scan_goal { SCAN_STATEMENTS, SCAN_EXPRESSION, SCAN_MACRO_CALL, SCAN_INSTRUCTION };
 
 /* Scanning is in place, so the text must be writable and end in LF and this many zeros. */
-enum { SCANNER_PADDING = 2 };
+enum { SCANNER_PADDING = NAMES_OVERREAD };
 
 /* The caller fills in the first five members. */
 struct scanner {

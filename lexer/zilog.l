@@ -24,7 +24,7 @@
 
 #define NUMBER(prefix_length, base)                                                                \
     BEGIN(OPERATOR);                                                                               \
-    return literal_whole(scanner, token, yytext + (prefix_length), yyleng - (prefix_length), base)
+    return literal_digits(scanner, token, yytext + (prefix_length), yyleng - (prefix_length), base)
 
 #define CLASSIC_BINARY(operation)                                                                  \
     if (!scanner->syntax->has_classic_meanings) {                                                  \
@@ -97,10 +97,10 @@ TAIL   [A-Za-z0-9_]*
 "$"                     RETURN_THEN(coded(token, TOKEN_LEAF, OP_LINE_ADDRESS), OPERATOR);
 
 [0-9][0-9_]*            NUMBER(0, 10);
-"&"{HEX}{TAIL}          NUMBER(1, 16);
-"%"[01]{TAIL}           NUMBER(1, 2);
+"&"{HEX}                NUMBER(1, 16);
+"%"[01][01_]*           NUMBER(1, 2);
 
-"$"{HEX}{TAIL}          {
+"$"{HEX}                {
     if (!scanner->syntax->has_classic_spellings) {
         return literal_bad(scanner, "pyz80 writes hex as &FF or 0xFF");
     }
@@ -115,6 +115,7 @@ TAIL   [A-Za-z0-9_]*
 }
 
 "#"{HEX}{TAIL}          END_LINE();
+[&$%]{HEX}{TAIL}        return literal_bad(scanner, "this is not a number");
 
 [0-9]{TAIL}("."{TAIL})?|[0-9][0-9_]*("."[0-9_]*)?[eE][-+][0-9]+ {
     RETURN_THEN(literal_zilog_number(scanner, token, yytext, yyleng), OPERATOR);
@@ -202,7 +203,7 @@ void zilog_open(struct scanner *scanner, size_t length, enum scan_goal goal)
         abort();
     }
     struct yyguts_t *yyg = scanner->flex;
-    yy_scan_buffer(scanner->text, length + SCANNER_PADDING, yyg);
+    yy_scan_buffer(scanner->text, length + FLEX_PADDING, yyg);
     BEGIN(goal == SCAN_EXPRESSION ? VALUE : INITIAL);
     scanner->next = scan;
     scanner->close = close_scanner;

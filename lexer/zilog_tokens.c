@@ -83,7 +83,7 @@ void zilog_name_token(struct names *names, struct token *token, const char *text
 static const struct word *look_up(struct scanner *scanner, const char *text, const char *end)
 {
     return keywords_look_up(scanner->syntax, scanner->arena,
-                            names_intern(scanner->names, text, end - text));
+                            names_intern_padded(scanner->names, text, end - text));
 }
 
 static int label(struct scanner *scanner, struct token *token, const char *text, const char *end,
@@ -184,7 +184,7 @@ static int statement_token(struct scanner *scanner, struct token *token, struct 
     const char *local = word->mnemonic < 0 ? memchr(text, '@', name->length) : NULL;
     if (local && local > text) {
         /* As in djnz@loop. */
-        name = names_intern(scanner->names, text, local - text);
+        name = names_intern_padded(scanner->names, text, local - text);
         word = keywords_look_up(scanner->syntax, scanner->arena, name);
         *end = local;
     }
@@ -210,7 +210,7 @@ static int statement_token(struct scanner *scanner, struct token *token, struct 
 int zilog_statement_word(struct scanner *scanner, struct token *token, const char *text,
                          const char **end)
 {
-    struct name *name = names_intern(scanner->names, text, *end - text);
+    struct name *name = names_intern_padded(scanner->names, text, *end - text);
     *end = text_skip_blanks(*end);
     return statement_token(scanner, token, name, text, end);
 }
@@ -230,7 +230,7 @@ int zilog_first_word(struct scanner *scanner, struct token *token, const char *t
         return literal_bad(scanner, "expected an instruction, a directive or a label");
     }
     const char *name_end = whole_name(syntax, *end);
-    struct name *name = names_intern(scanner->names, text, name_end - text);
+    struct name *name = names_intern_padded(scanner->names, text, name_end - text);
     *end = name_end == longest ? next : text_skip_blanks(name_end);
     if (syntax->has_classic_spellings) {
         const struct word *word = keywords_look_up(syntax, scanner->arena, name);
@@ -281,8 +281,14 @@ static enum operation classic_unary_word(const struct name *name)
 int zilog_value_word(struct scanner *scanner, struct token *token, const char *text,
                      const char **end)
 {
+    const char *matched_end = *end;
     *end = whole_name(scanner->syntax, *end);
-    zilog_name_token(scanner->names, token, text, *end - text);
+    if (*end == matched_end && *text != '@') {
+        token->code = OP_SYMBOL;
+        token->name = names_intern_padded(scanner->names, text, *end - text);
+    } else {
+        zilog_name_token(scanner->names, token, text, *end - text);
+    }
     if (scanner->syntax->has_classic_meanings && classic_unary_word(token->name) != OP_BAD) {
         return zilog_unary_operator(scanner->syntax, token, classic_unary_word(token->name));
     }

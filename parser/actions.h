@@ -28,6 +28,14 @@ struct parse {
     const struct expr *fault; /* the current statement's first syntax error */
 };
 
+static inline struct statement *add_statement(struct parse *parse, enum statement_kind kind,
+                                              place_t place)
+{
+    struct statement *statement = VECTOR_ADD(parse->statements);
+    *statement = (struct statement){.kind = kind, .place = place};
+    return statement;
+}
+
 /* expressions.c */
 struct expr *expr_leaf(struct parse *parse, const struct token *token);
 struct expr *expr_name(struct parse *parse, const struct token *token);
@@ -48,7 +56,6 @@ struct expr *expr_bracket(struct expr *inside);
 void push_argument(struct parse *parse, const struct expr *argument);
 void push_setting(struct parse *parse, const struct token *name, const struct token *equals,
                   const struct expr *value);
-struct statement *add_statement(struct parse *parse, enum statement_kind kind, place_t place);
 void add_label(struct parse *parse, const struct token *label);
 void add_directive(struct parse *parse, const struct token *directive);
 void add_naming(struct parse *parse, const struct token *label, const struct token *directive);

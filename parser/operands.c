@@ -74,20 +74,37 @@ void push_z80_operand(struct parse *parse, const struct token *register_name,
     }
 }
 
+static uint32_t summary_of(struct z80_operand operand)
+{
+    return operand.kind << 3 | (operand.index & 0x60) >> 4 | operand.has_displacement;
+}
+
+/* A source uses few forms, many times each, so the table is searched once for each. */
+static const struct z80_match *find_match(struct parser *parser, int row,
+                                          const struct written_operand written[2])
+{
+    uint32_t key = (row + 1) << 18 | summary_of(written[0].form) << 9 | summary_of(written[1].form);
+    struct z80_match *match = &parser->z80_matches[key * 0x9E3779B1U >> (32 - Z80_MATCH_BITS)];
+    if (match->key != key) {
+        struct z80_operand forms[2] = {written[0].form, written[1].form};
+        match->key = key;
+        match->is_swapped = z80_settle_accumulator(row, forms);
+        match->is_found = z80_match(row, forms, &match->encoding);
+    }
+    return match;
+}
+
 static bool add_if_it_fits(struct parse *parse, const struct token *mnemonic,
                            const struct written_operand written[2])
 {
-    struct z80_operand forms[2] = {written[0].form, written[1].form};
-    int moved = z80_settle_accumulator(mnemonic->code, forms);
-    struct z80_encoding encoding;
-    if (!z80_match(mnemonic->code, forms, &encoding)) {
-        return false;
+    const struct z80_match *match = find_match(parse->parser, mnemonic->code, written);
+    if (match->is_found) {
+        struct statement *statement = add_statement(parse, STMT_Z80, mnemonic->place);
+        statement->z80 = match->encoding;
+        statement->operands[0] = written[match->is_swapped].value;
+        statement->operands[1] = written[!match->is_swapped].value;
     }
-    struct statement *statement = add_statement(parse, STMT_Z80, mnemonic->place);
-    statement->z80 = encoding;
-    statement->operands[0] = written[moved != 0].value;
-    statement->operands[1] = written[moved == 0].value;
-    return true;
+    return match->is_found;
 }
 
 /* No name is reserved: in `cp i` or `jp m`, the word is a symbol. */

@@ -7,12 +7,22 @@
 
 #include "parser/tree.h"
 
+enum { Z80_MATCH_BITS = 9 };
+
+struct z80_match {
+    uint32_t key; /* the mnemonic, and the kinds of operand */
+    struct z80_encoding encoding;
+    bool is_found : 1;
+    bool is_swapped : 1;
+};
+
 /* What the parses of one assembly share. The caller sets the first three members. */
 struct parser {
     const struct syntax *syntax;
     struct names *names;
     struct arena *arena;
     VECTOR(const struct expr *) arguments; /* of the statements being parsed */
+    struct z80_match z80_matches[1 << Z80_MATCH_BITS];
 };
 
 /* The text is scanned in place: see SCANNER_PADDING. */

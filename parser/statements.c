@@ -29,13 +29,6 @@ void push_setting(struct parse *parse, const struct token *name, const struct to
     push_argument(parse, expr_named(parse, name, value));
 }
 
-struct statement *add_statement(struct parse *parse, enum statement_kind kind, place_t place)
-{
-    struct statement *statement = VECTOR_ADD(parse->statements);
-    *statement = (struct statement){.kind = kind, .place = place};
-    return statement;
-}
-
 /* `name`, unless it is NULL, goes before the arguments that were pushed. */
 static void add_with_arguments(struct parse *parse, enum statement_kind kind, place_t place,
                                const struct expr *name)

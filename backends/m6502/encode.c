@@ -3,19 +3,22 @@
 #include <ctype.h>
 #include <string.h>
 
-static const struct {
-    uint8_t shorter;
-    uint8_t longer;
-} modes_of_shapes[] = {
-    [SHAPE_PLAIN] = {MODE_ZP, MODE_ABS},
-    [SHAPE_PLAIN_X] = {MODE_ZP_X, MODE_ABS_X},
-    [SHAPE_PLAIN_Y] = {MODE_ZP_Y, MODE_ABS_Y},
-    [SHAPE_EMPTY] = {MODE_IMPLIED, MODE_NONE},
-    [SHAPE_ACCUMULATOR] = {MODE_ACCUMULATOR, MODE_NONE},
-    [SHAPE_IMMEDIATE] = {MODE_IMMEDIATE, MODE_NONE},
-    [SHAPE_POINTER] = {MODE_ZP_POINTER, MODE_ABS_POINTER},
-    [SHAPE_POINTER_X] = {MODE_ZP_POINTER_X, MODE_ABS_POINTER_X},
-    [SHAPE_POINTER_Y] = {MODE_ZP_POINTER_Y, MODE_NONE},
+static const uint8_t shapes_of_modes[MODE_COUNT] = {
+    [MODE_IMPLIED] = SHAPE_EMPTY,
+    [MODE_ACCUMULATOR] = SHAPE_ACCUMULATOR,
+    [MODE_IMMEDIATE] = SHAPE_IMMEDIATE,
+    [MODE_ZP] = SHAPE_PLAIN,
+    [MODE_ZP_X] = SHAPE_PLAIN_X,
+    [MODE_ZP_Y] = SHAPE_PLAIN_Y,
+    [MODE_ABS] = SHAPE_PLAIN,
+    [MODE_ABS_X] = SHAPE_PLAIN_X,
+    [MODE_ABS_Y] = SHAPE_PLAIN_Y,
+    [MODE_ZP_POINTER] = SHAPE_POINTER,
+    [MODE_ZP_POINTER_X] = SHAPE_POINTER_X,
+    [MODE_ZP_POINTER_Y] = SHAPE_POINTER_Y,
+    [MODE_ABS_POINTER] = SHAPE_POINTER,
+    [MODE_ABS_POINTER_X] = SHAPE_POINTER_X,
+    [MODE_RELATIVE] = SHAPE_PLAIN,
 };
 
 enum m6502_mnemonic m6502_find_mnemonic(const char *text, size_t length)
@@ -40,6 +43,14 @@ static void add_form(struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic
 {
     encoder->modes[mnemonic] |= 1 << mode;
     encoder->opcodes[mnemonic][mode] = opcode;
+
+    /* It is the choice for its own size, and for the other unless that has a mode too. */
+    uint8_t *choices = encoder->choices[mnemonic][shapes_of_modes[mode]];
+    bool is_short = m6502_spellings[mode].length < 3;
+    choices[is_short] = mode;
+    if (choices[!is_short] == MODE_NONE) {
+        choices[!is_short] = mode;
+    }
 }
 
 /* Acorn's assembler for the Master has second names for three instructions. */
@@ -64,33 +75,4 @@ void m6502_encoder_init(struct m6502_encoder *encoder, enum instruction_set set)
             add_alias(encoder, form, opcode);
         }
     }
-}
-
-enum m6502_mode m6502_choose_mode(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
-                                  enum m6502_shape shape, bool prefers_zero_page)
-{
-    enum m6502_mode shorter = modes_of_shapes[shape].shorter;
-    enum m6502_mode longer = modes_of_shapes[shape].longer;
-    bool has_longer = m6502_has_mode(encoder, mnemonic, longer);
-    if (m6502_has_mode(encoder, mnemonic, shorter) && (prefers_zero_page || !has_longer)) {
-        return shorter;
-    }
-    if (has_longer) {
-        return longer;
-    }
-    bool is_branch = shape == SHAPE_PLAIN && m6502_has_mode(encoder, mnemonic, MODE_RELATIVE);
-    return is_branch ? MODE_RELATIVE : MODE_NONE;
-}
-
-size_t m6502_encode(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
-                    enum m6502_mode mode, int64_t operand, uint32_t pc,
-                    uint8_t bytes[LONGEST_INSTRUCTION])
-{
-    if (mode == MODE_RELATIVE) {
-        operand -= pc + 2;
-    }
-    bytes[0] = encoder->opcodes[mnemonic][mode];
-    bytes[1] = operand;
-    bytes[2] = operand >> 8;
-    return m6502_spellings[mode].length;
 }

@@ -58,6 +58,7 @@ enum m6502_shape {
     SHAPE_POINTER,
     SHAPE_POINTER_X,
     SHAPE_POINTER_Y,
+    SHAPE_COUNT,
 };
 
 enum m6502_penalty { PENALTY_NONE, PENALTY_PAGE_CROSS, PENALTY_BRANCH };
@@ -90,6 +91,7 @@ struct m6502_encoder {
     enum instruction_set set;
     uint16_t modes[MNEMONIC_COUNT]; /* a bit for each */
     uint8_t opcodes[MNEMONIC_COUNT][MODE_COUNT];
+    uint8_t choices[MNEMONIC_COUNT][SHAPE_COUNT][2]; /* see m6502_choose_mode */
 };
 
 void m6502_encoder_init(struct m6502_encoder *encoder, enum instruction_set set);
@@ -101,13 +103,24 @@ static inline bool m6502_has_mode(const struct m6502_encoder *encoder, enum m650
 }
 
 /* The shorter mode if it is preferred or the only one; MODE_NONE if the shape does not suit. */
-enum m6502_mode m6502_choose_mode(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
-                                  enum m6502_shape shape, bool prefers_zero_page);
+static inline enum m6502_mode m6502_choose_mode(const struct m6502_encoder *encoder,
+                                                enum m6502_mnemonic mnemonic,
+                                                enum m6502_shape shape, bool prefers_zero_page)
+{
+    return encoder->choices[mnemonic][shape][prefers_zero_page];
+}
 
 /* Returns the length. A branch's operand is its target. Values are cut to fit. */
-size_t m6502_encode(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
-                    enum m6502_mode mode, int64_t operand, uint32_t pc,
-                    uint8_t bytes[LONGEST_INSTRUCTION]);
+static inline size_t m6502_encode(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
+                                  enum m6502_mode mode, int64_t operand, uint32_t pc,
+                                  uint8_t bytes[LONGEST_INSTRUCTION])
+{
+    operand -= (int64_t)(mode == MODE_RELATIVE) * (pc + 2);
+    bytes[0] = encoder->opcodes[mnemonic][mode];
+    bytes[1] = operand;
+    bytes[2] = operand >> 8;
+    return m6502_spellings[mode].length;
+}
 
 struct instruction m6502_decode(enum instruction_set set, const uint8_t bytes[LONGEST_INSTRUCTION],
                                 uint16_t pc);

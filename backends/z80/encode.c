@@ -55,22 +55,22 @@ static bool has_mnemonic_of(int row, int first_row)
     return memcmp(z80_forms[row].mnemonic, z80_forms[first_row].mnemonic, 4) == 0;
 }
 
-int z80_settle_accumulator(int first_row, struct z80_operand operands[2])
+bool z80_settle_accumulator(int first_row, struct z80_operand operands[2])
 {
     const struct z80_form *form = &z80_forms[first_row];
     bool is_arithmetic = form->page == 0 && (form->opcode & 0xC0) == 0x80;
     if (is_arithmetic && form->operands[0] == ARG_A && operands[1].kind == ARG_NONE) {
         operands[1] = operands[0];
         operands[0] = (struct z80_operand){.kind = ARG_A};
-        return 1;
+        return true;
     }
     if (is_arithmetic && form->operands[0] != ARG_A && operands[0].kind == ARG_A &&
         operands[1].kind != ARG_NONE) {
         operands[0] = operands[1];
         operands[1] = (struct z80_operand){.kind = ARG_NONE};
-        return -1;
+        return true;
     }
-    return 0;
+    return false;
 }
 
 /* Returns the bits that the operand adds to the opcode, or -1 if it does not fit. */
@@ -147,41 +147,38 @@ static uint8_t opcode_bits(enum z80_operand_kind kind, int64_t value)
     }
 }
 
-static uint8_t *put_value(uint8_t *to, enum z80_operand_kind kind, int64_t value)
+/* Forms vary unpredictably, so each byte is stored, and then kept or not. */
+static uint8_t *put_if(uint8_t *to, uint8_t byte, bool is_kept)
 {
-    if (kind >= ARG_AT_WORD && kind <= ARG_NEAR) {
-        *to++ = value;
-    }
-    if (kind == ARG_AT_WORD || kind == ARG_WORD) {
-        *to++ = value >> 8;
-    }
-    return to;
+    *to = byte;
+    return to + is_kept;
 }
 
 size_t z80_encode(struct z80_encoding encoding, const int64_t values[2],
-                  uint8_t bytes[LONGEST_INSTRUCTION])
+                  uint8_t bytes[Z80_ENCODING_ROOM])
 {
+    static const uint8_t value_sizes[ARG_KIND_COUNT] = {
+        [ARG_AT_WORD] = 2, [ARG_AT_PORT] = 1, [ARG_WORD] = 2, [ARG_BYTE] = 1, [ARG_NEAR] = 1,
+    };
     const struct z80_form *form = &z80_forms[encoding.row];
     uint8_t opcode = encoding.opcode | opcode_bits(form->operands[0], values[0]);
-    bool is_displaced = encoding.index && z80_is_displaced(form);
-    uint8_t displacement = values[form->operands[1] == ARG_AT_HL];
     uint8_t *to = bytes;
     if (encoding.index) {
+        bool is_displaced = z80_is_displaced(form);
+        uint8_t displacement = values[form->operands[1] == ARG_AT_HL];
         *to++ = encoding.index;
+        to = put_if(to, form->page, form->page);
+        to = put_if(to, displacement, is_displaced && form->page);
+        *to++ = opcode;
+        to = put_if(to, displacement, is_displaced && !form->page);
+    } else {
+        to = put_if(to, form->page, form->page);
+        *to++ = opcode;
     }
-    if (form->page) {
-        *to++ = form->page;
-    }
-    if (is_displaced && form->page) {
-        *to++ = displacement;
-    }
-    *to++ = opcode;
-    if (is_displaced && !form->page) {
-        *to++ = displacement;
-    }
-    to = put_value(to, form->operands[0], values[0]);
-    to = put_value(to, form->operands[1], values[1]);
-    return to - bytes;
+    int valued = value_sizes[form->operands[1]] != 0;
+    to[0] = values[valued];
+    to[1] = values[valued] >> 8;
+    return to - bytes + value_sizes[form->operands[valued]];
 }
 
 static void describe_operand(const struct z80_form *form, int position, struct buffer *text)

@@ -121,15 +121,17 @@ struct z80_operand z80_find_register(const char *text);
 /* The same register in brackets; ARG_NONE if it cannot stand in them. */
 struct z80_operand z80_in_brackets(struct z80_operand operand);
 
-/* Adds or removes the "A," of an arithmetic instruction, to suit its rows. Returns how far the
+/* Adds or removes the "A," of an arithmetic instruction, to suit its rows. Returns whether the
  * other operand moved. */
-int z80_settle_accumulator(int first_row, struct z80_operand operands[2]);
+bool z80_settle_accumulator(int first_row, struct z80_operand operands[2]);
 
 bool z80_match(int first_row, const struct z80_operand operands[2], struct z80_encoding *encoding);
 
+enum { Z80_ENCODING_ROOM = LONGEST_INSTRUCTION + 2 };
+
 /* Returns the length. A near jump's value is its distance. Values are cut to fit. */
 size_t z80_encode(struct z80_encoding encoding, const int64_t values[2],
-                  uint8_t bytes[LONGEST_INSTRUCTION]);
+                  uint8_t bytes[Z80_ENCODING_ROOM]);
 
 /* Lists the operands that the mnemonic takes, for a message. */
 void z80_describe_forms(int first_row, struct buffer *text);
