@@ -16,6 +16,7 @@ static const struct command {
     {"build", command_build, "assemble a source into a bootable disk or a binary"},
     {"run", command_run, "run a source or a disk on the simulator"},
     {"disk", command_disk, "make, list, change or check a disk image"},
+    {"disasm", command_disasm, "turn machine code into source"},
     {"beebasm", command_beebasm, "assemble with BeebAsm's flags and outputs"},
     {"pyz80", command_pyz80, "assemble with pyz80's flags and outputs"},
 };
