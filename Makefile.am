@@ -149,4 +149,5 @@ include sim/acorn.am
 include sim/os.am
 include sim/sam.am
 include tests/tests.am
+include verify/test.am
 include verify/verify.am

@@ -7,15 +7,21 @@
 
 enum { NO_TEST = -1 };
 
-struct expectation {
-    place_t place;
+/* Where a statement stands. */
+struct anchor {
     uint16_t address;
     uint32_t offset; /* in a test, the address that the byte has at entry */
-    int test;        /* an index, or NO_TEST */
+    bool is_in_test;
+};
 
-    /* A jump to a label at the same address passes through this only if that was written first. */
-    bool has_label_before;
-    bool has_label_after;
+struct expectation {
+    place_t place;
+    struct anchor anchor;
+    int test;             /* an index, or NO_TEST */
+    size_t lines_before;  /* of its test's lines, or of the program's */
+    bool has_label_after; /* at the same address: a jump to that does not pass through this */
+    size_t first_stopwatch;
+    size_t stopwatch_count;
 
     const struct expr *condition; /* NULL for EXPECTSCREEN */
     const char *why;              /* or NULL */
@@ -33,24 +39,27 @@ struct test {
     const char *name;
     place_t place;
     uint16_t start;
-    uint16_t end; /* where ENDTEST stands */
+    struct anchor end; /* of ENDTEST */
+    size_t first_expectation;
+    size_t expectation_count;
     const struct test_bytes *pieces;
     size_t piece_count;
     const struct program_line *lines;
     size_t line_count;
 };
 
-/* An address that an ELAPSED names. */
-struct timed_address {
-    uint16_t address;
-    int test; /* of the EXPECT */
+/* What an ELAPSED names. */
+struct stopwatch {
+    const char *label; /* NULL for a plain address, which counts whatever is paged in there */
+    struct anchor anchor;
+    bool is_written_later; /* than its EXPECT */
 };
 
 /* All in order of assembly. */
 struct checks {
     VECTOR(struct test) tests;
     VECTOR(struct expectation) expectations;
-    VECTOR(struct timed_address) timed_addresses;
+    VECTOR(struct stopwatch) stopwatches;
     bool has_32_bit_integers;
 };
 
@@ -71,8 +80,16 @@ struct machine_view {
     void *context;
 };
 
-/* If the condition does not hold, appends lines that give the values that it had. */
+enum { NO_ADDRESS = -1 };
+
+/* Why a condition did not hold. */
+struct explanation {
+    struct buffer text;      /* lines that give the values that it had */
+    int32_t suspect_address; /* the first byte that it read, or that differs; or NO_ADDRESS */
+};
+
+/* The explanation is touched only if the condition does not hold. */
 bool expectation_holds(const struct program *program, const struct expectation *expectation,
-                       const struct machine_view *view, struct buffer *explanation);
+                       const struct machine_view *view, struct explanation *explanation);
 
 #endif

@@ -73,6 +73,11 @@ struct testing {
     uint8_t *is_taken; /* by address: the program uses it */
     uint32_t home;     /* where a test goes unless it says; 0 if there is no room */
     uint32_t longest;
+
+    VECTOR(struct symbol *) labels_here; /* those at `labels_offset` that no EXPECT yet follows */
+    uint32_t labels_offset;
+    size_t unlabelled; /* the first EXPECT since the program's last label */
+    size_t unlabelled_in_test;
 };
 
 struct cycle_range {
@@ -81,18 +86,23 @@ struct cycle_range {
     uint32_t length;
     bool is_in_test;
     bool wants_most;
+    const struct symbol *ends[2]; /* the labels that bound it; either may be NULL */
+    place_t place;
 };
 
 struct cycle_question {
     struct cycle_range range;
     bool is_open;
+    uint16_t kept_pass; /* in which it was answered early, as its code was about to go */
     struct value answer;
 };
 
-/* Those about code further down. The nth of one pass is the nth of the next. */
+/* The nth of one pass is the nth of the next. */
 struct cycle_questions {
     VECTOR(struct cycle_question) all;
     size_t asked_count;
+    size_t closed_count; /* none before this is open */
+    bool has_cleared;    /* in this pass, so that an answer may have had to be kept */
 };
 
 struct engine {
@@ -142,7 +152,8 @@ struct engine {
     enum sight sight;
     int eval_depth;
     const struct machine_view *view; /* only while an EXPECT is being checked */
-    struct buffer *explanation;
+    const struct expectation *expectation;
+    struct explanation *explanation;
 
     /* Any of the rest takes statements off the quick path. */
     bool is_watched;

@@ -65,66 +65,111 @@ static int current_test(const struct engine *engine)
     return engine->testing.opener ? (int)engine->testing.checks.tests.count - 1 : NO_TEST;
 }
 
-static void note_timed_address(struct engine *engine, const struct expr *label)
+/* Freezes the operand of an ELAPSED. */
+static const struct expr *add_stopwatch(struct engine *engine, const struct expr *operand)
 {
-    int64_t address;
-    if (evaluate_in_range(engine, label, "an address", 0, UINT16_MAX, &address)) {
-        *VECTOR_ADD(engine->testing.checks.timed_addresses) =
-            (struct timed_address){address, current_test(engine)};
+    int64_t address = 0;
+    if (reads_state(operand)) {
+        report_error(engine, operand->place, "ELAPSED needs a label or a fixed address");
+    } else {
+        evaluate_in_range(engine, operand, "an address", 0, UINT16_MAX, &address);
     }
+    struct stopwatch stopwatch = {.anchor.address = address};
+    const struct symbol *label = label_named_by(engine, operand);
+    if (label) {
+        stopwatch.label =
+            arena_copy(&engine->program->arena, label->name->text, label->name->length);
+        stopwatch.anchor = (struct anchor){address, label->offset, label->is_in_test};
+        stopwatch.is_written_later = label->defined_pass != engine->pass;
+    }
+    report_memory_use(engine, 2 * sizeof stopwatch + (label ? label->name->length : 0));
+    *VECTOR_ADD(engine->testing.checks.stopwatches) = stopwatch;
+    return copy_node(engine,
+                     &(struct expr){.op = OP_INTEGER, .place = operand->place, .integer = address});
 }
 
-/* The condition, with each part that the machine cannot change replaced by its value. */
-static const struct expr *freeze(struct engine *engine, const struct expr *expr)
+static const struct expr *freeze(struct engine *engine, const struct expr *expr);
+
+/* Keeps the operation, and freezes its operands. */
+static const struct expr *freeze_operands(struct engine *engine, const struct expr *expr)
 {
-    if (!reads_state(expr)) {
-        return as_constant(engine, expr);
-    }
     struct expr *copy = copy_node(engine, expr);
+    if (expr->op == OP_ELAPSED && expr->operand_count) {
+        copy->first = add_stopwatch(engine, expr->first);
+        return copy;
+    }
     for (int i = 0; i < expr->operand_count; i++) {
         *(i == 0 ? &copy->first : &copy->rest[i - 1]) = freeze(engine, operand_of(expr, i));
     }
     if (expr->op == OP_REGISTER || expr->op == OP_FLAG) {
         copy->string = keep_string(engine, expr->string);
-    } else if (expr->op == OP_ELAPSED && expr->operand_count) {
-        note_timed_address(engine, copy->first);
     } else if (expr->op < OP_FIRST_STATE || expr->op > OP_LAST_PLAIN_FUNCTION) {
         report_error(engine, expr->place, "this cannot depend on the machine's state");
     }
     return copy;
 }
 
+/* The expression, with each part that the machine cannot change replaced by its value. */
+static const struct expr *freeze(struct engine *engine, const struct expr *expr)
+{
+    return reads_state(expr) ? freeze_operands(engine, expr) : as_constant(engine, expr);
+}
+
+/* A comparison keeps its two sides even if both are constant, so that a failure can show them. */
+static const struct expr *freeze_condition(struct engine *engine, const struct expr *expr)
+{
+    bool is_comparison = expr->op >= OP_EQUAL && expr->op <= OP_GREATER_OR_EQUAL;
+    return is_comparison ? freeze_operands(engine, expr) : freeze(engine, expr);
+}
+
+static void forget_labels_elsewhere(struct engine *engine)
+{
+    struct testing *testing = &engine->testing;
+    if (testing->labels_offset != engine->output.offset) {
+        testing->labels_offset = engine->output.offset;
+        testing->labels_here.count = 0;
+    }
+}
+
 static void add_expectation(struct engine *engine, struct expectation expectation)
 {
     struct testing *testing = &engine->testing;
     expectation.place = engine->statement->place;
-    expectation.address = engine->output.pc;
-    expectation.offset = engine->output.offset;
+    expectation.anchor = anchor_here(engine);
     expectation.test = current_test(engine);
-    expectation.has_label_before = engine->output.label_offset == engine->output.offset + 1;
+    expectation.lines_before =
+        engine->program->lines.count - (testing->opener ? testing->first_line : 0);
+    forget_labels_elsewhere(engine);
+    VECTOR_EACH (label, testing->labels_here) {
+        (*label)->expectations_before = testing->checks.expectations.count;
+    }
+    testing->labels_here.count = 0;
     report_memory_use(engine, 2 * sizeof expectation);
     *VECTOR_ADD(testing->checks.expectations) = expectation;
 }
 
 void expectations_note_label(struct engine *engine, struct symbol *label)
 {
-    struct output *output = &engine->output;
-    struct checks *checks = &engine->testing.checks;
-    output->label_offset = output->offset + 1;
-    label->expectations_before = checks->expectations.count;
-    for (size_t i = checks->expectations.count; i > 0; i--) {
-        struct expectation *expectation = &checks->expectations.items[i - 1];
-        if (expectation->test != current_test(engine) || expectation->offset != output->offset ||
-            expectation->has_label_after) {
-            break;
-        }
-        expectation->has_label_after = true;
+    struct testing *testing = &engine->testing;
+    label->expectations_before = UINT32_MAX;
+    forget_labels_elsewhere(engine);
+    *VECTOR_ADD(testing->labels_here) = label;
+
+    /* Whole tests may stand between an EXPECT of the program and its next label. */
+    size_t *next = testing->opener ? &testing->unlabelled_in_test : &testing->unlabelled;
+    for (; *next < testing->checks.expectations.count; ++*next) {
+        struct expectation *expectation = &testing->checks.expectations.items[*next];
+        expectation->has_label_after |= expectation->test == current_test(engine) &&
+                                        expectation->anchor.offset == engine->output.offset;
     }
 }
 
 void run_expect(struct engine *engine, const struct statement *statement)
 {
-    struct expectation expectation = {.condition = freeze(engine, statement->arguments[0])};
+    const struct checks *checks = &engine->testing.checks;
+    struct expectation expectation = {.first_stopwatch = checks->stopwatches.count};
+    expectation.condition = freeze_condition(engine, statement->arguments[0]);
+    expectation.stopwatch_count = checks->stopwatches.count - expectation.first_stopwatch;
     if (statement->argument_count > 1) {
         struct value why = evaluate(engine, statement->arguments[1]);
         if (value_is_string(engine, why, statement->arguments[1]->place)) {
@@ -193,20 +238,44 @@ static bool read_number(struct engine *engine, const struct expr *expr, int64_t 
     }
 }
 
-static void explain_reading(struct buffer *text, const struct expr *expr, int64_t address,
+static const char *timed_label(const struct engine *engine, int64_t address)
+{
+    const struct expectation *expectation = engine->expectation;
+    for (size_t i = 0; i < expectation->stopwatch_count; i++) {
+        const struct stopwatch *stopwatch =
+            &engine->program->checks->stopwatches.items[expectation->first_stopwatch + i];
+        if (stopwatch->anchor.address == address) {
+            return stopwatch->label;
+        }
+    }
+    return NULL;
+}
+
+static void explain_reading(struct engine *engine, const struct expr *expr, int64_t address,
                             int64_t number)
 {
     static const char *const names[OP_COUNT] = {
         [OP_REGISTER] = "REG",    [OP_FLAG] = "FLAG",          [OP_PEEK] = "PEEK",
         [OP_PEEK_WORD] = "DPEEK", [OP_BEAM_LINE] = "BEAMLINE", [OP_ELAPSED] = "ELAPSED",
     };
+    struct explanation *explanation = engine->explanation;
+    struct buffer *text = &explanation->text;
+    bool is_memory = expr->op == OP_PEEK || expr->op == OP_PEEK_WORD;
+    if (is_memory && explanation->suspect_address == NO_ADDRESS) {
+        explanation->suspect_address = address;
+    }
     buffer_printf(text, "%s(", names[expr->op]);
     if (expr->operand_count) {
-        buffer_printf(text, "&%04" PRIX64, address);
+        const char *label = is_memory ? NULL : timed_label(engine, address);
+        if (label) {
+            buffer_add_text(text, label);
+        } else {
+            buffer_printf(text, "&%04" PRIX64, address);
+        }
     } else if (expr->op == OP_REGISTER || expr->op == OP_FLAG) {
         buffer_add_text(text, expr->string->bytes);
     }
-    bool is_bits = expr->op == OP_REGISTER || expr->op == OP_PEEK || expr->op == OP_PEEK_WORD;
+    bool is_bits = expr->op == OP_REGISTER || is_memory;
     buffer_printf(text, is_bits ? ") is %" PRId64 " (&%02" PRIX64 ")\n" : ") is %" PRId64 "\n",
                   number, number);
 }
@@ -230,28 +299,52 @@ struct value evaluate_state(struct engine *engine, const struct expr *expr)
         return UNKNOWN_VALUE;
     }
     if (engine->explanation) {
-        explain_reading(engine->explanation, expr, address, number);
+        explain_reading(engine, expr, address, number);
     }
     return integer_value(number);
 }
 
-static void explain(struct engine *engine, const struct expr *condition, struct buffer *explanation)
+/* Of two blocks, the left is taken to be the one under test. */
+static void suspect_first_difference(struct engine *engine, const struct expr *comparison,
+                                     struct explanation *explanation)
+{
+    const struct expr *block =
+        comparison->first->op == OP_BLOCK ? comparison->first : comparison->rest[0];
+    struct value left = evaluate(engine, comparison->first);
+    struct value right = evaluate(engine, comparison->rest[0]);
+    int64_t address;
+    if (block->op != OP_BLOCK || left.type != VALUE_STRING || right.type != VALUE_STRING ||
+        !evaluate_integer(engine, block->first, &address)) {
+        return;
+    }
+    for (uint32_t i = 0; i < left.string->length && i < right.string->length; i++) {
+        if (left.string->bytes[i] != right.string->bytes[i]) {
+            explanation->suspect_address = address + i;
+            return;
+        }
+    }
+}
+
+static void explain(struct engine *engine, const struct expr *condition,
+                    struct explanation *explanation)
 {
     diag_truncate(engine->diagnostics, 0);
+    explanation->suspect_address = NO_ADDRESS;
     engine->explanation = explanation;
     struct value value = evaluate(engine, condition);
     engine->explanation = NULL;
     if (value_is_number(engine, value, condition->place) &&
-        explain_comparison(engine, condition, explanation)) {
-        buffer_add_byte(explanation, '\n');
+        explain_comparison(engine, condition, &explanation->text)) {
+        buffer_add_byte(&explanation->text, '\n');
+        suspect_first_difference(engine, condition, explanation);
     }
     VECTOR_EACH (diagnostic, engine->diagnostics->all) {
-        buffer_printf(explanation, "%s\n", diagnostic->message);
+        buffer_printf(&explanation->text, "%s\n", diagnostic->message);
     }
 }
 
 bool expectation_holds(const struct program *program, const struct expectation *expectation,
-                       const struct machine_view *view, struct buffer *explanation)
+                       const struct machine_view *view, struct explanation *explanation)
 {
     struct diagnostics diagnostics = {0};
     struct engine engine = {
@@ -260,12 +353,14 @@ bool expectation_holds(const struct program *program, const struct expectation *
         .diagnostics = &diagnostics,
         .pass = 2,
         .view = view,
+        .expectation = expectation,
     };
     int64_t truth;
     bool holds = evaluate_integer(&engine, expectation->condition, &truth) && truth;
     if (!holds) {
         explain(&engine, expectation->condition, explanation);
     }
+    buffer_free(&engine.scratch);
     arena_free(&engine.arena);
     diag_free(&diagnostics);
     return holds;

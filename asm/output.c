@@ -69,7 +69,6 @@ static void begin_run(struct output *output, uint32_t offset)
     output->run_start = offset;
     output->reserved_count = output->emitted_count;
     output->is_run_spoiled = false;
-    output->label_offset = 0;
 }
 
 void output_end_run(struct engine *engine)
@@ -262,7 +261,10 @@ void run_org(struct engine *engine, const struct statement *statement)
     bool is_in_sam_test = engine->testing.opener && rule != ORIGIN_IS_OFFSET;
     rule = is_in_sam_test ? ORIGIN_LEAVES_IT : rule;
     leave_origin(engine, address);
-    if (rule == ORIGIN_IS_OFFSET || (rule == ORIGIN_IS_IN_PAGES && !output->has_dump)) {
+    uint32_t offset;
+    if (is_in_sam_test && tests_find_origin(engine, statement->arguments[0], address, &offset)) {
+        move_to(engine, offset);
+    } else if (rule == ORIGIN_IS_OFFSET || (rule == ORIGIN_IS_IN_PAGES && !output->has_dump)) {
         move_to(engine, offset_of(engine, address));
         engine->has_lost_bytes = false;
     } else if (rule == ORIGIN_FIRST_LOADS && !output->source_has_dump) {

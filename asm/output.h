@@ -28,8 +28,7 @@ struct output {
     uint32_t line_address; /* the pc when the statement began */
     uint32_t filled;       /* just after the last byte emitted, or at the last move */
     uint64_t emitted_count;
-    uint32_t origin;       /* the address that the last ORG set */
-    uint32_t label_offset; /* of the last label, plus 1 */
+    uint32_t origin; /* the address that the last ORG set */
 
     /* A run lasts from one move of the offset to the next. */
     uint32_t run_start;

@@ -15,28 +15,54 @@ enum {
     END_OF_ACORN_RAM = 0x8000,
     FIRST_SAM_ADDRESS = 0x6000,
     LEAST_ROOM = 256,
+    BUFFER_SIZE = 256, /* a guess: as far as an index register reaches */
 };
 
 void tests_note_taken(struct engine *engine, uint32_t address, uint32_t length)
 {
     uint8_t *is_taken = engine->testing.is_taken;
-    for (uint32_t i = 0; is_taken && !engine->testing.opener && i < length && i < ADDRESS_COUNT;
-         i++) {
+    if (!is_taken || engine->testing.opener) {
+        return;
+    }
+    for (uint32_t i = 0; i < length && i < ADDRESS_COUNT; i++) {
         is_taken[(address + i) % ADDRESS_COUNT] = true;
     }
-    engine->steps_left -= is_taken ? length / BYTES_PER_STEP : 0;
+    engine->steps_left -= length / BYTES_PER_STEP;
 }
 
-/* At entry, &4000 is page 0 and &8000 is page 1, or else the entry's own page if that is 3 or more.
- */
-static bool is_in_sam_program(const struct program *program, uint32_t address)
+/* At entry, &4000 is page 0 and &8000 is page 1, or the entry's own page if that is 3 or more. */
+static uint32_t sam_offset_at_entry(const struct program *program, uint32_t address)
 {
     uint32_t entry_page = program->entry / SAM_PAGE_SIZE;
-    uint32_t offset = address - SAM_PAGE_SIZE;
-    if (address >= 2 * SAM_PAGE_SIZE && entry_page >= 3) {
-        offset += (entry_page - 1) * SAM_PAGE_SIZE;
-    }
+    bool is_moved = address >= 2 * SAM_PAGE_SIZE && entry_page >= 3;
+    return address - SAM_PAGE_SIZE + (is_moved ? (entry_page - 1) * SAM_PAGE_SIZE : 0);
+}
+
+static bool is_in_sam_program(const struct program *program, uint32_t address)
+{
+    uint32_t offset = sam_offset_at_entry(program, address);
     return offset >= program->start && offset < program->end;
+}
+
+bool tests_find_origin(struct engine *engine, const struct expr *expr, uint16_t address,
+                       uint32_t *offset)
+{
+    struct anchor anchor = {.address = address};
+    if (!anchor_to_label(engine, expr, &anchor)) {
+        return false;
+    }
+    if (anchor.is_in_test) {
+        *offset = anchor.offset % ADDRESS_COUNT;
+        return true;
+    }
+    for (*offset = SAM_PAGE_SIZE + anchor.offset % SAM_PAGE_SIZE; *offset < ADDRESS_COUNT;
+         *offset += SAM_PAGE_SIZE) {
+        if (sam_offset_at_entry(engine->program, *offset) == anchor.offset) {
+            return true;
+        }
+    }
+    return report_error(engine, expr->place,
+                        "a test can stand only in a page that is paged in at entry");
 }
 
 /* Returns 0 if there is no room. */
@@ -59,13 +85,36 @@ void tests_begin_pass(struct engine *engine)
     struct testing *testing = &engine->testing;
     testing->checks.tests.count = 0;
     testing->checks.expectations.count = 0;
-    testing->checks.timed_addresses.count = 0;
+    testing->checks.stopwatches.count = 0;
+    testing->labels_here.count = 0;
+    testing->unlabelled = 0;
     if (engine->options->wants_tests && !testing->is_taken) {
         testing->is_taken = arena_alloc(&engine->arena, ADDRESS_COUNT);
         testing->home = find_room(engine, LEAST_ROOM);
         output_create_plain(&testing->other_output);
     } else if (testing->is_taken) {
         memset(testing->is_taken, 0, ADDRESS_COUNT);
+    }
+}
+
+/* A constant or an operand that could be an address may name a buffer that nothing reserves. */
+static void take_likely_buffers(struct engine *engine)
+{
+    VECTOR_EACH (each, engine->symbols.all) {
+        const struct symbol *symbol = *each;
+        bool is_constant = symbol->kind != SYMBOL_LABEL && symbol->kind != SYMBOL_BUILT_IN &&
+                           symbol->depth <= GLOBAL_DEPTH && is_number(symbol->value);
+        double value = is_constant ? as_real(symbol->value) : 0;
+        if (value >= FIRST_ACORN_ADDRESS && value < ADDRESS_COUNT) {
+            tests_note_taken(engine, value, BUFFER_SIZE);
+        }
+    }
+    VECTOR_EACH (line, engine->program->lines) {
+        const uint8_t *bytes = engine->output.bytes + line->offset;
+        if (line->is_instruction && line->length >= 3) {
+            tests_note_taken(engine, bytes[line->length - 2] | bytes[line->length - 1] << 8,
+                             BUFFER_SIZE);
+        }
     }
 }
 
@@ -79,8 +128,11 @@ void tests_end_pass(struct engine *engine)
     VECTOR_EACH (file, engine->program->files) {
         tests_note_taken(engine, file->load, file->is_saved ? file->length : 0);
     }
-    uint32_t home =
-        find_room(engine, testing->longest > LEAST_ROOM ? testing->longest : LEAST_ROOM);
+    uint32_t length = testing->longest > LEAST_ROOM ? testing->longest : LEAST_ROOM;
+    uint32_t unreserved = find_room(engine, length);
+    take_likely_buffers(engine);
+    uint32_t home = find_room(engine, length);
+    home = home ? home : unreserved;
     engine->must_repeat |= home != testing->home;
     testing->home = home;
 }
@@ -93,9 +145,16 @@ void tests_finish(struct engine *engine)
     program->checks = arena_copy(&program->arena, &testing->checks, sizeof testing->checks);
     arena_adopt(&program->arena, testing->checks.tests.items);
     arena_adopt(&program->arena, testing->checks.expectations.items);
-    arena_adopt(&program->arena, testing->checks.timed_addresses.items);
+    arena_adopt(&program->arena, testing->checks.stopwatches.items);
+    free(testing->labels_here.items);
     free(testing->other_output.bytes);
     output_free(&testing->other_output);
+}
+
+struct anchor anchor_here(const struct engine *engine)
+{
+    return (struct anchor){engine->output.pc, engine->output.offset,
+                           engine->testing.opener != NULL};
 }
 
 static void swap_outputs(struct engine *engine)
@@ -103,6 +162,7 @@ static void swap_outputs(struct engine *engine)
     struct output output = engine->output;
     engine->output = engine->testing.other_output;
     engine->testing.other_output = output;
+    engine->testing.labels_here.count = 0;
 }
 
 static void skip_test(struct engine *engine, const struct statement *statement)
@@ -147,10 +207,12 @@ void run_test(struct engine *engine, const struct statement *statement)
         .name = is_named ? keep_text(engine, name.string) : "",
         .place = statement->place,
         .start = start_of_test(engine, statement),
+        .first_expectation = testing->checks.expectations.count,
     };
     report_memory_use(engine, 2 * sizeof test);
     *VECTOR_ADD(testing->checks.tests) = test;
     testing->opener = statement;
+    testing->unlabelled_in_test = test.first_expectation;
     testing->first_line = engine->program->lines.count;
     testing->set = engine->m6502.set;
     swap_outputs(engine);
@@ -195,7 +257,8 @@ void leave_test(struct engine *engine)
 {
     struct testing *testing = &engine->testing;
     struct test *test = VECTOR_LAST(testing->checks.tests);
-    test->end = engine->output.pc;
+    test->end = anchor_here(engine);
+    test->expectation_count = testing->checks.expectations.count - test->first_expectation;
 
     /* One byte more, so that ENDTEST itself stands in free RAM. */
     uint32_t length = engine->output.offset + 1 - test->start;

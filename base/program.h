@@ -38,8 +38,8 @@ struct program_line {
     place_t place;
     uint32_t offset;
     uint32_t length;
-    uint32_t
-        expectations_before; /* how many precede the label that is its operand; else UINT32_MAX */
+    /* If its operand is a label that an EXPECT follows, that EXPECT's index; else UINT32_MAX. */
+    uint32_t expectations_before;
     uint16_t address;
     bool is_instruction;
     uint8_t first_byte; /* overlays put several lines at one address */

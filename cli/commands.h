@@ -9,5 +9,6 @@ int command_build(int argc, char **argv);
 int command_disasm(int argc, char **argv);
 int command_pyz80(int argc, char **argv);
 int command_run(int argc, char **argv);
+int command_test(int argc, char **argv);
 
 #endif

@@ -15,6 +15,7 @@ static const struct command {
 } commands[] = {
     {"build", command_build, "assemble a source into a bootable disk or a binary"},
     {"run", command_run, "run a source or a disk on the simulator"},
+    {"test", command_test, "run the TEST blocks of sources on the simulator"},
     {"disk", command_disk, "make, list, change or check a disk image"},
     {"disasm", command_disasm, "turn machine code into source"},
     {"beebasm", command_beebasm, "assemble with BeebAsm's flags and outputs"},

@@ -33,6 +33,7 @@ struct job {
     struct run run;
     struct trace trace;
     struct watch watch;
+    struct gallery gallery;
     VECTOR(struct dump) dumps;
     struct buffer console; /* on its way to standard output */
     struct buffer summary;
@@ -196,6 +197,10 @@ static void attach_instruments(struct job *job)
     if (options->prints_profile || options->callgrind || options->raster) {
         run->profile = profile_create(run->machine, &run->map, options->raster != NULL);
     }
+    const struct checks *checks = job->assembly.program.checks;
+    if (checks && checks->expectations.count) {
+        run->checker = checker_create(&run->map, &job->config, &job->gallery);
+    }
     if (options->gif) {
         run->animation = animation_create(run->machine->cycles_per_second, options->has_border);
     }
@@ -308,6 +313,7 @@ static int perform(struct job *job)
     bool ok = run_to_end(job, &monitor) && report_check(&job->run, job->diagnostics) &&
               write_results(job) && flush_logs(job, &monitor);
     monitor_finish(&monitor);
+    ok &= outputs_commit(&job->gallery.outputs, job->diagnostics);
     if (!ok && job->run.end != RUN_UNFINISHED && job->trace.out &&
         job->trace.out != &job->console) {
         diag_note(job->diagnostics, NO_PLACE,
@@ -318,6 +324,8 @@ static int perform(struct job *job)
 
 static void free_job(struct job *job)
 {
+    checker_free(job->run.checker);
+    gallery_free(&job->gallery);
     profile_free(job->run.profile);
     animation_free(job->run.animation);
     run_free(&job->run);

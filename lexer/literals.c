@@ -212,7 +212,7 @@ static int named_part(struct scanner *scanner, struct token *token, const char *
 {
     const char *name = text_skip_blanks(*end);
     const char *name_end = name;
-    while (isalpha((uint8_t)*name_end) || (*name_end == '\'' && name_end > name)) {
+    while (isalnum((uint8_t)*name_end) || (*name_end == '\'' && name_end > name)) {
         name_end++;
     }
     *end = text_skip_blanks(name_end);

@@ -3,6 +3,8 @@
 #include "sim/machines/acorn.h"
 #include "sim/machines/sam.h"
 
+#include <string.h>
+
 struct machine *machine_create(const struct machine_config *config, struct diagnostics *diagnostics)
 {
     if (config->target == TARGET_SAM) {
@@ -11,22 +13,44 @@ struct machine *machine_create(const struct machine_config *config, struct diagn
     return acorn_create(config, diagnostics);
 }
 
-struct idle_loop {
-    uint16_t address;
-    uint8_t bytes[3];
-};
+enum { LOOP_LENGTH = 3, JP = 0xC3, JMP = 0x4C, FOOT_OF_6502_STACK = 0x0100 };
+enum { SAM_PAGE_SIZE = 0x4000, SAM_SCREEN_PAGE_BITS = 0x1F };
 
-static const struct idle_loop jp_in_system_page = {0x4000, {0xC3, 0x00, 0x40}};
-static const struct idle_loop jmp_in_stack = {0x0100, {0x4C, 0x00, 0x01}};
+/* The end of a page is on show only in the first page of a screen. */
+static uint16_t find_unseen_sam_address(const struct machine *machine)
+{
+    int screen_page = machine_register(machine, "VMPR") & SAM_SCREEN_PAGE_BITS;
+    uint16_t address = 2 * SAM_PAGE_SIZE - LOOP_LENGTH;
+    for (int tries = 0; tries < 4; tries++, address += SAM_PAGE_SIZE) {
+        int32_t offset = machine->ops->ram_offset(machine, address);
+        if (offset >= 0 && offset / SAM_PAGE_SIZE != (screen_page & ~1)) {
+            break;
+        }
+    }
+    return address;
+}
 
 void machine_park(struct machine *machine)
 {
-    const struct idle_loop *loop =
-        machine->target == TARGET_SAM ? &jp_in_system_page : &jmp_in_stack;
-    for (size_t i = 0; i < sizeof loop->bytes; i++) {
-        machine->ops->poke(machine, loop->address + i, loop->bytes[i]);
+    bool is_sam = machine->target == TARGET_SAM;
+    uint16_t address = is_sam ? find_unseen_sam_address(machine) : FOOT_OF_6502_STACK;
+    const uint8_t loop[LOOP_LENGTH] = {is_sam ? JP : JMP, address & 0xFF, address >> 8};
+    for (int i = 0; i < LOOP_LENGTH; i++) {
+        machine->ops->poke(machine, address + i, loop[i]);
     }
-    machine->ops->jump(machine, loop->address);
+    machine->ops->jump(machine, address);
+}
+
+int32_t machine_register(const struct machine *machine, const char *name)
+{
+    struct machine_register registers[MACHINE_REGISTER_LIMIT];
+    size_t count = machine->ops->registers(machine, registers);
+    for (size_t i = 0; i < count; i++) {
+        if (registers[i].name[0] == name[0] && strcmp(registers[i].name, name) == 0) {
+            return registers[i].value;
+        }
+    }
+    return -1;
 }
 
 size_t machine_main_registers(const struct machine *machine,

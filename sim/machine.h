@@ -163,6 +163,9 @@ struct machine *machine_create(const struct machine_config *config,
  */
 void machine_park(struct machine *machine);
 
+/* The value of the register with that name, in upper case; -1 if there is none. */
+int32_t machine_register(const struct machine *machine, const char *name);
+
 /* The registers that traces show, with their values. Returns how many. */
 size_t machine_main_registers(const struct machine *machine,
                               struct machine_register registers[MACHINE_REGISTER_LIMIT]);

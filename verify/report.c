@@ -1,5 +1,6 @@
 #include "verify/report.h"
 
+#include "verify/expect_clues.h"
 #include "verify/history.h"
 #include "verify/json.h"
 
@@ -38,15 +39,18 @@ static void add_missed_arrival(const struct run *run, struct buffer *out)
     }
 }
 
-static void explain(struct run *run, const char *cause, struct diagnostics *diagnostics)
+/* `place` may be NO_PLACE, and `details` empty or whole lines. */
+static void explain(struct run *run, place_t place, const char *cause, const char *details,
+                    struct diagnostics *diagnostics)
 {
     const struct machine *machine = run->machine;
     struct buffer trace = {0};
     struct log_origin origin = {NULL, &run->map, run->entry.cycle, run->entry.frame};
     place_t last_place = history_write(&run->timeline, origin, &trace);
-    uint16_t pc = run->end == RUN_FAULTED ? machine->fault_pc : machine->pc;
-    place_t place = source_map_place(&run->map, location_now(machine, pc));
     diag_error(diagnostics, place == NO_PLACE ? last_place : place, "%s", cause);
+    if (*details) {
+        diag_note(diagnostics, NO_PLACE, "%.*s", (int)strlen(details) - 1, details);
+    }
 
     struct buffer state = {0};
     source_map_add_address(&run->map, location_now(machine, machine->pc), &state);
@@ -60,6 +64,20 @@ static void explain(struct run *run, const char *cause, struct diagnostics *diag
     }
     buffer_free(&state);
     buffer_free(&trace);
+}
+
+static place_t place_at(struct run *run, uint16_t address)
+{
+    return source_map_place(&run->map, location_now(run->machine, address));
+}
+
+static void explain_expectation(struct run *run, struct diagnostics *diagnostics)
+{
+    struct failure *failure = checker_failure(run->checker);
+    struct log_origin origin = {NULL, &run->map, run->entry.cycle, run->entry.frame};
+    clues_add(failure, &run->timeline, origin);
+    explain(run, failure->place, buffer_text(&failure->cause),
+            buffer_text(&failure->explanation.text), diagnostics);
 }
 
 static bool report_failed_boot(const struct run *run, struct diagnostics *diagnostics)
@@ -81,7 +99,11 @@ bool report_check(struct run *run, struct diagnostics *diagnostics)
         return report_failed_boot(run, diagnostics);
     }
     if (run->end == RUN_FAULTED) {
-        explain(run, run->machine->fault, diagnostics);
+        explain(run, place_at(run, run->machine->fault_pc), run->machine->fault, "", diagnostics);
+        return false;
+    }
+    if (run->end == RUN_FAILED_EXPECT) {
+        explain_expectation(run, diagnostics);
         return false;
     }
     bool has_missed_until =
@@ -91,7 +113,7 @@ bool report_check(struct run *run, struct diagnostics *diagnostics)
     }
     struct buffer cause = {0};
     add_missed_arrival(run, &cause);
-    explain(run, buffer_text(&cause), diagnostics);
+    explain(run, place_at(run, run->machine->pc), buffer_text(&cause), "", diagnostics);
     buffer_free(&cause);
     return false;
 }

@@ -1,6 +1,7 @@
 #include "verify/run.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { ADDRESS_COUNT = UINT16_MAX + 1 };
 
@@ -69,8 +70,13 @@ static void begin_phase(struct run *run, enum run_phase phase)
     machine->breakpoints = NULL;
     run->phase = phase;
     run->arrivals = 0;
-    if (awaited(run)->name) {
+    if (awaited(run)->name || run->checker) {
         machine->breakpoints = memory_alloc(ADDRESS_COUNT);
+    }
+    if (run->checker) {
+        memcpy(machine->breakpoints, checker_breakpoints(run->checker), ADDRESS_COUNT);
+    }
+    if (awaited(run)->name) {
         machine->breakpoints[awaited(run)->address] = true;
     }
     /* A profile follows calls from entry, to know who is running when the count starts. */
@@ -101,7 +107,12 @@ static void start_counting(struct run *run)
 
 static void arrive(struct run *run)
 {
-    if (++run->arrivals < awaited(run)->count) {
+    if (run->checker && checker_arrive(run->checker) == CHECKER_FAILED) {
+        run_stop(run, RUN_FAILED_EXPECT);
+        return;
+    }
+    bool is_awaited = awaited(run)->name && run->machine->pc == awaited(run)->address;
+    if (!is_awaited || ++run->arrivals < awaited(run)->count) {
         return;
     }
     if (run->phase == RUN_WAITING) {
@@ -114,6 +125,9 @@ static void arrive(struct run *run)
 static void enter(struct run *run)
 {
     run->entry = mark_now(run);
+    if (run->checker) {
+        checker_start(run->checker, run->machine, NULL);
+    }
     VECTOR_EACH (press, run->plan.keys) {
         timeline_press(&run->timeline, press->key, run->entry.frame + press->frame,
                        press->frame_count);

@@ -5,6 +5,7 @@
 #ifndef TWIN8_VERIFY_RUN_H
 #define TWIN8_VERIFY_RUN_H
 
+#include "verify/expect.h"
 #include "verify/film.h"
 #include "verify/profile.h"
 #include "verify/trace.h"
@@ -42,6 +43,7 @@ enum run_end {
     RUN_OUT_OF_FRAMES,
     RUN_OUT_OF_CYCLES,
     RUN_FAULTED,
+    RUN_FAILED_EXPECT,
     RUN_INTERRUPTED, /* by the caller */
 };
 
@@ -64,6 +66,7 @@ struct run {
     struct watch *watch;
     struct profile *profile;
     struct animation *animation;
+    struct checker *checker; /* unlike the rest, it works from entry */
 
     enum run_phase phase;
     enum run_end end;

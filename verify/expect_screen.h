@@ -1,0 +1,24 @@
+/* EXPECTSCREEN: the pictures that screens must equal, and the files that a difference makes. */
+#ifndef TWIN8_VERIFY_EXPECT_SCREEN_H
+#define TWIN8_VERIFY_EXPECT_SCREEN_H
+
+#include "base/names.h"
+#include "base/outputs.h"
+#include "sim/machine.h"
+
+/* All zeros is ready for use. */
+struct gallery {
+    bool updates; /* a screen replaces its picture, unless an earlier one has relied on that */
+
+    struct outputs outputs; /* for the caller to commit, whether or not the checks held */
+    VECTOR(const char *) updated_paths;
+    struct names paths; /* the memo is a struct exhibit */
+};
+
+/* If the screen as it stands is not the picture, appends lines that say how. */
+bool gallery_check(struct gallery *gallery, const char *path, const struct machine_config *config,
+                   const struct machine *machine, struct buffer *explanation);
+
+void gallery_free(struct gallery *gallery);
+
+#endif
