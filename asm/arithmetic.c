@@ -32,17 +32,16 @@ static struct value checked_integer(struct engine *engine, const struct expr *ex
                           : integer_value(integer);
 }
 
-/* `order` is negative, zero or positive. */
-static struct value compare(const struct expr *expr, int order)
+/* `order` is -1, 0 or 1. */
+static inline struct value compare(const struct expr *expr, int order)
 {
-    bool holds[] = {
-        [OP_EQUAL - OP_EQUAL] = order == 0,
-        [OP_NOT_EQUAL - OP_EQUAL] = order != 0,
-        [OP_LESS - OP_EQUAL] =
-            order<0, [OP_LESS_OR_EQUAL - OP_EQUAL] = order <= 0, [OP_GREATER - OP_EQUAL] = order> 0,
-        [OP_GREATER_OR_EQUAL - OP_EQUAL] = order >= 0,
+    enum { LESS = 1, SAME = 2, MORE = 4 };
+    static const uint8_t holds_if[OP_COUNT] = {
+        [OP_EQUAL] = SAME,   [OP_NOT_EQUAL] = LESS | MORE,
+        [OP_LESS] = LESS,    [OP_LESS_OR_EQUAL] = LESS | SAME,
+        [OP_GREATER] = MORE, [OP_GREATER_OR_EQUAL] = MORE | SAME,
     };
-    int truth = holds[expr->op - OP_EQUAL];
+    int truth = holds_if[expr->op] >> (order + 1) & 1;
     return integer_value(expr->detail == TRUE_IS_ONE ? truth : -truth);
 }
 
@@ -63,7 +62,7 @@ static struct value apply_to_strings(struct engine *engine, const struct expr *e
         return fail(engine, expr, "this operator takes numbers, not strings");
     }
     int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
-    return compare(expr, order ? order : ORDER(a->length, b->length));
+    return compare(expr, order ? ORDER(order, 0) : ORDER(a->length, b->length));
 }
 
 static int32_t shift_left_32(int32_t value, int64_t count)
@@ -167,8 +166,8 @@ static struct value real_floor_divide(struct engine *engine, const struct expr *
                         expr->op == OP_FLOOR_DIVIDE ? round((a - remainder) / b) : remainder);
 }
 
-static struct value apply_to_reals(struct engine *engine, const struct expr *expr, double a,
-                                   double b)
+static inline struct value apply_to_reals(struct engine *engine, const struct expr *expr, double a,
+                                          double b)
 {
     switch (expr->op) {
     case OP_ADD:
@@ -229,7 +228,7 @@ static struct value apply_to_integers(struct engine *engine, const struct expr *
     }
 }
 
-struct value apply_binary(struct engine *engine, const struct expr *expr, struct value left,
+static struct value apply(struct engine *engine, const struct expr *expr, struct value left,
                           struct value right)
 {
     if (left.type == VALUE_STRING || right.type == VALUE_STRING) {
@@ -251,4 +250,20 @@ struct value apply_binary(struct engine *engine, const struct expr *expr, struct
         return apply_to_integers(engine, expr, left.integer, right.integer);
     }
     return apply_to_reals(engine, expr, as_real(left), as_real(right));
+}
+
+struct value evaluate_binary(struct engine *engine, const struct expr *expr)
+{
+    engine->steps_left--;
+    struct value left = evaluate(engine, expr->first);
+
+    /* BeebAsm's first pass gives up at the first unknown name, which RND's sequence can tell. */
+    bool gives_up = left.type == VALUE_UNKNOWN && engine->pass == 1;
+    struct value right = gives_up ? left : evaluate(engine, expr->rest[0]);
+    bool are_known = left.type != VALUE_UNKNOWN && right.type != VALUE_UNKNOWN;
+    struct value result = are_known ? apply(engine, expr, left, right) : UNKNOWN_VALUE;
+    if (left.shape != SHAPE_PLAIN && (expr->op == OP_ADD || expr->op == OP_SUBTRACT)) {
+        result.shape = left.shape;
+    }
+    return result;
 }

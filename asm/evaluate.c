@@ -127,26 +127,6 @@ struct value evaluate_text(struct engine *engine, const char *text, size_t lengt
     return value;
 }
 
-/* BeebAsm's first pass gives up at the first unknown name, which RND's sequence can tell. */
-static bool gives_up(const struct engine *engine, struct value value)
-{
-    return value.type == VALUE_UNKNOWN && engine->pass == 1;
-}
-
-static struct value evaluate_binary(struct engine *engine, const struct expr *expr)
-{
-    struct value left = evaluate(engine, expr->first);
-    struct value right = gives_up(engine, left) ? left : evaluate(engine, expr->rest[0]);
-    struct value result = UNKNOWN_VALUE;
-    if (left.type != VALUE_UNKNOWN && right.type != VALUE_UNKNOWN) {
-        result = apply_binary(engine, expr, left, right);
-    }
-    if (expr->op == OP_ADD || expr->op == OP_SUBTRACT) {
-        result.shape = left.shape;
-    }
-    return result;
-}
-
 static struct value evaluate_function(struct engine *engine, const struct expr *expr)
 {
     struct value operands[3] = {integer_value(0)};
@@ -216,10 +196,7 @@ struct value evaluate_slowly(struct engine *engine, const struct expr *expr)
     case OP_MOST_CYCLES:
         return evaluate_cycles(engine, expr);
     default:
-        if (expr->op <= OP_LAST_STATE) {
-            return evaluate_state(engine, expr);
-        }
-        return expr->op >= OP_FIRST_NUMBER_FUNCTION ? evaluate_function(engine, expr)
-                                                    : evaluate_binary(engine, expr);
+        return expr->op <= OP_LAST_STATE ? evaluate_state(engine, expr)
+                                         : evaluate_function(engine, expr);
     }
 }

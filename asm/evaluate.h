@@ -4,6 +4,7 @@
 
 #include "asm/engine.h"
 
+struct value evaluate_binary(struct engine *engine, const struct expr *expr);
 struct value evaluate_slowly(struct engine *engine, const struct expr *expr);
 
 static inline struct value evaluate(struct engine *engine, const struct expr *expr)
@@ -21,7 +22,8 @@ static inline struct value evaluate(struct engine *engine, const struct expr *ex
             return symbol->value;
         }
     }
-    return evaluate_slowly(engine, expr);
+    bool is_binary = expr->op >= OP_FIRST_BINARY && expr->op < OP_FIRST_NUMBER_FUNCTION;
+    return is_binary ? evaluate_binary(engine, expr) : evaluate_slowly(engine, expr);
 }
 
 /* The functions that return bool give false for an unknown value, as well as after an error. */
@@ -95,8 +97,6 @@ struct value evaluate_cycles(struct engine *engine, const struct expr *expr);
 bool explain_comparison(struct engine *engine, const struct expr *condition, struct buffer *text);
 
 /* arithmetic.c */
-struct value apply_binary(struct engine *engine, const struct expr *expr, struct value left,
-                          struct value right);
 
 struct value checked_real(struct engine *engine, const struct expr *expr, double real);
 

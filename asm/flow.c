@@ -234,15 +234,15 @@ static void check_counter_name(struct engine *engine, const struct statement *ne
 
 void run_next(struct engine *engine, const struct statement *statement)
 {
-    const struct scope *innermost = scope_to_close(engine, statement, SCOPE_RANGE_TURN);
-    if (!innermost) {
+    struct scope *turn = scope_to_close(engine, statement, SCOPE_RANGE_TURN);
+    if (!turn) {
         return;
     }
-    enum scope_kind kind = innermost->kind;
-    const struct statement *opener = innermost->opener;
-    struct loop loop = innermost->loop;
-    loop.value += loop.step;
-    bool is_over = loop.step > 0 ? loop.value > loop.last : loop.value < loop.last;
+    enum scope_kind kind = turn->kind;
+    const struct statement *opener = turn->opener;
+    struct loop loop = turn->loop;
+    double value = loop.value + loop.step;
+    bool is_over = loop.step > 0 ? value > loop.last : value < loop.last;
     if (is_over) {
         close_for_good(engine);
     } else {
@@ -250,12 +250,12 @@ void run_next(struct engine *engine, const struct statement *statement)
     }
     if (kind == SCOPE_COUNT_TURN) {
         check_counter_name(engine, statement, opener);
-        set_counter(engine, opener, loop.value);
+        set_counter(engine, opener, value);
     } else if (!is_over) {
-        loop.variable->value = real_value(loop.value);
+        loop.variable->value.real = value;
     }
     if (!is_over) {
-        open_block(engine, kind, opener, loop);
+        open_block(engine, kind, opener, (struct loop){loop.variable, value, loop.last, loop.step});
         engine->next = opener + 1;
     }
 }

@@ -27,34 +27,38 @@ struct scope *scope_innermost(struct engine *engine)
     return VECTOR_LAST(engine->symbols.open);
 }
 
+static const struct symbol *latest_label(const struct symbols *symbols, const struct scope *scope)
+{
+    const struct scope *home = &symbols->open.items[scope->home];
+    return home->last_label ? home->last_label : symbols->records.items[home->record].owner;
+}
+
 static struct scope *push_scope(struct engine *engine, enum scope_kind kind,
                                 const struct statement *opener)
 {
     struct symbols *symbols = &engine->symbols;
     size_t depth = symbols->open.count;
-    const struct scope *outer = depth ? scope_innermost(engine) : NULL;
-    struct scope scope = {
-        .kind = kind,
-        .opener = opener,
-        .record = symbols->opened_count++,
-        .home = kind >= SCOPE_FILE && outer ? outer->home : depth,
-    };
-    if (scope.record == symbols->records.count) {
+    size_t index = symbols->opened_count++;
+    if (index == symbols->records.count) {
         *VECTOR_ADD(symbols->records) = (struct scope_record){0};
         report_memory_use(engine, 2 * sizeof(struct scope_record));
     }
-    struct scope_record *record = &symbols->records.items[scope.record];
-    if (outer) {
-        const struct scope *home = &symbols->open.items[outer->home];
-        record->owner =
-            home->last_label ? home->last_label : symbols->records.items[home->record].owner;
-    }
+    struct scope *scope = VECTOR_ADD(symbols->open);
+    scope->kind = kind;
+    scope->opener = opener;
+    scope->record = index;
+    scope->home = kind >= SCOPE_FILE ? scope[-1].home : depth;
+    scope->parameters = NULL;
+    scope->last_label = NULL;
+    scope->name = NULL;
+
+    struct scope_record *record = &symbols->records.items[index];
+    record->owner = depth > 0 ? latest_label(symbols, scope - 1) : NULL;
     for (struct symbol *symbol = record->symbols; symbol; symbol = symbol->next) {
         symbol->depth = depth;
         bind(symbol);
     }
-    *VECTOR_ADD(symbols->open) = scope;
-    return scope_innermost(engine);
+    return scope;
 }
 
 /* The outermost two stay open from pass to pass, which saves binding every global again. */

@@ -288,7 +288,8 @@ find_expansion(struct engine *engine, const struct name *name, struct text argum
 void call_text_macro(struct engine *engine, const struct statement *statement,
                      const struct name *name)
 {
-    const char *call = sources_text(&engine->program->sources, statement->place);
+    const struct source *source = engine->frame->source;
+    const char *call = source->text + (statement->place - source->start);
     const char *arguments = text_skip_blanks(call + name->length);
     size_t rest_length = strcspn(arguments, "\n");
     const struct expansion *expansion =

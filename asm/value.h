@@ -10,8 +10,8 @@
 enum value_type { VALUE_UNKNOWN, VALUE_INTEGER, VALUE_REAL, VALUE_STRING };
 
 struct value {
-    uint8_t type;
-    uint8_t shape; /* an enum m6502_shape, if it is an operand passed to a macro */
+    uint32_t type;
+    uint32_t shape; /* an enum m6502_shape, if it is an operand passed to a macro */
     union {
         int64_t integer;
         double real;

@@ -13,6 +13,7 @@ enum { PIPE_CHUNK_SIZE = 64 * 1024, SLACK = 8 };
 static int read_stream(FILE *stream, struct buffer *contents)
 {
     struct stat status;
+    setvbuf(stream, NULL, _IONBF, 0);
     if (fstat(fileno(stream), &status) != 0) {
         return errno;
     }

@@ -28,15 +28,18 @@ struct buffer *outputs_add(struct outputs *outputs, const char *path)
 
 void outputs_protect(struct outputs *outputs, const char *path)
 {
-    *VECTOR_ADD(outputs->inputs) = arena_copy(&outputs->arena, path, strlen(path));
+    *VECTOR_ADD(outputs->inputs) =
+        (struct protected_file){.path = arena_copy(&outputs->arena, path, strlen(path))};
 }
 
-static bool is_an_input(const struct outputs *outputs, const struct stat *status)
+static bool is_an_input(struct outputs *outputs, const struct stat *status)
 {
-    VECTOR_EACH (path, outputs->inputs) {
-        struct stat input;
-        if (stat(*path, &input) == 0 && input.st_dev == status->st_dev &&
-            input.st_ino == status->st_ino) {
+    VECTOR_EACH (input, outputs->inputs) {
+        struct stat found;
+        if (input->path && stat(input->path, &found) == 0) {
+            *input = (struct protected_file){.device = found.st_dev, .inode = found.st_ino};
+        }
+        if (!input->path && input->device == status->st_dev && input->inode == status->st_ino) {
             return true;
         }
     }

@@ -5,11 +5,18 @@
 #include "base/buffer.h"
 #include "base/diagnostics.h"
 
+/* Known by its path until an output is first compared with it. */
+struct protected_file {
+    const char *path;
+    uint64_t device;
+    uint64_t inode;
+};
+
 /* All zeros is an empty set. */
 struct outputs {
     struct arena arena;
     VECTOR(struct output *) files;
-    VECTOR(const char *) inputs;
+    VECTOR(struct protected_file) inputs;
 };
 
 /* Returns the empty contents of a new output, to be filled. Nothing is written yet. */

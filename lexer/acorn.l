@@ -51,7 +51,7 @@ EXPONENT [eE][-+]?[0-9]+
 
 "."                     RETURN_THEN(literal_bad(scanner, "expected a name after the dot"), VALUE);
 .                       {
-    yyless(0);
+    RESUME_AT(yytext);
     RETURN_THEN(literal_bad(scanner, "expected an instruction, a directive or a label"), VALUE);
 }
 }
@@ -68,14 +68,14 @@ EXPONENT [eE][-+]?[0-9]+
 }
 
 <MACRO_NAME,CALL_NAME,MNEMONIC>.|\n {
-    yyless(0);
+    RESUME_AT(yytext);
     BEGIN(VALUE);
 }
 
 <VALUE,OPERAND,OPERATOR>{
 [ \t]+                  ;
 ":"{BLANKS}             RETURN_THEN(TOKEN_END, INITIAL);
-[{}]                    yyless(0); RETURN_THEN(TOKEN_END, INITIAL);
+[{}]                    RESUME_AT(yytext); RETURN_THEN(TOKEN_END, INITIAL);
 [;\\\n]                 {
     RESUME_AT(next_statement(yytext, TEXT_LIMIT, '\\'));
     RETURN_THEN(TOKEN_END, INITIAL);

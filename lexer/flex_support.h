@@ -19,16 +19,26 @@
 #define YY_FATAL_ERROR(message) ((void)yy_fatal_error, abort())
 
 /*
- * flex ends each match with a zero. Putting the character back lets actions look ahead, which
- * neither syntax can do without and which is quicker than trailing context.
+ * flex would end each match with a zero. This is its own macro without that, so that actions can
+ * look ahead, which neither syntax can do without and which is quicker than trailing context.
  */
+#undef YY_DO_BEFORE_ACTION
+#define YY_DO_BEFORE_ACTION                                                                        \
+    yytext = yy_bp;                                                                                \
+    yyleng = (int)(yy_cp - yy_bp);                                                                 \
+    yyg->yy_hold_char = *yy_cp;                                                                    \
+    yyg->yy_c_buf_p = yy_cp;
+
 #define YY_USER_ACTION                                                                             \
-    yytext[yyleng] = yyg->yy_hold_char;                                                            \
-    scanner->place = scanner->start + (yytext - scanner->text);                                    \
+    scanner->place = scanner->start + (yy_bp - scanner->text);                                     \
     token->place = scanner->place;
 
 /* Ends the token at `end`, which may lie before or after the end of the match. */
-#define RESUME_AT(end) yyless((end)-yytext)
+#define RESUME_AT(end)                                                                             \
+    do {                                                                                           \
+        yy_cp = (char *)(end);                                                                     \
+        YY_DO_BEFORE_ACTION                                                                        \
+    } while (0)
 
 #define RETURN_THEN(kind, state)                                                                   \
     do {                                                                                           \

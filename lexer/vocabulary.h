@@ -226,6 +226,7 @@ enum operation {
     OP_FIRST_STATE = OP_REGISTER,
     OP_LAST_STATE = OP_ELAPSED,
     OP_LAST_PLAIN_FUNCTION = OP_VAL, /* the rest need the assembly's files, symbols or clock */
+    OP_FIRST_BINARY = OP_ADD,
     OP_FIRST_NUMBER_FUNCTION = OP_PLUS,
     OP_FIRST_REAL_FUNCTION = OP_ABS,
     OP_FIRST_STRING_FUNCTION = OP_LEN,

@@ -56,13 +56,13 @@ TAIL   [A-Za-z0-9_]*
 <INITIAL>{
 [;#\n]                  RESUME_AT(next_statement(yytext, TEXT_LIMIT, '#'));
 {WORD}                  { DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
-.                       { yyless(0); DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
+.                       { RESUME_AT(yytext); DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
 }
 
 <STATEMENT>{
 {WORD}                  { DECIDE(zilog_statement_word(scanner, token, yytext, &end)); }
 .|\n                    {
-    yyless(0);
+    RESUME_AT(yytext);
     RETURN_THEN(literal_bad(scanner, "expected a statement to repeat"), VALUE);
 }
 }
@@ -90,7 +90,7 @@ TAIL   [A-Za-z0-9_]*
 }
 
 <VALUE,OPERAND>{
-"{"                     { yyless(0); DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
+"{"                     { RESUME_AT(yytext); DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
 "+"                     UNARY(OP_PLUS);
 "-"                     UNARY(OP_NEGATE);
 "~"                     UNARY(OP_COMPLEMENT);
