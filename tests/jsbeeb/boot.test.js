@@ -36,6 +36,14 @@ test("DEMO5", async (t) => {
     });
 });
 
+test("the fast DEMO5", async () => {
+    const source = sourcePath("../../examples/demo5/fast.6502");
+    const report = run(source, "bbc", SCREEN, "--until", "done");
+    const beeb = await Beeb.boot("bbc", build(source, "fast.ssd", "bbc"));
+    beeb.runTo(report.pc);
+    assertSameScreen(report, beeb);
+});
+
 for (const machine of ["bbc", "master"]) {
     test(`a BASIC program that writes and reads a file, with --rom on the ${machine}`, async () => {
         const done = 0x3000;
