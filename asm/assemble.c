@@ -116,7 +116,7 @@ bool asm_assemble(const char *path, const struct asm_options *options, struct pr
         .rules = options->rules,
         .program = program,
         .diagnostics = diagnostics,
-        .steps_left = STEP_LIMIT,
+        .steps_left = options->step_limit ? options->step_limit : STEP_LIMIT,
         .first_message = diagnostics->all.count,
     };
     engine.parser =

@@ -29,6 +29,7 @@ struct asm_options {
     VECTOR(const char *) include_folders;
     struct tm now; /* for TIME$ */
     uint32_t random_seed;
+    int64_t step_limit; /* 0 for the usual one */
 
     struct sink printed; /* is given the last pass's text, at the end */
     bool prints_hex;

@@ -52,7 +52,7 @@ void macro_report_repeat(struct engine *engine, const struct macro *macro,
     report_note(engine, earlier->definition->place, "the first definition is here");
 }
 
-static const struct macro *first_callable(const struct engine *engine, const struct macro *macro)
+static struct macro *first_callable(const struct engine *engine, struct macro *macro)
 {
     while (macro && macro->defined_pass != engine->pass) {
         macro = macro->next;
@@ -75,15 +75,15 @@ static void report_unknown(struct engine *engine, const struct name *name, place
     }
 }
 
-const struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
-                                   size_t argument_count)
+struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
+                             size_t argument_count)
 {
-    const struct macro *best = first_callable(engine, name->key->macro);
+    struct macro *best = first_callable(engine, name->key->macro);
     if (!best) {
         report_unknown(engine, name, place);
         return NULL;
     }
-    for (const struct macro *macro = best; macro; macro = first_callable(engine, macro->next)) {
+    for (struct macro *macro = best; macro; macro = first_callable(engine, macro->next)) {
         if (macro->parameter_count >= argument_count &&
             (best->parameter_count < argument_count ||
              macro->parameter_count < best->parameter_count)) {

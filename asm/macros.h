@@ -29,8 +29,10 @@ struct macro {
     size_t parameter_count;
     struct parameter *parameters;
     struct text body;
+    place_t body_place;
     const struct piece *pieces; /* of a text macro's body */
     size_t piece_count;
+    const struct expansion *first_expansion;
 };
 
 /* The record of this definition, which lasts from pass to pass. NULL after an error. */
@@ -44,8 +46,8 @@ void macro_report_repeat(struct engine *engine, const struct macro *macro,
                          const struct macro *earlier);
 
 /* The one to call with that many arguments; NULL after an error. */
-const struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
-                                   size_t argument_count);
+struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
+                             size_t argument_count);
 
 enum { USES_DEFAULT = -1 };
 

@@ -39,15 +39,15 @@ static struct text trimmed(const char *start, const char *end)
 
 static void split_list(const struct syntax *syntax, const char *text, struct list *list)
 {
-    list->count = 0;
-    for (bool has_more = true; has_more && list->count <= PARAMETER_LIMIT;) {
-        const char *end = zilog_argument_end(syntax, text);
-        has_more = *end == ',';
-        list->items[list->count] = trimmed(text, end);
-        list->names[list->count] = NULL;
-        list->count += has_more || list->count > 0 || list->items[0].length > 0;
+    size_t count = 0;
+    const char *end;
+    do {
+        end = zilog_argument_end(syntax, text);
+        list->items[count] = trimmed(text, end);
+        list->names[count++] = NULL;
         text = end + 1;
-    }
+    } while (*end == ',' && count <= PARAMETER_LIMIT);
+    list->count = count == 1 && list->items[0].length == 0 ? 0 : count;
 }
 
 /* Takes "name =" off the front of the item, if it is there. */
@@ -171,6 +171,7 @@ static void read_definition(struct engine *engine, struct macro *macro)
     const char *body = heading + strcspn(heading, "\n") + 1;
     const char *end =
         sources_text(&engine->program->sources, definition[definition->distance].place);
+    macro->body_place = definition->place + (body - heading);
     macro->body = (struct text){body, end > body ? end - body : 0};
 
     struct parameter parameters[PARAMETER_LIMIT + 1] = {0};
@@ -226,8 +227,9 @@ static bool paste(struct engine *engine, const struct macro *macro, struct list 
 {
     bool has_names = macro->parameter_count > 0 && macro->parameters[0].name;
     for (size_t i = 0; has_names && i < list->count; i++) {
+        struct text *item = &list->items[i];
         list->names[i] =
-            list->items[i].start[0] == '.' ? take_name(engine, &list->items[i], 1) : NULL;
+            item->length > 0 && item->start[0] == '.' ? take_name(engine, item, 1) : NULL;
     }
     int chosen[PARAMETER_LIMIT];
     if (!macro_match(engine, macro, list->names, list->count, chosen)) {
@@ -249,19 +251,24 @@ static bool paste(struct engine *engine, const struct macro *macro, struct list 
                         "this expansion is over the limit of %d bytes", STRING_LIMIT);
 }
 
-static struct expansion *expand(struct engine *engine, const struct macro *macro, struct list *list)
+static struct expansion *expand(struct engine *engine, struct macro *macro, struct list *list)
 {
     struct buffer *text = &engine->scratch;
     text->length = 0;
     if (!paste(engine, macro, list, text)) {
         return NULL;
     }
-    const struct statement *definition = macro->definition;
-    place_t body = definition->place +
-                   (macro->body.start - sources_text(&engine->program->sources, definition->place));
     struct expansion *expansion = ARENA_NEW(&engine->arena, struct expansion);
-    expansion->source = fragment_source(engine, buffer_text(text), text->length, NULL, body);
-    expansion->unit = parse_source(&engine->parser, expansion->source);
+    expansion->source =
+        fragment_source(engine, buffer_text(text), text->length, NULL, macro->body_place);
+    const struct expansion *model = macro->first_expansion;
+    if (model && model->unit.begin < model->unit.end && model->unit.begin->kind != STMT_UNCLOSED) {
+        expansion->unit =
+            parse_variant(&engine->parser, expansion->source, model->source, model->unit);
+    } else {
+        expansion->unit = parse_source(&engine->parser, expansion->source);
+        macro->first_expansion = expansion;
+    }
     return expansion;
 }
 
@@ -271,7 +278,7 @@ find_expansion(struct engine *engine, const struct name *name, struct text argum
 {
     struct list list;
     split_list(&engine->syntax, arguments.start, &list);
-    const struct macro *macro = macro_for_call(engine, name, engine->statement->place, list.count);
+    struct macro *macro = macro_for_call(engine, name, engine->statement->place, list.count);
     if (!macro) {
         return NULL;
     }

@@ -86,7 +86,7 @@ static void grow(struct names *names)
 __attribute__((noinline)) static struct name *add(struct names *names, const char *text,
                                                   size_t length)
 {
-    if (names->count >= names->slot_mask / 2) {
+    if (!names->slots || names->count >= names->slot_mask / 2) {
         grow(names);
     }
     size_t text_size = length < WORD_SIZE ? WORD_SIZE : length + 1;

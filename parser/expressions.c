@@ -83,7 +83,7 @@ struct expr *expr_call(struct parse *parse, const struct token *function, const 
                        const struct expr *second, const struct expr *third)
 {
     const struct keyword *keyword = function->keyword;
-    int count = (first != NULL) + (second != NULL) + (third != NULL);
+    int count = !first ? 0 : !second ? 1 : !third ? 2 : 3;
     if (count < keyword->least_arguments || count > keyword->most_arguments) {
         return expr_bad(parse, function->place, "%s", describe_arity(parse, keyword, count));
     }

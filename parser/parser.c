@@ -35,9 +35,8 @@ static void run_grammar(struct parse *parse, size_t length)
     }
 }
 
-static struct unit parse_statements(struct parse *parse, size_t length)
+static struct unit finish_statements(struct parse *parse)
 {
-    run_grammar(parse, length);
     if (parse->fault) {
         parse->statements.count = 0;
         add_statement(parse, STMT_UNCLOSED, parse->fault->place)->operands[0] = parse->fault;
@@ -47,6 +46,12 @@ static struct unit parse_statements(struct parse *parse, size_t length)
     struct statement *list = memory_resize(parse->statements.items, count * sizeof *list);
     arena_adopt(parse->parser->arena, list);
     return (struct unit){list, list + count};
+}
+
+static struct unit parse_statements(struct parse *parse, size_t length)
+{
+    run_grammar(parse, length);
+    return finish_statements(parse);
 }
 
 struct unit parse_source(struct parser *parser, const struct source *source)
@@ -61,6 +66,61 @@ static char *padded_copy(struct parser *parser, const char *text, size_t length)
     memcpy(copy, text, length);
     copy[length] = '\n';
     return copy;
+}
+
+/* One line of a source, with its LF. */
+struct line {
+    const char *text;
+    size_t length;
+    place_t place;
+};
+
+static struct line line_at(const struct source *source, size_t offset)
+{
+    const char *text = source->text + offset;
+    const char *end = memchr(text, '\n', source->length - offset);
+    return (struct line){text, end ? end + 1 - text : 0, source->start + offset};
+}
+
+/* The pairing of blocks may have spoiled a statement that is good in the new text. */
+static bool copy_statements(struct parse *parse, struct unit statements, place_t shift)
+{
+    for (const struct statement *each = statements.begin; each < statements.end; each++) {
+        if (each->kind == STMT_BAD || each->kind == STMT_UNCLOSED) {
+            return false;
+        }
+    }
+    for (const struct statement *each = statements.begin; each < statements.end; each++) {
+        struct statement *copy = VECTOR_ADD(parse->statements);
+        *copy = *each;
+        copy->place += shift;
+    }
+    return true;
+}
+
+struct unit parse_variant(struct parser *parser, const struct source *source,
+                          const struct source *model, struct unit model_unit)
+{
+    struct parse parse = begin(parser, SCAN_STATEMENTS, NULL, NO_PLACE);
+    struct line line = line_at(source, 0);
+    struct line old = line_at(model, 0);
+    struct unit old_statements = {model_unit.begin, model_unit.begin};
+    while (line.length > 0 && !parse.fault) {
+        old_statements.begin = old_statements.end;
+        while (old_statements.end < model_unit.end &&
+               old_statements.end->place < old.place + old.length) {
+            old_statements.end++;
+        }
+        bool is_same = line.length == old.length && memcmp(line.text, old.text, line.length) == 0;
+        if (!is_same || !copy_statements(&parse, old_statements, line.place - old.place)) {
+            parse.scanner.text = padded_copy(parser, line.text, line.length - 1);
+            parse.scanner.start = line.place;
+            run_grammar(&parse, line.length);
+        }
+        line = line_at(source, line.place + line.length - source->start);
+        old = line_at(model, old.place + old.length - model->start);
+    }
+    return finish_statements(&parse);
 }
 
 static const struct expr *parse_at_depth(struct parser *parser, const char *text, size_t length,

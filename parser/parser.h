@@ -28,6 +28,13 @@ struct parser {
 /* The text is scanned in place: see SCANNER_PADDING. */
 struct unit parse_source(struct parser *parser, const struct source *source);
 
+/*
+ * The same, for a text whose lines are mostly those of `model`, as a macro's expansions are. Their
+ * statements are copied, not parsed again; the expressions in them keep their places in the model.
+ */
+struct unit parse_variant(struct parser *parser, const struct source *source,
+                          const struct source *model, struct unit model_unit);
+
 /* Each parses a copy of the text, which starts at `place` and need not end in anything. */
 const struct expr *parse_expression(struct parser *parser, const char *text, size_t length,
                                     place_t place);

@@ -28,6 +28,10 @@ static const struct sample samples[] = {
      "m: MACRO to, from = 5\n ld to,from\n ENDM\n m b\n m .from = (hl), .to = a\n", "0605 7e"},
     {"a parameter's name is left alone in strings, hex and longer names", ZILOG,
      "bb: equ 2\nm: MACRO b\n db b,\"b\",&b,bb ; b\n ENDM\n m 1\n", "01620b02"},
+    {"each expansion of a text macro has its own blocks and locals", ZILOG,
+     "m: MACRO\n@l: \\0 \\1\n jr @l\n \\2\n ENDM\n m if, 0, endif\n m db, 1, nop\n m if, 1, "
+     "endif\n",
+     "01 18fd 00 18fe"},
     {"a macro's labels are its own", ACORN, "MACRO w\n.l BNE l\nENDMACRO\nw : w\n", "d0fe d0fe"},
     {"an argument may bring its addressing mode", ACORN,
      "MACRO get from\nLDA from\nENDMACRO\n"
