@@ -144,6 +144,7 @@ TESTS = $(check_PROGRAMS)
 AM_TESTS_ENVIRONMENT = export TWIN8=$(abs_builddir)/twin8$(EXEEXT) TWIN8_ROOT=$(abs_srcdir);
 
 include backends/tools.am
+include basic/basic.am
 include disk/disk.am
 include sim/acorn.am
 include sim/os.am

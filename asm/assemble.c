@@ -1,4 +1,5 @@
 /* The passes. */
+#include "asm/basic_listing.h"
 #include "asm/evaluate.h"
 #include "asm/files.h"
 #include "asm/handlers.h"
@@ -110,6 +111,9 @@ static void free_engine(struct engine *engine)
 bool asm_assemble(const char *path, const struct asm_options *options, struct program *program,
                   struct diagnostics *diagnostics)
 {
+    if (options->rules.is_listing) {
+        return basic_listing_assemble(path, options, program, diagnostics);
+    }
     struct engine engine = {
         .options = options,
         .syntax = options->syntax,

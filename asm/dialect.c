@@ -11,13 +11,15 @@ static void select_acorn(bool is_exact, struct syntax *syntax, struct rules *rul
         .masks_negative_data = true,
         .keeps_first_pass = true,
         .looks_in_working_folder_first = is_exact,
+        .includes_listings = !is_exact,
     };
 }
 
 void dialect_select(enum dialect dialect, bool is_exact, struct syntax *syntax, struct rules *rules)
 {
-    if (dialect == DIALECT_BEEBASM) {
+    if (dialect == DIALECT_BEEBASM || dialect == DIALECT_BASIC) {
         select_acorn(is_exact, syntax, rules);
+        rules->is_listing = dialect == DIALECT_BASIC;
         return;
     }
     *syntax = (struct syntax){

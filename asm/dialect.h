@@ -4,7 +4,7 @@
 
 #include "lexer/scanner.h"
 
-enum dialect { DIALECT_BEEBASM, DIALECT_PYZ80, DIALECT_COMET, DIALECT_CLASSIC };
+enum dialect { DIALECT_BEEBASM, DIALECT_PYZ80, DIALECT_COMET, DIALECT_CLASSIC, DIALECT_BASIC };
 
 /* What ORG does to the place where bytes are stored. */
 enum origin_rule {
@@ -27,6 +27,10 @@ struct rules {
     bool keeps_first_pass;        /* its bytes, and the values that it assigned */
     bool definitions_give_way;    /* to the source's own, where otherwise they would clash */
     bool looks_in_working_folder_first;
+
+    bool is_listing;        /* the main source is BBC BASIC, which basic/ evaluates */
+    bool includes_listings; /* so is a .bas file that is included */
+    bool makes_binary;      /* not a disk, so a listing must leave its bytes in one piece */
 };
 
 /*

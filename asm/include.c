@@ -1,4 +1,5 @@
 /* Running a file's statements. */
+#include "asm/basic_listing.h"
 #include "asm/evaluate.h"
 #include "asm/files.h"
 #include "asm/handlers.h"
@@ -20,6 +21,9 @@ void run_include(struct engine *engine, const struct statement *statement)
 {
     const struct expr *written = statement->arguments[0];
     struct value name = evaluate_layout(engine, written);
+    if (name.type == VALUE_STRING && basic_listing_include(engine, name.string, written->place)) {
+        return;
+    }
     struct file *file = value_is_string(engine, name, written->place)
                             ? file_open_text(engine, name.string, written->place)
                             : NULL;

@@ -1,17 +1,9 @@
 /* twin8's own listing: a row for each statement that is run, with its bytes and nominal cycles. */
 #include "asm/engine.h"
+#include "backends/listing_row.h"
 #include "base/text.h"
 
 #include <string.h>
-
-enum {
-    BYTES_PER_ROW = 4,
-    MOST_ROWS = 4, /* of bytes, for one statement */
-    LINE_WIDTH = 6,
-    BYTES_COLUMN = LINE_WIDTH + 8,
-    CYCLES_COLUMN = BYTES_COLUMN + 3 * BYTES_PER_ROW + 1,
-    TEXT_COLUMN = CYCLES_COLUMN + 7,
-};
 
 struct listing {
     struct listener listener;
@@ -19,73 +11,6 @@ struct listing {
     const struct statement *waiting; /* begun, and not yet listed */
     const struct statement *last;    /* listed */
 };
-
-struct row {
-    uint32_t line; /* 0 for none */
-    bool has_address;
-    uint32_t address;
-    const uint8_t *bytes;
-    size_t length;
-    const struct instruction *instruction;
-    const char *text;
-    size_t text_length;
-};
-
-static char *put_decimal(char *to, uint32_t number)
-{
-    if (number >= 10) {
-        to = put_decimal(to, number / 10);
-    }
-    *to = '0' + number % 10;
-    return to + 1;
-}
-
-static void put_cycles(char *to, const struct instruction *instruction)
-{
-    to = put_decimal(to, instruction->least_cycles);
-    if (instruction->most_cycles != instruction->least_cycles) {
-        put_decimal(text_put(to, "/"), instruction->most_cycles);
-    }
-}
-
-static void add_row(struct buffer *text, const struct row *row)
-{
-    char *start = memset(buffer_reserve(text, TEXT_COLUMN + 16), ' ', TEXT_COLUMN);
-    if (row->line) {
-        char digits[16];
-        size_t count = put_decimal(digits, row->line) - digits;
-        size_t shown = count < LINE_WIDTH ? count : LINE_WIDTH;
-        memcpy(start + LINE_WIDTH - shown, digits + count - shown, shown);
-    }
-    if (row->has_address) {
-        text_put_hex(start + LINE_WIDTH + 2, row->address, 4);
-    }
-    for (size_t i = 0; i < row->length && i < BYTES_PER_ROW; i++) {
-        text_put_hex(start + BYTES_COLUMN + 3 * i, row->bytes[i], 2);
-    }
-    if (row->instruction) {
-        put_cycles(start + CYCLES_COLUMN, row->instruction);
-    }
-    size_t length = text_trim_end(row->text, row->text + row->text_length) - row->text;
-    text->length += length ? TEXT_COLUMN : text_trim_end(start, start + TEXT_COLUMN) - start;
-    buffer_add(text, row->text, length);
-    buffer_add_byte(text, '\n');
-}
-
-static void add_further_bytes(struct buffer *text, const struct event *event)
-{
-    for (size_t at = BYTES_PER_ROW; at < event->length; at += BYTES_PER_ROW) {
-        if (at == MOST_ROWS * BYTES_PER_ROW) {
-            buffer_printf(text, "%*s(%zu more)\n", BYTES_COLUMN, "", event->length - at);
-            return;
-        }
-        add_row(text, &(struct row){.has_address = true,
-                                    .address = event->address + at,
-                                    .bytes = event->bytes + at,
-                                    .length = event->length - at,
-                                    .text = ""});
-    }
-}
 
 static bool is_in_unit(const struct engine *engine, const struct statement *statement)
 {
@@ -110,8 +35,8 @@ static void add_comments(struct listing *listing, const struct engine *engine,
     }
     for (; line < position->text; number++) {
         size_t length = strcspn(line, "\n");
-        add_row(&listing->listener.text,
-                &(struct row){.line = number, .text = line, .text_length = length});
+        listing_add_row(&listing->listener.text,
+                        &(struct listing_row){.line = number, .text = line, .text_length = length});
         line += length + 1;
     }
 }
@@ -165,7 +90,7 @@ static void list(struct listing *listing, struct engine *engine, const struct ev
     if (statement->kind == STMT_LABEL && shares_line_with_next(engine, statement)) {
         return;
     }
-    struct row row = {
+    struct listing_row row = {
         .line = position.line,
         .has_address = event->length || first_of_row(engine, statement)->kind == STMT_LABEL ||
                        statement->kind == STMT_SPACE,
@@ -181,8 +106,7 @@ static void list(struct listing *listing, struct engine *engine, const struct ev
     compose_text(engine, statement, &position);
     row.text = buffer_text(&engine->scratch);
     row.text_length = engine->scratch.length;
-    add_row(text, &row);
-    add_further_bytes(text, event);
+    listing_add_row(text, &row);
 }
 
 static void hear(struct listener *listener, struct engine *engine, const struct event *event)

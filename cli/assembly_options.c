@@ -1,5 +1,6 @@
 #include "cli/assembly_options.h"
 
+#include "asm/basic_listing.h"
 #include "asm/pyz80_symbols.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -40,7 +41,8 @@ static const char help[] =
     "  -I FOLDER         also look for files there\n"
     "  --importfile F    define the symbols that --exportfile wrote\n"
     "  -w                6502: a mnemonic must be a whole word\n"
-    "  --syntax S        Z80: pyz80 (the default), comet or classic\n"
+    "  --syntax S        Z80: pyz80 (the default), comet or classic; 6502: beebasm,\n"
+    "                    or basic (the default for .bas and tokenised files)\n"
     "  --case            Z80: symbols are case-sensitive\n"
     "  --nobodmas        Z80: operators work from left to right\n"
     "  --intdiv          Z80: / gives an integer\n"
@@ -51,10 +53,8 @@ static const char help[] =
     "  --add F           SAM disk: put this file on it too\n";
 
 static const char *const dialect_names[] = {
-    [DIALECT_BEEBASM] = "beebasm",
-    [DIALECT_PYZ80] = "pyz80",
-    [DIALECT_COMET] = "comet",
-    [DIALECT_CLASSIC] = "classic",
+    [DIALECT_BEEBASM] = "beebasm", [DIALECT_PYZ80] = "pyz80", [DIALECT_COMET] = "comet",
+    [DIALECT_CLASSIC] = "classic", [DIALECT_BASIC] = "basic",
 };
 
 static int find_dialect(const char *name)
@@ -73,7 +73,7 @@ static const char *fault_in(int code, const char *value)
         return "--machine takes sam, bbc, master or electron";
     }
     if (code == SYNTAX && find_dialect(value) < 0) {
-        return "--syntax takes beebasm, pyz80, comet or classic";
+        return "--syntax takes beebasm, basic, pyz80, comet or classic";
     }
     if ((code == 'D' || code == 'S') && strcspn(value, "=") == 0) {
         return "-D and -S take a name";
@@ -117,6 +117,9 @@ bool assembly_read_arguments(struct assembly *assembly, const struct command_syn
             *status = messages_bad_option(syntax->name, code, argv);
         } else if (!is_assembly_option(code)) {
             *status = syntax->take_option(context, code, optarg);
+            if (code == 'o') {
+                *VECTOR_ADD(assembly->settings) = (struct setting){code, optarg};
+            }
         } else if (fault_in(code, optarg)) {
             *status =
                 messages_usage_error(syntax->name, "%s, not '%s'", fault_in(code, optarg), optarg);
@@ -211,6 +214,8 @@ static bool read_heading(struct assembly *assembly, const char *path, struct hea
     }
     line += strspn(line, " \t");
     size_t marks = strspn(line, ";\\#");
+    size_t number = strspn(line, "0123456789 ");
+    marks = strncmp(line + number, "REM", strlen("REM")) == 0 ? number + strlen("REM") : marks;
     line += marks + strspn(line + marks, " \t");
     if (marks == 0 || strncmp(line, "twin8:", strlen("twin8:")) != 0) {
         return true;
@@ -224,9 +229,14 @@ static bool read_heading(struct assembly *assembly, const char *path, struct hea
     return is_read;
 }
 
-static int chosen_dialect(const struct heading *heading)
+static bool is_for_acorn(int dialect)
 {
-    int dialect = -1;
+    return dialect == DIALECT_BEEBASM || dialect == DIALECT_BASIC;
+}
+
+static int chosen_dialect(const char *path, const struct heading *heading)
+{
+    int dialect = basic_listing_is_named(path) ? DIALECT_BASIC : -1;
     VECTOR_EACH (setting, heading->settings) {
         dialect = setting->code == SYNTAX ? find_dialect(setting->value) : dialect;
     }
@@ -241,9 +251,9 @@ static enum target choose_target(const struct assembly *assembly, const char *pa
         heading->target,
         target_from_suffix(path),
         assembly->suggested_target,
-        dialect < 0                  ? TARGET_NONE
-        : dialect == DIALECT_BEEBASM ? TARGET_BBC
-                                     : TARGET_SAM,
+        dialect < 0             ? TARGET_NONE
+        : is_for_acorn(dialect) ? TARGET_BBC
+                                : TARGET_SAM,
     };
     size_t first = 0;
     while (first + 1 < COUNT_OF(choices) && choices[first] == TARGET_NONE) {
@@ -278,6 +288,9 @@ static bool apply(struct assembly *assembly, struct asm_options *options, struct
         break;
     case 'I':
         *VECTOR_ADD(options->include_folders) = setting.value;
+        break;
+    case 'o':
+        options->rules.makes_binary = disk_format_from_name(setting.value) == DISK_NONE;
         break;
     case 'w':
         options->syntax.wants_whole_mnemonics = true;
@@ -320,7 +333,7 @@ static bool apply(struct assembly *assembly, struct asm_options *options, struct
 static int settle(struct assembly *assembly, const char *path, const struct heading *heading,
                   struct asm_options *options)
 {
-    int dialect = chosen_dialect(heading);
+    int dialect = chosen_dialect(path, heading);
     assembly->target = choose_target(assembly, path, heading, dialect);
     bool is_sam = assembly->target == TARGET_SAM;
     if (assembly->target == TARGET_NONE) {
@@ -329,7 +342,7 @@ static int settle(struct assembly *assembly, const char *path, const struct head
                                     "--machine sam, bbc, master or electron",
                                     path);
     }
-    if (dialect >= 0 && is_sam == (dialect == DIALECT_BEEBASM)) {
+    if (dialect >= 0 && is_sam == is_for_acorn(dialect)) {
         return messages_usage_error(assembly->command, "--syntax %s is not for --machine %s",
                                     dialect_names[dialect], target_name(assembly->target));
     }

@@ -1,0 +1,228 @@
+#include "asm/basic_listing.h"
+
+#include "asm/files.h"
+#include "asm/report.h"
+#include "base/file.h"
+#include "basic/basic.h"
+#include "disk/basic_file.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { ADDRESS_COUNT = 0x10000, EVALUATION_STEPS = STEP_LIMIT / 20 };
+
+static const char suffix[] = ".bas";
+
+/* A pipe cannot be read twice, so it is not looked into. */
+bool basic_listing_is_named(const char *path)
+{
+    struct stat status;
+    bool fits =
+        stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size < ADDRESS_COUNT;
+    FILE *file = fits ? fopen(path, "rb") : NULL;
+    uint8_t bytes[ADDRESS_COUNT];
+    size_t length = 0;
+    if (file) {
+        length = ungetc(getc(file), file) == '\r' ? fread(bytes, 1, sizeof bytes, file) : 0;
+        fclose(file);
+    }
+    return path_has_suffix(path, suffix) || basic_is_tokenised(bytes, length);
+}
+
+/* Definitions that a listing cannot take are left to the source that includes it. */
+static bool evaluate_listing(const struct basic_listing *listing, const struct asm_options *options,
+                             struct buffer *text, struct program *program,
+                             struct diagnostics *diagnostics)
+{
+    VECTOR(struct basic_setting) settings = {0};
+    VECTOR_EACH (definition, options->definitions) {
+        if (definition->kind == DEFINE_EXPRESSION && basic_can_be_set(definition->name)) {
+            *VECTOR_ADD(settings) = (struct basic_setting){definition->name, definition->text};
+        }
+    }
+    struct basic_options own = {settings.items, settings.count, options->rules.makes_binary, text};
+    bool is_evaluated = basic_evaluate(listing, &own, program, diagnostics);
+    free(settings.items);
+    return is_evaluated;
+}
+
+bool basic_listing_assemble(const char *path, const struct asm_options *options,
+                            struct program *program, struct diagnostics *diagnostics)
+{
+    VECTOR_EACH (definition, options->definitions) {
+        if (definition->kind != DEFINE_EXPRESSION || !basic_can_be_set(definition->name)) {
+            return diag_error(diagnostics, NO_PLACE,
+                              "'%s' cannot be given '%s': only PAGE and A%% to Z%% outlast RUN",
+                              path, definition->name);
+        }
+    }
+    struct buffer contents = {0};
+    path = arena_copy(&program->sources.arena, path, strlen(path));
+    *VECTOR_ADD(program->inputs) = path;
+    bool is_made = file_read(path, &contents, diagnostics, NO_PLACE);
+    if (is_made) {
+        struct basic_listing listing =
+            basic_load(&program->sources, path, contents.bytes, contents.length);
+        struct listener *listener = options->listeners[0];
+        is_made = evaluate_listing(&listing, options, listener ? &listener->text : NULL, program,
+                                   diagnostics);
+    }
+    buffer_free(&contents);
+    return is_made;
+}
+
+/* What lasts of an included listing from pass to pass. */
+struct inclusion {
+    struct program program;
+    struct diagnostics diagnostics;
+    struct buffer text;
+};
+
+/* The host program frees all that the listing's own points to, which its files go on using. */
+static void adopt(struct arena *arena, struct inclusion *inclusion)
+{
+    struct program *program = &inclusion->program;
+    VECTOR_EACH (file, program->files) {
+        file->name = arena_copy(arena, file->name, strlen(file->name));
+        file->bytes = arena_copy(arena, file->bytes, file->length);
+    }
+    VECTOR_EACH (symbol, program->symbols) {
+        symbol->name = arena_copy(arena, symbol->name, strlen(symbol->name));
+    }
+    VECTOR_EACH (each, inclusion->diagnostics.all) {
+        each->message = arena_copy(arena, each->message, strlen(each->message));
+    }
+    arena_free(&program->arena);
+    arena_free(&inclusion->diagnostics.arena);
+    void *blocks[] = {
+        program->memory,
+        program->files.items,
+        program->symbols.items,
+        program->lines.items,
+        inclusion->diagnostics.all.items,
+        inclusion->text.bytes,
+    };
+    for (size_t i = 0; i < COUNT_OF(blocks); i++) {
+        arena_adopt(arena, blocks[i]);
+    }
+}
+
+static const struct inclusion *evaluate_once(struct engine *engine, const struct file *file)
+{
+    struct name *key = fragment_key(engine, 'B', NO_PLACE, file->path, strlen(file->path));
+    if (!key->memo) {
+        struct program *host = engine->program;
+        struct inclusion *inclusion = ARENA_NEW(&engine->arena, struct inclusion);
+        struct basic_listing listing =
+            basic_load(&host->sources, file->path, file->bytes, file->length);
+        evaluate_listing(&listing, engine->options,
+                         engine->options->listeners[0] ? &inclusion->text : NULL,
+                         &inclusion->program, &inclusion->diagnostics);
+        adopt(&host->arena, inclusion);
+        engine->steps_left -= EVALUATION_STEPS;
+        key->memo = inclusion;
+    }
+    return key->memo;
+}
+
+static void repeat_messages(struct engine *engine, const struct diagnostics *messages)
+{
+    size_t count = engine->diagnostics->all.count;
+    VECTOR_EACH (each, messages->all) {
+        *VECTOR_ADD(engine->diagnostics->all) = *each;
+    }
+    engine->diagnostics->error_count += messages->error_count;
+    if (messages->error_count) {
+        report_adopt(engine, count);
+    }
+}
+
+/* Starts a new run of output, as ORG would. */
+static void move_to(struct engine *engine, uint32_t address)
+{
+    struct output *output = &engine->output;
+    output_end_run(engine);
+    output->pc = output->offset = output->filled = output->run_start = address;
+    output->reserved_count = output->emitted_count;
+}
+
+/* Lines overlap where the listing assembled twice at one place, and the later bytes stand. */
+static void emit_bytes(struct engine *engine, const struct program *listing)
+{
+    bool *is_set = memory_alloc(ADDRESS_COUNT);
+    VECTOR_EACH (line, listing->lines) {
+        memset(is_set + line->offset, true, line->length);
+        if (engine->records_lines) {
+            *VECTOR_ADD(engine->program->lines) = *line;
+        }
+    }
+    for (uint32_t start = listing->start; start < listing->end; start++) {
+        uint32_t end = start;
+        while (is_set[end]) {
+            end++;
+        }
+        if (end > start) {
+            move_to(engine, start);
+            output_emit_slowly(engine, listing->memory + start, 0, end - start);
+        }
+        start = end;
+    }
+    free(is_set);
+    move_to(engine, engine->output.offset);
+}
+
+/* A listing's working variables give way to the including source's own names. */
+static void define_symbols(struct engine *engine, const struct program *listing)
+{
+    uint32_t offset = engine->output.offset;
+    VECTOR_EACH (symbol, listing->symbols) {
+        struct reference reference = {.name = names_intern_text(&engine->names, symbol->name),
+                                      .place = symbol->place};
+        if (strcmp(symbol->name, "P%") != 0) {
+            engine->output.offset = symbol->offset;
+            symbol_define(
+                engine, reference, symbol->is_label ? GLOBAL_DEPTH : OUTSIDE_DEPTH,
+                symbol->is_label ? SYMBOL_LABEL : SYMBOL_COUNTER,
+                symbol->is_label ? integer_value(symbol->value) : real_value(symbol->value), 0);
+        }
+    }
+    engine->output.offset = offset;
+}
+
+static void add_to_listing(struct engine *engine, const struct buffer *text, place_t place)
+{
+    if (engine->listeners[0] && text->length) {
+        struct buffer *whole = &engine->listeners[0]->text;
+        buffer_add_byte(whole, '\n');
+        buffer_add(whole, text->bytes, text->length);
+        buffer_printf(whole, "\n%s:\n", sources_position(&engine->program->sources, place).path);
+    }
+}
+
+bool basic_listing_include(struct engine *engine, const struct string *name, place_t place)
+{
+    if (!engine->rules.includes_listings || !path_has_suffix(name->bytes, suffix)) {
+        return false;
+    }
+    const struct file *file = file_open(engine, name, place, false);
+    const struct inclusion *inclusion = file ? evaluate_once(engine, file) : NULL;
+    if (inclusion) {
+        repeat_messages(engine, &inclusion->diagnostics);
+    }
+    if (!inclusion || inclusion->diagnostics.error_count) {
+        report_stop(engine);
+        return true;
+    }
+    const struct program *listing = &inclusion->program;
+    engine->steps_left -= ADDRESS_COUNT + inclusion->text.length;
+    notify(engine, (struct event){.kind = EVENT_CALL});
+    add_to_listing(engine, &inclusion->text, place);
+    emit_bytes(engine, listing);
+    define_symbols(engine, listing);
+    VECTOR_EACH (each, listing->files) {
+        *VECTOR_ADD(engine->program->files) = *each;
+    }
+    return true;
+}

@@ -1,0 +1,22 @@
+/* Where BBC BASIC listings enter the assembler. basic/ evaluates them; this reads their files. */
+#ifndef TWIN8_ASM_BASIC_LISTING_H
+#define TWIN8_ASM_BASIC_LISTING_H
+
+#include "asm/assemble.h"
+
+struct string;
+
+/* Whether the path ends in .bas, or leads to a tokenised program. */
+bool basic_listing_is_named(const char *path);
+
+/* As asm_assemble(), for a main source that is a listing. */
+bool basic_listing_assemble(const char *path, const struct asm_options *options,
+                            struct program *program, struct diagnostics *diagnostics);
+
+/*
+ * For INCLUDE: the listing's bytes, lines, symbols and files become the assembly's. It is evaluated
+ * once, however many passes there are. False if the name is not a listing's.
+ */
+bool basic_listing_include(struct engine *engine, const struct string *name, place_t place);
+
+#endif

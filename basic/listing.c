@@ -1,0 +1,109 @@
+/* The listing, in the order of the text: each statement with the bytes that it left. */
+#include "backends/listing_row.h"
+#include "basic/interpreter.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A label, or the bytes of one run of a statement. */
+struct entry {
+    place_t place;
+    size_t order;
+    struct listing_row row;
+    bool is_instruction;
+};
+
+struct entries {
+    VECTOR(struct entry) all;
+    size_t next;
+};
+
+static int compare_entries(const void *a, const void *b)
+{
+    const struct entry *one = a;
+    const struct entry *other = b;
+    return one->place != other->place ? (int)(one->place - other->place)
+                                      : (int)(one->order - other->order);
+}
+
+static void add_entry(struct entries *entries, struct entry entry)
+{
+    entry.order = entries->all.count;
+    entry.row.has_address = true;
+    if (entry.place != NO_PLACE) {
+        *VECTOR_ADD(entries->all) = entry;
+    }
+}
+
+static void find_entries(const struct basic *basic, struct entries *entries)
+{
+    VECTOR_EACH (symbol, basic->symbols) {
+        if (symbol->is_label) {
+            add_entry(entries, (struct entry){symbol->place, .row.address = symbol->address});
+        }
+    }
+    VECTOR_EACH (each, basic->lines) {
+        const struct program_line *line = &each->line;
+        struct listing_row row = {
+            .address = line->address, .bytes = each->bytes, .length = line->length};
+        add_entry(entries,
+                  (struct entry){line->place, .row = row, .is_instruction = line->is_instruction});
+    }
+    if (entries->all.count) {
+        qsort(entries->all.items, entries->all.count, sizeof(struct entry), compare_entries);
+    }
+}
+
+/* Where the next entry's statement starts, or else `end`. */
+static place_t next_place(const struct entries *entries, place_t end)
+{
+    bool has_next = entries->next < entries->all.count;
+    return has_next && entries->all.items[entries->next].place < end
+               ? entries->all.items[entries->next].place
+               : end;
+}
+
+/* A statement's text runs up to the next that has an entry. The first also has the line's start. */
+static void list_line(struct entries *entries, const struct source *source, uint32_t number,
+                      place_t start, place_t end, struct buffer *text)
+{
+    if (next_place(entries, end) == end) {
+        listing_add_row(text, &(struct listing_row){.line = number,
+                                                    .text = source->text + (start - source->start),
+                                                    .text_length = end - start});
+    }
+    for (place_t place; (place = next_place(entries, end)) < end;) {
+        size_t first = entries->next;
+        while (next_place(entries, end) == place) {
+            entries->next++;
+        }
+        for (size_t i = first; i < entries->next; i++) {
+            struct listing_row row = entries->all.items[i].row;
+            struct instruction instruction;
+            if (entries->all.items[i].is_instruction) {
+                instruction = m6502_decode(SET_6502, row.bytes, row.address);
+                row.instruction = &instruction;
+            }
+            row.line = number;
+            row.text = source->text + (start - source->start);
+            row.text_length = next_place(entries, end) - start;
+            listing_add_row(text, &row);
+        }
+        start = next_place(entries, end);
+    }
+}
+
+void basic_write_listing(struct basic *basic, const struct source *source, struct buffer *text)
+{
+    struct entries entries = {0};
+    find_entries(basic, &entries);
+    buffer_printf(text, "%s:\n", source->path);
+    uint32_t number = 1;
+    for (uint32_t start = 0; start < source->length; number++) {
+        const char *line_end = memchr(source->text + start, '\n', source->length - start);
+        uint32_t end = line_end ? (uint32_t)(line_end - source->text) : source->length;
+        list_line(&entries, source, number, source->start + start, source->start + end, text);
+        start = end + 1;
+    }
+    free(entries.all.items);
+}
