@@ -64,9 +64,11 @@ libassembler_a_SOURCES = \
 	base/buffer.c base/buffer.h \
 	base/diagnostics.c base/diagnostics.h \
 	base/file.c base/file.h \
+	base/host.h base/host_posix.c base/host_windows.c \
 	base/memory.c base/memory.h \
 	base/names.c base/names.h \
 	base/outputs.c base/outputs.h \
+	base/printf_format.h \
 	base/program.c base/program.h \
 	base/sink.h \
 	base/source.c base/source.h \
@@ -115,12 +117,13 @@ twin8_SOURCES = \
 	cli/beebasm.c \
 	cli/build.c \
 	cli/commands.h \
+	cli/console.c cli/console.h \
 	cli/heap.c cli/heap.h \
 	cli/job.c cli/job.h \
 	cli/main.c \
 	cli/messages.c cli/messages.h \
 	cli/pyz80.c
-twin8_LDFLAGS = $(STATIC_LDFLAGS)
+twin8_LDFLAGS = $(STATIC_LDFLAGS) $(STACK_LDFLAGS)
 twin8_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 
 # Firmware: firmware/NAME.z80s or .6502 becomes the header firmware/NAME.h.

@@ -1,6 +1,7 @@
 AC_INIT([twin8], [0.1.0])
 AC_CONFIG_SRCDIR([cli/main.c])
 AC_CONFIG_AUX_DIR([build-aux])
+AC_CANONICAL_HOST
 AM_INIT_AUTOMAKE([foreign subdir-objects -Wall -Wno-portability tar-ustar])
 AM_SILENT_RULES([yes])
 
@@ -8,13 +9,19 @@ AC_PROG_CC
 AC_USE_SYSTEM_EXTENSIONS
 AM_PROG_AR
 AC_PROG_RANLIB
-AC_CHECK_PROG([FLEX], [flex], [flex], [false])
-AC_CHECK_PROG([BISON], [bison], [bison], [false])
+AM_MISSING_PROG([FLEX], [flex])
+AM_MISSING_PROG([BISON], [bison])
 
 AC_SEARCH_LIBS([sin], [m])
+AC_SEARCH_LIBS([regcomp], [regex], [], [AC_MSG_ERROR([a POSIX regex library is needed])])
 PKG_CHECK_MODULES([DEPS], [libpng zlib jansson])
 AC_CHECK_LIB([gif], [EGifOpen], [DEPS_LIBS="-lgif $DEPS_LIBS"],
     [AC_MSG_ERROR([giflib is needed])])
+
+# The limits on nesting assume the 8 MB of stack that other systems give.
+AS_CASE([$host_os], [mingw*], [STACK_LDFLAGS=-Wl,--stack,0x800000])
+AC_SUBST([STACK_LDFLAGS])
+
 # Loading shared libraries takes a third of the time of a small assembly.
 AC_ARG_ENABLE([static-link],
     [AS_HELP_STRING([--disable-static-link], [link twin8 with shared libraries, as packagers prefer])])

@@ -2,6 +2,7 @@
 
 #include "asm/report.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/text.h"
 #include "lexer/comet.h"
 
@@ -77,9 +78,9 @@ static bool try_folder(struct search *search, const char *folder, size_t length)
     if (search->has_failed) {
         return false;
     }
-    if (search->name[0] != '/' && length > 0) {
+    if (!host_is_absolute(search->name) && length > 0) {
         buffer_add(&search->path, folder, length);
-        buffer_add_text(&search->path, folder[length - 1] == '/' ? "" : "/");
+        buffer_add_text(&search->path, host_is_separator(folder[length - 1]) ? "" : "/");
     }
     if (search->is_loose) {
         return add_loosely(search);

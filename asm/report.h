@@ -3,8 +3,9 @@
 #define TWIN8_ASM_REPORT_H
 
 #include "asm/engine.h"
+#include "base/printf_format.h"
 
-#define PRINTF_LIKE __attribute__((format(printf, 3, 4), cold))
+#define PRINTF_LIKE PRINTF_FORMAT(3, 4) __attribute__((cold))
 
 /* Returns false. */
 bool report_error(struct engine *engine, place_t place, const char *format, ...) PRINTF_LIKE;

@@ -2,6 +2,8 @@
 #ifndef TWIN8_BASE_ARENA_H
 #define TWIN8_BASE_ARENA_H
 
+#include "base/printf_format.h"
+
 #include <stdarg.h>
 #include <stddef.h>
 
@@ -32,8 +34,7 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
 /* The copy is followed by a zero byte. */
 void *arena_copy(struct arena *arena, const void *bytes, size_t length);
 
-char *arena_printf(struct arena *arena, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_FORMAT(2, 3);
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
 
 /* Takes over a block from malloc(), to free it with the rest. */

@@ -2,6 +2,8 @@
 #ifndef TWIN8_BASE_BUFFER_H
 #define TWIN8_BASE_BUFFER_H
 
+#include "base/printf_format.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -18,8 +20,7 @@ void buffer_add(struct buffer *buffer, const void *bytes, size_t length);
 void buffer_add_byte(struct buffer *buffer, uint8_t byte);
 void buffer_add_repeated(struct buffer *buffer, uint8_t byte, size_t count);
 void buffer_add_text(struct buffer *buffer, const char *text);
-void buffer_printf(struct buffer *buffer, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_FORMAT(2, 3);
 
 /* The contents as a C string, valid until the next change. */
 const char *buffer_text(struct buffer *buffer);

@@ -2,6 +2,7 @@
 #ifndef TWIN8_BASE_DIAGNOSTICS_H
 #define TWIN8_BASE_DIAGNOSTICS_H
 
+#include "base/printf_format.h"
 #include "base/source.h"
 
 #include <stdbool.h>
@@ -23,11 +24,11 @@ struct diagnostics {
 
 /* Returns false, so that a failing function can end with `return diag_error(...)`. */
 bool diag_error(struct diagnostics *list, place_t place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_FORMAT(3, 4);
 void diag_warning(struct diagnostics *list, place_t place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_FORMAT(3, 4);
 void diag_note(struct diagnostics *list, place_t place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_FORMAT(3, 4);
 
 void diag_add(struct diagnostics *list, enum severity severity, place_t place, const char *format,
               va_list arguments);

@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/host.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
@@ -54,8 +56,11 @@ bool file_read(const char *path, struct buffer *contents, struct diagnostics *di
 
 const char *path_base_name(const char *path)
 {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
+    const char *name = path + strlen(path);
+    while (name > path && !host_is_separator(name[-1])) {
+        name--;
+    }
+    return name;
 }
 
 const char *path_suffix(const char *path)

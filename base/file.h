@@ -11,7 +11,7 @@ enum { FILE_SIZE_LIMIT = 64 * 1024 * 1024 };
 bool file_read(const char *path, struct buffer *contents, struct diagnostics *diagnostics,
                place_t place);
 
-/* What follows the last slash. */
+/* What follows the last folder. */
 const char *path_base_name(const char *path);
 
 /* The base name's last dot and what follows it, or the empty string at the path's end. */

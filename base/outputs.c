@@ -32,14 +32,18 @@ void outputs_protect(struct outputs *outputs, const char *path)
         (struct protected_file){.path = arena_copy(&outputs->arena, path, strlen(path))};
 }
 
-static bool is_an_input(struct outputs *outputs, const struct stat *status)
+static bool is_an_input(struct outputs *outputs, const char *path)
 {
+    struct file_identity output;
+    if (!host_identify(path, &output)) {
+        return false;
+    }
     VECTOR_EACH (input, outputs->inputs) {
-        struct stat found;
-        if (input->path && stat(input->path, &found) == 0) {
-            *input = (struct protected_file){.device = found.st_dev, .inode = found.st_ino};
+        if (input->path && host_identify(input->path, &input->identity)) {
+            input->path = NULL;
         }
-        if (!input->path && input->device == status->st_dev && input->inode == status->st_ino) {
+        if (!input->path && input->identity.device == output.device &&
+            input->identity.number == output.number) {
             return true;
         }
     }
@@ -51,7 +55,7 @@ static bool open_temporary(struct outputs *outputs, struct output *output, size_
     int folder_length = path_base_name(output->target) - output->target;
     const char *path = arena_printf(&outputs->arena, "%.*s.twin8-%ld-%zu", folder_length,
                                     output->target, (long)getpid(), number);
-    output->stream = fopen(path, "wbx");
+    output->stream = host_create(path);
     output->temporary = output->stream ? path : NULL;
     return output->stream != NULL;
 }
@@ -60,7 +64,7 @@ static bool open_temporary(struct outputs *outputs, struct output *output, size_
 static bool open_replacement(struct outputs *outputs, struct output *output, size_t number,
                              mode_t mode)
 {
-    char *target = access(output->path, W_OK) == 0 ? realpath(output->path, NULL) : NULL;
+    char *target = access(output->path, W_OK) == 0 ? host_real_path(output->path) : NULL;
     if (!target) {
         return false;
     }
@@ -85,7 +89,7 @@ static bool open_output(struct outputs *outputs, size_t number, struct diagnosti
         /* A device or a pipe cannot be replaced, only written. */
         output->stream = fopen(output->path, "wb");
         opened = output->stream != NULL;
-    } else if (is_an_input(outputs, &status)) {
+    } else if (is_an_input(outputs, output->path)) {
         return report(diagnostics, output, "it is also an input");
     } else {
         opened = open_replacement(outputs, output, number, status.st_mode);
@@ -146,7 +150,7 @@ bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics)
     }
     VECTOR_EACH (each, outputs->files) {
         struct output *output = *each;
-        if (ok && output->temporary && rename(output->temporary, output->target) != 0) {
+        if (ok && output->temporary && !host_rename(output->temporary, output->target)) {
             ok = report(diagnostics, output, strerror(errno));
         }
         if (!ok) {

@@ -4,12 +4,12 @@
 
 #include "base/buffer.h"
 #include "base/diagnostics.h"
+#include "base/host.h"
 
 /* Known by its path until an output is first compared with it. */
 struct protected_file {
     const char *path;
-    uint64_t device;
-    uint64_t inode;
+    struct file_identity identity;
 };
 
 /* All zeros is an empty set. */

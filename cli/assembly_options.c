@@ -3,6 +3,7 @@
 #include "asm/basic_listing.h"
 #include "asm/pyz80_symbols.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -185,7 +186,7 @@ static bool read_words(struct assembly *assembly, const char *path, int count, c
             return diag_error(&assembly->diagnostics, NO_PLACE,
                               "%s:1: '%s' is not a whole assembly option", path, words[optind - 1]);
         }
-        if (names_a_file(code) && value[0] != '/') {
+        if (names_a_file(code) && !host_is_absolute(value)) {
             value = arena_printf(&assembly->arena, "%.*s%s", folder_length, path, value);
         }
         if (code == MACHINE) {

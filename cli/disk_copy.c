@@ -1,5 +1,6 @@
 /* `twin8 disk get` and `put`: files, with their sidecars, between the host and a disk. */
 #include "base/file.h"
+#include "base/host.h"
 #include "cli/disk_actions.h"
 #include "disk/inf.h"
 
@@ -81,7 +82,7 @@ static struct buffer *start_output(struct extraction *extraction, const char *pa
 {
     struct disk_request *request = extraction->request;
     struct stat status;
-    if (extraction->folder && lstat(path, &status) == 0 &&
+    if (extraction->folder && host_link_status(path, &status) &&
         !(S_ISREG(status.st_mode) && request->is_forced)) {
         diag_error(&request->diagnostics, NO_PLACE, "'%s' exists%s", path,
                    S_ISREG(status.st_mode) ? "; --force replaces it" : ", and is not a plain file");

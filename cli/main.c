@@ -1,10 +1,10 @@
 #include "base/file.h"
 #include "base/memory.h"
 #include "cli/commands.h"
+#include "cli/console.h"
 #include "cli/disk.h"
 #include "cli/heap.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -56,10 +56,7 @@ static const struct command *command_of_link(const char *path)
 int main(int argc, char **argv)
 {
     heap_prepare();
-#ifdef SIGPIPE
-    /* A closed pipe is then an error like any other, and temporary files are removed. */
-    signal(SIGPIPE, SIG_IGN);
-#endif
+    console_prepare();
     const struct command *command = argc > 0 ? command_of_link(argv[0]) : NULL;
     if (command) {
         return command->run(argc, argv);

@@ -3,6 +3,7 @@
 #define TWIN8_CLI_MESSAGES_H
 
 #include "base/diagnostics.h"
+#include "base/printf_format.h"
 #include "base/sink.h"
 
 #include <stdio.h>
@@ -14,8 +15,7 @@ void messages_print(const struct diagnostics *diagnostics, const struct sources 
                     enum place_style style);
 
 /* Prints the complaint and where to find help. Returns EXIT_USAGE. */
-int messages_usage_error(const char *command, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+int messages_usage_error(const char *command, const char *format, ...) PRINTF_FORMAT(2, 3);
 
 /* For getopt_long's '?' and ':', given an option string that starts with ':'. */
 int messages_bad_option(const char *command, int code, char *const *argv);

@@ -2,6 +2,7 @@
 #ifndef TWIN8_DISK_FILE_SYSTEM_H
 #define TWIN8_DISK_FILE_SYSTEM_H
 
+#include "base/printf_format.h"
 #include "disk/volume.h"
 
 struct file_system {
@@ -38,9 +39,7 @@ void volume_format_dfs(struct volume *volume, const struct volume_format *format
 const char *volume_printable(struct volume *volume, const char *text);
 
 /* An error and a warning, each led by the image's name. The first returns false. */
-bool volume_error(struct volume *volume, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
-void volume_warning(struct volume *volume, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+bool volume_error(struct volume *volume, const char *format, ...) PRINTF_FORMAT(2, 3);
+void volume_warning(struct volume *volume, const char *format, ...) PRINTF_FORMAT(2, 3);
 
 #endif

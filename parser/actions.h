@@ -3,6 +3,7 @@
 #define TWIN8_PARSER_ACTIONS_H
 
 #include "backends/m6502/forms.h"
+#include "base/printf_format.h"
 #include "parser/parser.h"
 
 struct written_operand {
@@ -40,7 +41,7 @@ static inline struct statement *add_statement(struct parse *parse, enum statemen
 struct expr *expr_leaf(struct parse *parse, const struct token *token);
 struct expr *expr_name(struct parse *parse, const struct token *token);
 struct expr *expr_bad(struct parse *parse, place_t place, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+    PRINTF_FORMAT(3, 4);
 struct expr *expr_apply(struct parse *parse, enum operation op, place_t place,
                         const struct expr *operand);
 struct expr *expr_binary(struct parse *parse, const struct expr *left, const struct token *sign,

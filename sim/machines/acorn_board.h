@@ -16,6 +16,7 @@
 #ifndef TWIN8_SIM_MACHINES_ACORN_BOARD_H
 #define TWIN8_SIM_MACHINES_ACORN_BOARD_H
 
+#include "base/printf_format.h"
 #include "sim/chips/electron_ula.h"
 #include "sim/chips/wd1772.h"
 #include "sim/cpu/m6502.h"
@@ -157,8 +158,7 @@ void acorn_write(void *context, uint16_t address, uint8_t value);
 
 /* The run stops at the end of this instruction. */
 void acorn_stop(struct acorn *acorn, enum machine_stop stop);
-void acorn_fault(struct acorn *acorn, uint16_t pc, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void acorn_fault(struct acorn *acorn, uint16_t pc, const char *format, ...) PRINTF_FORMAT(3, 4);
 
 /* acorn_firmware.c */
 

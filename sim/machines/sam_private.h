@@ -11,6 +11,7 @@
 #ifndef TWIN8_SIM_MACHINES_SAM_PRIVATE_H
 #define TWIN8_SIM_MACHINES_SAM_PRIVATE_H
 
+#include "base/printf_format.h"
 #include "disk/sam_boot.h"
 #include "sim/chips/sam_canvas.h"
 #include "sim/chips/sam_keyboard.h"
@@ -147,8 +148,7 @@ static inline void sam_catch_up(struct sam *sam, uint32_t delay)
 
 /* Each ends the run for good. */
 void sam_return(struct sam *sam);
-void sam_fault(struct sam *sam, uint16_t pc, const char *format, ...)
-    __attribute__((format(printf, 3, 4)));
+void sam_fault(struct sam *sam, uint16_t pc, const char *format, ...) PRINTF_FORMAT(3, 4);
 
 /* sam_cpu.c */
 

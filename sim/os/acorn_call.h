@@ -2,6 +2,7 @@
 #ifndef TWIN8_SIM_OS_ACORN_CALL_H
 #define TWIN8_SIM_OS_ACORN_CALL_H
 
+#include "base/printf_format.h"
 #include "sim/os/acorn_os.h"
 #include "sim/os/acorn_workspace.h"
 
@@ -109,10 +110,10 @@ uint16_t os_caller(struct os_call *call);
 /* Each of these ends the call, and returns false. */
 
 /* Stops the run. */
-bool os_fault(struct os_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool os_fault(struct os_call *call, const char *format, ...) PRINTF_FORMAT(2, 3);
 
 /* Stops the run, saying that the stand-in has no such thing, and who asked for it. */
-bool os_lacks(struct os_call *call, const char *format, ...) __attribute__((format(printf, 2, 3)));
+bool os_lacks(struct os_call *call, const char *format, ...) PRINTF_FORMAT(2, 3);
 
 /* Raises an error by BRK, as the real OS would, for the program to handle. */
 bool os_error(struct os_call *call, uint8_t number, const char *message);

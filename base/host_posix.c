@@ -1,0 +1,45 @@
+#include "base/host.h"
+
+#ifndef _WIN32
+#include <stdlib.h>
+
+bool host_identify(const char *path, struct file_identity *identity)
+{
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return false;
+    }
+    *identity = (struct file_identity){status.st_dev, status.st_ino};
+    return true;
+}
+
+bool host_link_status(const char *path, struct stat *status)
+{
+    return lstat(path, status) == 0;
+}
+
+char *host_real_path(const char *path)
+{
+    return realpath(path, NULL);
+}
+
+FILE *host_create(const char *path)
+{
+    return fopen(path, "wbx");
+}
+
+bool host_rename(const char *path, const char *new_path)
+{
+    return rename(path, new_path) == 0;
+}
+
+bool host_is_separator(char character)
+{
+    return character == '/';
+}
+
+bool host_is_absolute(const char *path)
+{
+    return path[0] == '/';
+}
+#endif
