@@ -148,6 +148,21 @@ static void move_to(struct engine *engine, uint32_t address)
     output->reserved_count = output->emitted_count;
 }
 
+/* A test starts before the start-up has run, with the saved files loaded: so a piece is one. */
+static void save_for_tests(struct engine *engine, const uint8_t *memory, uint32_t start,
+                           uint32_t end)
+{
+    struct program *program = engine->program;
+    *VECTOR_ADD(program->files) = (struct program_file){
+        .name = arena_printf(&program->arena, "!At%04X", start),
+        .bytes = memory + start,
+        .length = end - start,
+        .load = start,
+        .exec = start,
+        .is_saved = true,
+    };
+}
+
 /* Lines overlap where the listing assembled twice at one place, and the later bytes stand. */
 static void emit_bytes(struct engine *engine, const struct program *listing)
 {
@@ -166,6 +181,9 @@ static void emit_bytes(struct engine *engine, const struct program *listing)
         if (end > start) {
             move_to(engine, start);
             output_emit_slowly(engine, listing->memory + start, 0, end - start);
+            if (engine->options->wants_tests) {
+                save_for_tests(engine, listing->memory, start, end);
+            }
         }
         start = end;
     }
@@ -224,5 +242,6 @@ bool basic_listing_include(struct engine *engine, const struct string *name, pla
     VECTOR_EACH (each, listing->files) {
         *VECTOR_ADD(engine->program->files) = *each;
     }
+    engine->statement = NULL; /* so the bytes are not taken for the INCLUDE's own */
     return true;
 }

@@ -77,6 +77,10 @@ static void list_line(struct entries *entries, const struct source *source, uint
         while (next_place(entries, end) == place) {
             entries->next++;
         }
+        bool is_label = entries->all.items[first].row.length == 0;
+        if (is_label && next_place(entries, end) < end) {
+            continue; /* it shares the next statement's row */
+        }
         for (size_t i = first; i < entries->next; i++) {
             struct listing_row row = entries->all.items[i].row;
             struct instruction instruction;
