@@ -6,6 +6,7 @@
 #include "asm/files.h"
 #include "asm/handlers.h"
 #include "asm/report.h"
+#include "base/file.h"
 #include "lexer/literals.h"
 
 #include <inttypes.h>
@@ -183,10 +184,16 @@ void run_expect_screen(struct engine *engine, const struct statement *statement)
 {
     const struct expr *written = statement->arguments[0];
     struct value name = evaluate(engine, written);
-    if (value_is_string(engine, name, written->place)) {
-        add_expectation(engine, (struct expectation){.picture_path = file_locate(
-                                                         engine, name.string, written->place)});
+    if (!value_is_string(engine, name, written->place)) {
+        return;
     }
+    /* --update must never replace a file of another kind. */
+    if (!path_has_suffix(name.string->bytes, ".png")) {
+        report_error(engine, written->place, "the picture's name must end in .png");
+        return;
+    }
+    const char *path = file_locate(engine, name.string, written->place);
+    add_expectation(engine, (struct expectation){.picture_path = path});
 }
 
 static bool ask(struct engine *engine, const struct expr *expr, enum state_query query,

@@ -203,6 +203,7 @@ static int test_source(struct job *job, const char *path)
     }
     VECTOR_EACH (input, assembly.inputs) {
         outputs_protect(&job->common.outputs, *input);
+        outputs_protect(&job->gallery.outputs, *input);
     }
     fflush(stdout);
     return assembly_finish(&assembly, status);

@@ -63,6 +63,7 @@ static const struct {
     {"TEST \"t\"\nEXPECT nothing\nENDTEST\n", "nothing"},
     {"TEST \"t\"\nEXPECT ELAPSED(DPEEK(0))\nENDTEST\n", "ELAPSED needs a label"},
     {"TEST \"t\"\n.mine\nENDTEST\nJMP mine\n", "mine"},
+    {"TEST \"t\"\nEXPECTSCREEN \"t.6502\"\nENDTEST\n", "must end in .png"},
     {"ORG &900\nSKIP &7700\nTEST \"t\"\nENDTEST\n", "no room"},
 };
 
@@ -111,17 +112,17 @@ static const char *const layouts[] = {
     /* The tests come first, and the program lies where they would go. */
     PASSING("\"t\"") "ORG &900\n.double ASL A : RTS\n",
     /* A buffer that only a constant reserves. */
-    "buffer = &900\nORG &2000\n.double ASL A : LDY #99\n.l STA (&70),Y : DEY : BPL l : RTS\n"
-    "TEST \"t\"\nLDA #LO(buffer) : STA &70 : LDA #HI(buffer) : STA &71\n"
-    "LDA #1 : JSR double\nEXPECT PEEK(buffer) == 2\nENDTEST\n",
+    ("buffer = &900\nORG &2000\n.double ASL A : LDY #99\n.l STA (&70),Y : DEY : BPL l : RTS\n"
+     "TEST \"t\"\nLDA #LO(buffer) : STA &70 : LDA #HI(buffer) : STA &71\n"
+     "LDA #1 : JSR double\nEXPECT PEEK(buffer) == 2\nENDTEST\n"),
     /* The routine is in a file that the loader would load. */
     PROGRAM
     "SAVE \"MAIN\", start, P%\nORG &1900\nRTS\nSAVE \"LOADER\", &1900, P%\n" PASSING("\"t\""),
     /* The disk starts with BASIC. */
     PROGRAM "SAVE \"MAIN\", start, P%\nPUTTEXT \"boot.txt\", \"!BOOT\", 0\n" PASSING("\"t\""),
     /* A test too long for the first gap. */
-    "ORG &B00\n.double ASL A : RTS\n"
-    "TEST \"t\"\nFOR n, 1, 600 : NOP : NEXT\nLDA #2 : JSR double\nEXPECT REG(A) == 4\nENDTEST\n",
+    ("ORG &B00\n.double ASL A : RTS\n"
+     "TEST \"t\"\nFOR n, 1, 600 : NOP : NEXT\nLDA #2 : JSR double\nEXPECT REG(A) == 4\nENDTEST\n"),
 };
 
 START_TEST(the_program_is_loaded_and_the_test_stands_clear_of_it)
@@ -265,6 +266,11 @@ START_TEST(no_output_replaces_a_source)
     test_write_text("t.6502", PROGRAM PASSING("\"t\""));
 
     ASSERT_HAS(TWIN8(1, "test", "t.6502", "--junit", "t.6502").err, "also an input");
+
+    test_write_text("art.png", "artwork");
+    test_write_text("u.6502", PROGRAM "INCBIN \"art.png\"\n"
+                                      "TEST \"t\"\nEXPECTSCREEN \"art.png\"\nENDTEST\n");
+    ASSERT_HAS(TWIN8(1, "test", "u.6502", "--update").err, "also an input");
 }
 END_TEST
 

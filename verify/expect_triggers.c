@@ -14,12 +14,17 @@ static struct trigger_link *link_at(const struct triggers *triggers, uint32_t nu
 static void add_link(struct triggers *triggers, struct trigger trigger, uint16_t breakpoint)
 {
     *VECTOR_ADD(triggers->links) = (struct trigger_link){trigger, breakpoint, 0};
-    uint32_t *slot = &triggers->first_links[breakpoint];
+    /* A loop can put thousands at one address, so the search starts from the last if it may. */
+    uint32_t last = triggers->last_added[breakpoint];
+    bool follows_last = last && link_at(triggers, last)->trigger.purpose <= trigger.purpose;
+    uint32_t *slot =
+        follows_last ? &link_at(triggers, last)->next : &triggers->first_links[breakpoint];
     while (*slot && link_at(triggers, *slot)->trigger.purpose <= trigger.purpose) {
         slot = &link_at(triggers, *slot)->next;
     }
     VECTOR_LAST(triggers->links)->next = *slot;
     *slot = triggers->links.count;
+    triggers->last_added[breakpoint] = *slot;
     triggers->breakpoints[breakpoint] = true;
 }
 
@@ -36,17 +41,25 @@ void triggers_add(struct triggers *triggers, struct trigger trigger)
     }
 }
 
-void triggers_truncate(struct triggers *triggers, size_t count)
+static void unlink_after(struct triggers *triggers, uint16_t breakpoint, size_t count)
 {
-    for (; triggers->links.count > count; triggers->links.count--) {
-        const struct trigger_link *link = VECTOR_LAST(triggers->links);
-        uint32_t *slot = &triggers->first_links[link->breakpoint];
-        while (*slot != triggers->links.count) {
+    for (uint32_t *slot = &triggers->first_links[breakpoint]; *slot;) {
+        if (*slot > count) {
+            *slot = link_at(triggers, *slot)->next;
+        } else {
             slot = &link_at(triggers, *slot)->next;
         }
-        *slot = link->next;
-        triggers->breakpoints[link->breakpoint] = triggers->first_links[link->breakpoint] != 0;
     }
+    triggers->last_added[breakpoint] = 0;
+    triggers->breakpoints[breakpoint] = triggers->first_links[breakpoint] != 0;
+}
+
+void triggers_truncate(struct triggers *triggers, size_t count)
+{
+    for (size_t i = count; i < triggers->links.count; i++) {
+        unlink_after(triggers, triggers->links.items[i].breakpoint, count);
+    }
+    triggers->links.count = count;
 }
 
 static bool is_overlaid(struct triggers *triggers, uint16_t address)

@@ -36,6 +36,7 @@ struct triggers {
 
     VECTOR(struct trigger_link) links;
     uint32_t first_links[TRIGGER_ADDRESS_COUNT];
+    uint32_t last_added[TRIGGER_ADDRESS_COUNT];
     uint8_t breakpoints[TRIGGER_ADDRESS_COUNT];
     uint8_t *instruction_counts; /* by address, up to 2; made when it is first needed */
 };

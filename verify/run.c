@@ -72,12 +72,10 @@ static void begin_phase(struct run *run, enum run_phase phase)
     run->arrivals = 0;
     if (awaited(run)->name || run->checker) {
         machine->breakpoints = memory_alloc(ADDRESS_COUNT);
-    }
-    if (run->checker) {
-        memcpy(machine->breakpoints, checker_breakpoints(run->checker), ADDRESS_COUNT);
-    }
-    if (awaited(run)->name) {
-        machine->breakpoints[awaited(run)->address] = true;
+        if (run->checker) {
+            memcpy(machine->breakpoints, checker_breakpoints(run->checker), ADDRESS_COUNT);
+        }
+        machine->breakpoints[awaited(run)->address] |= awaited(run)->name != NULL;
     }
     /* A profile follows calls from entry, to know who is running when the count starts. */
     bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
