@@ -244,13 +244,13 @@ static bool place_file(struct disasm *disasm)
     request->exec = file->has_exec ? file->exec : request->load;
     request->has_exec = is_sam && file->type ? is_program(disasm, file) : true;
     request->origin = disasm->origin == NO_ORIGIN ? request->load : (uint32_t)disasm->origin;
-    if (!disassembly_fits(request) && (is_sam || disasm->origin == NO_ORIGIN)) {
-        /* The catalogue's address means nothing, as for data that a program reads by itself. */
-        request->origin = 0;
-        request->load = is_sam ? MGT_PAGE_SIZE : request->load;
-        request->has_exec &= !is_sam;
-    } else if (disasm->origin == NO_ORIGIN) {
-        request->origin = disassembly_guess_origin(request);
+    /* A catalogue's address may mean nothing, as for data that a program reads by itself. */
+    if (is_sam && !disassembly_fits(request)) {
+        request->load = MGT_PAGE_SIZE;
+        request->has_exec = false;
+    }
+    if (disasm->origin == NO_ORIGIN) {
+        request->origin = disassembly_fits(request) ? disassembly_guess_origin(request) : 0;
     }
     return disassembly_fits(request) ||
            diag_error(&disasm->diagnostics, NO_PLACE,
