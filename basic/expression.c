@@ -178,8 +178,8 @@ static enum relation relate(struct basic *basic, struct value left, struct value
     double difference;
     if (left.type == TYPE_STRING) {
         size_t length = basic_to_string(basic, right).length;
-        difference = memcmp(left.text, right.text, left.length < length ? left.length : length);
-        difference = difference != 0 ? difference : left.length - right.length;
+        int order = memcmp(left.text, right.text, left.length < length ? left.length : length);
+        difference = order != 0 ? order : left.length - right.length;
     } else {
         difference = basic_to_real(basic, left).real - basic_to_real(basic, right).real;
     }

@@ -173,7 +173,8 @@ struct variable basic_find_variable(struct basic *basic)
 struct variable_symbol *basic_symbol(struct basic *basic, struct variable variable,
                                      const uint8_t *name)
 {
-    if (variable.is_indirect || variable.kind == KIND_STRING || variable.address >= RAM_SIZE) {
+    bool is_number = variable.kind == KIND_INTEGER || variable.kind == KIND_REAL;
+    if (variable.is_indirect || !is_number || variable.address >= RAM_SIZE) {
         return NULL;
     }
     struct cell *cell = &basic->cells[variable.address];
