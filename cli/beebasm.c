@@ -207,7 +207,7 @@ static bool write_disk(struct beebasm *job)
     is_made = is_made && bbc_disk_build_as_beebasm(&assembly->program, &job->disk, &image,
                                                    &assembly->diagnostics);
     if (is_made) {
-        disk_image_encode(&image, false, outputs_add(&assembly->outputs, job->disk_path));
+        disk_image_encode(&image, DISK_PLAIN, outputs_add(&assembly->outputs, job->disk_path));
     }
     job->disk.template_file = NULL;
     disk_image_free(&image);

@@ -210,7 +210,8 @@ static int run_action(struct disk_request *request, const struct action *action)
         const struct disk_image *image = &request->volume.image;
         bool gzip =
             action->reads_image ? image->was_gzipped : path_has_suffix(request->image_path, ".gz");
-        disk_image_encode(image, gzip, outputs_add(&request->outputs, request->image_path));
+        disk_image_encode(image, gzip ? DISK_GZIP : DISK_PLAIN,
+                          outputs_add(&request->outputs, request->image_path));
     }
     if (fflush(stdout) != 0 || ferror(stdout)) {
         ok = diag_error(&request->diagnostics, NO_PLACE, "cannot write standard output: %s",

@@ -4,6 +4,7 @@
 #include "cli/disk_actions.h"
 #include "disk/inf.h"
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -158,6 +159,17 @@ static bool print_file(struct disk_request *request)
     return ok;
 }
 
+static bool make_folder(struct disk_request *request, const char *path)
+{
+    if (strcmp(path, "-") == 0) {
+        return diag_error(&request->diagnostics, NO_PLACE,
+                          "standard output can take only one file, which must be named");
+    }
+    return mkdir(path, 0777) == 0 ||
+           diag_error(&request->diagnostics, NO_PLACE, "cannot make the folder '%s': %s", path,
+                      strerror(errno));
+}
+
 bool disk_get(struct disk_request *request)
 {
     const char *output = request->output ? request->output : ".";
@@ -165,11 +177,11 @@ bool disk_get(struct disk_request *request)
     if (is_single && strcmp(output, "-") == 0) {
         return print_file(request);
     }
-    struct extraction extraction = {request, .folder = is_folder(output) ? output : NULL};
-    if (!extraction.folder && !is_single) {
-        return diag_error(&request->diagnostics, NO_PLACE,
-                          "there is no folder '%s' to copy the files into", output);
+    bool wants_folder = !is_single || !*path_base_name(output);
+    if (wants_folder && !is_folder(output) && !make_folder(request, output)) {
+        return false;
     }
+    struct extraction extraction = {request, .folder = is_folder(output) ? output : NULL};
     outputs_protect(&request->outputs, request->image_path);
     bool ok = request->operand_count ? extract_named(&extraction) : extract_all(&extraction);
     free(extraction.names.items);

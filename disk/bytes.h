@@ -15,4 +15,10 @@ static inline void set_word_at(uint8_t *bytes, uint32_t word)
     bytes[1] = word >> 8 & 0xFF;
 }
 
+static inline void set_long_at(uint8_t *bytes, uint32_t value)
+{
+    set_word_at(bytes, value);
+    set_word_at(bytes + 2, value >> 16);
+}
+
 #endif

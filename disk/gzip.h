@@ -11,10 +11,13 @@ bool gzip_is_packed(const uint8_t *bytes, size_t length);
 /* Appends the contents, stopping after `limit` bytes. False if the data is damaged. */
 bool gzip_unpack(const uint8_t *bytes, size_t length, size_t limit, struct buffer *contents);
 
+/* Appends a gzip file of the bytes. */
+void gzip_pack(const uint8_t *bytes, size_t length, struct buffer *file);
+
 /*
- * Appends a gzip file of the bytes followed by `padding` zeros. Only empty sectors are compressed:
- * they are most of a new disk, and zlib takes longer over them than the assembler does in all.
+ * The same, but compressing only empty tracks, for zlib takes longer over a whole disk than the
+ * assembler does in all. The bytes from `used` on must be zeros.
  */
-void gzip_pack_sparse(const uint8_t *bytes, size_t length, size_t padding, struct buffer *file);
+void gzip_pack_sparse(const uint8_t *bytes, size_t length, size_t used, struct buffer *file);
 
 #endif

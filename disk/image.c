@@ -42,16 +42,19 @@ static size_t file_length(const struct disk_image *image)
     return image->file_length > image->used ? image->file_length : image->used;
 }
 
-void disk_image_encode(const struct disk_image *image, bool gzip, struct buffer *file)
+void disk_image_encode(const struct disk_image *image, enum disk_packing packing,
+                       struct buffer *file)
 {
-    size_t padding = file_length(image) - image->used;
-    if (gzip) {
-        gzip_pack_sparse(image->bytes, image->used, padding, file);
-        return;
+    size_t length = file_length(image);
+    if (packing == DISK_GZIP) {
+        gzip_pack(image->bytes, length, file);
+    } else if (packing == DISK_QUICK_GZIP) {
+        gzip_pack_sparse(image->bytes, length, image->used, file);
+    } else {
+        buffer_reserve(file, length);
+        buffer_add(file, image->bytes, image->used);
+        buffer_add_repeated(file, 0, length - image->used);
     }
-    buffer_reserve(file, image->used + padding);
-    buffer_add(file, image->bytes, image->used);
-    buffer_add_repeated(file, 0, padding);
 }
 
 /* The sector's position in `bytes`, counted in sectors; -1 if there is none. */

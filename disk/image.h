@@ -54,8 +54,15 @@ bool disk_image_decode(struct disk_image *image, const char *name, const uint8_t
 bool disk_image_decode_as(struct disk_image *image, enum disk_format format, const char *name,
                           const uint8_t *bytes, size_t length, struct diagnostics *diagnostics);
 
-/* Appends the image file: a plain dump of the sectors, in a gzip wrapper if asked. */
-void disk_image_encode(const struct disk_image *image, bool gzip, struct buffer *file);
+enum disk_packing {
+    DISK_PLAIN,
+    DISK_GZIP,
+    DISK_QUICK_GZIP, /* compresses only empty tracks */
+};
+
+/* Appends the image file: a dump of the sectors. */
+void disk_image_encode(const struct disk_image *image, enum disk_packing packing,
+                       struct buffer *file);
 
 /* Each gives `sector_size` bytes, or NULL if the disk has no such sector. */
 const uint8_t *disk_image_sector(const struct disk_image *image, int side, int track, int sector);

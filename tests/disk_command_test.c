@@ -177,7 +177,6 @@ START_TEST(sam_entries_keep_their_types_through_the_host)
     ck_assert_mem_eq(entries + 512 + 221, "\0\x60\x80\0\xBC\x80\0\xBC\x82", 9);
     ck_assert_mem_eq(entries + 512 + 236, "\0\xD5\x9C\0\xBC\2\0\x0A\0", 9);
 
-    mkdir("out", 0777);
     DISK(0, "get", "a.dsk", "-o", "out");
     DISK(0, "new", "b.dsk");
     DISK(0, "put", "b.dsk", "out/code", "out/picture", "out/my _go_");

@@ -42,7 +42,7 @@ static void assert_refused(const char *name, const void *bytes, size_t length, c
 static void assert_encodes_as(struct disk_image *image, const void *bytes, size_t length)
 {
     struct buffer file = {0};
-    disk_image_encode(image, false, &file);
+    disk_image_encode(image, DISK_PLAIN, &file);
     ck_assert_uint_eq(file.length, length);
     ck_assert(memcmp(file.bytes, bytes, length) == 0);
     buffer_free(&file);
@@ -91,12 +91,12 @@ START_TEST(zlib_reads_our_gzip)
 {
     static const size_t file_lengths[] = {0, 1, 600, 70000, 795591};
     struct disk_image image;
-    struct mgt_file file = {"f", MGT_CODE, .length = file_lengths[_i]};
+    struct mgt_file file = {"f", MGT_CODE, .length = file_lengths[_i / 2]};
     struct buffer packed = {0};
     disk_image_create(&image, DISK_MGT);
     ck_assert_int_eq(mgt_add_file(&image, &file, noise(file.length)), DISK_OK);
-    disk_image_encode(&image, true, &packed);
-    ck_assert_uint_lt(packed.length, file.length + file.length / 20 + 7000);
+    disk_image_encode(&image, _i % 2 ? DISK_GZIP : DISK_QUICK_GZIP, &packed);
+    ck_assert_uint_lt(packed.length, file.length + file.length / 20 + 20000);
     test_write("a.gz", packed.bytes, packed.length);
     buffer_free(&packed);
 
@@ -106,6 +106,22 @@ START_TEST(zlib_reads_our_gzip)
     ck_assert(!gzdirect(stream));
     ck_assert_int_eq(gzclose(stream), Z_OK);
     assert_encodes_as(&image, bytes, MGT_SIZE);
+}
+END_TEST
+
+START_TEST(a_full_gzipped_image_stays_small)
+{
+    uint8_t *bytes = test_alloc(MGT_SIZE);
+    for (size_t i = 0; i < MGT_SIZE; i++) {
+        bytes[i] = i % 251;
+    }
+    struct test_file before = packed_by_zlib(bytes, MGT_SIZE);
+    struct disk_image image = decode("a.mgt", before.bytes, before.length);
+    struct buffer after = {0};
+    disk_image_encode(&image, DISK_GZIP, &after);
+    ck_assert_uint_lt(after.length, before.length + 32);
+    buffer_free(&after);
+    disk_image_free(&image);
 }
 END_TEST
 
@@ -120,6 +136,21 @@ START_TEST(gzip_is_read_unless_damaged_or_huge)
 
     packed = packed_by_zlib(test_alloc(5 << 20), 5 << 20);
     assert_refused("a.dsk", packed.bytes, packed.length, "larger than a floppy");
+}
+END_TEST
+
+START_TEST(a_gzip_file_of_two_members_is_read_whole)
+{
+    enum { HALF = 1024 };
+    const uint8_t *bytes = noise(2 * HALF);
+    struct buffer file = {0};
+    for (int half = 0; half < 2; half++) {
+        struct test_file member = packed_by_zlib(bytes + half * HALF, HALF);
+        buffer_add(&file, member.bytes, member.length);
+    }
+    struct disk_image image = decode("a.ssd", file.bytes, file.length);
+    buffer_free(&file);
+    assert_encodes_as(&image, bytes, 2 * HALF);
 }
 END_TEST
 
@@ -388,9 +419,11 @@ END_TEST
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, short_and_over_long_images_keep_every_byte, 0, 5);
-    tcase_add_loop_test(tests, zlib_reads_our_gzip, 0, 5);
+    tcase_add_loop_test(tests, zlib_reads_our_gzip, 0, 10);
+    tcase_add_test(tests, a_full_gzipped_image_stays_small);
     tcase_add_test(tests, sides_are_interleaved_by_track);
     tcase_add_test(tests, gzip_is_read_unless_damaged_or_huge);
+    tcase_add_test(tests, a_gzip_file_of_two_members_is_read_whole);
     tcase_add_test(tests, what_is_no_image_is_refused);
     tcase_add_test(tests, sad_holds_one_side_after_the_other);
     tcase_add_test(tests, edsk_sectors_are_found_by_number);
