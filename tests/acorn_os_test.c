@@ -58,6 +58,37 @@ START_TEST(the_vsync_event_comes_when_the_real_one_does)
 }
 END_TEST
 
+/* A 20K screen that starts at &6000, set up without the OS. */
+static const char scrolled_screen[] = "SEI : LDA #&F4 : STA &FE20 : LDX #13\n"
+                                      ".crtc STX &FE00 : LDA table,X : STA &FE01 : DEX : BPL crtc\n"
+                                      "LDA #&F0 : STA &FE21 : LDA #7 : STA &FE21\n"
+                                      "LDA #&FF : STA &3000\n"
+                                      ".wait JMP wait\n"
+                                      ".table EQUB 127,80,98,&28,38,0,32,35,0,7,32,8,&0C,0";
+
+START_TEST(the_screen_wraps_by_20k_at_entry)
+{
+    static const char set_wrap[] = "LDA #4 : STA &FE40 : LDA #13 : STA &FE40\n";
+    for (int is_set = 0; is_set < 2; is_set++) {
+        write_program(test_printf("%s%s", is_set ? set_wrap : "", scrolled_screen));
+        TWIN8(0, "run", "p.6502", "--machine", machines[_i], "--frames", "5", "--png",
+              is_set ? "set.png" : "left.png");
+    }
+    ck_assert_str_eq(test_read_hex("left.png"), test_read_hex("set.png"));
+}
+END_TEST
+
+START_TEST(a_text_window_that_leaves_out_the_cursor_sends_the_graphics_cursor_home)
+{
+    write_program("LDX #0\n"
+                  ".next LDA codes,X : JSR &FFEE : INX : CPX #end - codes : BNE next : RTS\n"
+                  ".codes EQUB 22,4, 5, 28,5,20,10,5");
+    TWIN8(0, "run", "p.6502", "--dump", "0x324:4:pixel");
+
+    ck_assert_str_eq(test_read_hex("pixel"), "0000ff00");
+}
+END_TEST
+
 START_TEST(printed_text_goes_to_standard_output_without_its_control_codes)
 {
     write_program("LDX #0\n"
@@ -168,7 +199,9 @@ static const struct {
     {PRINTS("@"), "@", DFS_BOOT_RUN, 0},
     {"*BASIC\r*RUN A\r*b\r\n*/A\r", "[][", DFS_BOOT_EXEC, 0},
     {"REM\r\rMODE 4\rVDU 64,91;\r*| note\r*FX 4,1\r*B\r", "@[]", DFS_BOOT_EXEC, 0},
-    {"*BASIC\rCHAIN \"A\"\r", "needs BASIC, to obey CHAIN \"A\"; give the real ROMs with --rom",
+    {"*BASIC\rCHAIN \"A\"\r",
+     "needs BASIC, to obey CHAIN \"A\"; give the real ROMs with --rom, or start a file of machine "
+     "code with --boot NAME",
      DFS_BOOT_EXEC, 1},
     {"*RUN C\r", "does not boot: *RUN C gives \"Bad command\"", DFS_BOOT_EXEC, 1},
     {PRINTS("@"), "its !BOOT runs no program", DFS_BOOT_LOAD, 1},
@@ -197,6 +230,8 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_master_answers_as_mos_3_20_does, 0, COUNT_OF(probes));
     tcase_add_loop_test(tests, the_vsync_event_comes_when_the_real_one_does, 0, 2);
+    tcase_add_loop_test(tests, the_screen_wraps_by_20k_at_entry, 0, 2);
+    tcase_add_test(tests, a_text_window_that_leaves_out_the_cursor_sends_the_graphics_cursor_home);
     tcase_add_loop_test(tests, printed_text_goes_to_standard_output_without_its_control_codes, 0,
                         COUNT_OF(machines));
     tcase_add_loop_test(tests, keys_are_typed_into_the_buffer_with_shift_and_caps_lock, 0,

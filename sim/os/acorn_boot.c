@@ -12,6 +12,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char ways_round_basic[] =
+    "give the real ROMs with --rom, or start a file of machine code with --boot NAME";
+
 /* The variables that do not start as zero. */
 static const struct initial_value {
     uint16_t variable;
@@ -124,9 +127,11 @@ void boot_reset(struct os_call *call)
     }
     const char *disk_name = call->host->disk_name;
     if (!dfs_find(&catalogue, "!BOOT")) {
-        os_fault(call, "%s does not boot: it has no !BOOT file", disk_name);
+        os_fault(call, "%s does not boot: it has no !BOOT file; --boot NAME starts a program",
+                 disk_name);
     } else if (catalogue.boot_option == DFS_BOOT_NONE) {
-        os_fault(call, "%s does not boot: its boot option is 0", disk_name);
+        os_fault(call, "%s does not boot: its boot option is 0; --boot NAME starts a program",
+                 disk_name);
     } else {
         call->os->has_booted = true;
         give_command(call, commands[catalogue.boot_option]);
@@ -201,15 +206,14 @@ void boot_next_command(struct os_call *call)
             return;
         }
         if (!obey_statement(call, line)) {
-            os_fault(call, "%s needs BASIC, to obey %.40s; give the real ROMs with --rom",
-                     call->host->disk_name, line);
+            os_fault(call, "%s needs BASIC, to obey %.40s; %s", call->host->disk_name, line,
+                     ways_round_basic);
             return;
         }
     }
     if (!call->os->has_entered) {
-        os_fault(call,
-                 "%s needs BASIC, as its !BOOT runs no program; give the real ROMs with --rom",
-                 call->host->disk_name);
+        os_fault(call, "%s needs BASIC, as its !BOOT runs no program; %s", call->host->disk_name,
+                 ways_round_basic);
     } else if (!call->has_failed) {
         call->outcome = ACORN_OS_RETURNED;
     }

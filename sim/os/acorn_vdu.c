@@ -292,7 +292,7 @@ static void set_text_window(struct os_call *call, const uint8_t edges[4])
     int column = call->ram[VAR_TEXT_X];
     int row = call->ram[VAR_TEXT_Y];
     if (column < edges[LEFT] || column > edges[RIGHT] || row < edges[TOP] || row > edges[BOTTOM]) {
-        move_cursor(call, edges[LEFT], edges[TOP]);
+        move_to_cell(call, 0, 0);
     }
 }
 
