@@ -71,8 +71,8 @@ struct z80 {
     bool is_halted; /* PC is past the HALT */
 };
 
-/* Inlining a sanitizer's checks into every opcode as well would take many minutes to compile. */
-#if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__)
+/* The core is quick only as one huge function. sim/sam.am says when that is not worth compiling. */
+#if defined(__OPTIMIZE__) && !defined(Z80_OUT_OF_LINE)
 #define Z80_INLINE static inline __attribute__((always_inline))
 #else
 #define Z80_INLINE static inline
