@@ -45,6 +45,11 @@ static bool read_input(struct job *job, const char *path, struct buffer *content
     return file_read(path, contents, job->diagnostics, NO_PLACE);
 }
 
+static bool is_image(const struct job *job)
+{
+    return disk_format_from_name(job->options.input) != DISK_NONE;
+}
+
 static int load_source(struct job *job)
 {
     if (job->options.symbols) {
@@ -115,6 +120,7 @@ static bool switch_on(struct job *job)
         .disk_name = job->options.input,
         .roms = job->roms.items,
         .rom_count = job->roms.count,
+        .is_from_source = !is_image(job),
     };
     if (!run_start(&job->run, &job->config, &job->assembly.program, job->diagnostics)) {
         return false;
@@ -299,8 +305,7 @@ static bool write_results(struct job *job)
 
 static int perform(struct job *job)
 {
-    bool is_image = disk_format_from_name(job->options.input) != DISK_NONE;
-    int status = is_image ? load_image(job) : load_source(job);
+    int status = is_image(job) ? load_image(job) : load_source(job);
     if (status != EXIT_OK) {
         return status;
     }

@@ -154,7 +154,12 @@ static bool drop_boot_file(struct assembly *assembly)
 static bool boot_and_test(struct job *job, struct assembly *assembly, const char *path)
 {
     struct disk_image disk = {0};
-    struct machine_config config = {.target = assembly->target, .disk = &disk, .disk_name = path};
+    struct machine_config config = {
+        .target = assembly->target,
+        .disk = &disk,
+        .disk_name = path,
+        .is_from_source = true,
+    };
     bool has_booted = assembly_make_disk(assembly, &disk) &&
                       tester_start(&job->tester, &config, &assembly->program, &job->gallery,
                                    &assembly->diagnostics);

@@ -29,6 +29,7 @@ struct machine_config {
     const char *disk_name;          /* for messages */
     const struct machine_rom *roms; /* none: the stand-ins are used */
     size_t rom_count;
+    bool is_from_source; /* the disk is only a way in, so a stand-in may supply what it lacks */
 };
 
 enum machine_stop {
@@ -118,7 +119,9 @@ struct machine {
     uint16_t pc;
     bool has_entered;
     char fault[200];
-    uint16_t fault_pc; /* the program's instruction that is to blame */
+    uint16_t fault_pc;   /* the program's instruction that is to blame */
+    const char *warning; /* NULL, or the first thing that worked only thanks to `is_from_source` */
+    uint16_t warning_pc;
 
     struct machine_observer observer;
     uint8_t *breakpoints; /* NULL, or 65536 flags by address. They count from entry on */

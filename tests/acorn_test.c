@@ -299,7 +299,7 @@ START_TEST(a_run_does_not_depend_on_how_it_is_made)
     struct test_file file = test_read("a.ssd");
     struct disk_image disk = {0};
     ck_assert(disk_image_decode(&disk, "a.ssd", file.bytes, file.length, &(struct diagnostics){0}));
-    struct machine_config config = {target_from_name(name), &disk, "a.ssd", NULL, 0};
+    struct machine_config config = {target_from_name(name), &disk, .disk_name = "a.ssd"};
 
     struct outcome plain = run_one_way(&config, PLAINLY);
     ck_assert_uint_ne(plain.picture_sum, 0);

@@ -2,6 +2,8 @@
 #include "base/memory.h"
 #include "tests/support.h"
 
+#include <string.h>
+
 static void write_program(const char *code)
 {
     test_write_text("a.z80s", test_printf("  org &6000\n  dump 0,&2000\n  autoexec\n"
@@ -78,6 +80,40 @@ START_TEST(calls_give_what_the_real_rom_gives)
 }
 END_TEST
 
+static const char read_a_sector[] =
+    "  ld a,1\n  ld de,&0401\n  ld hl,result\n  rst 8\n  db 160\n  ret";
+
+START_TEST(a_source_is_lent_a_dos_with_a_warning)
+{
+    write_program(read_a_sector);
+    const char *message = TWIN8(0, "run", "a.z80s").err;
+    ASSERT_HAS(message, "a.z80s:8:");
+    ASSERT_HAS(message, "warning: this calls the DOS");
+}
+END_TEST
+
+START_TEST(a_disk_with_only_our_loader_has_no_dos)
+{
+    write_program(read_a_sector);
+    TWIN8(0, "build", "a.z80s");
+    ASSERT_HAS(TWIN8(1, "run", "a.dsk").err, "needs a DOS, and a.dsk boots none");
+
+    write_program("  ret");
+    TWIN8(0, "build", "a.z80s");
+    TWIN8(0, "run", "a.dsk", "--dump", "0x5bc2:1:dosflg");
+    ck_assert_str_eq(test_read_hex("dosflg"), "00");
+}
+END_TEST
+
+START_TEST(a_disk_with_no_boot_sector_gets_a_dos_as_in_simcoupe)
+{
+    write_program(read_a_sector);
+    TWIN8(0, "pyz80", "-o", "a.dsk", "a.z80s");
+    ck_assert_ptr_null(strstr(TWIN8(0, "run", "a.dsk", "--dump", "0x7000:1:type").err, "warning"));
+    ck_assert_str_eq(test_read_hex("type"), "13");
+}
+END_TEST
+
 START_TEST(printed_text_goes_to_standard_output)
 {
     write_program("  ld de,text\n  ld bc,9\n  call &13\n  ret\ntext: db 16,3,96\n  dm \"5 net\"\n"
@@ -124,6 +160,9 @@ END_TEST
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, calls_give_what_the_real_rom_gives, 0, COUNT_OF(programs));
+    tcase_add_test(tests, a_source_is_lent_a_dos_with_a_warning);
+    tcase_add_test(tests, a_disk_with_only_our_loader_has_no_dos);
+    tcase_add_test(tests, a_disk_with_no_boot_sector_gets_a_dos_as_in_simcoupe);
     tcase_add_test(tests, printed_text_goes_to_standard_output);
     tcase_add_test(tests, a_line_colour_starts_on_the_line_after_its_own);
     tcase_add_loop_test(tests, what_is_missing_stops_the_run_and_is_named, 0, COUNT_OF(failures));

@@ -257,6 +257,24 @@ START_TEST(a_key_reads_as_zero_in_its_own_row)
 }
 END_TEST
 
+START_TEST(a_copy_of_the_machine_has_its_external_ram)
+{
+    enum { STORE_A = 0x32, AT = 0x6000 };
+    static const uint8_t code[] = {OUT(HMPR, 0x80), OUT(129, 63), STORE_A, WORD(0xC000), STAY};
+    struct rig *rig = start(CODE(DI, JP(AT)));
+    struct machine *machine = rig->machine;
+    struct machine *copy = sam_create(&rig->config, &rig->diagnostics);
+    for (size_t i = 0; i < sizeof code; i++) {
+        machine->ops->poke(machine, AT + i, code[i]);
+    }
+    run_frames(machine, 1);
+    copy->ops->copy(copy, machine);
+    ck_assert_int_eq(copy->ops->peek(copy, 0xC000), 63);
+    copy->ops->destroy(copy);
+    close_rig(rig);
+}
+END_TEST
+
 START_TEST(return_and_reset_end_the_run)
 {
     struct rig *rig = _i ? start(CODE(RET)) : start(CODE(JP(0)));
@@ -301,6 +319,7 @@ START_TEST(a_dos_leads_on_to_the_auto_file)
     add_file(rig, "auto", MGT_CODE, CODE(STAY));
     ck_assert_int_eq(boot(rig)->pc, ORIGIN);
     ck_assert_int_eq(register_value(rig->machine, "SP"), 0x4EF6);
+    ck_assert_int_eq(register_value(rig->machine, "AF"), 0x023B);
     close_rig(rig);
 }
 END_TEST
@@ -384,6 +403,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_block_copy_is_one_step_and_its_waits_are_counted);
     tcase_add_test(tests, a_breakpoint_stops_each_arrival_in_ram_and_none_in_rom);
     tcase_add_loop_test(tests, a_key_reads_as_zero_in_its_own_row, 0, COUNT_OF(keys));
+    tcase_add_test(tests, a_copy_of_the_machine_has_its_external_ram);
     tcase_add_loop_test(tests, return_and_reset_end_the_run, 0, 2);
     tcase_add_test(tests, halt_with_interrupts_off_is_a_fault);
     tcase_add_test(tests, a_foreign_boot_sector_is_the_program);

@@ -98,6 +98,10 @@ bool report_check(struct run *run, struct diagnostics *diagnostics)
     if (run->phase == RUN_BOOTING) {
         return report_failed_boot(run, diagnostics);
     }
+    if (run->machine->warning) {
+        diag_warning(diagnostics, place_at(run, run->machine->warning_pc), "%s",
+                     run->machine->warning);
+    }
     if (run->end == RUN_FAULTED) {
         explain(run, place_at(run, run->machine->fault_pc), run->machine->fault, "", diagnostics);
         return false;

@@ -11,8 +11,8 @@ enum { NO_LINE_INTERRUPT = 0xFF, DRIVE_BYTE_TIME = 192 };
 /* Just past the frame interrupt, and in step with the ASIC, as an instruction leaves the CPU. */
 enum { ENTRY_TIME = SAM_INTERRUPT_TIME + 3 };
 
-/* Any count would be true of some boot. This one suits the pictures recorded from SimCoupe. */
-enum { ENTRY_FLASH_FRAMES = 4 };
+/* Flashing counts frames from power-on. SimCoupe takes this many to boot a one-sector file. */
+enum { BOOT_FRAMES = 174 };
 
 static void end_run(struct sam *sam, enum machine_stop ending)
 {
@@ -97,7 +97,7 @@ static void enter(struct sam *sam)
     sam->machine.has_entered = true;
     if (!sam->has_real_rom) {
         begin_frame(sam, ENTRY_TIME);
-        state->video.frames = ENTRY_FLASH_FRAMES;
+        state->video.frames = BOOT_FRAMES;
     }
 }
 
@@ -239,9 +239,10 @@ static void copy(struct machine *to_machine, const struct machine *from_machine)
     head.observer = to->machine.observer;
     head.breakpoints = to->machine.breakpoints;
     to->machine = head;
+    bool has_external = to->state.has_used_external_ram || from->state.has_used_external_ram;
+    memcpy(to->memory.ram, from->memory.ram, has_external ? sizeof to->memory.ram : SAM_RAM_SIZE);
     to->state = from->state;
     to->is_drawing = false;
-    memcpy(to->memory.ram, from->memory.ram, sizeof to->memory.ram);
     wd1772_copy(&to->drive, &from->drive);
     sam_map_memory(to);
 }
@@ -344,8 +345,7 @@ struct machine *sam_create(const struct machine_config *config, struct diagnosti
         .cycles_per_frame = SAM_FRAME_TIME,
     };
     sam->disk_name = config->disk_name ? config->disk_name : "the disk";
-    if (!sam_load_roms(sam, config, diagnostics) ||
-        !sam_plan_boot(sam, config->disk, diagnostics)) {
+    if (!sam_load_roms(sam, config, diagnostics) || !sam_plan_boot(sam, config, diagnostics)) {
         free(sam);
         return NULL;
     }

@@ -98,8 +98,10 @@ static bool refuse_auto_file(const struct sam *sam, const struct mgt_file *file,
                       file ? "its AUTO file is not machine code" : "it has no AUTO file");
 }
 
-bool sam_plan_boot(struct sam *sam, const struct disk_image *disk, struct diagnostics *diagnostics)
+bool sam_plan_boot(struct sam *sam, const struct machine_config *config,
+                   struct diagnostics *diagnostics)
 {
+    const struct disk_image *disk = config->disk;
     sam->boot.entry_offset = -1;
     if (!disk) {
         return true;
@@ -120,6 +122,11 @@ bool sam_plan_boot(struct sam *sam, const struct disk_image *disk, struct diagno
 
     /* A real DOS leans on the insides of the real ROM, so the stand-in takes its place too. */
     sam->boot.runs_boot_sector = kind != SAM_BOOT_NONE && !is_dos;
+    if (!sam->boot.runs_boot_sector) {
+        sam->boot.dos = SAM_DOS_PRESENT;
+    } else if (kind == SAM_BOOT_OUR_LOADER && config->is_from_source) {
+        sam->boot.dos = SAM_DOS_LENT;
+    }
     if (!boots_itself && has_auto_file && file.type == MGT_CODE && file.has_entry) {
         sam->boot.enters_auto_file = true;
         plan_entry(sam, sam_boot_entry(file.entry), file.entry);

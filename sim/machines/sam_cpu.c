@@ -71,6 +71,11 @@ Z80_INLINE void memory_cycle(struct z80_bus *bus, uint16_t address, unsigned len
     bus->clock += length;
 }
 
+Z80_INLINE struct z80_bus take_bus(struct sam *sam, bool is_observed)
+{
+    return (struct z80_bus){sam, sam->state.time + CLOCK_LEAD, is_observed};
+}
+
 /* For code outside this file, which reads the time from the machine's state. */
 Z80_INLINE void publish_time(const struct z80_bus *bus)
 {
@@ -226,16 +231,23 @@ static bool will_repeat(const struct sam *sam, const struct z80_copy *copy)
            !sam->map.alerts[copy->pc / SAM_PAGE_SIZE][copy->pc];
 }
 
-/* How many rounds stay in plain RAM, and clear of the instruction itself. */
+static bool is_internal_ram(const struct sam *sam, uint16_t address)
+{
+    return sam->map.ram_masks[address / SAM_PAGE_SIZE];
+}
+
+/* How many rounds stay in plain internal RAM, and clear of the instruction itself. */
 static unsigned plain_rounds(const struct sam *sam, const struct z80_copy *copy)
 {
-    int32_t code = sam_ram_offset(sam, copy->pc);
-    if (code < 0 || room_in_section(copy->pc, 1) == 1 || sam_ram_offset(sam, copy->source) < 0 ||
+    bool is_internal = is_internal_ram(sam, copy->pc) && is_internal_ram(sam, copy->source) &&
+                       is_internal_ram(sam, copy->destination);
+    if (!is_internal || room_in_section(copy->pc, 1) == 1 ||
         !sam->map.write[copy->destination / SAM_PAGE_SIZE] || !will_repeat(sam, copy)) {
         return 0;
     }
     unsigned room = smaller(room_in_section(copy->source, copy->step),
                             room_in_section(copy->destination, copy->step));
+    int32_t code = sam_ram_offset(sam, copy->pc);
     int32_t destination = sam_ram_offset(sam, copy->destination);
     for (int32_t byte = code; byte <= code + 1; byte++) {
         room = smaller(room, (byte - destination) * copy->step); /* huge if it lies behind */
@@ -264,7 +276,7 @@ static __attribute__((noinline)) unsigned copy_ahead_in_ram(struct sam *sam,
     static const struct round round = {4,
                                        {Z80_FETCH_TIME, Z80_FETCH_TIME, Z80_MEMORY_TIME,
                                         Z80_MEMORY_TIME + Z80_COPY_IDLE_TIME + Z80_REPEAT_TIME}};
-    struct z80_bus bus = {sam, sam->state.time + CLOCK_LEAD, sam->machine.observer.step != NULL};
+    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
     unsigned rounds = pass_rounds(&bus, &round, copy->pc, plain_rounds(sam, copy));
     if (rounds > 0) {
         move_bytes(&sam->map.write[copy->destination / SAM_PAGE_SIZE][copy->destination],
@@ -311,7 +323,7 @@ Z80_INLINE bool is_repeating(const struct sam *sam, uint16_t pc)
 
 Z80_INLINE void run_instructions(struct sam *sam, bool is_observed)
 {
-    struct z80_bus bus = {sam, sam->state.time + CLOCK_LEAD, is_observed};
+    struct z80_bus bus = take_bus(sam, is_observed);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     do {
         if (is_observed && !is_repeating(sam, core.pc)) {
@@ -338,7 +350,7 @@ static __attribute__((noinline)) void run_observed(struct sam *sam)
 static void run_halted(struct sam *sam)
 {
     static const struct round round = {1, {Z80_FETCH_TIME}};
-    struct z80_bus bus = {sam, sam->state.time + CLOCK_LEAD, sam->machine.observer.step != NULL};
+    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
     sam->state.cpu.refreshes += pass_rounds(&bus, &round, sam->state.cpu.pc, UINT32_MAX);
     publish_time(&bus);
 }
@@ -357,7 +369,7 @@ void sam_cpu_run(struct sam *sam, uint32_t time)
 
 void sam_cpu_interrupt(struct sam *sam)
 {
-    struct z80_bus bus = {sam, sam->state.time + CLOCK_LEAD, sam->machine.observer.step != NULL};
+    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     report_step(&core, true);
     z80_interrupt(&core);

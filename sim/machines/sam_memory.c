@@ -34,17 +34,16 @@ static uint8_t *section_base(struct sam *sam, int section, size_t start)
     return &sam->memory.whole[start - section * SAM_PAGE_SIZE];
 }
 
-static void map_ram(struct sam *sam, int section, int page)
+static void map_ram(struct sam *sam, int section, int32_t offset)
 {
     struct sam_map *map = &sam->map;
-    int32_t offset = (page & SAM_PAGE_MASK) * SAM_PAGE_SIZE;
     uint8_t *base = section_base(sam, section, offsetof(union sam_memory, ram) + offset);
     bool is_slow =
         is_protected(sam, section) || is_being_drawn(sam, offset) || sam->machine.observer.write;
     map->read[section] = base;
     map->write[section] = is_slow ? NULL : base;
     map->alerts[section] = ram_alerts(sam);
-    map->ram_masks[section] = UINT32_MAX;
+    map->ram_masks[section] = offset < SAM_RAM_SIZE ? UINT32_MAX : 0;
     map->ram_offsets[section] = offset;
 }
 
@@ -58,25 +57,41 @@ static void map_rom(struct sam *sam, int section, size_t start)
     map->ram_offsets[section] = -1;
 }
 
+static void map_page(struct sam *sam, int section, int page)
+{
+    map_ram(sam, section, (page & SAM_PAGE_MASK) * SAM_PAGE_SIZE);
+}
+
+static void map_external_page(struct sam *sam, int section)
+{
+    int page = sam->state.external_pages[section - SECTION_C];
+    if (page < SAM_EXTERNAL_PAGES) {
+        sam->state.has_used_external_ram = true;
+        map_ram(sam, section, SAM_RAM_SIZE + page * SAM_PAGE_SIZE);
+    } else {
+        map_rom(sam, section, offsetof(union sam_memory, open_bus));
+    }
+}
+
 void sam_map_memory(struct sam *sam)
 {
     uint8_t lmpr = sam->state.lmpr;
     uint8_t hmpr = sam->state.hmpr;
     if (lmpr & LMPR_RAM_0) {
-        map_ram(sam, SECTION_A, lmpr);
+        map_page(sam, SECTION_A, lmpr);
     } else {
         map_rom(sam, SECTION_A, offsetof(union sam_memory, rom_0));
     }
-    map_ram(sam, SECTION_B, lmpr + 1);
+    map_page(sam, SECTION_B, lmpr + 1);
     if (hmpr & HMPR_EXTERNAL) {
-        map_rom(sam, SECTION_C, offsetof(union sam_memory, open_bus));
-        map_rom(sam, SECTION_D, offsetof(union sam_memory, open_bus));
+        map_external_page(sam, SECTION_C);
+        map_external_page(sam, SECTION_D);
     } else if (lmpr & LMPR_ROM_1) {
-        map_ram(sam, SECTION_C, hmpr);
+        map_page(sam, SECTION_C, hmpr);
         map_rom(sam, SECTION_D, offsetof(union sam_memory, rom_1));
     } else {
-        map_ram(sam, SECTION_C, hmpr);
-        map_ram(sam, SECTION_D, hmpr + 1);
+        map_page(sam, SECTION_C, hmpr);
+        map_page(sam, SECTION_D, hmpr + 1);
     }
     sam->map.span_end = 0;
 }

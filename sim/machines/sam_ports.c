@@ -2,6 +2,8 @@
 
 /* By the low byte of the address. Some are one thing to write and another to read. */
 enum {
+    PORT_EXTERNAL_C = 128,
+    PORT_EXTERNAL_D,
     PORT_DRIVE = 224,
     PORT_CLUT = 248,
     PORT_PEN = PORT_CLUT,
@@ -225,6 +227,11 @@ static void write_border(struct sam *sam, uint8_t value)
 void sam_out(struct sam *sam, uint16_t port, uint8_t value)
 {
     switch (port & 0xFF) {
+    case PORT_EXTERNAL_C:
+    case PORT_EXTERNAL_D:
+        sam->state.external_pages[(port & 0xFF) - PORT_EXTERNAL_C] = value;
+        sam_map_memory(sam);
+        break;
     case PORT_CLUT:
         write_clut(sam, port, value);
         break;

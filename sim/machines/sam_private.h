@@ -21,12 +21,23 @@
 
 enum { SAM_SECTIONS = 4, SAM_ADDRESSES = SAM_SECTIONS * SAM_PAGE_SIZE };
 
+/* One megabyte of external RAM. Its offsets follow those of the internal RAM. */
+enum { SAM_EXTERNAL_PAGES = 64, SAM_EXTERNAL_SIZE = SAM_EXTERNAL_PAGES * SAM_PAGE_SIZE };
+
 /* Where a boot sector is found, and where it runs. */
 enum { SAM_BOOT_TRACK = 4, SAM_BOOT_PAGE = 29, SAM_BOOT_ADDRESS = 0x8000 + MGT_HEADER_SIZE };
+
+/* Whether the stand-in answers DOS hooks. */
+enum sam_dos {
+    SAM_DOS_ABSENT,
+    SAM_DOS_PRESENT,
+    SAM_DOS_LENT, /* it does, though the disk would leave a real SAM with no DOS */
+};
 
 /* What the disk will boot. */
 struct sam_boot {
     bool runs_boot_sector;
+    enum sam_dos dos;
     bool enters_auto_file; /* else the boot sector is the program */
     struct sam_entry entry;
     int32_t entry_offset;
@@ -51,6 +62,8 @@ struct sam_state {
 
     uint8_t lmpr;
     uint8_t hmpr;
+    uint8_t external_pages[2]; /* for sections C and D */
+    bool has_used_external_ram;
     uint8_t interrupt_line;
     uint64_t midi_interrupt; /* the cycle at which it starts, or 0 */
     struct sam_video video;
@@ -72,7 +85,7 @@ struct sam_map {
     uint8_t *write[SAM_SECTIONS];        /* NULL: use sam_write_slowly */
     const uint8_t *alerts[SAM_SECTIONS]; /* set: a burst ends before an instruction here */
     uint32_t wait_masks[SAM_SECTIONS];   /* for sam_cpu.c, as is `span_end` */
-    uint32_t ram_masks[SAM_SECTIONS];    /* all ones for RAM, which alone has waits */
+    uint32_t ram_masks[SAM_SECTIONS];    /* all ones for internal RAM, which alone has waits */
     int32_t ram_offsets[SAM_SECTIONS];   /* of each section's first byte, or -1 */
     uint32_t span_end;                   /* 0 has the waits worked out afresh */
 };
@@ -84,9 +97,9 @@ union sam_memory {
         uint8_t unused[2 * SAM_PAGE_SIZE];
         uint8_t rom_1[SAM_PAGE_SIZE];
         uint8_t open_bus[SAM_PAGE_SIZE];
-        uint8_t ram[SAM_RAM_SIZE];
+        uint8_t ram[SAM_RAM_SIZE + SAM_EXTERNAL_SIZE];
     };
-    uint8_t whole[5 * SAM_PAGE_SIZE + SAM_RAM_SIZE];
+    uint8_t whole[5 * SAM_PAGE_SIZE + SAM_RAM_SIZE + SAM_EXTERNAL_SIZE];
 };
 
 enum { SAM_NO_TRAP = -1 };
@@ -182,10 +195,10 @@ uint32_t sam_next_interrupt(const struct sam *sam);
 /* Each reports an error if it refuses what it is given. */
 bool sam_load_roms(struct sam *sam, const struct machine_config *config,
                    struct diagnostics *diagnostics);
-bool sam_plan_boot(struct sam *sam, const struct disk_image *disk, struct diagnostics *diagnostics);
+bool sam_plan_boot(struct sam *sam, const struct machine_config *config,
+                   struct diagnostics *diagnostics);
 
-/* Works the key that makes a real ROM boot. Call as each frame begins, and when the drive starts.
- */
+/* Works the key that makes a real ROM boot. Call each frame, and when the drive starts. */
 void sam_press_boot_key(struct sam *sam);
 
 /* sam_rom.c */

@@ -27,6 +27,8 @@ static inline void sam_set_word_variable(struct sam *sam, uint16_t address, uint
     bytes[1] = value >> 8;
 }
 
+enum { SAM_ERROR_NO_DOS = 53 };
+
 /* sam_rom.c. Each ends the run, blaming the ROM's caller. */
 void sam_rom_lacks(struct sam *sam, const char *what, unsigned number);
 void sam_rom_basic_error(struct sam *sam, int error);

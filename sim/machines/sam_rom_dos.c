@@ -13,6 +13,7 @@ enum {
 
 enum dos_error {
     DOS_OK = 0,
+    DOS_ABSENT = SAM_ERROR_NO_DOS,
     DOS_NONSENSE = 81,
     DOS_BAD_SECTOR = 85,
     DOS_CHECK_DISK = 87,
@@ -36,7 +37,13 @@ void sam_dos_reset(struct sam *sam)
 {
     /* Border mask; tracks of each drive; step rates; directory filler; station; version. */
     static const uint8_t variables[] = {7, SIDE_1 + DISK_TRACKS, 0, 0, 0, ' ', 1, 20};
-    memcpy(&sam->memory.ram[SAM_DOS_VARIABLES], variables, sizeof variables);
+    enum { DOS_PAGE_MARK = 0x60 };
+
+    if (sam->boot.dos != SAM_DOS_ABSENT) {
+        memcpy(&sam->memory.ram[SAM_DOS_VARIABLES], variables, sizeof variables);
+        *sam_variable(sam, SAM_ROM_ALLOCT + SAM_BOOT_PAGE) = DOS_PAGE_MARK;
+        *sam_variable(sam, SAM_ROM_DOSFLG) = SAM_BOOT_PAGE;
+    }
 }
 
 static void set_carry(struct sam *sam, bool is_set)
@@ -190,8 +197,13 @@ static enum dos_error move_sector(struct sam *sam, const struct disk_image *disk
 static enum dos_error run_hook(struct sam *sam, uint8_t hook)
 {
     const struct disk_image *disk = wd1772_disk(&sam->drive);
-    if (!disk) {
-        return DOS_CHECK_DISK;
+    if (sam->boot.dos == SAM_DOS_ABSENT) {
+        return DOS_ABSENT;
+    }
+    if (sam->boot.dos == SAM_DOS_LENT && !sam->machine.warning) {
+        sam->machine.warning =
+            "this calls the DOS, so on a real SAM it needs a disk built with --dos FILE";
+        sam->machine.warning_pc = sam->state.rom.caller;
     }
     switch (hook) {
     case HOOK_GET_HEADER:
