@@ -61,6 +61,7 @@ static struct value apply_to_strings(struct engine *engine, const struct expr *e
     if (expr->op < OP_EQUAL) {
         return fail(engine, expr, "this operator takes numbers, not strings");
     }
+    engine->steps_left -= a->length / BYTES_PER_STEP;
     int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
     return compare(expr, order ? ORDER(order, 0) : ORDER(a->length, b->length));
 }
@@ -252,6 +253,15 @@ static struct value apply(struct engine *engine, const struct expr *expr, struct
     return apply_to_reals(engine, expr, as_real(left), as_real(right));
 }
 
+/* An operand keeps its addressing mode when an offset is added to it or taken from it. */
+static uint32_t combined_shape(const struct expr *expr, uint32_t left, uint32_t right)
+{
+    if (right == SHAPE_PLAIN && (expr->op == OP_ADD || expr->op == OP_SUBTRACT)) {
+        return left;
+    }
+    return left == SHAPE_PLAIN && expr->op == OP_ADD ? right : SHAPE_LOST;
+}
+
 struct value evaluate_binary(struct engine *engine, const struct expr *expr)
 {
     engine->steps_left--;
@@ -259,11 +269,11 @@ struct value evaluate_binary(struct engine *engine, const struct expr *expr)
 
     /* BeebAsm's first pass gives up at the first unknown name, which RND's sequence can tell. */
     bool gives_up = left.type == VALUE_UNKNOWN && engine->pass == 1;
-    struct value right = gives_up ? left : evaluate(engine, expr->rest[0]);
+    struct value right = gives_up ? UNKNOWN_VALUE : evaluate(engine, expr->rest[0]);
     bool are_known = left.type != VALUE_UNKNOWN && right.type != VALUE_UNKNOWN;
     struct value result = are_known ? apply(engine, expr, left, right) : UNKNOWN_VALUE;
-    if (left.shape != SHAPE_PLAIN && (expr->op == OP_ADD || expr->op == OP_SUBTRACT)) {
-        result.shape = left.shape;
+    if (left.shape != SHAPE_PLAIN || right.shape != SHAPE_PLAIN) {
+        result.shape = combined_shape(expr, left.shape, right.shape);
     }
     return result;
 }

@@ -38,7 +38,7 @@ struct asm_options {
     bool wants_symbols;
     bool wants_lines;
     bool wants_tests;   /* otherwise they are passed over */
-    bool saves_to_host; /* so PUTBASIC does nothing, and INCBIN sees what an earlier SAVE made */
+    bool saves_to_host; /* so no PUT does anything, and INCBIN sees what an earlier SAVE made */
     struct listener *listeners[LISTENER_LIMIT];
 };
 

@@ -34,7 +34,9 @@ void run_clear(struct engine *engine, const struct statement *statement)
     struct output *output = &engine->output;
     struct span span;
     cycles_settle(engine, SETTLE_ASSEMBLED);
-    output->is_run_spoiled = !evaluate_span(engine, statement->arguments, &span);
+    output->has_lost_its_way |=
+        !evaluate_span(engine, statement->arguments, &span) && engine->pass > 1;
+    output->is_run_spoiled = false;
     memset(output->bytes + span.start, 0, span.end - span.start);
     memset(output->marks + span.start, 0, span.end - span.start);
 }

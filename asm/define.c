@@ -52,7 +52,10 @@ static struct symbol *repeat(struct engine *engine, struct symbol *symbol,
     if (!engine->rules.allows_agreeing_repeats || !may_agree || can_be_set_again(kind) ||
         can_be_set_again(symbol->kind)) {
         report_error(engine, reference.place, "'%s' is already defined", reference.name->text);
-        report_note(engine, symbol->place, "the first definition is here");
+        bool is_in_text_macro = engine->frame && engine->frame->macro && engine->frame->source;
+        report_note(engine, symbol->place, "the first definition is here%s",
+                    is_in_text_macro ? "; a label that starts with @ would be the macro's own"
+                                     : "");
         return NULL;
     }
     if (kind == SYMBOL_LABEL) {
@@ -71,6 +74,7 @@ static void define_outside(struct engine *engine, const struct symbol *symbol)
         .name = names_intern_text(&engine->names, buffer_text(&text)),
         .place = symbol->place,
     };
+    report_memory_use(engine, text.length);
     buffer_free(&text);
     symbol_define(engine, reference, scope[-1].home, symbol->kind, symbol->value, symbol->taints);
 }
@@ -191,10 +195,16 @@ void run_assign(struct engine *engine, const struct statement *statement)
     uint8_t taints = evaluate_end(engine);
 
     const struct symbol *old = scope_find_symbol(reference.name, depth);
-    if (statement->kind == STMT_ASSIGN_IF_NEW && old && old->defined_pass == engine->pass) {
+    bool is_built_in =
+        depth == GLOBAL_DEPTH && !old && scope_find_symbol(reference.name, OUTSIDE_DEPTH);
+    if (statement->kind == STMT_ASSIGN_IF_NEW &&
+        (is_built_in || (old && old->defined_pass == engine->pass))) {
         return;
     }
-    if (strcmp(reference.name->text, "P%") == 0) {
+    if (is_built_in) {
+        report_error(engine, statement->place, "'%s' is built in, and cannot be assigned",
+                     reference.name->text);
+    } else if (reference.name->text[0] == 'P' && strcmp(reference.name->text, "P%") == 0) {
         report_error(engine, statement->place, "P%% cannot be assigned; use ORG");
     } else if (keeps_its_value(engine, old) && value.type != VALUE_UNKNOWN) {
         symbol_define(engine, reference, depth, SYMBOL_CONSTANT, old->value, 0);

@@ -40,13 +40,17 @@ struct frame {
     const struct source *source;    /* of a file or a text macro's expansion */
     struct unit unit;
     size_t scope_depth; /* of the scope that it opened */
+    bool is_abandoned;  /* after an error that leaves its blocks in doubt */
 };
 
 struct open_struct {
     const struct statement *statement;
     const struct name *name;
+    const struct name *size_name;
     int64_t size;
     uint32_t pc;
+    place_t earlier_place; /* of a struct of the same name, which must agree; or NO_PLACE */
+    int64_t earlier_size;
 };
 
 /* How an expression treats symbols that are defined further down. */

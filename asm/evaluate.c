@@ -135,11 +135,15 @@ static struct value evaluate_function(struct engine *engine, const struct expr *
         operands[i] = evaluate(engine, i == 0 ? expr->first : expr->rest[i - 1]);
         are_known &= operands[i].type != VALUE_UNKNOWN;
     }
-    if (!are_known) {
-        return UNKNOWN_VALUE;
+    struct value result = UNKNOWN_VALUE;
+    if (are_known) {
+        result = expr->op >= OP_FIRST_STRING_FUNCTION
+                     ? apply_string_function(engine, expr, operands)
+                     : apply_number_function(engine, expr, operands[0]);
     }
-    return expr->op >= OP_FIRST_STRING_FUNCTION ? apply_string_function(engine, expr, operands)
-                                                : apply_number_function(engine, expr, operands[0]);
+    result.shape =
+        operands[0].shape == SHAPE_PLAIN || expr->op == OP_INT_32 ? SHAPE_PLAIN : SHAPE_LOST;
+    return result;
 }
 
 static struct value evaluate_address(struct engine *engine, uint32_t address)

@@ -11,8 +11,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-/* Parsed statements take about this many times the room of their text, at worst. */
-enum { PARSED_SIZE_FACTOR = 4, SNIFFED_LENGTH = 512 };
+enum { SNIFFED_LENGTH = 512 };
 
 struct search {
     struct engine *engine;
@@ -207,6 +206,14 @@ void file_replace(struct engine *engine, const char *path, const struct program_
     }
 }
 
+static bool is_in_comment(const uint8_t *text, const uint8_t *at)
+{
+    while (at > text && *at != '\n' && *at != ';' && *at != '\\') {
+        at--;
+    }
+    return *at == ';' || *at == '\\';
+}
+
 static bool check_is_text(struct engine *engine, const struct file *file, place_t place,
                           const struct buffer *text)
 {
@@ -214,7 +221,9 @@ static bool check_is_text(struct engine *engine, const struct file *file, place_
     if (text->length >= 2 && (bytes[0] ^ bytes[1]) == 1 && bytes[0] >= 0xFE) {
         return report_error(engine, place, "'%s' is in UTF-16; save it as UTF-8", file->path);
     }
-    if (memchr(bytes, 0, text->length < SNIFFED_LENGTH ? text->length : SNIFFED_LENGTH)) {
+    const uint8_t *zero =
+        memchr(bytes, 0, text->length < SNIFFED_LENGTH ? text->length : SNIFFED_LENGTH);
+    if (zero && !is_in_comment(bytes, zero)) {
         return report_error(engine, place, "'%s' is not a text file", file->path);
     }
     return true;
@@ -235,8 +244,7 @@ static bool load_text(struct engine *engine, struct file *file, place_t place, b
     }
     text_clean_lines(&text);
     size_t length = text.length;
-    bool is_text = check_is_text(engine, file, place, &text) &&
-                   report_memory_use(engine, PARSED_SIZE_FACTOR * length);
+    bool is_text = check_is_text(engine, file, place, &text);
     buffer_add_repeated(&text, 0, SCANNER_PADDING);
     struct sources *sources = &engine->program->sources;
     arena_adopt(&sources->arena, text.bytes);
@@ -263,6 +271,7 @@ struct name *fragment_key(struct engine *engine, char kind, place_t place, const
                           size_t length)
 {
     struct buffer *key = &engine->scratch;
+    engine->steps_left -= length / BYTES_PER_STEP;
     key->length = 0;
     buffer_add_byte(key, kind);
     buffer_add(key, &place, sizeof place);
@@ -277,7 +286,7 @@ const struct source *fragment_source(struct engine *engine, const char *text, si
     char *copy = arena_alloc(&sources->arena, length + 1 + SCANNER_PADDING);
     memcpy(copy, text, length);
     copy[length] = '\n';
-    report_memory_use(engine, (2 + PARSED_SIZE_FACTOR) * length + 256);
+    report_memory_use(engine, 3 * length + 256);
     const char *path = origin == NO_PLACE ? label : sources_find(sources, origin)->path;
     struct source *source = sources_add(sources, path, copy, length + 1);
     source->origin = origin;

@@ -3,10 +3,10 @@
 #include "asm/handlers.h"
 #include "asm/report.h"
 
-static const struct statement *find_endif(const struct statement *arm)
+static const struct statement *find_endif(struct engine *engine, const struct statement *arm)
 {
-    while (arm->kind != STMT_ENDIF) {
-        arm += arm->distance;
+    for (; arm->kind != STMT_ENDIF; arm += arm->distance) {
+        engine->steps_left--;
     }
     return arm;
 }
@@ -23,13 +23,14 @@ void run_if(struct engine *engine, const struct statement *statement)
     const struct statement *arm = statement;
     for (; arm->kind == STMT_IF || arm->kind == STMT_ELIF; arm += arm->distance) {
         const struct expr *condition = arm->arguments[0];
+        engine->steps_left--;
         int64_t truth;
         if (!value_to_integer(engine, evaluate_layout(engine, condition), condition->place,
                               engine->rules.has_32_bit_integers, &truth)) {
-            abandon(engine, arm, find_endif(arm) + 1);
+            abandon(engine, arm, find_endif(engine, arm) + 1);
             return;
         }
-        if (truth) {
+        if (engine->rules.has_16_bit_results ? (uint16_t)truth : truth) {
             break;
         }
     }
@@ -39,7 +40,19 @@ void run_if(struct engine *engine, const struct statement *statement)
 /* Only the end of the arm that was taken leads to an ELIF or an ELSE. */
 void run_later_arm(struct engine *engine, const struct statement *statement)
 {
-    engine->next = find_endif(statement) + 1;
+    engine->next = find_endif(engine, statement) + 1;
+}
+
+void run_unclosed(struct engine *engine, const struct statement *statement)
+{
+    const struct expr *fault = statement->operands[0];
+    const struct unit *unit = &engine->frame->unit;
+    report_error(engine, fault->place, "%s", fault->complaint);
+    abandon(engine, statement, unit->end);
+    engine->frame->is_abandoned = true;
+
+    /* Text that is past a limit leaves only this statement. */
+    engine->symbols.excuses_all |= unit->end - unit->begin == 1;
 }
 
 static const struct {
@@ -81,8 +94,10 @@ void close_scopes_above(struct engine *engine, size_t depth)
 {
     while (engine->symbols.open.count > depth + 1) {
         const struct scope *scope = scope_innermost(engine);
-        report_error(engine, scope->opener->place, "this %s has no %s", words[scope->kind].opener,
-                     words[scope->kind].closer);
+        if (!engine->frame->is_abandoned) {
+            report_error(engine, scope->opener->place, "this %s has no %s",
+                         words[scope->kind].opener, words[scope->kind].closer);
+        }
         close_for_good(engine);
     }
 }
@@ -152,11 +167,12 @@ static void abandon_loop(struct engine *engine, const struct statement *loop)
     const struct statement *end = loop;
     int depth = 0;
     do {
+        engine->steps_left--;
         depth += end->kind == STMT_FOR_RANGE || end->kind == STMT_FOR_COUNT;
         depth -= end->kind == STMT_NEXT;
         end++;
     } while (depth > 0 && end < engine->frame->unit.end);
-    abandon(engine, loop, end);
+    abandon(engine, loop, depth > 0 ? loop + 1 : end);
 }
 
 static bool evaluate_bound(struct engine *engine, const struct expr *expr, double *bound)

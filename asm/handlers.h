@@ -21,7 +21,8 @@ void select_instruction_set(struct engine *engine, enum instruction_set set);
 statement_handler run_label, run_assign, run_equ, run_let;
 
 /* flow.c */
-statement_handler run_if, run_later_arm, run_for_range, run_for_count, run_next, run_repeat;
+statement_handler run_unclosed, run_if, run_later_arm, run_for_range, run_for_count, run_next,
+    run_repeat;
 statement_handler run_open_brace, run_close_brace, run_scope, run_end_scope, run_end_test;
 void open_test_scope(struct engine *engine, const struct statement *statement);
 void close_scopes_above(struct engine *engine, size_t depth);

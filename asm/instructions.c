@@ -118,11 +118,19 @@ static void report_no_mode(struct engine *engine, const struct statement *statem
 
 /* A macro's argument may bring a shape of its own. */
 static enum m6502_shape merge_shapes(struct engine *engine, const struct statement *statement,
-                                     enum m6502_shape written, enum m6502_shape brought)
+                                     enum m6502_shape written, uint32_t brought)
 {
+    place_t place = statement->operands[0]->place;
+    if (brought == SHAPE_LOST) {
+        if (written == SHAPE_PLAIN) {
+            report_error(engine, place,
+                         "this calculation drops an argument's addressing mode; write # before it, "
+                         "or INT() around the argument");
+        }
+        return written;
+    }
     if (written != SHAPE_PLAIN && written != brought) {
-        report_error(engine, statement->operands[0]->place,
-                     "this value already has an addressing mode");
+        report_error(engine, place, "this value already has an addressing mode");
     }
     return brought;
 }

@@ -132,7 +132,7 @@ struct symbol *local_find(struct engine *engine, struct reference reference, boo
                 search_list(&search, holder->value.locals);
             }
         }
-        if (search.best || search.direction != LOCAL_BACK || !frame->caller) {
+        if (search.best || !frame->caller || (search.direction != LOCAL_BACK && !frame->macro)) {
             break;
         }
         search.line = line_of(engine, frame->caller->place);

@@ -72,9 +72,10 @@ struct symbol *symbol_peek(const struct engine *engine, const struct name *name)
     return symbol;
 }
 
-static struct symbol *find_earlier(const struct engine *engine, struct symbol *symbol)
+static struct symbol *find_earlier(struct engine *engine, struct symbol *symbol)
 {
     while (symbol && !(is_defined_so_far(engine, symbol) && is_visible(engine, symbol))) {
+        engine->steps_left--;
         symbol = symbol->outer;
     }
     return symbol;
@@ -92,6 +93,7 @@ static struct symbol *find(struct engine *engine, struct reference reference, bo
         symbol = earlier;
     }
     while (earlier && earlier->taints & TAINT_LATE) {
+        engine->steps_left--;
         earlier = find_earlier(engine, earlier->outer);
     }
     *has_earlier = earlier != NULL;
@@ -115,7 +117,8 @@ static void report_unseen(struct engine *engine, struct reference reference)
         const struct symbol *symbol = *each;
         if (symbol->name->key == reference.name->key && symbol->kind != SYMBOL_LOCAL_LIST &&
             symbol->defined_pass + 1 >= engine->pass) {
-            bool is_unset = symbol->kind == SYMBOL_VARIABLE;
+            bool is_unset = symbol->kind == SYMBOL_VARIABLE &&
+                            scope_find_symbol(symbol->name, symbol->depth) == symbol;
             report_error(engine, reference.place,
                          is_unset ? "'%s' is used before it is set"
                                   : "'%s' cannot be seen from here",
@@ -131,7 +134,7 @@ static void report_unseen(struct engine *engine, struct reference reference)
 static void report_undefined(struct engine *engine, const struct expr *use,
                              struct reference reference)
 {
-    if (engine->pass == 1 || !report_has_room(engine)) {
+    if (engine->pass == 1 || !report_is_new(engine, reference.place)) {
         return;
     }
     if (engine->symbols.forgives_undefined) {

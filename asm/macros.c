@@ -7,6 +7,9 @@
 
 #include <string.h>
 
+/* Each earlier macro of a name is compared with a new one. */
+enum { STEPS_PER_NAMESAKE = 4 };
+
 struct macro *macro_for_definition(struct engine *engine, const struct statement *definition,
                                    bool *is_new)
 {
@@ -18,6 +21,7 @@ struct macro *macro_for_definition(struct engine *engine, const struct statement
     }
     struct macro *macro = name->key->macro;
     while (macro && macro->definition != definition) {
+        engine->steps_left -= STEPS_PER_NAMESAKE;
         macro = macro->next;
     }
     *is_new = !macro;
@@ -63,7 +67,7 @@ static struct macro *first_callable(const struct engine *engine, struct macro *m
 static void report_unknown(struct engine *engine, const struct name *name, place_t place)
 {
     engine->has_lost_bytes = true;
-    if (name->key->is_excused || engine->symbols.excuses_all || !report_has_room(engine)) {
+    if (name->key->is_excused || engine->symbols.excuses_all || !report_is_new(engine, place)) {
         return;
     }
     if (name->key->macro) {
@@ -84,6 +88,7 @@ struct macro *macro_for_call(struct engine *engine, const struct name *name, pla
         return NULL;
     }
     for (struct macro *macro = best; macro; macro = first_callable(engine, macro->next)) {
+        engine->steps_left--;
         if (macro->parameter_count >= argument_count &&
             (best->parameter_count < argument_count ||
              macro->parameter_count < best->parameter_count)) {

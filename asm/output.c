@@ -125,6 +125,7 @@ void output_begin_pass(struct engine *engine)
     output->contents = (struct span){0};
     output->dumped = (struct span){0};
     output->has_origin = false;
+    output->has_lost_its_way = false;
     output->has_dump = false;
     output->has_entry = false;
     begin_run(output, offset_of(engine, output->pc));
@@ -208,7 +209,7 @@ void output_emit_slowly(struct engine *engine, const uint8_t *bytes, uint8_t fil
         engine->has_lost_bytes = true;
         return;
     }
-    if (!engine->rules.allows_overwriting) {
+    if (!engine->rules.allows_overwriting && !output->has_lost_its_way) {
         check_marks(engine, length);
     }
     memset(output->marks + output->offset, MARK_USED, length);
@@ -254,7 +255,7 @@ void run_org(struct engine *engine, const struct statement *statement)
     if (!evaluate_layout_in_range(engine, statement->arguments[0], "an address",
                                   wraps ? INT64_MIN : 0, wraps ? INT64_MAX : UINT16_MAX,
                                   &address)) {
-        output->is_run_spoiled = true;
+        output->has_lost_its_way = true;
         return;
     }
     address = fit_value(engine, statement->arguments[0]->place, address, 2);
@@ -308,7 +309,7 @@ void run_dump(struct engine *engine, const struct statement *statement)
     if (!output->has_dump) {
         output->first_dump_place = statement->place;
     }
-    output->is_run_spoiled = !is_known;
+    output->has_lost_its_way |= !is_known;
     output->has_dump = true;
     output->source_has_dump = true;
 }

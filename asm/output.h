@@ -33,7 +33,8 @@ struct output {
     /* A run lasts from one move of the offset to the next. */
     uint32_t run_start;
     uint64_t reserved_count; /* the emitted_count that the run would have if it held only SKIPs */
-    bool is_run_spoiled;     /* it has had its error, or its place is unknown */
+    bool is_run_spoiled;     /* it has had its error */
+    bool has_lost_its_way;   /* through an error, so clashes mean nothing */
 
     struct span dirty;    /* where bytes or marks may be set */
     struct span contents; /* the runs that hold more than SKIPs */

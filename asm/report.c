@@ -29,11 +29,6 @@ static void add_trail(struct engine *engine)
     }
 }
 
-bool report_has_room(const struct engine *engine)
-{
-    return engine->diagnostics->error_count < MESSAGE_LIMIT && !engine->has_failed_for_good;
-}
-
 /* Two expansions of a text macro have different places, which are reported as one. */
 static bool is_same_line(const struct engine *engine, place_t a, place_t b)
 {
@@ -47,10 +42,11 @@ static bool is_same_line(const struct engine *engine, place_t a, place_t b)
            memcmp(first->text, second->text, first->length) == 0;
 }
 
-static bool is_worth_keeping(const struct engine *engine, enum severity severity, place_t place)
+static bool is_worth_keeping(struct engine *engine, enum severity severity, place_t place)
 {
     const struct diagnostics *list = engine->diagnostics;
     size_t alike = 0;
+    engine->steps_left -= list->all.count;
     for (size_t i = engine->first_message; i < list->all.count; i++) {
         if (list->all.items[i].severity == severity) {
             if (is_same_line(engine, list->all.items[i].place, place)) {
@@ -59,18 +55,55 @@ static bool is_worth_keeping(const struct engine *engine, enum severity severity
             alike++;
         }
     }
-    return alike < MESSAGE_LIMIT;
+    return alike < MESSAGE_LIMIT && !engine->has_failed_for_good;
+}
+
+/* A word may be read as a keyword with its operand stuck on, or as a label with no colon. */
+static void explain_reading(struct engine *engine)
+{
+    const struct statement *statement = engine->statement;
+    const struct sources *sources = &engine->program->sources;
+    if (!engine->frame || statement < engine->frame->unit.begin ||
+        statement >= engine->frame->unit.end) {
+        return;
+    }
+    const char *text = sources_text(sources, statement->place);
+    struct name *name =
+        names_intern(&engine->names, text, syntax_name_length(&engine->syntax, text));
+    const struct word *word = keywords_look_up(&engine->syntax, &engine->arena, name);
+    bool is_keyword = statement->kind != STMT_ASSIGN && statement->kind != STMT_ASSIGN_IF_NEW &&
+                      (word->directive || word->mnemonic >= 0);
+    if (is_keyword && word->length < name->length && text[word->length] != '$') {
+        diag_note(engine->diagnostics, statement->place, "'%s' is read as %.*s %s", name->text,
+                  (int)word->length, text, name->text + word->length);
+    }
+    const struct statement *label =
+        statement > engine->frame->unit.begin ? statement - 1 : statement;
+    bool is_unread = statement->kind == STMT_BAD || statement->kind == STMT_TEXT_CALL;
+    if (is_unread && !is_keyword && label->kind == STMT_LABEL && label->reach == LABEL_BARE &&
+        label->operands[0]->op == OP_SYMBOL &&
+        !memchr(sources_text(sources, label->place), '\n', statement->place - label->place)) {
+        name = label->operands[0]->name;
+        diag_note(engine->diagnostics, label->place, "'%s' is read as a label%s", name->text,
+                  suggest_statement(engine, name));
+    }
+}
+
+bool report_is_new(struct engine *engine, place_t place)
+{
+    return is_worth_keeping(engine, SEVERITY_ERROR, place);
 }
 
 static void add(struct engine *engine, enum severity severity, place_t place, const char *format,
                 va_list arguments)
 {
-    /* Checking for a repeat takes time, which counts as steps. */
-    engine->steps_left -= engine->diagnostics->all.count;
-    engine->last_message_was_kept =
-        !engine->has_failed_for_good && is_worth_keeping(engine, severity, place);
+
+    engine->last_message_was_kept = is_worth_keeping(engine, severity, place);
     if (engine->last_message_was_kept) {
         diag_add(engine->diagnostics, severity, place, format, arguments);
+        if (severity == SEVERITY_ERROR) {
+            explain_reading(engine);
+        }
         add_trail(engine);
     }
 }
@@ -137,9 +170,10 @@ bool report_memory_use(struct engine *engine, size_t size)
 {
     engine->memory_used += size;
     return engine->memory_used <= MEMORY_LIMIT ||
-           report_fatal(engine, engine->statement ? engine->statement->place : NO_PLACE,
-                        "the assembly is over the limit of %d MB of symbols, strings and files",
-                        MEMORY_LIMIT >> 20);
+           report_fatal(
+               engine, engine->statement ? engine->statement->place : NO_PLACE,
+               "the assembly is over the limit of %d MB of symbols, scopes, strings and files",
+               MEMORY_LIMIT >> 20);
 }
 
 struct suggestion {
@@ -169,6 +203,7 @@ static void consider(struct suggestion *suggestion, const char *candidate, size_
 
 static const char *end_suggestion(struct engine *engine, const struct suggestion *suggestion)
 {
+    engine->steps_left -= engine->names.count;
     return suggestion->best ? arena_printf(&engine->arena, "; did you mean '%s'?", suggestion->best)
                             : "";
 }

@@ -15,12 +15,6 @@ static void run_bad(struct engine *engine, const struct statement *statement)
     engine->has_lost_bytes = true;
 }
 
-static void run_unclosed(struct engine *engine, const struct statement *statement)
-{
-    const struct expr *fault = statement->operands[0];
-    report_fatal(engine, fault->place, "%s", fault->complaint);
-}
-
 static statement_handler *const handlers[STMT_KIND_COUNT] = {
     [STMT_BAD] = run_bad,
     [STMT_BAD_Z80] = run_bad_z80,

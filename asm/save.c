@@ -183,11 +183,10 @@ void run_put(struct engine *engine, const struct statement *statement)
         file.load = required_number(&reader, "the load address", 0, LARGEST_FILE_ADDRESS);
         file.exec =
             optional_number(&reader, "the execution address", 0, LARGEST_FILE_ADDRESS, file.load);
-    } else if (engine->options->saves_to_host) {
-        return;
     }
     struct buffer contents = {0};
-    if (is_worth_making(&reader) && read_contents(engine, path, &contents)) {
+    if (is_worth_making(&reader) && !engine->options->saves_to_host &&
+        read_contents(engine, path, &contents)) {
         file.bytes = contents.bytes;
         file.length = contents.length;
         add_file(engine, name ? name : path, file);

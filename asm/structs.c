@@ -14,10 +14,8 @@ static void define_member(struct engine *engine, const char *path, place_t place
 static void define_size(struct engine *engine)
 {
     const struct open_struct *open = VECTOR_LAST(engine->structs);
-    struct buffer path = {0};
-    buffer_printf(&path, "%s.SizeOf", open->name->text);
-    define_member(engine, buffer_text(&path), open->statement->place, SYMBOL_COUNTER, open->size);
-    buffer_free(&path);
+    define_member(engine, open->size_name->text, open->statement->place, SYMBOL_COUNTER,
+                  open->size);
 }
 
 void run_struct(struct engine *engine, const struct statement *statement)
@@ -28,8 +26,20 @@ void run_struct(struct engine *engine, const struct statement *statement)
                      STRUCT_NESTING_LIMIT - 1);
         return;
     }
-    *VECTOR_ADD(engine->structs) = (struct open_struct){
-        .statement = statement, .name = reference.name, .pc = engine->output.pc};
+    struct open_struct open = {
+        .statement = statement,
+        .name = reference.name,
+        .size_name = names_intern_text(
+            &engine->names, arena_printf(&engine->arena, "%s.SizeOf", reference.name->text)),
+        .pc = engine->output.pc,
+    };
+    report_memory_use(engine, open.size_name->length);
+    const struct symbol *earlier = scope_find_symbol(open.size_name, scope_innermost(engine)->home);
+    if (engine->structs.count == 0 && earlier && earlier->defined_pass == engine->pass) {
+        open.earlier_place = earlier->place;
+        open.earlier_size = earlier->value.integer;
+    }
+    *VECTOR_ADD(engine->structs) = open;
     define_size(engine);
 }
 
@@ -43,7 +53,10 @@ void define_field(struct engine *engine, struct reference reference)
         struct buffer path = {0};
         offset += open->size;
         buffer_printf(&path, "%s.%s", open->name->text, name->text);
-        define_member(engine, buffer_text(&path), reference.place, SYMBOL_CONSTANT, offset);
+
+        /* Two structs may each have a t of their own, so only the whole path is fixed. */
+        define_member(engine, buffer_text(&path), reference.place,
+                      level == 1 ? SYMBOL_CONSTANT : SYMBOL_COUNTER, offset);
         name = names_intern_text(&engine->names, buffer_text(&path));
         buffer_free(&path);
     }
@@ -80,6 +93,11 @@ void run_end_struct(struct engine *engine, const struct statement *statement)
     if (ended.pc != engine->output.pc) {
         report_error(engine, ended.statement->place,
                      "this struct holds code or data; give its fields their sizes with RS");
+    }
+    if (ended.earlier_place != NO_PLACE && ended.earlier_size != ended.size) {
+        report_error(engine, ended.statement->place, "struct '%s' is already defined",
+                     ended.name->text);
+        report_note(engine, ended.earlier_place, "the first definition is here");
     }
     if (engine->structs.count > 0) {
         grow(engine, ended.size);

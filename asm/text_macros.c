@@ -117,19 +117,37 @@ static bool is_word_character(char c)
     return isalnum((uint8_t)c) || c == '_' || c == '.' || c == '@';
 }
 
-static const char *cut_word(struct cutter *cutter, const char *word)
+static int find_parameter(struct cutter *cutter, const char *word, size_t length)
 {
-    const char *end = word;
-    while (is_word_character(*end)) {
-        end++;
-    }
-    const struct name *name = names_intern(&cutter->engine->names, word, end - word);
+    const struct name *name = names_intern(&cutter->engine->names, word, length);
     for (size_t i = 0; i < cutter->named_count; i++) {
         if (cutter->parameters[i].name->key == name->key) {
-            return cut(cutter, word, end, i);
+            return i;
         }
     }
-    return end;
+    return NO_PARAMETER;
+}
+
+/* A parameter may be a whole word, or a struct's or a scope's name before a dot. */
+static const char *cut_word(struct cutter *cutter, const char *word)
+{
+    size_t length = 0;
+    while (is_word_character(word[length])) {
+        length++;
+    }
+    if (strchr("&$#", word[-1]) && strspn(word, "0123456789ABCDEFabcdef") == length) {
+        return word + length;
+    }
+    const char *dot = memchr(word, '.', length);
+    const size_t candidates[] = {length, dot ? (size_t)(dot - word) : length};
+    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
+        int parameter = find_parameter(cutter, word, candidates[i]);
+        if (parameter != NO_PARAMETER) {
+            cut(cutter, word, word + candidates[i], parameter);
+            break;
+        }
+    }
+    return word + length;
 }
 
 /* \0 is replaced even inside a string, and a name only outside one. */
@@ -142,10 +160,7 @@ static void cut_line(struct cutter *cutter, const char *at, const char *end)
         if (*at == '\\' && isdigit((uint8_t)at[1])) {
             at = cut_number(cutter, at);
         } else if (!is_quoted && cutter->named_count && is_word_character(*at)) {
-            bool is_hex = at > start && strchr("&$#", at[-1]) &&
-                          (at - 1 == start || !isalnum((uint8_t)at[-2]));
-            at = is_hex ? at + strspn(at, "0123456789ABCDEFabcdef") + !isxdigit((uint8_t)*at)
-                        : cut_word(cutter, at);
+            at = cut_word(cutter, at);
         } else {
             const char *after = is_quoted ? NULL : zilog_string_end(syntax, start, at);
             string_end = after ? after : string_end;
@@ -156,9 +171,16 @@ static void cut_line(struct cutter *cutter, const char *at, const char *end)
 
 static void cut_body(struct cutter *cutter, struct text body)
 {
+    const struct syntax *syntax = &cutter->engine->syntax;
     const char *end = body.start + body.length;
     for (const char *line = body.start; line < end; line += strcspn(line, "\n") + 1) {
-        const char *statement_end = zilog_statement_end(&cutter->engine->syntax, line);
+        const char *statement_end = zilog_statement_end(syntax, line);
+
+        /* A mnemonic is not a value, so a # after it may still start a number. */
+        while (syntax->has_classic_spellings && *statement_end == '#' &&
+               isxdigit((uint8_t)statement_end[1])) {
+            statement_end = zilog_statement_end(syntax, statement_end + 1);
+        }
         cut_line(cutter, line, statement_end < end ? statement_end : end);
     }
     cut(cutter, end, end, NO_PARAMETER);
@@ -299,6 +321,7 @@ void call_text_macro(struct engine *engine, const struct statement *statement,
     const char *call = source->text + (statement->place - source->start);
     const char *arguments = text_skip_blanks(call + name->length);
     size_t rest_length = strcspn(arguments, "\n");
+    engine->steps_left -= rest_length / BYTES_PER_STEP;
     const struct expansion *expansion =
         find_expansion(engine, name, (struct text){arguments, rest_length});
     if (expansion) {

@@ -2,12 +2,16 @@
 #ifndef TWIN8_ASM_VALUE_H
 #define TWIN8_ASM_VALUE_H
 
+#include "backends/m6502/forms.h"
 #include "lexer/vocabulary.h"
 
 #include <stdbool.h>
 
 /* An unknown value either awaits a later pass or has had its error. It gives no further errors. */
 enum value_type { VALUE_UNKNOWN, VALUE_INTEGER, VALUE_REAL, VALUE_STRING };
+
+/* The shape of a value that was calculated from an operand in a way that cannot keep its mode. */
+enum { SHAPE_LOST = SHAPE_COUNT };
 
 struct value {
     uint32_t type;

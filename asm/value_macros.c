@@ -5,6 +5,8 @@
 #include "asm/report.h"
 #include "lexer/keywords.h"
 
+#include <string.h>
+
 static void read_parameters(struct engine *engine, struct macro *macro)
 {
     const struct statement *definition = macro->definition;
@@ -89,6 +91,11 @@ static struct argument evaluate_argument(struct engine *engine, const struct exp
     return (struct argument){value, taints | (value.type == VALUE_UNKNOWN ? TAINT_LATE : 0)};
 }
 
+static bool is_index_register(const struct expr *expr)
+{
+    return expr->op == OP_SYMBOL && expr->name->length == 1 && strchr("XYxy", expr->name->text[0]);
+}
+
 /* Not inlined, so that its arrays are off the stack while the macro runs. */
 __attribute__((noinline)) static bool enter_macro(struct engine *engine, const struct macro *macro,
                                                   struct frame *frame)
@@ -98,15 +105,20 @@ __attribute__((noinline)) static bool enter_macro(struct engine *engine, const s
     const struct name *names[PARAMETER_LIMIT + 1];
     struct argument arguments[PARAMETER_LIMIT + 1];
     int chosen[PARAMETER_LIMIT];
+    names[0] = NULL;
     count = count > PARAMETER_LIMIT ? PARAMETER_LIMIT + 1 : count;
     for (size_t i = 0; i < count; i++) {
         names[i] = written[i]->op == OP_NAMED ? written[i]->first->name : NULL;
-        arguments[i] = evaluate_argument(engine, written[i]);
     }
-    if ((count > 0 && written[0]->op == OP_BAD) ||
-        !macro_match(engine, macro, names, count, chosen)) {
-        engine->has_lost_bytes = true;
+    if (!macro_match(engine, macro, names, count, chosen)) {
+        if (count > 1 && is_index_register(written[count - 1])) {
+            report_note(engine, written[count - 1]->place,
+                        "to pass an indexed operand, write OPERAND( ) around it");
+        }
         return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        arguments[i] = evaluate_argument(engine, written[i]);
     }
     enter_frame(engine, frame, SCOPE_VALUE_MACRO);
     for (size_t i = 0; i < macro->parameter_count; i++) {
@@ -125,6 +137,12 @@ void run_value_call(struct engine *engine, const struct statement *statement)
     const struct macro *macro = macro_for_call(engine, statement->arguments[0]->name,
                                                statement->place, statement->argument_count - 1);
     if (!macro) {
+        return;
+    }
+    const struct expr *last = statement->arguments[statement->argument_count - 1];
+    if (last->op == OP_BAD) {
+        evaluate(engine, last);
+        engine->has_lost_bytes = true;
         return;
     }
     const struct statement *definition = macro->definition;

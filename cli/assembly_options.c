@@ -331,6 +331,20 @@ static bool apply(struct assembly *assembly, struct asm_options *options, struct
     return true;
 }
 
+/* The option's name if it is for the other family of machines, or else NULL. */
+static const char *misplaced_option(int code, bool is_sam)
+{
+    bool is_for_sam =
+        code == CASE || code == NOBODMAS || code == INTDIV || code == DOS || code == ADD;
+    bool is_for_acorn = code == BOOT || code == TITLE || code == TEMPLATE;
+    for (const struct option *option = long_options; option->name; option++) {
+        if (option->val == code && (is_sam ? is_for_acorn : is_for_sam)) {
+            return option->name;
+        }
+    }
+    return NULL;
+}
+
 static int settle(struct assembly *assembly, const char *path, const struct heading *heading,
                   struct asm_options *options)
 {
@@ -353,6 +367,11 @@ static int settle(struct assembly *assembly, const char *path, const struct head
                                    : DIALECT_BEEBASM,
                       false);
     VECTOR_EACH (setting, heading->settings) {
+        const char *misplaced = misplaced_option(setting->code, is_sam);
+        if (misplaced) {
+            return messages_usage_error(assembly->command, "--%s is not for --machine %s",
+                                        misplaced, target_name(assembly->target));
+        }
         if (!apply(assembly, options, *setting)) {
             return EXIT_FAILED;
         }

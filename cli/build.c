@@ -185,11 +185,32 @@ static bool write_deps(struct build *build)
                       "--deps cannot write the name '%s' so that make reads it", unwritable);
 }
 
+static const char *repeated_output(const struct build *build)
+{
+    const char *paths[] = {build->output_path, build->listing_path, build->export_path,
+                           build->deps_path};
+    size_t count = COUNT_OF(paths) + build->symbols_paths.count;
+    for (size_t i = 0; i < count; i++) {
+        const char *path =
+            i < COUNT_OF(paths) ? paths[i] : build->symbols_paths.items[i - COUNT_OF(paths)];
+        for (size_t j = 0; path && j < i && j < COUNT_OF(paths); j++) {
+            if (paths[j] && strcmp(paths[j], path) == 0 && strncmp(path, "/dev/", 5) != 0) {
+                return path;
+            }
+        }
+    }
+    return NULL;
+}
+
 static int build_all(struct build *build, char *const *paths, int count)
 {
     struct assembly *assembly = &build->assembly;
     if (count == 0) {
         return messages_usage_error("build", "name a source");
+    }
+    if (repeated_output(build)) {
+        return messages_usage_error("build", "'%s' is named for two outputs",
+                                    repeated_output(build));
     }
     assembly->suggested_target =
         build->output_path ? target_from_suffix(build->output_path) : TARGET_NONE;

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 /* A longer line is shown only around the caret. */
-enum { EXCERPT_LIMIT = 160 };
+enum { EXCERPT_LIMIT = 160, MESSAGE_LENGTH_LIMIT = 4000 };
 
 static const char bold[] = "\033[1m";
 static const char green[] = "\033[1;32m";
@@ -89,7 +89,7 @@ static void add_diagnostic(struct printer *printer, const struct diagnostic *dia
     set_colour(printer, severities[diagnostic->severity].colour);
     buffer_add_text(&printer->text, severities[diagnostic->severity].word);
     set_colour(printer, diagnostic->severity == SEVERITY_NOTE ? "" : bold);
-    add_visible(printer, diagnostic->message, strlen(diagnostic->message));
+    add_visible(printer, diagnostic->message, strnlen(diagnostic->message, MESSAGE_LENGTH_LIMIT));
     set_colour(printer, "");
     buffer_add_byte(&printer->text, '\n');
     if (position.text_length) {

@@ -125,10 +125,11 @@ static bool take_option(struct pyz80 *job, int code)
 static bool compile_pattern(struct pyz80 *job, const char *python)
 {
     struct buffer posix = {0};
-    for (; *python; python++) {
+    for (bool is_in_set = false; *python; python++) {
+        is_in_set = *python == '[' || (is_in_set && *python != ']');
         bool is_escape = python[0] == '\\' && python[1];
         if (is_escape && python[1] == 'd') {
-            buffer_add_text(&posix, "[0-9]");
+            buffer_add_text(&posix, is_in_set ? "0-9" : "[0-9]");
         } else {
             buffer_add(&posix, python, 1 + is_escape);
         }

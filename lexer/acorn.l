@@ -82,8 +82,7 @@ EXPONENT [eE][-+]?[0-9]+
 }
 
 ","{BLANKS}             RETURN_THEN(TOKEN_COMMA, VALUE);
-")"                     RETURN_THEN(TOKEN_CLOSE, OPERATOR);
-"]"                     RETURN_THEN(TOKEN_CLOSE_SQUARE, OPERATOR);
+[\])]                   RETURN_THEN(TOKEN_CLOSE, OPERATOR);
 
     /* These are matched even where they are wrong, so that a colon in one never ends a statement. */
 "'"."'"                 {
@@ -104,8 +103,7 @@ EXPONENT [eE][-+]?[0-9]+
 
 <VALUE,OPERAND>{
 "#"                     RETURN_THEN(TOKEN_HASH, VALUE);
-"("                     RETURN_THEN(TOKEN_OPEN, VALUE);
-"["                     RETURN_THEN(TOKEN_OPEN_SQUARE, VALUE);
+[\[(]                   RETURN_THEN(TOKEN_OPEN, VALUE);
 "~"                     RETURN_THEN(TOKEN_TILDE, VALUE);
 "+"                     RETURN_THEN(coded(token, TOKEN_UNARY, OP_PLUS), VALUE);
 "-"                     RETURN_THEN(coded(token, TOKEN_UNARY, OP_NEGATE), VALUE);

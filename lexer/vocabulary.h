@@ -10,7 +10,7 @@
 enum statement_kind {
     STMT_BAD,      /* did not parse: an error only if it is run */
     STMT_BAD_Z80,  /* no form takes its operands */
-    STMT_UNCLOSED, /* so bad that nothing after it can be trusted */
+    STMT_UNCLOSED, /* so bad that the rest of its file or macro cannot be run */
     STMT_NOTHING,
 
     STMT_M6502,

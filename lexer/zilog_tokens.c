@@ -118,15 +118,23 @@ static bool takes_a_name(const struct word *word)
     return kind == TOKEN_NAMING || kind == TOKEN_TEXT_MACRO;
 }
 
+static bool starts_line(const struct scanner *scanner, const char *text)
+{
+    const char *before = text_trim_end(scanner->text, text);
+    return before == scanner->text || before[-1] == '\n';
+}
+
 static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,
                           const char *next)
 {
     bool is_in_first_column = text == scanner->text || text[-1] == '\n';
     const struct keyword *directive = word->directive;
-    if (directive && !(is_in_first_column && directive->flags & KEYWORD_MAY_BE_LABEL)) {
+    bool is_in_place =
+        is_in_first_column || (scanner->syntax->has_classic_meanings && starts_line(scanner, text));
+    if (directive && !(is_in_place && directive->flags & KEYWORD_MAY_BE_LABEL)) {
         return false;
     }
-    if (!directive && (is_in_first_column || scanner->syntax->has_classic_meanings)) {
+    if (!directive && is_in_place) {
         return true;
     }
     if (ends_statement(*next)) {
@@ -136,13 +144,6 @@ static bool is_bare_label(struct scanner *scanner, const struct word *word, cons
     const struct word *second = look_up(scanner, next, next_end);
     bool stands_alone = text_is_blank(*next_end) || ends_statement(*next_end);
     return stands_alone && (takes_a_name(second) || (directive && lays_down_bytes(second)));
-}
-
-static bool starts_line(const struct scanner *scanner, const struct token *token)
-{
-    const char *before =
-        text_trim_end(scanner->text, scanner->text + (token->place - scanner->start));
-    return before == scanner->text || before[-1] == '\n';
 }
 
 static int directive_token(struct scanner *scanner, struct token *token,
@@ -158,13 +159,16 @@ static int directive_token(struct scanner *scanner, struct token *token,
         }
     }
     bool needs_name = keyword->token == TOKEN_NAMING || keyword->token == TOKEN_TEXT_MACRO;
-    if (needs_name && starts_line(scanner, token)) {
+    if (needs_name && starts_line(scanner, scanner->text + (token->place - scanner->start))) {
         return literal_bad(
             scanner, arena_printf(scanner->arena, "%s needs a label before it", keyword->text));
     }
     token->keyword = keyword;
     scanner->wants_text = keyword->flags & KEYWORD_TAKES_TEXT;
     scanner->after_comma = keyword->token == TOKEN_REPEAT ? EXPECT_STATEMENT : EXPECT_VALUE;
+    if (**end == '#' && keyword->most_arguments == 0) {
+        *end += strcspn(*end, "\n");
+    }
     if (keyword->token == TOKEN_TEXT_MACRO) {
         const char *heading = *end;
         *end = zilog_statement_end(scanner->syntax, heading);
@@ -200,6 +204,9 @@ static int statement_token(struct scanner *scanner, struct token *token, struct 
         token->code = word->mnemonic;
         scanner->wants_text = false;
         scanner->after_comma = EXPECT_OPERAND;
+        if (**end == '#' && !z80_can_start_with_value(word->mnemonic)) {
+            *end += strcspn(*end, "\n");
+        }
         return TOKEN_Z80;
     }
     token->name = name;

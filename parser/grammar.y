@@ -27,7 +27,10 @@ struct m6502_operand {
 %code {
 #include "parser/actions.h"
 
-#define grammar_lex(value, parse) (parse)->scanner.next((value), (parse)->scanner.flex)
+#define grammar_lex(value, parse)                                                                  \
+    (++(parse)->parser->token_count > TOKEN_LIMIT                                                  \
+         ? TOKEN_YYEOF                                                                             \
+         : (parse)->scanner.next((value), (parse)->scanner.flex))
 
 /* Each open bracket or pending operator takes a few entries. */
 #define YYMAXDEPTH (4 * EXPRESSION_DEPTH_LIMIT)
@@ -51,7 +54,7 @@ struct m6502_operand {
 
 /* FUNCTION and OPERAND include their opening bracket, and OPEN_INDEX its register. */
 %token <token> LEAF SYMBOL DEFINED FUNCTION OPERAND ARGUMENT_NAME REGISTER
-%token <token> OPEN OPEN_SQUARE OPEN_POINTER OPEN_INDEX CLOSE CLOSE_SQUARE COMMA HASH TILDE
+%token <token> OPEN OPEN_POINTER OPEN_INDEX CLOSE COMMA HASH TILDE
 
 %precedence <token> LOOSEST_UNARY
 %left <token> CHAIN
@@ -207,7 +210,6 @@ expr
     | SYMBOL                                { $$ = expr_name(parse, &$1); }
     | DEFINED                               { $$ = expr_apply(parse, OP_DEFINED, $1.place, expr_name(parse, &$1)); }
     | OPEN expr CLOSE                       { $$ = expr_bracket($2); }
-    | OPEN_SQUARE expr CLOSE_SQUARE         { $$ = $2; }
     | OPERAND m6502_operand CLOSE           { $$ = expr_operand(parse, $1.place, $2); }
     | FUNCTION CLOSE                        { $$ = expr_call(parse, &$1, NULL, NULL, NULL); }
     | FUNCTION expr CLOSE                   { $$ = expr_call(parse, &$1, $2, NULL, NULL); }
@@ -238,8 +240,8 @@ static enum expectation most_telling(const yypcontext_t *context)
         enum expectation expectation;
     } order[] = {
         {TOKEN_LEAF, EXPECTED_VALUE},  {TOKEN_SYMBOL, EXPECTED_NAME},
-        {TOKEN_END, EXPECTED_END},     {TOKEN_CLOSE_SQUARE, EXPECTED_CLOSE_SQUARE},
-        {TOKEN_CLOSE, EXPECTED_CLOSE}, {TOKEN_COMMA, EXPECTED_COMMA},
+        {TOKEN_END, EXPECTED_END},     {TOKEN_CLOSE, EXPECTED_CLOSE},
+        {TOKEN_COMMA, EXPECTED_COMMA},
     };
     yysymbol_kind_t expected[YYNTOKENS];
     int count = yypcontext_expected_tokens(context, expected, YYNTOKENS);

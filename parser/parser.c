@@ -24,11 +24,16 @@ static struct parse begin(struct parser *parser, enum scan_goal goal, char *text
 
 static void run_grammar(struct parse *parse, size_t length)
 {
+    parse->scanner.place = parse->scanner.start;
     scanner_open(&parse->scanner, length, parse->goal);
     int status = grammar_parse(parse);
     scanner_close(&parse->scanner);
     parse->parser->arguments.count = parse->first_argument;
-    if (status == STACK_EXHAUSTED) {
+    if (parse->parser->token_count > TOKEN_LIMIT) {
+        parse->fault = expr_bad(parse, parse->scanner.place,
+                                "the sources are over the limit of %d million words and signs",
+                                TOKEN_LIMIT / 1000000);
+    } else if (status == STACK_EXHAUSTED) {
         parse->fault = expr_bad(parse, parse->scanner.place,
                                 "this expression is over the limit of %d brackets deep",
                                 EXPRESSION_DEPTH_LIMIT);
@@ -94,6 +99,7 @@ static bool copy_statements(struct parse *parse, struct unit statements, place_t
         struct statement *copy = VECTOR_ADD(parse->statements);
         *copy = *each;
         copy->place += shift;
+        parse->parser->token_count++;
     }
     return true;
 }

@@ -7,6 +7,9 @@
 
 #include "parser/tree.h"
 
+/* It bounds the memory that parsing takes, at about 50 bytes each. */
+enum { TOKEN_LIMIT = 8 * 1000 * 1000 };
+
 enum { Z80_MATCH_BITS = 9 };
 
 struct z80_match {
@@ -22,6 +25,7 @@ struct parser {
     struct names *names;
     struct arena *arena;
     VECTOR(const struct expr *) arguments; /* of the statements being parsed */
+    size_t token_count;
     struct z80_match z80_matches[1 << Z80_MATCH_BITS];
 };
 

@@ -12,8 +12,7 @@ enum { LONGEST_QUOTED = 32 };
 static const char *const expectations[] = {
     [EXPECTED_VALUE] = "a value",
     [EXPECTED_NAME] = "a name",
-    [EXPECTED_CLOSE] = "')'",
-    [EXPECTED_CLOSE_SQUARE] = "']'",
+    [EXPECTED_CLOSE] = "a closing bracket",
     [EXPECTED_COMMA] = "','",
     [EXPECTED_EQUALS] = "'='",
     [EXPECTED_END] = "the end of the statement",

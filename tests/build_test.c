@@ -31,6 +31,16 @@ START_TEST(the_machine_comes_from_a_flag_a_suffix_or_the_first_line)
 }
 END_TEST
 
+START_TEST(options_that_would_be_lost_are_bad_usage)
+{
+    test_write_text("a.6502", "ORG &2000\nRTS\n");
+    ASSERT_HAS(TWIN8(2, "build", "a.6502", "-o", "a.ssd", "--listing", "a.ssd").err, "two outputs");
+    ASSERT_HAS(TWIN8(2, "build", "a.6502", "--dos", "samdos2").err,
+               "--dos is not for --machine bbc");
+    ASSERT_HAS(TWIN8(2, "build", "a.6502", "-o", "a.sdd").err, "suffix");
+}
+END_TEST
+
 START_TEST(the_first_line_cannot_name_an_output)
 {
     test_write_text("a.6502", "; twin8: -o other.bin\nRTS\n");
@@ -163,6 +173,7 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_default_output_is_the_machines_disk);
     tcase_add_test(tests, the_machine_comes_from_a_flag_a_suffix_or_the_first_line);
+    tcase_add_test(tests, options_that_would_be_lost_are_bad_usage);
     tcase_add_test(tests, the_first_line_cannot_name_an_output);
     tcase_add_test(tests, a_file_is_sought_beside_its_source_then_here_then_in_the_folders);
     tcase_add_test(tests, an_error_harms_no_earlier_file);

@@ -81,6 +81,19 @@ static const struct sample samples[] = {
      "parameter for argument 2\n1: note:\n"
      "5: error: macro 'm' has no parameter 'b'\n1: note:\n6: error: parameter 1 of macro 'm' is "
      "given twice\n1: note:"},
+    {"a calculation may not drop a mode unnoticed", ACORN, "MACRO m p\nLDA p * 2\nENDMACRO\nm #5\n",
+     "2: error: this calculation drops an argument's addressing mode\n4: note:"},
+    {"a word that is split is explained", ACORN, "format 1\nLDA #256\n",
+     "1: error: expected\n1: note: 'format' is read as for mat\n2: error: an immediate"},
+    {"so is one that is taken for a label", ZILOG, "pusj hl\n",
+     "1: error: 'hl' is not an instruction\n1: note: 'pusj' is read as a label; did you mean "
+     "'PUSH'?"},
+    {"a failed ORG causes no overlap", ACORN, "ORG nope\nNOP\nORG 0\nNOP\n",
+     "1: error: 'nope' is not defined"},
+    {"an unclosed IF hides no earlier error", ACORN, "{\nJMP nope : JMP later\nIF 1\n.later\n}\n",
+     "2: error: 'nope' is not defined\n3: error: this IF has no ENDIF"},
+    {"a struct may not change", ACORN, "STRUCT s\nRS 1\nENDS\nSTRUCT s\nRS 2\nENDS\n",
+     "4: error: struct 's' is already defined\n1: note:"},
     {"an unclosed brace is blamed, not the NEXT", ACORN, "FOR i, 0, 0\n{\nNEXT\n",
      "2: error: this '{' has no '}'"},
 
@@ -122,6 +135,13 @@ START_TEST(deep_expressions_are_refused)
 }
 END_TEST
 
+START_TEST(a_source_of_too_many_tokens_is_refused)
+{
+    assert_messages(&(struct sample){"braces", ACORN, repeated("{}", 4100000),
+                                     "1: error: the sources are over the limit of 8 million"});
+}
+END_TEST
+
 START_TEST(errors_stop_at_a_hundred)
 {
     struct assembled result = assemble_text(ACORN, repeated("LDA #256\n", 500));
@@ -134,6 +154,7 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sample_gives_its_messages, 0, COUNT_OF(samples));
     tcase_add_loop_test(tests, deep_expressions_are_refused, 0, 3);
+    tcase_add_test(tests, a_source_of_too_many_tokens_is_refused);
     tcase_add_test(tests, errors_stop_at_a_hundred);
     return "errors";
 }

@@ -73,6 +73,17 @@ bool z80_settle_accumulator(int first_row, struct z80_operand operands[2])
     return false;
 }
 
+bool z80_can_start_with_value(int first_row)
+{
+    for (int row = first_row; has_mnemonic_of(row, first_row); row++) {
+        const uint8_t *operands = z80_forms[row].operands;
+        if (z80_has_value(operands[0]) || (operands[0] == ARG_A && operands[1] == ARG_BYTE)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Returns the bits that the operand adds to the opcode, or -1 if it does not fit. */
 static int fit(enum z80_operand_kind wanted, enum z80_operand_kind given)
 {
@@ -88,8 +99,11 @@ static int fit(enum z80_operand_kind wanted, enum z80_operand_kind given)
         }
         return -1;
     }
-    bool is_port = wanted == ARG_AT_PORT && given == ARG_AT_WORD;
-    return is_port || (wanted > ARG_WORD && given == ARG_WORD) ? 0 : -1;
+    /* Where no form reads memory, as after JR or BIT, brackets only group. */
+    bool takes_brackets = wanted == ARG_AT_PORT || wanted >= ARG_NEAR;
+    return (given == ARG_AT_WORD && takes_brackets) || (given == ARG_WORD && wanted > ARG_WORD)
+               ? 0
+               : -1;
 }
 
 static bool is_part_of_hl(struct z80_operand operand)

@@ -125,6 +125,8 @@ struct z80_operand z80_in_brackets(struct z80_operand operand);
  * other operand moved. */
 bool z80_settle_accumulator(int first_row, struct z80_operand operands[2]);
 
+bool z80_can_start_with_value(int first_row);
+
 bool z80_match(int first_row, const struct z80_operand operands[2], struct z80_encoding *encoding);
 
 enum { Z80_ENCODING_ROOM = LONGEST_INSTRUCTION + 2 };
