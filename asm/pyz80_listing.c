@@ -115,6 +115,7 @@ static void list_statement(struct pyz80_listing *listing, const struct engine *e
 static void enter(struct pyz80_listing *listing, const struct frame *frame)
 {
     listing->unlisted[++listing->depth] = frame->source->text;
+    listing->has_left_frame = false;
     if (!frame->macro) {
         add_margin(listing, 0, false);
         buffer_add_byte(&listing->listener.text, '\n');
