@@ -1,6 +1,7 @@
 /* twin8 build: sources become a binary or a bootable disk. */
 #include "asm/pyz80_symbols.h"
 #include "base/file.h"
+#include "base/host.h"
 #include "cli/assembly_options.h"
 #include "cli/commands.h"
 #include "cli/job.h"
@@ -153,14 +154,19 @@ static bool write_output(struct build *build, const char *source_path)
 /* make has no way to write some characters in a name. */
 static bool add_make_name(struct buffer *rule, const char *path, bool is_target)
 {
-    size_t length = strlen(path);
+    bool is_written = path[strlen(path) - 1] != ')';
     for (const char *at = path; *at; at++) {
+        if (host_is_separator(*at)) {
+            buffer_add_byte(rule, *at == '\\' ? '/' : *at);
+            continue;
+        }
+        is_written &= !strchr("\n\t;=\\", *at);
         if (strchr(" #:*?[|", *at) || (*at == '%' && is_target)) {
             buffer_add_byte(rule, '\\');
         }
         buffer_add(rule, *at == '$' ? "$$" : at, *at == '$' ? 2 : 1);
     }
-    return strcspn(path, "\n\t;=\\") == length && path[length - 1] != ')';
+    return is_written;
 }
 
 /* Each input also gets an empty rule, so that removing one does not stop make. */
