@@ -11,8 +11,11 @@ EXTRA_PROGRAMS =
 check_LIBRARIES = libtests.a
 check_PROGRAMS =
 BUILT_SOURCES =
-EXTRA_DIST = LICENSE
-CLEANFILES = $(BUILT_SOURCES)
+EXTRA_DIST =
+
+# What is generated ships in the tarball, which so needs no flex or bison, and can be cross-built.
+EXTRA_DIST += $(BUILT_SOURCES)
+MAINTAINERCLEANFILES = $(BUILT_SOURCES) $(GENERATED) $(dist_man_MANS)
 
 libassembler_a_SOURCES = \
 	asm/arithmetic.c \
@@ -92,7 +95,6 @@ libassembler_a_SOURCES = \
 	parser/syntax_errors.c \
 	parser/tree.h
 
-# What flex and bison make ships in the tarball, so building from that needs neither.
 GENERATED = lexer/acorn.c lexer/zilog.c lexer/tokens.h parser/grammar.c
 libassembler_a_SOURCES += $(GENERATED)
 BUILT_SOURCES += lexer/tokens.h
@@ -106,8 +108,10 @@ lexer/tokens.h: parser/grammar.c
 
 parser/grammar.c: parser/grammar.y
 	$(AM_V_GEN)$(MKDIR_P) lexer parser && $(BISON) -Wall --defines=lexer/tokens.h -o $@ $<
+	@touch lexer/tokens.h
 
 $(libassembler_a_OBJECTS): | lexer/tokens.h
+$(libtwin8_a_OBJECTS): | $(BUILT_SOURCES)
 
 libtwin8_a_SOURCES = sim/machine.h
 
@@ -130,21 +134,81 @@ twin8_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 noinst_PROGRAMS += embed
 embed_SOURCES = cli/embed.c cli/messages.c
 embed_LDADD = libassembler.a $(DEPS_LIBS)
-EMBED = ./embed$(EXEEXT)
 
 firmware/%.h: firmware/%.z80s | embed$(EXEEXT)
-	$(AM_V_GEN)$(MKDIR_P) firmware && $(EMBED) $< $@
+	$(AM_V_GEN)$(MKDIR_P) firmware && ./embed$(EXEEXT) $< $@
 
 firmware/%.h: firmware/%.6502 | embed$(EXEEXT)
-	$(AM_V_GEN)$(MKDIR_P) firmware && $(EMBED) $< $@
+	$(AM_V_GEN)$(MKDIR_P) firmware && ./embed$(EXEEXT) $< $@
 
 # Each test program is one Check suite; see tests/suite.h.
 libtests_a_SOURCES = tests/assembler_rig.c tests/assembler_rig.h tests/suite.c tests/suite.h
 check_PROGRAMS += tests/build_test tests/errors_test tests/language_test tests/sources_test
 EXTRA_PROGRAMS += tests/peer_assemblers
 LDADD = libtests.a libtwin8.a libassembler.a $(DEPS_LIBS) $(CHECK_LIBS)
-TESTS = $(check_PROGRAMS)
+dist_check_SCRIPTS = tests/manual_test.sh
+TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
+TEST_EXTENSIONS = .sh
 AM_TESTS_ENVIRONMENT = export TWIN8=$(abs_builddir)/twin8$(EXEEXT) TWIN8_ROOT=$(abs_srcdir);
+
+dist_man_MANS = docs/twin8.1
+EXTRA_DIST += docs/make-man-page
+
+docs/twin8.1: docs/make-man-page configure.ac $(twin8_SOURCES) | twin8$(EXEEXT)
+	$(AM_V_GEN)$(MKDIR_P) docs && $(SHELL) $< ./twin8$(EXEEXT) >$@.new && mv $@.new $@
+
+nobase_dist_doc_DATA = \
+	CHANGELOG.md LICENSE README.md \
+	docs/acorn-os.md \
+	docs/acorn.md \
+	docs/architecture.md \
+	docs/basic.md \
+	docs/build.md \
+	docs/disasm.md \
+	docs/disks.md \
+	docs/from-beebasm.md \
+	docs/from-pyz80.md \
+	docs/install.md \
+	docs/language.md \
+	docs/pictures.md \
+	docs/profiling.md \
+	docs/raster.png \
+	docs/run.md \
+	docs/sam.md \
+	docs/testing.md \
+	docs/tutorial.md \
+	examples/demo5/README.md \
+	examples/demo5/demo5.6502 \
+	examples/demo5/demo5.bas \
+	examples/demo5/demo5.png \
+	examples/demo5/demo5_test.6502 \
+	examples/demo5/demo5b.6502 \
+	examples/demo5/fast.6502 \
+	examples/demo5/fast_test.6502 \
+	examples/demo5/picture_test.6502 \
+	examples/demo5/screen.6502 \
+	examples/spin/README.md \
+	examples/spin/fast.z80s \
+	examples/spin/fast_test.z80s \
+	examples/spin/logo.bin \
+	examples/spin/logo.png \
+	examples/spin/overturned.png \
+	examples/spin/pictures_test.z80s \
+	examples/spin/spin.gif \
+	examples/spin/spin.z80s \
+	examples/spin/spin_test.z80s \
+	examples/spin/upright.png \
+	examples/starter-bbc/Makefile \
+	examples/starter-bbc/game.6502 \
+	examples/starter-sam/Makefile \
+	examples/starter-sam/game.z80s
+
+installcheck-local:
+	"$(bindir)/twin8" build "$(docdir)/examples/spin/spin.z80s" -o installed.dsk
+	"$(bindir)/twin8" run installed.dsk --frames 50
+	"$(bindir)/twin8" build "$(docdir)/examples/demo5/demo5.6502" -o installed.ssd
+	"$(bindir)/twin8" run installed.ssd --frames 50
+	rm installed.dsk installed.ssd
 
 include backends/tools.am
 include basic/basic.am

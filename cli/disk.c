@@ -13,7 +13,7 @@
 #include <unistd.h>
 
 static const char help[] =
-    "Usage: twin8 disk ACTION IMAGE [options]\n"
+    "usage: twin8 disk ACTION IMAGE [options]\n"
     "\n"
     "Works on Acorn DFS images (.ssd, .dsd) and SAM images (.dsk, .mgt), gzipped or not.\n"
     "SAD and EDSK images can be read. A change is made whole or not at all.\n"

@@ -13,13 +13,14 @@
 enum { DEFAULT_KEY_FRAMES = 5 };
 
 static const char help[] =
-    "Usage: twin8 run SOURCE|IMAGE [OPTION]...\n"
+    "usage: twin8 run SOURCE|IMAGE [options]\n"
     "Boots a disk image, or a source built to one, and runs it cycle for cycle. Time counts\n"
     "from the program's first instruction. What the program prints goes to standard output.\n"
     "An address A is a label or a number (decimal, 0x, & or $), with an optional +number.\n"
     "\n"
-    "  twin8 run game.6502 --from draw --until drawn      the cycles that a routine takes\n"
-    "  twin8 run demo.z80s --frames 250 --gif demo.gif    five seconds as an animation\n"
+    "Examples:\n"
+    "  twin8 run game.6502 --from draw --until drawn      # the cycles that a routine takes\n"
+    "  twin8 run demo.z80s --frames 250 --gif demo.gif    # five seconds as an animation\n"
     "  twin8 run game.ssd --key SPACE@100 --frames 200 --png title.png\n"
     "  twin8 run game.6502 --until loop:50 --profile --raster raster.png\n"
     "\n"
