@@ -198,7 +198,7 @@ void run_m6502(struct engine *engine, const struct statement *statement)
         report_error(engine, statement->place,
                      "this instruction has no form with a 16-bit address");
     }
-    operand.number = (mode == MODE_RELATIVE) & (engine->pass == 1) ? pc : operand.number;
+    operand.number = ((mode == MODE_RELATIVE) & (engine->pass == 1)) ? pc : operand.number;
     if (!surely_fits(mode, operand.number, pc) && operand.is_known) {
         check_m6502_value(engine, statement, mode, operand.number);
     }

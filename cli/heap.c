@@ -31,7 +31,7 @@ void heap_prepare(void)
         madvise(filler + gap, HEAP_SIZE - HUGE_PAGE_SIZE, MADV_HUGEPAGE);
         *(char *volatile *)&filler = realloc(filler, gap);
     }
-}
+} /* NOLINT(clang-analyzer-unix.Malloc) */
 #else
 void heap_prepare(void)
 {
