@@ -32,6 +32,7 @@ libassembler_a_SOURCES = \
 	asm/engine.h \
 	asm/evaluate.c asm/evaluate.h \
 	asm/events.h \
+	asm/excuses.c \
 	asm/expect.c \
 	asm/export.c \
 	asm/files.c asm/files.h \
@@ -46,6 +47,8 @@ libassembler_a_SOURCES = \
 	asm/lookup.c \
 	asm/macros.c asm/macros.h \
 	asm/output.c asm/output.h \
+	asm/placement.c \
+	asm/predefined.c \
 	asm/print.c \
 	asm/pyz80_listing.c \
 	asm/pyz80_symbols.c asm/pyz80_symbols.h \
@@ -85,6 +88,8 @@ libassembler_a_SOURCES = \
 	lexer/literals.c lexer/literals.h \
 	lexer/scanner.c lexer/scanner.h \
 	lexer/vocabulary.h \
+	lexer/zilog_operators.c lexer/zilog_operators.h \
+	lexer/zilog_text.c lexer/zilog_text.h \
 	lexer/zilog_tokens.c lexer/zilog_tokens.h \
 	parser/actions.h \
 	parser/blocks.c \

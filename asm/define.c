@@ -2,9 +2,7 @@
 #include "asm/evaluate.h"
 #include "asm/handlers.h"
 #include "asm/report.h"
-#include "lexer/literals.h"
 
-#include <math.h>
 #include <string.h>
 
 static bool is_same(struct value a, struct value b)
@@ -245,55 +243,6 @@ void run_let(struct engine *engine, const struct statement *statement)
                   SYMBOL_VARIABLE, value, taints);
 }
 
-void define_built_in(struct engine *engine, const char *name, double value)
-{
-    struct reference reference = {.name = names_intern_text(&engine->names, name)};
-    symbol_define(engine, reference, OUTSIDE_DEPTH, SYMBOL_BUILT_IN, real_value(value), 0);
-}
-
-static void define_built_ins(struct engine *engine)
-{
-    define_built_in(engine, "PI", M_PI);
-    if (engine->syntax.family == SYNTAX_ZILOG) {
-        define_built_in(engine, "pi", M_PI);
-        define_built_in(engine, "TAU", 2 * M_PI);
-        define_built_in(engine, "tau", 2 * M_PI);
-        return;
-    }
-    define_built_in(engine, "TRUE", -1);
-    define_built_in(engine, "FALSE", 0);
-    struct reference time = {.name = names_intern_text(&engine->names, "TIME$")};
-    symbol_define(engine, time, OUTSIDE_DEPTH, SYMBOL_BUILT_IN,
-                  time_text(engine, "%a,%d %b %Y.%H:%M:%S"), 0);
-}
-
-static void define_from_options(struct engine *engine, const struct asm_definition *definition)
-{
-    struct reference reference = {.name = names_intern_text(&engine->names, definition->name)};
-    struct value value = integer_value(definition->number);
-    if (definition->kind == DEFINE_STRING) {
-        value =
-            string_value(string_create(&engine->arena, definition->text, strlen(definition->text)));
-    } else if (definition->kind == DEFINE_EXPRESSION) {
-        const char *label =
-            arena_printf(&engine->program->sources.arena, "-D %s", definition->name);
-        value = evaluate_text(engine, definition->text, strlen(definition->text), label, NO_PLACE);
-    }
-    if (engine->rules.definitions_give_way) {
-        symbol_define(engine, reference, OUTSIDE_DEPTH, SYMBOL_COUNTER, value, 0);
-    } else {
-        symbol_define(engine, reference, GLOBAL_DEPTH, SYMBOL_CONSTANT, value, 0);
-    }
-}
-
-void symbols_predefine(struct engine *engine)
-{
-    define_built_ins(engine);
-    VECTOR_EACH (definition, engine->options->definitions) {
-        define_from_options(engine, definition);
-    }
-}
-
 void symbols_end_pass(struct engine *engine)
 {
     /* Something was used that this pass no longer defines. */
@@ -309,38 +258,5 @@ void symbols_end_pass(struct engine *engine)
     const struct expr *use = engine->symbols.unresolved_use;
     if (use && !engine->must_repeat && engine->diagnostics->error_count == 0) {
         report_error(engine, use->place, "this never gets a value: it depends on itself");
-    }
-}
-
-static const struct expr *name_defined_by(const struct statement *statement)
-{
-    switch (statement->kind) {
-    case STMT_LABEL:
-        return statement->operands[0];
-    case STMT_LET:
-        return statement->arguments[0]->first;
-    case STMT_ASSIGN:
-    case STMT_ASSIGN_IF_NEW:
-    case STMT_EQU:
-    case STMT_FOR_COUNT:
-    case STMT_VALUE_MACRO:
-    case STMT_TEXT_MACRO:
-        return statement->arguments[0];
-    default:
-        return NULL;
-    }
-}
-
-void symbols_excuse(struct engine *engine, const struct statement *from, const struct statement *to)
-{
-    engine->steps_left -= to - from;
-    for (const struct statement *statement = from; statement < to; statement++) {
-        const struct expr *name = name_defined_by(statement);
-        if (name && (name->op == OP_SYMBOL || name->op == OP_LOCAL)) {
-            name->name->key->is_excused = true;
-        } else if (name || statement->kind == STMT_INCLUDE || statement->kind == STMT_STRUCT ||
-                   statement->kind == STMT_SCOPE) {
-            engine->symbols.excuses_all = true;
-        }
     }
 }

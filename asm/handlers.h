@@ -76,7 +76,7 @@ void emit_file_bytes(struct engine *engine, const uint8_t *bytes, size_t length,
 /* pictures.c */
 statement_handler run_picture;
 
-/* output.c, blocks.c */
+/* placement.c, blocks.c */
 statement_handler run_org, run_dump, run_autoexec, run_end, run_guard, run_clear, run_copyblock;
 
 /* include.c */

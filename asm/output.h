@@ -8,6 +8,8 @@
 
 struct engine;
 
+enum { OUTPUT_PAGE_SIZE = 0x4000, OUTPUT_PAGE_COUNT = 32 };
+
 /* An instruction's first byte also has its instruction set, in the top bits. */
 enum { MARK_USED = 1, MARK_GUARDED = 2, MARK_INSTRUCTION = 4, MARK_SET_SHIFT = 3 };
 
@@ -55,6 +57,13 @@ void output_create(struct engine *engine);
 void output_begin_pass(struct engine *engine);
 void output_end_pass(struct engine *engine);
 void output_end_run(struct engine *engine);
+void output_move(struct engine *engine, uint32_t offset);
+
+/* BASIC's address 16384 is the start of page 0. A program that goes lower is stored from page 1. */
+uint32_t output_offset_of(const struct engine *engine, uint32_t address);
+
+/* The addresses since the last ORG are the program's, whether or not they hold bytes. */
+void output_leave_origin(struct engine *engine, uint32_t next_origin);
 
 /* For tests: 64K, in which an offset is an address. */
 void output_create_plain(struct output *output);

@@ -1,7 +1,7 @@
 /* pyz80's --lstfile: every line that is passed, run or not, with the bytes of its last item. */
 #include "asm/engine.h"
 #include "base/text.h"
-#include "lexer/zilog_tokens.h"
+#include "lexer/zilog_text.h"
 
 #include <string.h>
 

@@ -161,11 +161,13 @@ struct symbol *local_find(struct engine *engine, struct reference reference, boo
 struct symbol *symbol_define(struct engine *engine, struct reference reference, size_t depth,
                              enum symbol_kind kind, struct value value, uint8_t taints);
 struct reference defined_reference(struct engine *engine, const struct expr *name);
-void define_built_in(struct engine *engine, const char *name, double value);
-void symbols_predefine(struct engine *engine);
 void symbols_end_pass(struct engine *engine);
 
-/* The statements will not run because of an error, so their names are not missed. */
+/* predefined.c */
+void define_built_in(struct engine *engine, const char *name, double value);
+void symbols_predefine(struct engine *engine);
+
+/* excuses.c. The statements will not run because of an error, so their names are not missed. */
 void symbols_excuse(struct engine *engine, const struct statement *from,
                     const struct statement *to);
 

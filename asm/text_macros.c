@@ -5,6 +5,7 @@
 #include "asm/report.h"
 #include "base/text.h"
 #include "lexer/literals.h"
+#include "lexer/zilog_text.h"
 #include "lexer/zilog_tokens.h"
 
 #include <ctype.h>

@@ -5,6 +5,7 @@
 
 %{
 #include "lexer/flex_support.h"
+#include "lexer/zilog_operators.h"
 #include "lexer/zilog_tokens.h"
 
 /* Hands the match to a function in zilog_tokens.c, and goes on where that says. */

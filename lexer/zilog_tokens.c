@@ -5,6 +5,8 @@
 #include "lexer/keywords.h"
 #include "lexer/literals.h"
 #include "lexer/tokens.h"
+#include "lexer/zilog_operators.h"
+#include "lexer/zilog_text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -353,104 +355,4 @@ int zilog_operand_bracket(struct scanner *scanner, struct token *token, const ch
         return TOKEN_OPEN_INDEX;
     }
     return TOKEN_OPEN;
-}
-
-/* Each operator's level of precedence and its meaning, in pyz80 and in classic assemblers. */
-static const struct {
-    uint8_t kind;
-    uint8_t classic_kind;
-    uint8_t classic_operation;
-} operators[OP_COUNT] = {
-    [OP_POWER] = {TOKEN_RIGHT_POWER, TOKEN_RIGHT_POWER, OP_POWER},
-    [OP_MULTIPLY] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_MULTIPLY},
-    [OP_DIVIDE] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_DIVIDE_16},
-    [OP_FLOOR_DIVIDE] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_DIVIDE_16},
-    [OP_FLOOR_MODULO] = {TOKEN_PRODUCT, TOKEN_PRODUCT, OP_MODULO_16},
-    [OP_ADD] = {TOKEN_SUM, TOKEN_SUM, OP_ADD},
-    [OP_SUBTRACT] = {TOKEN_SUM, TOKEN_SUM, OP_SUBTRACT},
-    [OP_SHIFT_LEFT] = {TOKEN_SHIFT, TOKEN_PRODUCT, OP_SHIFT_LEFT},
-    [OP_SHIFT_RIGHT] = {TOKEN_SHIFT, TOKEN_PRODUCT, OP_SHIFT_RIGHT_16},
-    [OP_AND] = {TOKEN_AND, TOKEN_AND, OP_AND},
-    [OP_XOR] = {TOKEN_XOR, TOKEN_OR, OP_XOR},
-    [OP_OR] = {TOKEN_OR, TOKEN_OR, OP_OR},
-    [OP_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_EQUAL},
-    [OP_NOT_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_NOT_EQUAL},
-    [OP_LESS] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_LESS},
-    [OP_LESS_OR_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_LESS_OR_EQUAL},
-    [OP_GREATER] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_GREATER},
-    [OP_GREATER_OR_EQUAL] = {TOKEN_CHAIN, TOKEN_COMPARE, OP_GREATER_OR_EQUAL},
-    [OP_PLUS] = {TOKEN_UNARY, TOKEN_LOOSE_UNARY, OP_PLUS},
-    [OP_NEGATE] = {TOKEN_UNARY, TOKEN_LOOSE_UNARY, OP_NEGATE},
-    [OP_COMPLEMENT] = {TOKEN_UNARY, TOKEN_LOOSE_UNARY, OP_COMPLEMENT},
-    [OP_LOW] = {TOKEN_UNARY, TOKEN_LOOSEST_UNARY, OP_LOW},
-    [OP_HIGH] = {TOKEN_UNARY, TOKEN_LOOSEST_UNARY, OP_HIGH},
-};
-
-int zilog_unary_operator(const struct syntax *syntax, struct token *token, enum operation operation)
-{
-    token->code = operation;
-    token->detail = 0;
-    return syntax->has_classic_meanings ? operators[operation].classic_kind
-                                        : operators[operation].kind;
-}
-
-int zilog_binary_operator(const struct syntax *syntax, struct token *token,
-                          enum operation operation)
-{
-    bool is_classic = syntax->has_classic_meanings;
-    if (operation == OP_DIVIDE && syntax->divides_integers) {
-        operation = OP_FLOOR_DIVIDE;
-    }
-    token->code = is_classic ? operators[operation].classic_operation : operation;
-    token->detail = is_classic ? COMPARES_WORDS : TRUE_IS_ONE;
-    if (syntax->has_no_precedence) {
-        return TOKEN_PRODUCT;
-    }
-    return is_classic ? operators[operation].classic_kind : operators[operation].kind;
-}
-
-static bool is_hex_word(const char *text)
-{
-    size_t length = strspn(text, "0123456789ABCDEFabcdef");
-    return length > 0 && !isalnum((uint8_t)text[length]) && text[length] != '_';
-}
-
-/* Whether the # at `text` starts a comment, and not a number or a part of a name. */
-static bool is_hash_comment(const struct syntax *syntax, const char *start, const char *text)
-{
-    const char *before = text_trim_end(start, text);
-    bool follows_value = before > start && (isalnum((uint8_t)before[-1]) || before[-1] == ')');
-    return !syntax->has_comet_names &&
-           (!syntax->has_classic_spellings || follows_value || !is_hex_word(text + 1));
-}
-
-const char *zilog_string_end(const struct syntax *syntax, const char *start, const char *text)
-{
-    bool is_apostrophe = *text == '\'' && syntax->has_classic_spellings &&
-                         !(text - start >= 2 && strncasecmp(text - 2, "AF", 2) == 0);
-    return *text == '"' || is_apostrophe ? literal_string_end(syntax, text) : NULL;
-}
-
-const char *zilog_argument_end(const struct syntax *syntax, const char *text)
-{
-    const char *start = text;
-    int depth = 0;
-    while (*text != '\n' && *text != ';' && (*text != ',' || depth > 0)) {
-        if (*text == '#' && is_hash_comment(syntax, start, text)) {
-            break;
-        }
-        depth += (*text == '(') - (*text == ')');
-        const char *after = zilog_string_end(syntax, start, text);
-        text = after ? after : text + 1;
-    }
-    return text;
-}
-
-const char *zilog_statement_end(const struct syntax *syntax, const char *text)
-{
-    text = zilog_argument_end(syntax, text);
-    while (*text == ',') {
-        text = zilog_argument_end(syntax, text + 1);
-    }
-    return text;
 }

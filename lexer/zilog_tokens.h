@@ -27,19 +27,4 @@ int zilog_value_word(struct scanner *scanner, struct token *token, const char *t
                      const char **end);
 int zilog_operand_bracket(struct scanner *scanner, struct token *token, const char **end);
 
-/* The kind of token for an operator, under the syntax's rules of precedence. */
-int zilog_binary_operator(const struct syntax *syntax, struct token *token,
-                          enum operation operation);
-int zilog_unary_operator(const struct syntax *syntax, struct token *token,
-                         enum operation operation);
-
-/* Just past the string that opens at `text`, which lies at or after `start`; NULL if none does. */
-const char *zilog_string_end(const struct syntax *syntax, const char *start, const char *text);
-
-/* A macro's arguments are text. This finds the comma, comment or line end after one. */
-const char *zilog_argument_end(const struct syntax *syntax, const char *text);
-
-/* The comment or line end after the last one. */
-const char *zilog_statement_end(const struct syntax *syntax, const char *text);
-
 #endif

@@ -1,0 +1,16 @@
+/* The ends of things in Zilog text that is not scanned, such as a macro's arguments. */
+#ifndef TWIN8_LEXER_ZILOG_TEXT_H
+#define TWIN8_LEXER_ZILOG_TEXT_H
+
+#include "lexer/scanner.h"
+
+/* Just past the string that opens at `text`, which lies at or after `start`; NULL if none does. */
+const char *zilog_string_end(const struct syntax *syntax, const char *start, const char *text);
+
+/* A macro's arguments are text. This finds the comma, comment or line end after one. */
+const char *zilog_argument_end(const struct syntax *syntax, const char *text);
+
+/* The comment or line end after the last one. */
+const char *zilog_statement_end(const struct syntax *syntax, const char *text);
+
+#endif
