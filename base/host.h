@@ -24,6 +24,9 @@ char *host_real_path(const char *path);
 /* Opens a new file for writing. Fails if anything has that name, even a link. */
 FILE *host_create(const char *path);
 
+/* Makes one folder, inside one that exists. */
+bool host_make_folder(const char *path);
+
 /* Replaces any file that has the new name. */
 bool host_rename(const char *path, const char *new_path);
 

@@ -28,6 +28,11 @@ FILE *host_create(const char *path)
     return fopen(path, "wbx");
 }
 
+bool host_make_folder(const char *path)
+{
+    return mkdir(path, S_IRWXU | S_IRWXG | S_IRWXO) == 0;
+}
+
 bool host_rename(const char *path, const char *new_path)
 {
     return rename(path, new_path) == 0;

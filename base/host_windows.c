@@ -73,6 +73,11 @@ FILE *host_create(const char *path)
     return file < 0 ? NULL : fdopen(file, "wb");
 }
 
+bool host_make_folder(const char *path)
+{
+    return mkdir(path) == 0;
+}
+
 bool host_rename(const char *path, const char *new_path)
 {
     return check(MoveFileExA(path, new_path, MOVEFILE_REPLACE_EXISTING));

@@ -165,7 +165,7 @@ static bool make_folder(struct disk_request *request, const char *path)
         return diag_error(&request->diagnostics, NO_PLACE,
                           "standard output can take only one file, which must be named");
     }
-    return mkdir(path, 0777) == 0 ||
+    return host_make_folder(path) ||
            diag_error(&request->diagnostics, NO_PLACE, "cannot make the folder '%s': %s", path,
                       strerror(errno));
 }

@@ -203,7 +203,7 @@ static const struct {
      "needs BASIC, to obey CHAIN \"A\"; give the real ROMs with --rom, or start a file of machine "
      "code with --boot NAME",
      DFS_BOOT_EXEC, 1},
-    {"*RUN C\r", "does not boot: *RUN C gives \"Bad command\"", DFS_BOOT_EXEC, 1},
+    {"*RUN C\r", "'d.ssd' did not boot: *RUN C gives \"Bad command\"", DFS_BOOT_EXEC, 1},
     {PRINTS("@"), "its !BOOT runs no program", DFS_BOOT_LOAD, 1},
     {PRINTS("@"), "its boot option is 0", DFS_BOOT_NONE, 1},
 };

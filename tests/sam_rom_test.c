@@ -96,7 +96,7 @@ START_TEST(a_disk_with_only_our_loader_has_no_dos)
 {
     write_program(read_a_sector);
     TWIN8(0, "build", "a.z80s");
-    ASSERT_HAS(TWIN8(1, "run", "a.dsk").err, "needs a DOS, and a.dsk boots none");
+    ASSERT_HAS(TWIN8(1, "run", "a.dsk").err, "needs a DOS, and the disk has none");
 
     write_program("  ret");
     TWIN8(0, "build", "a.z80s");

@@ -125,13 +125,10 @@ void boot_reset(struct os_call *call)
     if (!files_read_catalogue(call, 0, &catalogue)) {
         return;
     }
-    const char *disk_name = call->host->disk_name;
     if (!dfs_find(&catalogue, "!BOOT")) {
-        os_fault(call, "%s does not boot: it has no !BOOT file; --boot NAME starts a program",
-                 disk_name);
+        os_fault(call, "it has no !BOOT file; --boot NAME starts a program");
     } else if (catalogue.boot_option == DFS_BOOT_NONE) {
-        os_fault(call, "%s does not boot: its boot option is 0; --boot NAME starts a program",
-                 disk_name);
+        os_fault(call, "its boot option is 0; --boot NAME starts a program");
     } else {
         call->os->has_booted = true;
         give_command(call, commands[catalogue.boot_option]);
@@ -206,13 +203,13 @@ void boot_next_command(struct os_call *call)
             return;
         }
         if (!obey_statement(call, line)) {
-            os_fault(call, "%s needs BASIC, to obey %.40s; %s", call->host->disk_name, line,
+            os_fault(call, "!BOOT needs BASIC, to obey %.40s; %s", line,
                      ways_round_basic);
             return;
         }
     }
     if (!call->os->has_entered) {
-        os_fault(call, "%s needs BASIC, as its !BOOT runs no program; %s", call->host->disk_name,
+        os_fault(call, "it needs BASIC, as its !BOOT runs no program; %s",
                  ways_round_basic);
     } else if (!call->has_failed) {
         call->outcome = ACORN_OS_RETURNED;
