@@ -1,5 +1,4 @@
-#include "cli/disk.h"
-
+/* `twin8 disk`: makes, lists, changes and checks disk images. */
 #include "base/file.h"
 #include "cli/commands.h"
 #include "cli/disk_actions.h"

@@ -12,7 +12,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Where LOAD SCREEN$ was saved from does not matter; this is a 512K machine's first screen. */
+/* A SCREEN$'s address is ignored when it is loaded; this is a 512K machine's first screen. */
 enum { SCREEN_ADDRESS = 31 * MGT_PAGE_SIZE };
 
 struct extraction {

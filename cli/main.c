@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/disk.h"
 #include "cli/heap.h"
 
 #include <stdio.h>

@@ -14,8 +14,7 @@
 
 void inf_write(const struct volume_file *file, struct buffer *text);
 
-/* Sets what the line gives, but not the length. Unknown fields are ignored. False if it is no .inf.
- */
+/* Sets what the line gives, but for the length and unknown fields. False if it is no .inf. */
 bool inf_read(const char *text, struct volume_file *file);
 
 #endif

@@ -1,5 +1,4 @@
-/* The bytes of a SAM directory entry, and of a file's header. For mgt.c, which knows where they go.
- */
+/* The bytes of a SAM directory entry, and of a file's header. mgt.c knows where they go. */
 #ifndef TWIN8_DISK_MGT_ENTRY_H
 #define TWIN8_DISK_MGT_ENTRY_H
 

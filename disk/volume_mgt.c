@@ -1,5 +1,4 @@
-/* The SAM's file system as a volume. A file in a MasterDOS directory has a path such as DIR/NAME.
- */
+/* The SAM's file system as a volume. A MasterDOS directory gives paths such as DIR/NAME. */
 #include "disk/file_system.h"
 
 #include <string.h>

@@ -163,8 +163,7 @@ START_TEST(sam_span_may_not_cover_the_loader)
 }
 END_TEST
 
-/* The sums are of pyz80 1.3.1's images, with its clock and the files' times set to the same date.
- */
+/* Sums of pyz80 1.3.1's images, with its clock and the files' times set to the same date. */
 START_TEST(pyz80_disk_is_byte_for_byte_pyz80s)
 {
     const char *dos = _i ? "samdos9" : "dos";

@@ -1,5 +1,4 @@
-/* The SAM Coupé through sim/machine.h. Whole programs timed on SimCoupe are in cases/sam-machine.
- */
+/* The SAM Coupé through sim/machine.h. Programs timed on SimCoupe are in cases/sam-machine. */
 #include "disk/mgt.h"
 #include "sim/machines/sam.h"
 #include "tests/registers.h"

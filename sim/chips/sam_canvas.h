@@ -7,8 +7,7 @@
 
 #include "sim/chips/sam_video.h"
 
-/* The part of the frame that a TV can show: the display, 4 cells each side and 48 lines each end.
- */
+/* What a TV can show of the frame: the display, 4 cells each side and 48 lines each end. */
 enum {
     SAM_CELL_PIXELS = 16,
     SAM_CANVAS_SIDE_CELLS = 4,

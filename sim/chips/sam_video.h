@@ -44,8 +44,7 @@ struct sam_video {
     uint8_t held_attribute;
 };
 
-/* What the ASIC fetches for a cell. In modes 1 and 2: the pixels twice, then the attribute twice.
- */
+/* What the ASIC fetches for a cell. Modes 1 and 2: the pixels twice, then the attribute twice. */
 struct sam_cell {
     uint8_t bytes[SAM_CELL_BYTES];
 };

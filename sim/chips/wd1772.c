@@ -276,8 +276,7 @@ static void finish_sector(struct wd1772 *fdc, uint64_t now)
     }
 }
 
-/* A byte that came too late is lost, or written as zero. If the first is late, nothing is written.
- */
+/* A late byte is lost, or written as zero. If the first is late, nothing is written. */
 static void finish_byte(struct wd1772 *fdc, uint64_t now)
 {
     bool is_late = fdc->drq;

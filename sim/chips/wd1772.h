@@ -64,8 +64,7 @@ struct wd1772 {
     uint8_t buffer[512];
 };
 
-/* The drive starts selected, on side 0 and in single density. `disk` may be NULL; it is only read.
- */
+/* The drive starts selected, on side 0, in single density. `disk` may be NULL; it is only read. */
 void wd1772_init(struct wd1772 *fdc, const struct disk_image *disk, struct wd1772_timing timing);
 
 /* The reset pin: drops the command and both lines. The head and the disk stay as they are. */

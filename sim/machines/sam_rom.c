@@ -58,8 +58,10 @@ void sam_rom_basic_error(struct sam *sam, int error)
     if (!sam->machine.has_entered) {
         sam_fault(sam, caller, "loading ended in BASIC error %d", error);
     } else if (error == SAM_ERROR_NO_DOS) {
-        sam_fault(sam, caller,
-                  "the call from &%04X needs a DOS, and the disk has none; build it with --dos FILE", caller);
+        sam_fault(
+            sam, caller,
+            "the call from &%04X needs a DOS, and the disk has none; build it with --dos FILE",
+            caller);
     } else if (error != ERROR_NONE) {
         sam_fault(sam, caller, "the call from &%04X ended in BASIC error %d", caller, error);
     } else {

@@ -103,8 +103,7 @@ void sam_dos_load_auto_file(struct sam *sam)
         z80_set_pair(&sam->state.cpu, Z80_HL, sam->boot.entry.pc);
         sam->state.cpu.registers[Z80_A] = file.entry / SAM_PAGE_SIZE + 1;
     } else {
-        sam_fault(sam, 0, "cannot load '%s': %s", file.name,
-                  disk_status_text(status));
+        sam_fault(sam, 0, "cannot load '%s': %s", file.name, disk_status_text(status));
     }
     buffer_free(&contents);
 }

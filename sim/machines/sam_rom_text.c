@@ -29,8 +29,7 @@ enum {
 
 enum { UPPER_SCREEN, LOWER_SCREEN };
 enum { LOWER_SCREEN_ROWS = 2, COMMA_COLUMNS = 16, NARROW_WIDTH = 6, ERROR_OFF_SCREEN = 32 };
-/* A carriage return only puts the cursor here, so that the screen scrolls no sooner than it must.
- */
+/* A carriage return only puts the cursor here, so the screen scrolls no sooner than it must. */
 enum { AFTER_RETURN = 0xFE };
 enum { MODE_3_COLOURS = 4, PAPER = 0, PEN = 1 };
 
@@ -63,6 +62,7 @@ struct text {
 
 static struct text current_text(struct sam *sam)
 {
+    static const int pixel_bits[] = {[1] = 1, [2] = 1, [3] = 2, [4] = 4};
     uint8_t vmpr = *sam_variable(sam, SAM_ROM_CUSCRNP);
     int mode = *sam_variable(sam, SAM_ROM_MODE) % 4 + 1;
     bool is_lower = *sam_variable(sam, SAM_ROM_DEVICE) == LOWER_SCREEN;
@@ -72,9 +72,7 @@ static struct text current_text(struct sam *sam)
         .sam = sam,
         .mode = mode,
         .screen = &sam->memory.ram[sam_screen_start(vmpr)],
-        .pixel_bits = sam_mode_has_attributes(mode) ? 1
-                      : mode == 3                   ? 2
-                                                    : 4,
+        .pixel_bits = pixel_bits[mode],
         .width = mode == 3 && size[1] == NARROW_WIDTH ? NARROW_WIDTH : 8,
         .height = size[0],
         .first_line = is_lower ? *sam_variable(sam, SAM_ROM_LSOFF) : 0,

@@ -203,14 +203,12 @@ void boot_next_command(struct os_call *call)
             return;
         }
         if (!obey_statement(call, line)) {
-            os_fault(call, "!BOOT needs BASIC, to obey %.40s; %s", line,
-                     ways_round_basic);
+            os_fault(call, "!BOOT needs BASIC, to obey %.40s; %s", line, ways_round_basic);
             return;
         }
     }
     if (!call->os->has_entered) {
-        os_fault(call, "it needs BASIC, as its !BOOT runs no program; %s",
-                 ways_round_basic);
+        os_fault(call, "it needs BASIC, as its !BOOT runs no program; %s", ways_round_basic);
     } else if (!call->has_failed) {
         call->outcome = ACORN_OS_RETURNED;
     }

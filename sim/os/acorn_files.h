@@ -1,5 +1,5 @@
 /*
- * The stand-in's filing system: whole files and sectors, on the machine's copy of a DFS disk.
+ * The stand-in's filing system: whole files, on the machine's copy of a DFS disk.
  * Open files are in acorn_channels.h. Whatever returns false has raised an error or a fault.
  */
 #ifndef TWIN8_SIM_OS_ACORN_FILES_H
@@ -13,6 +13,7 @@ enum { FILES_OWN_ADDRESS = -1 };
 bool files_parse_name(struct os_call *call, const char *name, struct os_directory otherwise,
                       struct os_file *file);
 
+bool files_check_drive(struct os_call *call, int drive);
 bool files_read_catalogue(struct os_call *call, int drive, struct dfs_catalogue *catalogue);
 
 /* Completes a named file from the catalogue. A file that is missing is false, but no error. */
@@ -38,8 +39,5 @@ bool files_check_unlocked(struct os_call *call, const struct os_file *file);
 bool files_run(struct os_call *call, const char *name);
 
 void files_osfile(struct os_call *call);
-
-/* OSWORD &7F, the 8271's commands. */
-void files_command_controller(struct os_call *call, uint16_t block);
 
 #endif

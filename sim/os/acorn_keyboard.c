@@ -206,8 +206,7 @@ static bool toggle_lock(struct os_call *call, uint8_t key)
     return true;
 }
 
-/* The most lately pressed key: one that was not down at the last poll, else the last if it is held.
- */
+/* The newest key: one that was not down at the last poll, else the last if it is held. */
 static uint8_t newest_key(struct os_call *call)
 {
     uint8_t held = call->ram[VAR_LAST_KEY] ^ KEY_IS_HELD;

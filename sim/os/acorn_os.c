@@ -103,8 +103,7 @@ static void report_break(struct os_call *call)
     } else {
         char command[OS_LINE_SIZE];
         os_read_line(call, LINE_BUFFER, command);
-        os_fault(call, "%.40s gives \"%s\"", command,
-                 message);
+        os_fault(call, "%.40s gives \"%s\"", command, message);
     }
     call->host->fault_pc = address;
 }

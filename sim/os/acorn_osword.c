@@ -1,10 +1,10 @@
 #include "sim/os/acorn_osword.h"
 
 #include "firmware/acorn_os.h"
-#include "sim/os/acorn_files.h"
 #include "sim/os/acorn_interrupts.h"
 #include "sim/os/acorn_keyboard.h"
 #include "sim/os/acorn_plot.h"
+#include "sim/os/acorn_sectors.h"
 
 enum osword_number {
     OSWORD_READ_LINE,
@@ -102,7 +102,7 @@ void osword_call(struct os_call *call)
         screen_set_palette(call, os_read(call, block), os_read(call, block + 1));
         break;
     case OSWORD_DISK_CONTROLLER:
-        files_command_controller(call, block);
+        sectors_command_controller(call, block);
         break;
     default:
         if (number >= OSWORD_FIRST_USER) {
