@@ -9,6 +9,7 @@
 #define TWIN8_BASIC_INTERPRETER_H
 
 #include "backends/m6502/forms.h"
+#include "base/printf_format.h"
 #include "basic/basic.h"
 #include "basic/tokens.h"
 
@@ -273,7 +274,7 @@ static inline bool take(struct basic *basic, uint8_t byte)
 }
 
 /* report.c. Those with no place report at the next byte. */
-#define FORMATTED(index) __attribute__((format(printf, index, index + 1), cold))
+#define FORMATTED(index) PRINTF_FORMAT(index, index + 1) __attribute__((cold))
 place_t basic_place(const struct basic *basic, const uint8_t *at);
 _Noreturn void basic_fail(struct basic *basic, const char *format, ...) FORMATTED(2);
 _Noreturn void basic_fail_at(struct basic *basic, const uint8_t *at, const char *format, ...)

@@ -24,8 +24,8 @@ static const char *const nmos_forms[] = {
     "{bit|stx|sty|jmp|jsr} {@z|@w}",
     "{ldx @z,y|ldx @w,y|stx @z,y|ldy @z,x|ldy @w,x|sty @z,x|jmp ($1234)}",
     "{ldx|ldy} {#@b|@z|@w}",
-    "{brk|clc|cld|cli|clv|dex|dey|inx|iny|nop|pha|php|pla|plp|rti|rts|sec|sed|sei|tax|tay|tsx|txa|"
-    "txs|tya}",
+    "{brk|clc|cld|cli|clv|dex|dey|inx|iny|nop|pha|php|pla|plp|rti|rts}",
+    "{sec|sed|sei|tax|tay|tsx|txa|txs|tya}",
 };
 
 static const char *const cmos_forms[] = {

@@ -71,11 +71,12 @@ static void begin_phase(struct run *run, enum run_phase phase)
     run->phase = phase;
     run->arrivals = 0;
     if (awaited(run)->name || run->checker) {
-        machine->breakpoints = memory_alloc(ADDRESS_COUNT);
+        uint8_t *breakpoints = memory_alloc(ADDRESS_COUNT);
         if (run->checker) {
-            memcpy(machine->breakpoints, checker_breakpoints(run->checker), ADDRESS_COUNT);
+            memcpy(breakpoints, checker_breakpoints(run->checker), ADDRESS_COUNT);
         }
-        machine->breakpoints[awaited(run)->address] |= awaited(run)->name != NULL;
+        breakpoints[awaited(run)->address] |= awaited(run)->name != NULL;
+        machine->breakpoints = breakpoints;
     }
     /* A profile follows calls from entry, to know who is running when the count starts. */
     bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
