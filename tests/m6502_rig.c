@@ -31,8 +31,11 @@ static void write_ram(void *context, uint16_t address, uint8_t value)
 struct m6502_rig *m6502_rig_create(enum m6502_model model)
 {
     struct m6502_memory *memory = memory_alloc(sizeof *memory + RIG_RAM_SIZE);
-    memory->reads[M6502_PAGE_COUNT] = M6502_UNMAPPED;
-    memory->writes[M6502_PAGE_COUNT] = M6502_UNMAPPED;
+    memory->reads.pages[M6502_PAGE_COUNT] = M6502_UNMAPPED;
+    memory->writes.pages[M6502_PAGE_COUNT] = M6502_UNMAPPED;
+    /* Half of the addresses take each way to memory. */
+    memory->reads.flat_end = RIG_RAM_SIZE / 2;
+    memory->writes.flat_end = RIG_RAM_SIZE / 2;
 
     struct m6502_rig *rig = memory_alloc(sizeof *rig);
     rig->cpu.model = model;

@@ -168,7 +168,7 @@ END_TEST
 START_TEST(a_sprint_declines_unmapped_memory_and_a_waiting_irq)
 {
     struct m6502_rig *rig = RIG(M6502_MODEL_NMOS, 0x78, 0xEE, 0x00, 0xFE, 0x58); /* SEI:INC:CLI */
-    rig->bus.memory->writes[0xFE00 >> M6502_PAGE_BITS] = M6502_UNMAPPED;
+    rig->bus.memory->writes.pages[0xFE00 >> M6502_PAGE_BITS] = M6502_UNMAPPED;
     rig->irq_cycle = 3;
     ck_assert(m6502_rig_sprint(rig, 1000));
     ck_assert_uint_eq(rig->cpu.pc, START + 1);

@@ -23,7 +23,7 @@ static void poll_interrupts(struct core *core)
 }
 
 /* Spends the cycle and returns the byte's index, or returns -1 if the bus must make the access. */
-INLINE intptr_t start_access(struct core *core, const intptr_t *map, uint16_t address)
+INLINE intptr_t start_access(struct core *core, const struct m6502_map *map, uint16_t address)
 {
     poll_interrupts(core);
     intptr_t index = m6502_locate(map, address);
@@ -37,14 +37,14 @@ INLINE intptr_t start_access(struct core *core, const intptr_t *map, uint16_t ad
 static uint8_t read_byte(struct core *core, uint16_t address)
 {
     const struct m6502_bus *bus = core->bus;
-    intptr_t index = start_access(core, bus->memory->reads, address);
+    intptr_t index = start_access(core, &bus->memory->reads, address);
     return index >= 0 ? bus->memory->bytes[index] : bus->read(bus->context, address);
 }
 
 static void write_byte(struct core *core, uint16_t address, uint8_t value)
 {
     const struct m6502_bus *bus = core->bus;
-    intptr_t index = start_access(core, bus->memory->writes, address);
+    intptr_t index = start_access(core, &bus->memory->writes, address);
     if (index >= 0) {
         bus->memory->bytes[index] = value;
     } else {
@@ -62,7 +62,7 @@ INLINE void core_jump(struct core *core, unsigned address)
     core->cpu->pc = address;
 }
 
-INLINE void core_branch(struct core *core, int distance)
+INLINE void core_branch(struct core *core, intptr_t distance)
 {
     core->cpu->pc += distance;
 }

@@ -40,9 +40,12 @@ enum {
     M6502_LONGEST_INSTRUCTION_CYCLES = 8,
 };
 
+/* In a status's `result`, this bit sets N whatever the byte below it says of Z. */
+enum { M6502_RESULT_IS_NEGATIVE = 0x100 };
+
 /* The status register, in the form that is cheapest to update. */
 struct m6502_status {
-    unsigned result;   /* Z: the low byte is 0. N: bit 7 or bit 15 is set */
+    unsigned result;   /* Z: the low byte is 0. N: bit 7 or bit 8 is set. No higher bit is */
     unsigned carry;    /* 0 or 1 */
     unsigned overflow; /* bit 7 */
     unsigned modes;    /* the I and D flags, in place */
@@ -51,17 +54,20 @@ struct m6502_status {
 /* As PHP would push it. */
 static inline uint8_t m6502_pack_status(struct m6502_status status)
 {
-    unsigned negative = (status.result | status.result >> 8) & M6502_FLAG_N;
-    unsigned zero = (uint8_t)status.result == 0 ? M6502_FLAG_Z : 0;
+    enum { UNUSED = M6502_FLAG_ALWAYS | M6502_FLAG_B };
+    static const uint8_t flags_of_result[] = {
+        [0x000] = UNUSED | M6502_FLAG_Z,           [0x001 ... 0x07F] = UNUSED,
+        [0x080 ... 0x0FF] = UNUSED | M6502_FLAG_N, [0x100] = UNUSED | M6502_FLAG_N | M6502_FLAG_Z,
+        [0x101 ... 0x1FF] = UNUSED | M6502_FLAG_N,
+    };
     unsigned overflow = status.overflow >> 1 & M6502_FLAG_V;
-    return negative | overflow | M6502_FLAG_ALWAYS | M6502_FLAG_B | status.modes | zero |
-           status.carry;
+    return flags_of_result[status.result] | overflow | status.modes | status.carry;
 }
 
-static inline struct m6502_status m6502_unpack_status(uint8_t flags)
+static inline struct m6502_status m6502_unpack_status(unsigned flags)
 {
     return (struct m6502_status){
-        .result = flags << 8 | (~flags & M6502_FLAG_Z),
+        .result = ((flags ^ M6502_FLAG_Z) & (M6502_FLAG_N | M6502_FLAG_Z)) << 1,
         .carry = flags & M6502_FLAG_C,
         .overflow = flags << 1,
         .modes = flags & (M6502_FLAG_I | M6502_FLAG_D),
@@ -80,6 +86,7 @@ struct m6502_sprint {
     const uint8_t *address_zero; /* where the code's address 0 would be */
     const uint8_t *code_start;
     const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
+    const uint8_t *safe_limit; /* before here, the cycles run out before the code does */
     uint64_t last_cycle;       /* at which an instruction may start */
 
     /* For announcing. */
@@ -114,20 +121,26 @@ enum {
 };
 
 /*
- * Plain memory, where an access takes one cycle and has no other effect. An address plus its page's
- * entry is an index into `bytes`; an entry is 0 or more, or M6502_UNMAPPED if only the bus can make
- * the access. The last entry is for indexed addresses that pass &FFFF, and must be M6502_UNMAPPED.
+ * An address plus its page's entry is an index into the memory's bytes. An entry is 0 or more, or
+ * M6502_UNMAPPED if only the bus can make the access. The last is for indexed addresses that pass
+ * &FFFF, and must be M6502_UNMAPPED.
  */
+struct m6502_map {
+    uintptr_t flat_end; /* every entry below this address is 0. It only saves time, and may be 0 */
+    intptr_t pages[M6502_PAGE_COUNT + 1];
+};
+
+/* Plain memory, where an access takes one cycle and has no other effect. */
 struct m6502_memory {
-    intptr_t reads[M6502_PAGE_COUNT + 1];
-    intptr_t writes[M6502_PAGE_COUNT + 1];
+    struct m6502_map reads;
+    struct m6502_map writes;
     uint8_t bytes[];
 };
 
-/* An index into the memory's bytes, from either of its maps. Negative if unmapped. */
-static inline intptr_t m6502_locate(const intptr_t *map, uintptr_t address)
+/* Negative if unmapped. */
+static inline intptr_t m6502_locate(const struct m6502_map *map, uintptr_t address)
 {
-    return map[address >> M6502_PAGE_BITS] + (intptr_t)address;
+    return map->pages[address >> M6502_PAGE_BITS] + (intptr_t)address;
 }
 
 struct m6502_bus {

@@ -25,7 +25,7 @@ INLINE uint8_t tested(struct m6502_registers *r, uint8_t value)
 
 INLINE bool is_negative(const struct m6502_registers *r)
 {
-    return r->status.result & (SIGN_BIT << 8 | SIGN_BIT);
+    return r->status.result & (M6502_RESULT_IS_NEGATIVE | SIGN_BIT);
 }
 
 INLINE bool is_zero(const struct m6502_registers *r)
@@ -41,7 +41,7 @@ INLINE bool is_decimal(const struct m6502_registers *r)
 /* Sets N from bit 7 of one value, and Z from another. */
 INLINE void set_n_and_z_apart(struct m6502_registers *r, uint8_t n_source, uint8_t z_source)
 {
-    r->status.result = n_source << 8 | (z_source != 0);
+    r->status.result = (n_source << 1 & M6502_RESULT_IS_NEGATIVE) | (z_source != 0);
 }
 
 INLINE void set_z_alone(struct m6502_registers *r, uint8_t value)
@@ -156,9 +156,10 @@ INLINE void op_cpy(struct m6502_registers *r, uint8_t value)
     compare(r, r->y, value);
 }
 
+/* If bit 7 survives the AND, it says of N only what the value's does. */
 INLINE void op_bit(struct m6502_registers *r, uint8_t value)
 {
-    set_n_and_z_apart(r, value, r->a & value);
+    r->status.result = (value << 1 & M6502_RESULT_IS_NEGATIVE) | (r->a & value);
     r->status.overflow = value << 1;
 }
 

@@ -13,13 +13,13 @@
 
 /* An address, which indexing may have taken past &FFFF. */
 struct operand {
-    unsigned address;
+    uintptr_t address;
     bool is_low; /* known to be in the zero page or the stack */
 };
 
 INLINE unsigned core_pc(const struct core *core);
 INLINE void core_jump(struct core *core, unsigned address);
-INLINE void core_branch(struct core *core, int distance);
+INLINE void core_branch(struct core *core, intptr_t distance);
 
 INLINE uint8_t bus_fetch(struct core *core);
 INLINE unsigned bus_fetch_word(struct core *core);
@@ -65,7 +65,7 @@ INLINE struct operand in_zero_page(uint8_t address)
 
 INLINE struct operand in_stack(uint8_t offset)
 {
-    return (struct operand){M6502_STACK_PAGE + offset, true};
+    return (struct operand){M6502_STACK_PAGE + (uintptr_t)offset, true};
 }
 
 INLINE unsigned read_word(struct core *core, struct operand low, struct operand high)
@@ -121,7 +121,7 @@ INLINE struct operand indexed(struct core *core, unsigned base, uint8_t index, b
                               bool is_absolute)
 {
     unsigned address = base + index;
-    unsigned carries = ((base & 0xFF) + index) >> 8;
+    unsigned carries = (uint8_t)address < index;
     bool reads_target =
         !is_cmos(core) || (core->cpu->model == M6502_MODEL_65C12 && is_absolute && !carries);
     bus_dummy_read_if(core, always_waits ? 1 : carries,
@@ -298,12 +298,12 @@ INLINE bool do_cli(struct core *core)
 /* NMOS polls in a branch's first cycle, and again only in the third of four. */
 INLINE void branch_if(struct core *core, bool is_taken)
 {
-    int8_t distance = (int8_t)bus_fetch(core);
+    intptr_t distance = (int8_t)bus_fetch(core);
     if (!is_taken) {
         return;
     }
     unsigned next = core_pc(core);
-    unsigned crosses = ((next & 0xFF) + distance) >> 8 & 1;
+    bool crosses = (uintptr_t)((next & 0xFF) + distance) > 0xFF;
     bool was_due = core->interrupt_is_due;
     dummy_read(core, next);
     bus_dummy_read_if(core, crosses, uncarried(next, next + distance));

@@ -6,6 +6,12 @@
  * No instruction has more bytes than cycles. So only a jump need check that pc stays in the code:
  * from there, the cycles run out before the code does.
  */
+
+/* GCC would gather the flags into a vector to store them, which is slower for every reader. */
+#ifndef __clang__
+#pragma GCC optimize("no-tree-slp-vectorize")
+#endif
+
 #include "sim/cpu/m6502.h"
 
 #include <string.h>
@@ -15,9 +21,9 @@
  * `to_breakpoint` is the distance from an opcode to its flag.
  */
 #define HANDLER(name)                                                                              \
-    bool name(struct m6502 *cpu, const uint8_t *pc, struct m6502_memory *memory,                   \
-              intptr_t cycles_left, uintptr_t to_breakpoint)
-#define CALL(function) function(cpu, pc, memory, cycles_left, to_breakpoint)
+    bool name(struct m6502_memory *memory, uintptr_t to_breakpoint, struct m6502 *cpu,             \
+              const uint8_t *pc, intptr_t cycles_left)
+#define CALL(function) function(memory, to_breakpoint, cpu, pc, cycles_left)
 
 typedef HANDLER(handler);
 
@@ -26,6 +32,7 @@ struct m6502_handlers {
     /* Called through pointers, so that no handler rearranges its registers to suit them. */
     handler *stop;
     handler *decline;
+    handler *check_position;
 };
 
 /* One instruction's view. It has its own pc and time, to be dropped if it is declined. */
@@ -59,7 +66,7 @@ INLINE void core_jump(struct core *core, unsigned address)
     core->has_jumped = true;
 }
 
-INLINE void core_branch(struct core *core, int distance)
+INLINE void core_branch(struct core *core, intptr_t distance)
 {
     core->pc += distance;
     core->has_jumped = true;
@@ -85,15 +92,25 @@ INLINE unsigned bus_fetch_word(struct core *core)
     return word_at(core->pc - 2);
 }
 
-INLINE intptr_t locate(const intptr_t *map, struct operand operand)
+INLINE bool is_flat(const struct m6502_map *map, struct operand operand)
 {
-    return operand.is_low ? (intptr_t)operand.address : m6502_locate(map, operand.address);
+    return operand.is_low || !RARELY(operand.address >= map->flat_end);
+}
+
+INLINE intptr_t locate(const struct m6502_map *map, struct operand operand)
+{
+    return is_flat(map, operand) ? (intptr_t)operand.address : m6502_locate(map, operand.address);
+}
+
+INLINE bool is_mapped(const struct m6502_map *map, struct operand operand)
+{
+    return is_flat(map, operand) || m6502_locate(map, operand.address) >= 0;
 }
 
 INLINE uint8_t bus_read(struct core *core, struct operand operand)
 {
     core->cycles++;
-    return core->memory->bytes[locate(core->memory->reads, operand)];
+    return core->memory->bytes[locate(&core->memory->reads, operand)];
 }
 
 INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
@@ -108,7 +125,7 @@ INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
 INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
 {
     core->cycles++;
-    core->memory->bytes[locate(core->memory->writes, operand)] = value;
+    core->memory->bytes[locate(&core->memory->writes, operand)] = value;
 }
 
 /*
@@ -129,12 +146,12 @@ INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t v
 
 INLINE bool can_read(const struct core *core, struct operand operand)
 {
-    return !RARELY(locate(core->memory->reads, operand) < 0);
+    return is_mapped(&core->memory->reads, operand);
 }
 
 INLINE bool can_write(const struct core *core, struct operand operand)
 {
-    return !RARELY(locate(core->memory->writes, operand) < 0);
+    return is_mapped(&core->memory->writes, operand);
 }
 
 INLINE bool can_load_flags(const struct core *core, uint8_t flags)
@@ -183,12 +200,18 @@ INLINE HANDLER(go_on)
     return CALL(cpu->sprint.handlers->by_opcode[*pc]);
 }
 
+static HANDLER(check_position)
+{
+    return cpu->sprint.code_limit - pc <= cycles_left ? CALL(stop) : CALL(go_on);
+}
+
 INLINE HANDLER(go_on_after_jump)
 {
-    if (RARELY(pc < cpu->sprint.code_start) || RARELY(cpu->sprint.code_limit - pc <= cycles_left)) {
-        return CALL(cpu->sprint.handlers->stop);
+    const struct m6502_sprint *sprint = &cpu->sprint;
+    if (RARELY(pc < sprint->code_start)) {
+        return CALL(sprint->handlers->stop);
     }
-    return CALL(go_on);
+    return RARELY(pc >= sprint->safe_limit) ? CALL(sprint->handlers->check_position) : CALL(go_on);
 }
 
 /* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
@@ -221,6 +244,7 @@ INLINE HANDLER(go_on_after_jump)
 static const struct m6502_handlers nmos_handlers = {
     .stop = stop,
     .decline = decline,
+    .check_position = check_position,
     .by_opcode[0 ... 255] = decline,
 #include "sim/cpu/m6502_opcodes.def"
 };
@@ -233,6 +257,7 @@ static const struct m6502_handlers nmos_handlers = {
 static const struct m6502_handlers cmos_handlers = {
     .stop = stop,
     .decline = decline,
+    .check_position = check_position,
     .by_opcode[0 ... 255] = decline,
 #include "sim/cpu/m6502_opcodes.def"
 };
@@ -255,6 +280,7 @@ static HANDLER(announce)
 static const struct m6502_handlers announcers = {
     .stop = stop,
     .decline = decline,
+    .check_position = check_position,
     .by_opcode[0 ... 255] = announce,
 };
 
@@ -269,15 +295,17 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         (course->cycles < (uint64_t)cycles ? (intptr_t)course->cycles : cycles) - 1;
 
     struct m6502_memory *memory = course->memory;
-    const uint8_t *address_zero = &memory->bytes[memory->reads[cpu->pc >> M6502_PAGE_BITS]];
+    const uint8_t *address_zero = &memory->bytes[memory->reads.pages[cpu->pc >> M6502_PAGE_BITS]];
     const struct m6502_handlers *handlers =
         cpu->model == M6502_MODEL_NMOS ? &nmos_handlers : &cmos_handlers;
     uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
+    const uint8_t *code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES;
     cpu->sprint = (struct m6502_sprint){
         .handlers = course->announce ? &announcers : handlers,
         .address_zero = address_zero,
         .code_start = address_zero + course->code_start,
-        .code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES,
+        .code_limit = code_limit,
+        .safe_limit = code_limit - cycles_left,
         .last_cycle = cpu->cycle + cycles_left,
         .announce = course->announce,
         .context = course->context,

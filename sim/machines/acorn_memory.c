@@ -83,8 +83,8 @@ static void map(struct acorn *acorn, unsigned start, unsigned end)
         writes = M6502_UNMAPPED;
     }
     for (unsigned address = start; address < end; address += M6502_PAGE_SIZE) {
-        memory->reads[address >> M6502_PAGE_BITS] = reads;
-        memory->writes[address >> M6502_PAGE_BITS] =
+        memory->reads.pages[address >> M6502_PAGE_BITS] = reads;
+        memory->writes.pages[address >> M6502_PAGE_BITS] =
             is_guarded(&acorn->paging, address) ? M6502_UNMAPPED : writes;
     }
 }
@@ -93,6 +93,12 @@ static void map_ram(struct acorn *acorn)
 {
     map(acorn, 0, ACORN_SHADOW_START);
     map(acorn, ACORN_SHADOW_START, ACORN_PAGED_START);
+
+    unsigned end = uses_shadow(&acorn->paging) ? ACORN_SHADOW_START : ACORN_PAGED_START;
+    uint32_t guarded = acorn->paging.guarded_pages;
+    unsigned first_guarded = guarded ? (unsigned)__builtin_ctz(guarded) * M6502_PAGE_SIZE : end;
+    acorn->own.bus.memory->reads.flat_end = end;
+    acorn->own.bus.memory->writes.flat_end = earlier(end, first_guarded);
 }
 
 void acorn_set_romsel(struct acorn *acorn, uint8_t value)
@@ -194,6 +200,6 @@ void acorn_find_region(struct acorn *acorn)
     region.address_zero = &memory->bytes[acorn_locate(acorn, pc) - pc];
     region.is_ram = acorn_is_ram(acorn, pc);
     region.is_stand_in = !region.is_ram && !acorn->has_real_roms && !acorn_is_device(acorn, pc);
-    region.is_mapped = m6502_locate(memory->reads, pc) >= 0;
+    region.is_mapped = m6502_locate(&memory->reads, pc) >= 0;
     acorn->region = region;
 }

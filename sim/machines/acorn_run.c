@@ -108,7 +108,7 @@ void acorn_write(void *context, uint16_t address, uint8_t value)
     if (acorn_is_device(acorn, address)) {
         acorn->board->write_device(acorn, address, value);
     } else if (acorn_is_ram(acorn, address)) {
-        if (m6502_locate(acorn->own.bus.memory->writes, address) < 0) {
+        if (m6502_locate(&acorn->own.bus.memory->writes, address) < 0) {
             acorn->board->catch_up(acorn);
         }
         acorn->own.bus.memory->bytes[acorn_locate(acorn, address)] = value;
