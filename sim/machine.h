@@ -13,6 +13,7 @@
 #include "base/target.h"
 
 struct disk_image;
+struct trail;
 
 /* One --rom SLOT=F. Each machine names its own slots. */
 struct machine_rom {
@@ -102,6 +103,10 @@ struct machine_observer {
     void (*write)(void *context, const struct machine_write *write);
     void (*frame)(void *context, const struct machine_frame *frame); /* if drawn from its start */
     struct sink text;                                                /* what the program prints */
+
+    /* With `step`. Between steps that have no waits or paging, a machine may follow this instead.
+     */
+    struct trail *trail;
 };
 
 /* The head of every machine's own struct. Callers read it, and may write only the last two. */

@@ -74,11 +74,11 @@ static struct activation *top(struct call_stack *stack)
 static void charge_top(struct call_stack *stack)
 {
     struct cost cost = {
-        stack->meter.cycles - stack->charged.cycles,
-        stack->meter.waits - stack->charged.waits,
-        stack->meter.instructions - stack->charged.instructions,
+        stack->meter->cycles - stack->charged.cycles,
+        stack->meter->waits - stack->charged.waits,
+        stack->meter->instructions - stack->charged.instructions,
     };
-    stack->charged = stack->meter;
+    stack->charged = *stack->meter;
     cost_add(&top(stack)->cost, cost);
     cost_add(&stack->running->tally.own, cost);
 }

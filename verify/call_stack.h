@@ -8,13 +8,8 @@
 #ifndef TWIN8_VERIFY_CALL_STACK_H
 #define TWIN8_VERIFY_CALL_STACK_H
 
+#include "sim/trail.h"
 #include "verify/code.h"
-
-struct cost {
-    uint64_t cycles;
-    uint64_t waits; /* those of the cycles that were lost to contention or stretching */
-    uint64_t instructions;
-};
 
 static inline void cost_add(struct cost *sum, struct cost more)
 {
@@ -72,15 +67,15 @@ struct activation {
 
 enum { CALL_DEPTH_LIMIT = 256, SPOTS_PER_BLOCK = 256 };
 
-/* Set the first three. */
+/* Set the first four. */
 struct call_stack {
     struct machine *machine;
     struct source_map *map;
     struct arena *arena;
+    const struct cost *meter; /* the caller advances this by each instruction's cost */
 
     struct routine *running; /* NULL before the first instruction */
-    struct cost meter;       /* the caller advances this by each instruction's cost */
-    struct cost charged;     /* its reading when the activations were last charged */
+    struct cost charged;     /* the meter's reading when the activations were last charged */
     VECTOR(struct routine *) routines;
     VECTOR(struct spot *) blocks; /* of spots; NULL until one is needed */
     size_t depth;

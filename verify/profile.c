@@ -2,8 +2,6 @@
 
 #include <stdlib.h>
 
-enum { ANY_SP = -1 };
-
 struct profile *profile_create(struct machine *machine, struct source_map *map, bool follows_beam)
 {
     struct profile *profile = memory_alloc(sizeof *profile);
@@ -12,20 +10,24 @@ struct profile *profile_create(struct machine *machine, struct source_map *map, 
     profile->stack.machine = machine;
     profile->stack.map = map;
     profile->stack.arena = &profile->arena;
+    profile->stack.meter = &profile->trail.meter;
     profile->follows_beam = follows_beam;
     return profile;
 }
 
-/* An interrupt's entry has no site, so its cost waits for the handler's first instruction. */
-static void charge(struct profile *profile, uint64_t cycle, uint64_t wait_cycles)
+static struct site *site_in_progress(const struct profile *profile)
 {
-    if (profile->site) {
-        struct cost *meter = &profile->stack.meter;
-        profile->site->cost.cycles += cycle - meter->cycles;
-        meter->cycles = cycle;
-        if (wait_cycles != meter->waits) {
-            profile->site->cost.waits += wait_cycles - meter->waits;
-            meter->waits = wait_cycles;
+    return (struct site *)profile->trail.at;
+}
+
+/* An interrupt's entry has no site, so its cost waits for the handler's first instruction. */
+static inline void charge(struct trail *trail, uint64_t cycle, uint64_t wait_cycles)
+{
+    if (trail->at) {
+        trail_charge(trail, cycle);
+        if (wait_cycles != trail->meter.waits) {
+            trail->at->cost.waits += wait_cycles - trail->meter.waits;
+            trail->meter.waits = wait_cycles;
         }
     }
 }
@@ -33,6 +35,7 @@ static void charge(struct profile *profile, uint64_t cycle, uint64_t wait_cycles
 static struct site *add_site(struct profile *profile, struct location location)
 {
     struct site *site = ARENA_NEW(&profile->arena, struct site);
+    site->footprint.key = footprint_key(location.address, location.byte);
     site->routine = profile->stack.running;
     site->location = location;
     site->instruction = code_decode(profile->machine, location.address);
@@ -75,10 +78,10 @@ static void mark_beam(struct profile *profile)
 
 static void follow(struct profile *profile, const struct machine_step *step)
 {
-    struct site *site = profile->site;
+    struct site *site = site_in_progress(profile);
     struct transfer transfer = {
         .to = location_of_step(step),
-        .sp_before = profile->sp,
+        .sp_before = profile->trail.sp,
         .sp = step->sp,
     };
     if (site) {
@@ -99,25 +102,38 @@ static bool needs_following(const struct site *site, const struct machine_step *
     return !site || (step->pc != site->next_pc && site->instruction.flow != FLOW_BRANCH);
 }
 
-static void begin_instruction(struct profile *profile, struct site *site, uint16_t sp)
+static bool are_in_one_stretch(struct location a, struct location b)
 {
-    site->cost.instructions++;
-    profile->stack.meter.instructions++;
-    profile->site = site;
-    profile->sp = sp;
+    bool are_in_rom = a.ram_offset < 0 && b.ram_offset < 0;
+    bool are_in_ram = a.ram_offset >= 0 && b.ram_offset >= 0;
+    return are_in_rom || (are_in_ram && a.ram_offset - a.address == b.ram_offset - b.address);
+}
+
+/* In code that another routine ran first, the stack pointer tells whether that is running again. */
+static void lay_trail(struct site *from, struct site *to, const struct spot *spot, uint16_t sp)
+{
+    if (to->routine != from->routine || !are_in_one_stretch(from->location, to->location)) {
+        return;
+    }
+    struct footprint **next = from->footprint.next;
+    if (next[0] != &to->footprint) {
+        next[1] = next[0];
+        next[0] = &to->footprint;
+    }
+    to->footprint.sp = spot->owner == to->routine ? FOOTPRINT_ANY_SP : sp;
 }
 
 __attribute__((noinline)) static void take_new_path(struct profile *profile,
                                                     const struct machine_step *step)
 {
-    struct site *previous = profile->site;
+    struct site *previous = site_in_progress(profile);
     bool is_followed = needs_following(previous, step);
     if (is_followed) {
         follow(profile, step);
     }
     if (step->is_interrupt) {
-        profile->site = NULL;
-        profile->sp = step->sp;
+        profile->trail.at = NULL;
+        profile->trail.sp = step->sp;
         return;
     }
     struct location location = location_of_step(step);
@@ -126,29 +142,23 @@ __attribute__((noinline)) static void take_new_path(struct profile *profile,
         call_stack_check(&profile->stack, location, step->sp);
     }
     struct site *site = find_site(profile, spot, location);
-    if (!is_followed && site->routine == previous->routine) {
-        previous->successor = site;
-        site->usual_sp = spot->owner == site->routine ? ANY_SP : step->sp;
+    if (!is_followed) {
+        lay_trail(previous, site, spot, step->sp);
     }
-    begin_instruction(profile, site, step->sp);
+    trail_begin_instruction(&profile->trail, &site->footprint, step->sp);
     if (profile->follows_beam) {
         mark_beam(profile);
     }
 }
 
-/* In code that another routine ran first, the stack pointer tells whether that is running again. */
-static bool is_successor(const struct site *site, const struct machine_step *step)
-{
-    return site && site->location.address == step->pc &&
-           site->location.ram_offset == step->ram_offset && site->location.byte == step->opcode &&
-           !step->is_interrupt && (site->usual_sp == ANY_SP || site->usual_sp == step->sp);
-}
-
 void profile_step(struct profile *profile, const struct machine_step *step)
 {
-    charge(profile, step->cycle, step->wait_cycles);
-    if (profile->site && is_successor(profile->site->successor, step)) {
-        begin_instruction(profile, profile->site->successor, step->sp);
+    struct trail *trail = &profile->trail;
+    charge(trail, step->cycle, step->wait_cycles);
+    struct footprint *next = trail_next(trail, footprint_key(step->pc, step->opcode), step->sp);
+    if (next && ((struct site *)next)->location.ram_offset == step->ram_offset &&
+        !step->is_interrupt) {
+        trail_begin_instruction(trail, next, step->sp);
     } else {
         take_new_path(profile, step);
     }
@@ -156,7 +166,7 @@ void profile_step(struct profile *profile, const struct machine_step *step)
 
 static void settle(struct profile *profile)
 {
-    charge(profile, profile->machine->cycle, profile->machine->wait_cycles);
+    charge(&profile->trail, profile->machine->cycle, profile->machine->wait_cycles);
     call_stack_settle(&profile->stack);
 }
 
@@ -165,10 +175,10 @@ void profile_start_counting(struct profile *profile, uint64_t entry_frame)
     settle(profile);
     profile->entry_frame = entry_frame;
     profile->frame = profile->machine->frame;
-    profile->stack.meter = (struct cost){profile->machine->cycle, profile->machine->wait_cycles, 0};
-    profile->stack.charged = profile->stack.meter;
+    profile->trail.meter = (struct cost){profile->machine->cycle, profile->machine->wait_cycles, 0};
+    profile->stack.charged = profile->trail.meter;
     VECTOR_EACH (site, profile->sites) {
-        (*site)->cost = (struct cost){0};
+        (*site)->footprint.cost = (struct cost){0};
         for (struct arc *arc = (*site)->arcs; arc; arc = arc->next) {
             arc->calls = 0;
             arc->cost = (struct cost){0};
@@ -208,17 +218,18 @@ void profile_end_frame(struct profile *profile)
 void profile_finish(struct profile *profile)
 {
     const struct machine *machine = profile->machine;
-    if (!profile->site && profile->stack.meter.cycles < machine->cycle) {
+    if (!profile->trail.at && profile->trail.meter.cycles < machine->cycle) {
         /* The run ended as an interrupt was taken, so its handler pays for that alone. */
         struct location next = location_now(machine, machine->pc);
         follow(profile, &(struct machine_step){.pc = next.address,
                                                .ram_offset = next.ram_offset,
                                                .opcode = next.byte});
-        profile->site = find_site(profile, call_stack_spot(&profile->stack, next), next);
+        profile->trail.at =
+            &find_site(profile, call_stack_spot(&profile->stack, next), next)->footprint;
     }
     close_frame(profile);
     VECTOR_EACH (site, profile->sites) {
-        cost_add(&profile->total, (*site)->cost);
+        cost_add(&profile->total, (*site)->footprint.cost);
     }
 }
 

@@ -10,12 +10,10 @@
 
 /* An instruction, as part of one routine. */
 struct site {
+    struct footprint footprint; /* it leads only to sites of the same routine */
     struct routine *routine;
-    struct cost cost;
     int32_t next_pc; /* where it goes on to; -1 for a call or jump, even to there */
     struct location location;
-    struct site *successor; /* what last came next without a change of routine */
-    int32_t usual_sp;       /* with which it may be a successor */
     struct instruction instruction;
     struct arc *arcs;       /* the calls made from here */
     struct site *next_here; /* at the same location */
@@ -39,9 +37,8 @@ struct profile {
     VECTOR(struct site *) sites;
     struct cost total; /* once it is finished */
 
-    struct site *site; /* of the instruction in progress; NULL in an interrupt's entry */
-    uint16_t sp;       /* before it */
-    uint64_t frame;    /* in progress */
+    struct trail trail; /* at no site in an interrupt's entry */
+    uint64_t frame;     /* in progress */
     uint64_t entry_frame;
 
     bool follows_beam;
@@ -51,7 +48,7 @@ struct profile {
 
 struct profile *profile_create(struct machine *machine, struct source_map *map, bool follows_beam);
 
-/* For the machine's observer, from entry on. */
+/* For the machine's observer, from entry on. That may have the trail too. */
 void profile_step(struct profile *profile, const struct machine_step *step);
 
 /* These three are called while the machine is stopped. The first forgets all costs so far. */

@@ -82,6 +82,7 @@ static void begin_phase(struct run *run, enum run_phase phase)
     bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
     machine->observer.context = run;
     machine->observer.step = is_logged ? observe_step : run->profile ? observe_profile_step : NULL;
+    machine->observer.trail = !is_logged && run->profile ? &run->profile->trail : NULL;
     machine->observer.write = is_logged && run->watch ? observe_write : NULL;
 }
 

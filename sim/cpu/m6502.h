@@ -13,6 +13,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+struct trail;
+
 enum m6502_model {
     M6502_MODEL_NMOS,
     /* WDC's, as the public test vectors have it, less the bit instructions, WAI and STP. */
@@ -92,6 +94,7 @@ struct m6502_sprint {
     /* For announcing. */
     void (*announce)(void *context);
     void *context;
+    struct trail *trail;
     const struct m6502_handlers *model_handlers;
     struct m6502_memory *memory;
     uintptr_t to_breakpoint;
@@ -179,6 +182,9 @@ struct m6502_course {
     /* If not NULL, shown the CPU before every instruction but the first. It may change nothing. */
     void (*announce)(void *context);
     void *context;
+
+    /* If not NULL, an instruction that this leads to is counted there, and is not announced. */
+    struct trail *trail;
 };
 
 /*

@@ -14,6 +14,8 @@
 
 #include "sim/cpu/m6502.h"
 
+#include "sim/trail.h"
+
 #include <string.h>
 
 /*
@@ -263,7 +265,7 @@ static const struct m6502_handlers cmos_handlers = {
 };
 
 /* Keeps nothing but `cpu` across the call: loading the rest again is cheaper than saving it. */
-static HANDLER(announce)
+static __attribute__((noinline)) HANDLER(announce)
 {
     const struct m6502_sprint *sprint = &cpu->sprint;
     (void)memory;
@@ -284,6 +286,29 @@ static const struct m6502_handlers announcers = {
     .by_opcode[0 ... 255] = announce,
 };
 
+static HANDLER(follow_trail)
+{
+    const struct m6502_sprint *sprint = &cpu->sprint;
+    struct trail *trail = sprint->trail;
+    unsigned sp = M6502_STACK_PAGE + cpu->registers.s;
+    uint8_t opcode = *pc;
+    struct footprint *next =
+        trail_next(trail, footprint_key(pc - sprint->address_zero, opcode), sp);
+    if (RARELY(!next)) {
+        return CALL(announce);
+    }
+    trail_charge(trail, sprint->last_cycle - cycles_left);
+    trail_begin_instruction(trail, next, sp);
+    return CALL(sprint->model_handlers->by_opcode[opcode]);
+}
+
+static const struct m6502_handlers trail_followers = {
+    .stop = stop,
+    .decline = decline,
+    .check_position = check_position,
+    .by_opcode[0 ... 255] = follow_trail,
+};
+
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
 {
     intptr_t cycles = (intptr_t)course->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
@@ -300,8 +325,9 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         cpu->model == M6502_MODEL_NMOS ? &nmos_handlers : &cmos_handlers;
     uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
     const uint8_t *code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES;
+    const struct m6502_handlers *observers = course->trail ? &trail_followers : &announcers;
     cpu->sprint = (struct m6502_sprint){
-        .handlers = course->announce ? &announcers : handlers,
+        .handlers = course->announce ? observers : handlers,
         .address_zero = address_zero,
         .code_start = address_zero + course->code_start,
         .code_limit = code_limit,
@@ -309,6 +335,7 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         .last_cycle = cpu->cycle + cycles_left,
         .announce = course->announce,
         .context = course->context,
+        .trail = course->trail,
         .model_handlers = handlers,
         .memory = memory,
         .to_breakpoint = to_breakpoint,

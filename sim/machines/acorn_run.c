@@ -230,6 +230,7 @@ static bool sprint(struct acorn *acorn, uint64_t until_cycle)
     }
     if (acorn->machine.observer.step) {
         course.announce = has_slow_ram(acorn) ? announce_slow_instruction : announce_instruction;
+        course.trail = has_slow_ram(acorn) ? NULL : acorn->machine.observer.trail;
     }
     if (!has_slow_ram(acorn)) {
         return !m6502_sprint(&acorn->cpu, &course);
