@@ -118,7 +118,7 @@ parser/grammar.c: parser/grammar.y
 $(libassembler_a_OBJECTS): | lexer/tokens.h
 $(libtwin8_a_OBJECTS): | $(BUILT_SOURCES)
 
-libtwin8_a_SOURCES = sim/machine.h
+libtwin8_a_SOURCES = sim/machine.h sim/trail.h
 
 twin8_SOURCES = \
 	cli/assembly.c cli/assembly.h \
@@ -217,6 +217,7 @@ installcheck-local:
 
 include backends/tools.am
 include basic/basic.am
+include bench/bench.am
 include disk/disk.am
 include sim/acorn.am
 include sim/os.am

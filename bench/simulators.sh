@@ -1,0 +1,84 @@
+# shellcheck shell=sh disable=SC2154 # bench/run sets the folders.
+# twin8 beside other simulators and bare CPU cores. Part of bench/run.
+
+loop_cycles=300000000
+sam_frame_cycles=119808
+drawn_frames=1000
+
+# race_present WORK TWIN8'S-COMMAND [PEER COMMAND]...: leaves out the peers that are not on PATH.
+race_present() {
+    work=$1 ours=$2
+    shift 2
+    for _ in $(seq $(($# / 2))); do
+        program=${2#[0-9]* }
+        if has "${program%% *}"; then set -- "$@" "$1" "$2"; fi
+        shift 2
+    done
+    race "$work" "$ours" "$@"
+}
+
+# make_loop ASSEMBLER SOURCE [FILE]: takes the user's file if there is one.
+make_loop() {
+    if [ -n "$3" ]; then cp "$3" "$2"; else generate "$1" loop 300 "$SEED" >"$2"; fi
+}
+
+race_bbc() {
+    make_loop beebasm loop.6502 "${LOOP_6502:-}"
+    twin8 build loop.6502 -o loop.ssd
+    twin8 build loop.6502 -o loop.bin
+    twin8 build "$examples/demo5/demo5.6502" -o demo5.ssd
+    cp -R "$examples/demo5" .
+    # sim65's header: its version, the CPU, a stack pointer, then &2000 to load at and to start at.
+    printf 'sim65\002\000\000\000\040\000\040' | cat - loop.bin >loop.sim
+    if has beebjit; then ln -s "$(dirname "$(realpath "$(command -v beebjit)")")/roms" roms; fi
+    beebjit='beebjit -headless -fast -accurate -autoboot'
+    # It draws only if it might have to save a frame.
+    drawing="-opt video:always-render -frame-cycles $loop_cycles"
+
+    race_present 'BBC loop, 300 million cycles' \
+        "twin8 run loop.6502 --cycles $loop_cycles --png last.png" \
+        sim65 "126 sim65 -x $loop_cycles loop.sim" \
+        "beebjit's interpreter" "$beebjit -0 loop.ssd -cycles $loop_cycles -mode interp" \
+        'its JIT' "$beebjit -0 loop.ssd -cycles $loop_cycles -mode jit"
+    race_present 'DEMO5, from source to its end and a picture' \
+        'twin8 run demo5/demo5.6502 --until done --png last.png' \
+        "beebjit's JIT, from the disk and with no picture" "$beebjit -0 demo5.ssd -cycles 50000000"
+    race_present 'DEMO5, drawing 1,000 frames' "draw bbc demo5.ssd $drawn_frames" \
+        "beebjit's interpreter" "$beebjit -0 demo5.ssd -cycles 40000000 $drawing -mode interp" \
+        'its JIT' "$beebjit -0 demo5.ssd -cycles 40000000 $drawing -mode jit"
+}
+
+race_sam() {
+    make_loop pyz80 loop.z80s "${LOOP_Z80:-}"
+    twin8 build loop.z80s -o loop.dsk
+    twin8 build loop.z80s -o loop.bin
+    twin8 build "$examples/spin/spin.z80s" -o spin.dsk
+    "${CC:-cc}" -O2 -o z80ex_loop "$bench/z80ex_loop.c" -lz80ex 2>/dev/null || true
+    frames=$((loop_cycles / sam_frame_cycles))
+    entry='--entry 0x8000'
+
+    race_present 'SAM loop, 300 million T-states' \
+        "twin8 run loop.z80s --cycles $loop_cycles --png last.png" \
+        libz80ex "./z80ex_loop loop.bin $loop_cycles" \
+        SimCoupe "simcoupe-headless loop.dsk $entry --frames $frames --no-draw"
+    race_present 'Spin, 2,500 frames' 'twin8 run spin.dsk --frames 2500 --png last.png' \
+        SimCoupe "simcoupe-headless spin.dsk $entry --frames 2500 --no-draw"
+    race_present 'Spin, drawing 1,000 frames' "draw sam spin.dsk $drawn_frames" \
+        SimCoupe "simcoupe-headless spin.dsk $entry --frames $drawn_frames"
+}
+
+# race_profile WORK ARGUMENTS
+race_profile() {
+    race "$1" "twin8 run $2" profiled "twin8 run $2 --profile"
+}
+
+table_simulators() {
+    heading Simulators Work 'twin8, ms' 'Peers, ms'
+    race_bbc
+    race_sam
+    heading Profiling Work 'Plain, ms' 'With --profile, ms'
+    race_profile 'BBC loop, 100 million cycles' 'loop.6502 --cycles 100000000'
+    race_profile DEMO5 'demo5/demo5.6502 --until done'
+    race_profile 'SAM loop, 100 million T-states' 'loop.z80s --cycles 100000000'
+    race_profile 'Spin, 1,000 frames' 'spin.dsk --frames 1000'
+}
