@@ -3,6 +3,7 @@
 #include "asm/files.h"
 #include "asm/report.h"
 #include "base/file.h"
+#include "base/text.h"
 #include "basic/basic.h"
 #include "disk/basic_file.h"
 
@@ -36,6 +37,11 @@ static bool evaluate_listing(const struct basic_listing *listing, const struct a
                              struct buffer *text, struct program *program,
                              struct diagnostics *diagnostics)
 {
+    const struct source *source = listing->source;
+    const char *fault = listing->tokens ? NULL : text_fault(source->text, source->length);
+    if (fault) {
+        return diag_error(diagnostics, NO_PLACE, "'%s' %s", source->path, fault);
+    }
     VECTOR(struct basic_setting) settings = {0};
     VECTOR_EACH (definition, options->definitions) {
         if (definition->kind == DEFINE_EXPRESSION && basic_can_be_set(definition->name)) {

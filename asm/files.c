@@ -11,8 +11,6 @@
 #include <strings.h>
 #include <unistd.h>
 
-enum { SNIFFED_LENGTH = 512 };
-
 struct search {
     struct engine *engine;
     const char *name;
@@ -206,29 +204,6 @@ void file_replace(struct engine *engine, const char *path, const struct program_
     }
 }
 
-static bool is_in_comment(const uint8_t *text, const uint8_t *at)
-{
-    while (at > text && *at != '\n' && *at != ';' && *at != '\\') {
-        at--;
-    }
-    return *at == ';' || *at == '\\';
-}
-
-static bool check_is_text(struct engine *engine, const struct file *file, place_t place,
-                          const struct buffer *text)
-{
-    const uint8_t *bytes = text->bytes;
-    if (text->length >= 2 && (bytes[0] ^ bytes[1]) == 1 && bytes[0] >= 0xFE) {
-        return report_error(engine, place, "'%s' is in UTF-16; save it as UTF-8", file->path);
-    }
-    const uint8_t *zero =
-        memchr(bytes, 0, text->length < SNIFFED_LENGTH ? text->length : SNIFFED_LENGTH);
-    if (zero && !is_in_comment(bytes, zero)) {
-        return report_error(engine, place, "'%s' is not a text file", file->path);
-    }
-    return true;
-}
-
 static bool load_text(struct engine *engine, struct file *file, place_t place, bool *is_comet)
 {
     struct buffer text = {0};
@@ -244,14 +219,15 @@ static bool load_text(struct engine *engine, struct file *file, place_t place, b
     }
     text_clean_lines(&text);
     size_t length = text.length;
-    bool is_text = check_is_text(engine, file, place, &text);
+    const char *fault = text_fault((const char *)text.bytes, length);
     buffer_add_repeated(&text, 0, SCANNER_PADDING);
     struct sources *sources = &engine->program->sources;
     arena_adopt(&sources->arena, text.bytes);
-    if (is_text) {
-        file->source = sources_add(sources, file->path, (char *)text.bytes, length);
+    if (fault) {
+        return report_error(engine, place, "'%s' %s", file->path, fault);
     }
-    return is_text;
+    file->source = sources_add(sources, file->path, (char *)text.bytes, length);
+    return true;
 }
 
 struct file *file_open_text(struct engine *engine, const struct string *name, place_t place)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESS_COUNT = 0x10000 };
+enum { ADDRESS_COUNT = 0x10000, IMPORT_LIMIT = 1000 * 1000 };
 
 /* As in Python, a name keeps its first position and takes its last value. */
 static void add_to_dictionary(struct names *dictionary, const struct program_symbol *symbol)
@@ -80,7 +80,7 @@ static bool read_entries(char *text, struct asm_options *options)
     if (strncmp(text, "(dp", 3) != 0 || !take_line(&text)) {
         return false;
     }
-    while (*text != '.') {
+    while (*text != '.' && options->definitions.count <= IMPORT_LIMIT) {
         struct asm_definition definition = {.name = name_in(take_line(&text)),
                                             .kind = DEFINE_NUMBER};
         if (*text == 'p') {
@@ -104,10 +104,16 @@ bool pyz80_import(const char *path, struct asm_options *options, struct arena *a
     text_clean_lines(&file);
     buffer_text(&file);
     char *text = arena_adopt(arena, file.bytes);
-    return is_read &&
-           (read_entries(text, options) ||
-            diag_error(diagnostics, NO_PLACE,
-                       "'%s' is not a symbol file as pyz80's --exportfile writes them", path));
+    if (!is_read) {
+        return false;
+    }
+    if (!read_entries(text, options)) {
+        return diag_error(diagnostics, NO_PLACE,
+                          "'%s' is not a symbol file as pyz80's --exportfile writes them", path);
+    }
+    return options->definitions.count <= IMPORT_LIMIT ||
+           diag_error(diagnostics, NO_PLACE, "'%s' takes the imports over the limit of %d symbols",
+                      path, IMPORT_LIMIT);
 }
 
 /* An address gets its most used label or, of equals, the last to be first used. */

@@ -3,7 +3,24 @@
 #include <ctype.h>
 #include <string.h>
 
-enum { CONTROL_Z = 26, LONGEST_WORD = 63 };
+enum { CONTROL_Z = 26, LONGEST_WORD = 63, SNIFFED_LENGTH = 512 };
+
+static bool is_in_comment(const char *text, const char *at)
+{
+    while (at > text && *at != '\n' && *at != ';' && *at != '\\') {
+        at--;
+    }
+    return *at == ';' || *at == '\\';
+}
+
+const char *text_fault(const char *text, size_t length)
+{
+    if (length >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0)) {
+        return "is in UTF-16; save it as UTF-8";
+    }
+    const char *zero = memchr(text, 0, length < SNIFFED_LENGTH ? length : SNIFFED_LENGTH);
+    return zero && !is_in_comment(text, zero) ? "is not a text file" : NULL;
+}
 
 static void drop_byte_order_mark(struct buffer *text)
 {

@@ -6,7 +6,6 @@
 #include "cli/commands.h"
 #include "cli/job.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -103,9 +102,7 @@ bool assembly_make_disk(struct assembly *assembly, struct disk_image *image)
 
 int assembly_finish(struct assembly *assembly, int status)
 {
-    if (status == EXIT_OK && (fflush(stdout) != 0 || ferror(stdout))) {
-        diag_error(&assembly->diagnostics, NO_PLACE, "cannot write to standard output: %s",
-                   strerror(errno));
+    if (status == EXIT_OK && !messages_flush_output(&assembly->diagnostics)) {
         status = EXIT_FAILED;
     }
     if (status == EXIT_OK && !outputs_commit(&assembly->outputs, &assembly->diagnostics)) {

@@ -23,7 +23,9 @@ void console_prepare(void)
 
 void console_prepare(void)
 {
-    /* A closed pipe is then an error like any other, and temporary files are removed. */
+    /* A closed pipe or a limit on file size is then a plain error, which leaves no temporary file.
+     */
     signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
 }
 #endif

@@ -7,7 +7,6 @@
 #include "disk/inf.h"
 #include "verify/argument.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -300,12 +299,9 @@ static bool write_source(struct disasm *disasm)
     }
     struct buffer source = {0};
     disassembly_write(&disasm->request, &source);
-    bool is_written =
-        (fwrite(source.bytes, 1, source.length, stdout) == source.length && fflush(stdout) == 0) ||
-        diag_error(&disasm->diagnostics, NO_PLACE, "cannot write to standard output: %s",
-                   strerror(errno));
+    fwrite(source.bytes, 1, source.length, stdout);
     buffer_free(&source);
-    return is_written;
+    return messages_flush_output(&disasm->diagnostics);
 }
 
 static int disassemble(struct disasm *disasm)

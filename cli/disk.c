@@ -6,7 +6,6 @@
 #include "disk/dfs.h"
 #include "verify/argument.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <string.h>
 #include <unistd.h>
@@ -212,10 +211,7 @@ static int run_action(struct disk_request *request, const struct action *action)
         disk_image_encode(image, gzip ? DISK_GZIP : DISK_PLAIN,
                           outputs_add(&request->outputs, request->image_path));
     }
-    if (fflush(stdout) != 0 || ferror(stdout)) {
-        ok = diag_error(&request->diagnostics, NO_PLACE, "cannot write standard output: %s",
-                        strerror(errno));
-    }
+    ok &= messages_flush_output(&request->diagnostics);
     ok = ok && outputs_commit(&request->outputs, &request->diagnostics);
     messages_print(&request->diagnostics, NULL, PLACE_STYLE_GCC);
     volume_free(&request->volume);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/heap.h"
+#include "cli/messages.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -52,10 +53,8 @@ static const struct command *command_of_link(const char *path)
                                                                                          : NULL;
 }
 
-int main(int argc, char **argv)
+static int dispatch(int argc, char **argv)
 {
-    heap_prepare();
-    console_prepare();
     const struct command *command = argc > 0 ? command_of_link(argv[0]) : NULL;
     if (command) {
         return command->run(argc, argv);
@@ -78,4 +77,18 @@ int main(int argc, char **argv)
     }
     print_usage(stderr);
     return EXIT_USAGE;
+}
+
+int main(int argc, char **argv)
+{
+    heap_prepare();
+    console_prepare();
+    int status = dispatch(argc, argv);
+    struct diagnostics diagnostics = {0};
+    if (status == EXIT_OK && !messages_flush_output(&diagnostics)) {
+        messages_print(&diagnostics, NULL, PLACE_STYLE_GCC);
+        status = EXIT_FAILED;
+    }
+    diag_free(&diagnostics);
+    return status;
 }

@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "cli/commands.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +137,13 @@ int messages_bad_option(const char *command, int code, char *const *argv)
         return messages_usage_error(command, "unknown option -%c", optopt);
     }
     return messages_usage_error(command, "unknown option %s", argv[optind - 1]);
+}
+
+bool messages_flush_output(struct diagnostics *diagnostics)
+{
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           diag_error(diagnostics, NO_PLACE, "cannot write to standard output: %s",
+                      strerror(errno));
 }
 
 static void write_to_stream(void *stream, const char *text, size_t length)

@@ -20,6 +20,9 @@ int messages_usage_error(const char *command, const char *format, ...) PRINTF_FO
 /* For getopt_long's '?' and ':', given an option string that starts with ':'. */
 int messages_bad_option(const char *command, int code, char *const *argv);
 
+/* False, with an error, if anything printed so far could not be written. */
+bool messages_flush_output(struct diagnostics *diagnostics);
+
 struct sink messages_stream_sink(FILE *stream);
 
 #endif

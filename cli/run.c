@@ -12,7 +12,6 @@
 #include "verify/report.h"
 #include "verify/symbol_file.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -215,9 +214,8 @@ static void attach_instruments(struct job *job)
 static bool flush_logs(struct job *job, struct monitor *monitor)
 {
     monitor_print(monitor, &job->console);
-    if (ferror(stdout)) {
-        return diag_error(job->diagnostics, NO_PLACE, "cannot write to standard output: %s",
-                          strerror(errno));
+    if (!messages_flush_output(job->diagnostics)) {
+        return false;
     }
     bool has_trace_file = job->trace.out && job->trace.out != &job->console;
     return !has_trace_file || outputs_flush(job->outputs, job->trace.out, job->diagnostics);

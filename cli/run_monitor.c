@@ -44,9 +44,9 @@ void monitor_print(struct monitor *monitor, struct buffer *text)
         return;
     }
     erase_progress(monitor);
+    monitor->is_mid_line = text->bytes[text->length - 1] != '\n' && isatty(STDOUT_FILENO);
     fwrite(text->bytes, 1, text->length, stdout);
     fflush(stdout);
-    monitor->is_mid_line = text->bytes[text->length - 1] != '\n' && isatty(STDOUT_FILENO);
     text->length = 0;
 }
 

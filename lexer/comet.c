@@ -6,6 +6,9 @@
 
 enum { LONGEST_LABEL = 14, FIRST_KEYWORD = 0x80, STATEMENT_COLUMN = 15 };
 
+/* COMET held the file in the SAM's memory. Its text can be sixty times as long. */
+enum { LONGEST_FILE = 512 * 1024 };
+
 static const char keywords[][5] = {
     "A",    "ADC",  "ADD",  "AF",   "AND",  "B",    "BC",   "BIT",  "C",    "CALL", "CCF",  "CP",
     "CPD",  "CPDR", "CPI",  "CPIR", "CPL",  "D",    "DAA",  "DE",   "DEC",  "DEFB", "DEFM", "DEFS",
@@ -115,7 +118,8 @@ static bool add_lines(const uint8_t *at, const uint8_t *end, struct buffer *text
 bool comet_to_text(const uint8_t *bytes, size_t length, struct buffer *text)
 {
     size_t old_length = text->length;
-    if (length < 3 || bytes[0] != 0 || !bytes[1] || !add_lines(bytes + 1, bytes + length, text)) {
+    if (length < 3 || length > LONGEST_FILE || bytes[0] != 0 || !bytes[1] ||
+        !add_lines(bytes + 1, bytes + length, text)) {
         text->length = old_length;
         return false;
     }

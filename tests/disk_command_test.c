@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "tests/support.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
@@ -102,14 +101,11 @@ START_TEST(replacing_a_file_with_itself_changes_nothing)
 END_TEST
 
 /* Past the limit, a write fails if the signal is ignored, and otherwise kills the writer. */
-START_TEST(a_full_host_disk_or_a_kill_leaves_the_image_whole)
+START_TEST(a_full_host_disk_leaves_the_image_whole)
 {
     make_disk("a.dsk");
     struct test_file before = test_read("a.dsk");
-    ck_assert_int_eq(setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0}), 0);
     ck_assert_int_eq(setrlimit(RLIMIT_FSIZE, &(struct rlimit){400000, 400000}), 0);
-    DISK(128 + SIGXFSZ, "rm", "a.dsk", "ONE");
-    signal(SIGXFSZ, SIG_IGN);
     ASSERT_HAS(DISK(1, "rm", "a.dsk", "ONE").err, "cannot write 'a.dsk'");
     assert_holds("a.dsk", before);
 }
@@ -339,7 +335,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, replacing_a_file_with_itself_changes_nothing, 0, COUNT_OF(images));
     tcase_add_loop_test(tests, damage_is_reported_and_stops_changes, 0, COUNT_OF(damages));
     tcase_add_loop_test(tests, data_that_no_file_owns_is_kept, 0, 2);
-    tcase_add_test(tests, a_full_host_disk_or_a_kill_leaves_the_image_whole);
+    tcase_add_test(tests, a_full_host_disk_leaves_the_image_whole);
     tcase_add_test(tests, new_dfs_disk_has_its_title_size_and_boot_option);
     tcase_add_test(tests, second_side_is_drive_2_and_is_formatted_when_first_used);
     tcase_add_test(tests, sidecars_carry_names_and_addresses_both_ways);

@@ -81,6 +81,12 @@ static void append(png_structp png, png_bytep bytes, size_t length)
     buffer_add(png_get_io_ptr(png), bytes, length);
 }
 
+/* libpng's own would take the buffer for a FILE. */
+static void flush_nothing(png_structp png)
+{
+    (void)png;
+}
+
 static int bits_for(int colour_count)
 {
     int bits = 1;
@@ -112,7 +118,10 @@ void picture_write_png(const struct picture *picture, struct buffer *out)
 
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
-    png_set_write_fn(png, out, append, NULL);
+    if (!info) {
+        abort();
+    }
+    png_set_write_fn(png, out, append, flush_nothing);
     png_set_compression_level(png, FAST_COMPRESSION);
     png_set_IHDR(png, info, picture->width, picture->height * picture->row_repeat, bits,
                  PNG_COLOR_TYPE_PALETTE, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_DEFAULT,

@@ -14,6 +14,7 @@ enum {
     FORMAT_VERSION = 1,
     EMULATOR_NAME_LIMIT = 63,      /* BeebEm's buffer is the smallest */
     LINE_LIMIT = 16 * 1024 * 1024, /* in all files together */
+    VALUE_LIMIT = 4 * 1000 * 1000, /* Jansson takes some hundred bytes for each */
 };
 
 /* The columns of a row of "lines". */
@@ -271,10 +272,22 @@ static const char *read_document(struct program *program, const json_t *document
     return is_sound ? NULL : "its line map is damaged";
 }
 
+/* Each value in an array or an object follows one of these marks. */
+static bool check_size(const struct buffer *text, const char *path, struct diagnostics *diagnostics)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text->length; i++) {
+        count += text->bytes[i] == ',' || text->bytes[i] == '[' || text->bytes[i] == '{';
+    }
+    return count <= VALUE_LIMIT ||
+           diag_error(diagnostics, NO_PLACE, "'%s' is over the limit of %d values", path,
+                      VALUE_LIMIT);
+}
+
 bool symbol_file_read(struct program *program, const char *path, struct diagnostics *diagnostics)
 {
     struct buffer text = {0};
-    bool ok = file_read(path, &text, diagnostics, NO_PLACE);
+    bool ok = file_read(path, &text, diagnostics, NO_PLACE) && check_size(&text, path, diagnostics);
     if (ok) {
         json_error_t error;
         json_t *document = json_loadb(buffer_text(&text), text.length, 0, &error);
