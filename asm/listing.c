@@ -25,16 +25,16 @@ static void add_comments(struct listing *listing, const struct engine *engine,
     const char *line = position->text;
     if (is_in_unit(engine, statement - 1) && listing->last == statement - 1) {
         const char *before = here - (statement->place - statement[-1].place);
-        line = before < line ? before + strcspn(before, "\n") + 1 : line;
+        line = before < line ? before + text_line_length(before) + 1 : line;
     } else if (statement == engine->frame->unit.begin && engine->frame->source) {
         line = engine->frame->source->text;
     }
     uint32_t number = position->line;
-    for (const char *at = line; at < position->text; at += strcspn(at, "\n") + 1) {
+    for (const char *at = line; at < position->text; at += text_line_length(at) + 1) {
         number--;
     }
     for (; line < position->text; number++) {
-        size_t length = strcspn(line, "\n");
+        size_t length = text_line_length(line);
         listing_add_row(&listing->listener.text,
                         &(struct listing_row){.line = number, .text = line, .text_length = length});
         line += length + 1;

@@ -18,7 +18,7 @@ struct pyz80_listing {
 
 static const char *line_after(const char *text)
 {
-    return text + strcspn(text, "\n") + 1;
+    return text + text_line_length(text) + 1;
 }
 
 static const char *line_of(const struct source *source, place_t place)

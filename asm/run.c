@@ -121,15 +121,15 @@ static void record_line(struct engine *engine, const struct statement *statement
 static void run_watched(struct engine *engine, const struct statement *statement)
 {
     struct event after = {.kind = EVENT_AFTER, .address = engine->output.pc};
+    const uint8_t *memory_before = engine->output.bytes;
     uint64_t emitted_before = engine->output.emitted_count;
     notify(engine, (struct event){.kind = EVENT_BEFORE});
     if (!engine->has_hiding_macros || !run_if_hidden(engine, statement)) {
         handlers[statement->kind](engine, statement);
     }
 
-    /* If it ran other statements, the bytes are theirs. A test changes the memory itself. */
-    if (engine->statement == statement && statement->kind != STMT_TEST &&
-        statement->kind != STMT_END_TEST) {
+    /* If it ran other statements, the bytes are theirs. A test has a memory of its own. */
+    if (engine->statement == statement && engine->output.bytes == memory_before) {
         after.length = engine->output.emitted_count - emitted_before;
         after.bytes = output_last(&engine->output, after.length);
     }

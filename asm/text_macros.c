@@ -174,7 +174,7 @@ static void cut_body(struct cutter *cutter, struct text body)
 {
     const struct syntax *syntax = &cutter->engine->syntax;
     const char *end = body.start + body.length;
-    for (const char *line = body.start; line < end; line += strcspn(line, "\n") + 1) {
+    for (const char *line = body.start; line < end; line += text_line_length(line) + 1) {
         const char *statement_end = zilog_statement_end(syntax, line);
 
         /* A mnemonic is not a value, so a # after it may still start a number. */
@@ -191,7 +191,7 @@ static void read_definition(struct engine *engine, struct macro *macro)
 {
     const struct statement *definition = macro->definition;
     const char *heading = sources_text(&engine->program->sources, definition->place);
-    const char *body = heading + strcspn(heading, "\n") + 1;
+    const char *body = heading + text_line_length(heading) + 1;
     const char *end =
         sources_text(&engine->program->sources, definition[definition->distance].place);
     macro->body_place = definition->place + (body - heading);
@@ -321,7 +321,7 @@ void call_text_macro(struct engine *engine, const struct statement *statement,
     const struct source *source = engine->frame->source;
     const char *call = source->text + (statement->place - source->start);
     const char *arguments = text_skip_blanks(call + name->length);
-    size_t rest_length = strcspn(arguments, "\n");
+    size_t rest_length = text_line_length(arguments);
     engine->steps_left -= rest_length / BYTES_PER_STEP;
     const struct expansion *expansion =
         find_expansion(engine, name, (struct text){arguments, rest_length});

@@ -45,11 +45,11 @@ static void drop_padding(struct buffer *text)
 
 static void convert_line_ends(struct buffer *text)
 {
-    const uint8_t *end = text->bytes + text->length;
     uint8_t *to = text->length ? memchr(text->bytes, '\r', text->length) : NULL;
     if (!to) {
         return;
     }
+    const uint8_t *end = text->bytes + text->length;
     for (const uint8_t *from = to; from < end;) {
         from += from + 1 < end && from[1] == '\n' ? 2 : 1;
         *to++ = '\n';

@@ -19,6 +19,16 @@ static inline const char *text_skip_blanks(const char *text)
     return text;
 }
 
+/* How far it is to the next LF, which there must be. A source's line may hold zero bytes. */
+static inline size_t text_line_length(const char *text)
+{
+    size_t length = 0;
+    while (text[length] != '\n') {
+        length++;
+    }
+    return length;
+}
+
 /* Moves `end` back over blanks, but not past `start`. */
 static inline const char *text_trim_end(const char *start, const char *end)
 {

@@ -91,6 +91,10 @@ bool mgt_entry_is_unused(const uint8_t *entry)
 void mgt_entry_erase(uint8_t *entry)
 {
     entry[TYPE] = 0;
+    /* Or the directory would seem to end here, and the later files would be lost. */
+    if (mgt_entry_is_unused(entry)) {
+        entry[NAME] = ' ';
+    }
 }
 
 bool mgt_entry_claims(const uint8_t *entry, int number)

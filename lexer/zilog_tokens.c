@@ -169,7 +169,7 @@ static int directive_token(struct scanner *scanner, struct token *token,
     scanner->wants_text = keyword->flags & KEYWORD_TAKES_TEXT;
     scanner->after_comma = keyword->token == TOKEN_REPEAT ? EXPECT_STATEMENT : EXPECT_VALUE;
     if (**end == '#' && keyword->most_arguments == 0) {
-        *end += strcspn(*end, "\n");
+        *end += text_line_length(*end);
     }
     if (keyword->token == TOKEN_TEXT_MACRO) {
         const char *heading = *end;
@@ -207,7 +207,7 @@ static int statement_token(struct scanner *scanner, struct token *token, struct 
         scanner->wants_text = false;
         scanner->after_comma = EXPECT_OPERAND;
         if (**end == '#' && !z80_can_start_with_value(word->mnemonic)) {
-            *end += strcspn(*end, "\n");
+            *end += text_line_length(*end);
         }
         return TOKEN_Z80;
     }

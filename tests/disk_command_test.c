@@ -101,6 +101,16 @@ START_TEST(replacing_a_file_with_itself_changes_nothing)
 END_TEST
 
 /* Past the limit, a write fails if the signal is ignored, and otherwise kills the writer. */
+START_TEST(removing_a_nameless_sam_file_keeps_those_after_it)
+{
+    make_disk("a.dsk");
+    patch("a.dsk", 1, "\0", 1);
+    DISK(0, "rm", "a.dsk", "");
+    DISK(0, "get", "a.dsk", "TWO", "-o", "out");
+    assert_holds("out", test_read("TWO"));
+}
+END_TEST
+
 START_TEST(a_full_host_disk_leaves_the_image_whole)
 {
     make_disk("a.dsk");
@@ -335,6 +345,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, replacing_a_file_with_itself_changes_nothing, 0, COUNT_OF(images));
     tcase_add_loop_test(tests, damage_is_reported_and_stops_changes, 0, COUNT_OF(damages));
     tcase_add_loop_test(tests, data_that_no_file_owns_is_kept, 0, 2);
+    tcase_add_test(tests, removing_a_nameless_sam_file_keeps_those_after_it);
     tcase_add_test(tests, a_full_host_disk_leaves_the_image_whole);
     tcase_add_test(tests, new_dfs_disk_has_its_title_size_and_boot_option);
     tcase_add_test(tests, second_side_is_drive_2_and_is_formatted_when_first_used);

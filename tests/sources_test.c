@@ -57,6 +57,15 @@ START_TEST(a_tokenised_comet_file_is_read_with_comets_meaning)
 }
 END_TEST
 
+START_TEST(a_zero_byte_does_not_end_a_macros_line)
+{
+    static const char text[] = "m: macro\n db \\0 ;\0 \\1\n endm\n m 7\n";
+    test_write("a.z80s", text, sizeof text - 1);
+    TWIN8(0, "build", "a.z80s", "-o", "out.bin");
+    ck_assert_str_eq(test_read_hex("out.bin"), "07");
+}
+END_TEST
+
 START_TEST(what_is_not_text_is_refused_in_one_line)
 {
     test_write("wide.6502", "\xFF\xFEN\0O\0P\0", 8);
@@ -79,6 +88,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_path_may_have_backslashes_and_the_wrong_case);
     tcase_add_test(tests, two_files_that_both_fit_are_named);
     tcase_add_test(tests, a_tokenised_comet_file_is_read_with_comets_meaning);
+    tcase_add_test(tests, a_zero_byte_does_not_end_a_macros_line);
     tcase_add_test(tests, what_is_not_text_is_refused_in_one_line);
     return "sources";
 }

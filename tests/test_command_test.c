@@ -55,6 +55,7 @@ static const struct {
 } bad_sources[] = {
     {"TEST \"t\"\nNOP\n", "t.6502:1:1: error: this TEST has no ENDTEST"},
     {"TEST \"t\"\nTEST \"u\"\nENDTEST\nENDTEST\n", "no ENDTEST"},
+    {"NOP\nFOR n, 1, 2\nTEST \"t\"\nNEXT\n", "no ENDTEST"},
     {"ENDTEST\n", "t.6502:1:1: error"},
     {"TEST 1\nENDTEST\n", "t.6502:1:6: error"},
     {"TEST \"t\", 70000\nENDTEST\n", "t.6502:1:11: error"},
