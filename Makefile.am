@@ -222,6 +222,7 @@ include disk/disk.am
 include sim/acorn.am
 include sim/os.am
 include sim/sam.am
+include tests/fuzz.am
 include tests/tests.am
 include verify/test.am
 include verify/verify.am

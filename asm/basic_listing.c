@@ -48,7 +48,8 @@ static bool evaluate_listing(const struct basic_listing *listing, const struct a
             *VECTOR_ADD(settings) = (struct basic_setting){definition->name, definition->text};
         }
     }
-    struct basic_options own = {settings.items, settings.count, options->rules.makes_binary, text};
+    struct basic_options own = {settings.items, settings.count, options->rules.makes_binary, text,
+                                options->step_limit};
     bool is_evaluated = basic_evaluate(listing, &own, program, diagnostics);
     free(settings.items);
     return is_evaluated;

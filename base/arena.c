@@ -6,8 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+/* A block for each allocation, so that the sanitizer sees where each ends. */
+enum { FIRST_BLOCK_SIZE = 0, LATER_BLOCK_SIZE = 0 };
+#else
 /* Most arenas never outgrow the first, and so have little to clear. */
 enum { FIRST_BLOCK_SIZE = 4 * 1024, LATER_BLOCK_SIZE = 64 * 1024 };
+#endif
 
 struct arena_block {
     struct arena_block *previous;

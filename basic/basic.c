@@ -25,7 +25,8 @@ static void switch_on(struct basic *basic)
     basic_set_word(basic, AT_RESIDENTS, FIRST_PRINT_FORMAT);
     basic_set_word(basic, AT_HIMEM, TELETEXT_SCREEN);
     m6502_encoder_init(&basic->encoder, SET_6502);
-    basic->steps_left = (int64_t)STATEMENT_LIMIT * STEPS_PER_STATEMENT;
+    int64_t step_limit = basic->options->step_limit;
+    basic->steps_left = step_limit ? step_limit : (int64_t)STATEMENT_LIMIT * STEPS_PER_STATEMENT;
     basic->text_start = DFS_PAGE;
     basic->at = basic->ram + RAM_SIZE;
     basic->statement = basic->at;

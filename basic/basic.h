@@ -25,6 +25,7 @@ struct basic_options {
     size_t setting_count;
     bool makes_binary;      /* so the bytes must be one piece, and no start-up file is made */
     struct buffer *listing; /* if not NULL, is given the source with its bytes and cycles */
+    int64_t step_limit;     /* 0 for the usual one */
 };
 
 /* Takes a file's contents, text or tokenised. The result lasts as long as `sources`. */
