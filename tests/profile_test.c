@@ -158,6 +158,26 @@ START_TEST(routine_that_reads_its_return_address_goes_on_running)
 }
 END_TEST
 
+START_TEST(list_is_one_routine_wherever_a_vector_enters_it)
+{
+    const char *table = profile_bbc("JSR enter : INC where : JSR enter\n.done JMP done\n"
+                                    ".enter JMP (where)\n.where EQUW list + 1\n"
+                                    ".list NOP : NOP : NOP : RTS");
+    ASSERT_ROW(table, "list", 2, 3 * NOP + 2 * RTS, 3 * NOP + 2 * RTS);
+}
+END_TEST
+
+START_TEST(indirect_jump_back_to_a_local_label_is_a_return)
+{
+    const char *table = profile_bbc("JSR outer\n.done JMP done\n"
+                                    ".outer {\nNOP : JMP (there)\n.back NOP : RTS\n"
+                                    ".there EQUW inner\n.*link EQUW back\n}\n"
+                                    ".inner NOP : JMP (link)");
+    ASSERT_ROW(table, "inner", 1, NOP + 5, NOP + 5);
+    ASSERT_ROW(table, "outer", 1, 2 * NOP + 5 + RTS, 15 + 7);
+}
+END_TEST
+
 /* More times than the call stack has room for. */
 START_TEST(routine_that_drops_its_return_address_ends)
 {
@@ -343,6 +363,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, call_to_the_next_instruction_is_a_call);
     tcase_add_test(tests, return_to_a_pushed_address_is_a_jump);
     tcase_add_test(tests, routine_that_reads_its_return_address_goes_on_running);
+    tcase_add_test(tests, list_is_one_routine_wherever_a_vector_enters_it);
+    tcase_add_test(tests, indirect_jump_back_to_a_local_label_is_a_return);
     tcase_add_test(tests, routine_that_drops_its_return_address_ends);
     tcase_add_test(tests, calls_that_never_return_keep_the_total);
     tcase_add_test(tests, stretched_cycles_are_waits);

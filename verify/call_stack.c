@@ -246,10 +246,32 @@ static bool resume(struct call_stack *stack, const struct routine *routine)
     return false;
 }
 
+/* Where the location's label is, or the location itself if it has none. */
+static struct location back_to_label(struct call_stack *stack, struct location location)
+{
+    const struct program_symbol *label = source_map_label(stack->map, location);
+    bool is_in_place = label && label->value <= location.address &&
+                       location.address - label->value == location.ram_offset - label->offset;
+    return is_in_place ? location_now(stack->machine, label->value) : location;
+}
+
 static bool has_label(struct call_stack *stack, struct location location)
 {
     const struct program_symbol *label = source_map_label(stack->map, location);
     return label && label->value == location.address;
+}
+
+/* The routine whose code this is. A local label that is yet to run belongs to the code before. */
+static const struct routine *find_owner(struct call_stack *stack, struct location location)
+{
+    const struct routine *owner = call_stack_spot(stack, location)->owner;
+    const struct program_symbol *label = owner ? NULL : source_map_label(stack->map, location);
+    bool is_local = label && !label->is_global;
+    for (int back = 1; is_local && !owner && back <= LONGEST_INSTRUCTION; back++) {
+        struct location before = location_now(stack->machine, location.address - back);
+        owner = call_stack_spot(stack, before)->owner;
+    }
+    return owner;
 }
 
 static void follow_jump(struct call_stack *stack, const struct transfer *transfer)
@@ -263,12 +285,18 @@ static void follow_jump(struct call_stack *stack, const struct transfer *transfe
     }
     bool is_leaving = is_ram(transfer->to) && !routine && (is_computed || is_crossing);
     if (end_abandoned(stack, transfer->sp, transfer->to, is_leaving) ||
-        resume(stack, routine ? routine : target->owner)) {
+        resume(stack, routine ? routine : find_owner(stack, transfer->to))) {
         return;
     }
     bool is_vector = transfer->from.ram_offset == stack->running->entry.ram_offset;
-    if (routine || is_crossing || is_vector || (is_computed && has_label(stack, transfer->to))) {
+    if (routine || is_crossing || (is_computed && has_label(stack, transfer->to))) {
         push(stack, find_routine(stack, transfer->to), BY_JUMP, transfer);
+    } else if (is_vector) {
+        /* An unrolled loop is one routine, wherever it is entered. */
+        routine = find_routine(stack, back_to_label(stack, transfer->to));
+        if (!resume(stack, routine)) {
+            push(stack, routine, BY_JUMP, transfer);
+        }
     }
 }
 
