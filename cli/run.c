@@ -204,7 +204,7 @@ static void attach_instruments(struct job *job)
     }
     const struct checks *checks = job->assembly.program.checks;
     if (checks && checks->expectations.count) {
-        run->checker = checker_create(&run->map, &job->config, &job->gallery);
+        run->checker = checker_create(&run->map, &run->timeline, &job->gallery);
     }
     if (options->gif) {
         run->animation = animation_create(run->machine->cycles_per_second, options->has_border);

@@ -20,6 +20,9 @@
     "irq: ret\n align 256\nvectors: defs 255\n defw irq\n"                                         \
     "arm: ld a,vectors / 256\n ld i,a\n im 2\n ret\n"
 
+/* It leaves early if Y is 2, and falls through if Y is less. */
+#define SEARCH_LOOP ".a CPY #2 : BEQ b : DEX : BNE a\nEXPECT REG(Y) == 0, \"trip\"\n.b RTS"
+
 static const struct example {
     const char *path;
     const char *source;
@@ -76,6 +79,14 @@ static const struct example {
     {SAM_CALLING("a1: ret c\n expect 0, \"trip\"\nb1: ret", " scf\n call a1\n call b1"), HOLDS},
     {SAM("", " ld b,3\n expect reg(b) == 3\n@l: nop\n djnz @-l\n expect reg(b) == 0\n@m:"), HOLDS},
     {SAM("", " ld b,3\n@k: expect reg(b) > 1, \"trip\"\n@l: djnz @-k"), TRIPS},
+
+    /* After a loop's closing branch, whose label is also reached in other ways. */
+    {BBC_CALLING(SEARCH_LOOP, "LDX #3 : JSR b : LDX #3 : LDY #0 : JSR a"), HOLDS},
+    {BBC_CALLING(SEARCH_LOOP, "LDX #3 : LDY #1 : JSR a"), TRIPS},
+    {BBC_CALLING(SEARCH_LOOP, "LDY #1 : JSR b : LDX #3 : JSR a"), TRIPS},
+    {BBC_CALLING(SEARCH_LOOP, "LDX #3 : LDY #2 : JSR a : JSR b"), HOLDS},
+    {SAM_CALLING("a1: djnz a1\n expect 0, \"trip\"\nb1: ret", " call b1\n call b1"), HOLDS},
+    {SAM_CALLING("a1: djnz a1\n expect 0, \"trip\"\nb1: ret", " call b1\n call a1"), TRIPS},
 
     /* Indirect jumps, and returns. */
     {BBC_CALLING(".a NOP\nEXPECT FALSE\n.b RTS\n.v EQUW b\n.c JMP (v)", "JSR c"), HOLDS},
@@ -174,6 +185,41 @@ START_TEST(interrupts_neither_add_nor_lose_arrivals)
 }
 END_TEST
 
+/* The timer's interrupt comes before each instruction in turn, and so also just as a loop ends. */
+START_TEST(interrupt_does_not_hide_the_way_out_of_a_loop)
+{
+    test_write_text("t.6502", "ORG &2000\n.start RTS\n"
+                              ".irq LDA #&7F : STA &FE6E : RTI\n"
+                              ".count STY &FE65 : CLI : NOP : NOP\n"
+                              ".loop DEX : BNE loop\n"
+                              "EXPECT FALSE\n"
+                              ".leave NOP : NOP : RTS\n"
+                              "FOR delay, 1, 24\n"
+                              "TEST \"delay \" + STR$(delay)\n"
+                              "LDA #&C0 : STA &FE6E : LDA #delay : STA &FE64\n"
+                              "LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205\n"
+                              "LDA #&7F : STA &FE4E : LDX #2 : LDY #0 : JSR count\n"
+                              "EXPECT TRUE\n"
+                              "ENDTEST\n"
+                              "NEXT\n");
+
+    ASSERT_HAS(TWIN8(1, "test", "t.6502").out, "0 passed, 24 failed");
+}
+END_TEST
+
+START_TEST(false_alarm_does_not_hide_a_later_failure)
+{
+    test_write_text("t.6502",
+                    "ORG &2000\n.start LDY #1 : JSR b : LDX #3 : JSR a : RTS\n" SEARCH_LOOP
+                    "\nTEST \"call\" : LDY #1 : JSR b : EXPECT TRUE : ENDTEST"
+                    "\nTEST \"fall\" : LDY #1 : JSR a : EXPECT TRUE : ENDTEST\n");
+
+    ASSERT_HAS(TWIN8(1, "run", "t.6502").err, TRIPS);
+    TWIN8(0, "run", "t.6502", "--until", "a");
+    ASSERT_HAS(TWIN8(1, "test", "t.6502").out, "1 passed, 1 failed");
+}
+END_TEST
+
 static const char counting_program[] = "ORG &2000\n"
                                        ".start LDX #0\n"
                                        ".loop INX : STX &70\n"
@@ -220,6 +266,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_expect_is_checked_when_execution_passes_through_it, 0,
                         COUNT_OF(examples));
     tcase_add_test(tests, interrupts_neither_add_nor_lose_arrivals);
+    tcase_add_test(tests, interrupt_does_not_hide_the_way_out_of_a_loop);
+    tcase_add_test(tests, false_alarm_does_not_hide_a_later_failure);
     tcase_add_test(tests, run_checks_the_programs_expects);
     tcase_add_test(tests, an_expect_costs_no_cycles_and_is_no_arrival_for_until);
     tcase_add_test(tests, run_checks_screens_and_leaves_the_evidence);

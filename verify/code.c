@@ -1,15 +1,20 @@
 #include "verify/code.h"
 
+enum instruction_set code_instruction_set(const struct machine *machine)
+{
+    if (machine->target == TARGET_SAM) {
+        return SET_Z80;
+    }
+    return machine->target == TARGET_MASTER ? SET_65C02 : SET_6502_UNDOCUMENTED;
+}
+
 struct instruction code_decode(const struct machine *machine, uint16_t address)
 {
     uint8_t bytes[LONGEST_INSTRUCTION];
     for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
         bytes[i] = machine->ops->peek(machine, address + i);
     }
-    enum instruction_set set = machine->target == TARGET_SAM      ? SET_Z80
-                               : machine->target == TARGET_MASTER ? SET_65C02
-                                                                  : SET_6502_UNDOCUMENTED;
-    return instruction_decode(set, bytes, address);
+    return instruction_decode(code_instruction_set(machine), bytes, address);
 }
 
 void code_add_text(struct source_map *map, const struct instruction *instruction,

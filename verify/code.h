@@ -5,6 +5,8 @@
 #include "backends/instruction.h"
 #include "verify/source_map.h"
 
+enum instruction_set code_instruction_set(const struct machine *machine);
+
 struct instruction code_decode(const struct machine *machine, uint16_t address);
 
 /* Appends its text, with a symbol for its address operand if one has that value. */

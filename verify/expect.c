@@ -2,13 +2,17 @@
  * An EXPECT that has a label after it shares that label's address, so arriving there is not enough.
  * Each instruction that leads through the EXPECT has a breakpoint too, and issues a ticket which
  * the arrival uses up. A ticket holds the stack's level, so it waits out calls and interrupts.
+ *
+ * That would slow a loop whose closing branch stands just before the EXPECT. So a branch starts
+ * unwatched, and the condition is tried on every arrival: while it holds, the way there does not
+ * matter. If it fails, a replay shows the way; after a false alarm the branch is watched.
  */
 #include "verify/expect.h"
 
 #include "verify/code.h"
 #include "verify/expect_cpu.h"
 #include "verify/expect_triggers.h"
-#include "verify/timeline.h"
+#include "verify/history.h"
 
 #include <stdlib.h>
 
@@ -21,30 +25,22 @@ enum { PUSH_SIZE = 2 };
 struct expectation_state {
     VECTOR(int32_t) tickets; /* each is the lowest stack level at which it counts */
     bool is_reached;
-};
-
-struct stopwatch_state {
-    uint64_t last; /* the cycles of two arrivals, or NEVER */
-    uint64_t previous;
+    const struct program_line *branch; /* that leads to it and starts unwatched, or NULL */
+    bool had_false_alarm;
 };
 
 struct checker {
-    const struct program *program;
     const struct checks *checks;
-    const struct machine_config *config;
+    const struct timeline *timeline;
+    struct machine *machine;
     struct gallery *gallery;
     struct triggers triggers;
     size_t program_link_count;
-    size_t expectation_count; /* so that it can be freed after the program */
-    struct expectation_state *expectations;
-    struct stopwatch_state *stopwatches;
+    VECTOR(struct expectation_state) expectations;
     VECTOR(size_t) program_expectations;
 
-    struct machine *machine;
     const struct test *test;
-    uint64_t start_cycle;
-    const struct expectation *current;
-    struct buffer complaint;
+    struct state state;
     struct failure failure;
 };
 
@@ -91,11 +87,21 @@ static bool ends_at(const struct program_line *line, uint32_t offset)
     return line->offset + line->length == offset;
 }
 
-static bool is_call(const struct checker *checker, const struct program_line *line)
+static enum instruction_flow flow_of(const struct checker *checker, const struct program_line *line)
 {
     const uint8_t bytes[LONGEST_INSTRUCTION] = {line->first_byte};
-    enum instruction_set set = checker->config->target == TARGET_SAM ? SET_Z80 : SET_6502;
-    return line->is_instruction && instruction_decode(set, bytes, 0).flow == FLOW_CALL;
+    enum instruction_set set = code_instruction_set(checker->machine);
+    return line->is_instruction ? instruction_decode(set, bytes, 0).flow : FLOW_NEXT;
+}
+
+/* A test must know which of its own were reached, and a picture is too dear to try in vain. */
+static bool may_start_unwatched(const struct checker *checker, size_t index,
+                                const struct program_line *line)
+{
+    const struct expectation *expectation = &checker->checks->expectations.items[index];
+    enum instruction_flow flow = flow_of(checker, line);
+    return (flow == FLOW_BRANCH || flow == FLOW_JUMP) && expectation->test == NO_TEST &&
+           expectation->condition;
 }
 
 /* Watches the line before the EXPECT, or a call whose arguments fill the lines between. */
@@ -107,13 +113,17 @@ static void add_lead_in(struct checker *checker, size_t index, struct lines line
         !ends_at(&lines.items[last], expectation->anchor.offset)) {
         return;
     }
+    if (may_start_unwatched(checker, index, &lines.items[last])) {
+        checker->expectations.items[index].branch = &lines.items[last];
+        return;
+    }
     size_t call = last;
     while (call > 0 && !lines.items[call].is_instruction &&
            ends_at(&lines.items[call - 1], lines.items[call].offset)) {
         call--;
     }
     add_line_trigger(checker, LEAD_ON, index, lines,
-                     is_call(checker, &lines.items[call]) ? call : last);
+                     flow_of(checker, &lines.items[call]) == FLOW_CALL ? call : last);
 }
 
 static void add_expectation(struct checker *checker, size_t index, struct lines lines)
@@ -153,26 +163,33 @@ static void add_jumps(struct checker *checker, struct lines lines)
     }
 }
 
-struct checker *checker_create(struct source_map *map, const struct machine_config *config,
+static struct lines program_lines(const struct checker *checker)
+{
+    const struct program *program = checker->state.program;
+    return (struct lines){program->lines.items, program->lines.count, false};
+}
+
+struct checker *checker_create(struct source_map *map, const struct timeline *timeline,
                                struct gallery *gallery)
 {
-    const struct program *program = map->program;
-    const struct checks *checks = program->checks;
+    const struct checks *checks = map->program->checks;
     struct checker *checker = memory_alloc(sizeof *checker);
-    checker->program = program;
     checker->checks = checks;
-    checker->config = config;
+    checker->timeline = timeline;
+    checker->machine = timeline->now.machine;
     checker->gallery = gallery;
     checker->triggers.map = map;
-    checker->triggers.has_pages = config->target == TARGET_SAM;
-    checker->expectation_count = checks->expectations.count;
-    checker->expectations =
-        memory_alloc((checks->expectations.count + 1) * sizeof *checker->expectations);
-    checker->stopwatches =
-        memory_alloc((checks->stopwatches.count + 1) * sizeof *checker->stopwatches);
+    checker->triggers.has_pages = checker->machine->target == TARGET_SAM;
+    checker->state = (struct state){
+        .program = map->program,
+        .machine = checker->machine,
+        .stopwatches =
+            memory_alloc((checks->stopwatches.count + 1) * sizeof(struct stopwatch_state)),
+    };
 
-    struct lines lines = {program->lines.items, program->lines.count, false};
+    struct lines lines = program_lines(checker);
     for (size_t i = 0; i < checks->expectations.count; i++) {
+        *VECTOR_ADD(checker->expectations) = (struct expectation_state){0};
         if (checks->expectations.items[i].test == NO_TEST) {
             *VECTOR_ADD(checker->program_expectations) = i;
             add_expectation(checker, i, lines);
@@ -185,7 +202,7 @@ struct checker *checker_create(struct source_map *map, const struct machine_conf
 
 static void issue_ticket(struct checker *checker, size_t index, int32_t lowest_level)
 {
-    struct expectation_state *state = &checker->expectations[index];
+    struct expectation_state *state = &checker->expectations.items[index];
     /* Any from as deep in the stack belong to calls that never came back. */
     while (state->tickets.count && *VECTOR_LAST(state->tickets) <= lowest_level) {
         state->tickets.count--;
@@ -195,7 +212,7 @@ static void issue_ticket(struct checker *checker, size_t index, int32_t lowest_l
 
 static bool take_ticket(struct checker *checker, size_t index)
 {
-    struct expectation_state *state = &checker->expectations[index];
+    struct expectation_state *state = &checker->expectations.items[index];
     bool has_ticket =
         state->tickets.count && cpu_stack_level(checker->machine) >= *VECTOR_LAST(state->tickets);
     state->tickets.count -= has_ticket;
@@ -205,10 +222,10 @@ static bool take_ticket(struct checker *checker, size_t index)
 static void reset_expectation(struct checker *checker, size_t index)
 {
     const struct expectation *expectation = &checker->checks->expectations.items[index];
-    checker->expectations[index].tickets.count = 0;
-    checker->expectations[index].is_reached = false;
+    checker->expectations.items[index].tickets.count = 0;
+    checker->expectations.items[index].is_reached = false;
     for (size_t i = 0; i < expectation->stopwatch_count; i++) {
-        checker->stopwatches[expectation->first_stopwatch + i] =
+        checker->state.stopwatches[expectation->first_stopwatch + i] =
             (struct stopwatch_state){NEVER, NEVER};
     }
 }
@@ -229,19 +246,33 @@ static void add_test(struct checker *checker, const struct test *test)
     triggers_add(&checker->triggers, trigger_at(checker, END_TEST, 0, test->end));
 }
 
-void checker_start(struct checker *checker, struct machine *machine, const struct test *test)
+static void clear_failure(struct failure *failure)
 {
-    checker->machine = machine;
+    failure->cause.length = 0;
+    failure->explanation.text.length = 0;
+    failure->explanation.suspect_address = NO_ADDRESS;
+    failure->timed_from = NEVER;
+}
+
+static void watch_branch(struct checker *checker, size_t index)
+{
+    struct expectation_state *state = &checker->expectations.items[index];
+    struct lines lines = program_lines(checker);
+    add_line_trigger(checker, LEAD_ON, index, lines, state->branch - lines.items);
+}
+
+void checker_start(struct checker *checker, const struct test *test)
+{
     checker->test = test;
-    checker->start_cycle = machine->cycle;
-    checker->failure.cause.length = 0;
-    checker->failure.explanation.text.length = 0;
-    checker->failure.explanation.suspect_address = NO_ADDRESS;
-    checker->failure.is_timed = false;
+    checker->state.start_cycle = checker->machine->cycle;
+    clear_failure(&checker->failure);
     triggers_truncate(&checker->triggers, checker->program_link_count);
     triggers_restart(&checker->triggers);
     VECTOR_EACH (index, checker->program_expectations) {
         reset_expectation(checker, *index);
+        if (checker->expectations.items[*index].had_false_alarm) {
+            watch_branch(checker, *index);
+        }
     }
     if (test) {
         add_test(checker, test);
@@ -253,101 +284,45 @@ uint8_t *checker_breakpoints(struct checker *checker)
     return checker->triggers.breakpoints;
 }
 
-static const char *answer_elapsed(struct checker *checker, uint64_t from, int64_t *answer)
+static bool holds(struct checker *checker, const struct expectation *expectation)
 {
-    checker->failure.is_timed = true;
-    checker->failure.timed_from = from;
-    *answer = checker->machine->cycle - from;
-    return NULL;
-}
-
-static const char *read_stopwatch(struct checker *checker, uint16_t address, int64_t *answer)
-{
-    size_t number = checker->current->first_stopwatch;
-    while (checker->checks->stopwatches.items[number].anchor.address != address) {
-        number++;
-    }
-    const struct stopwatch *stopwatch = &checker->checks->stopwatches.items[number];
-    const struct stopwatch_state *state = &checker->stopwatches[number];
-    bool is_yet_to_pass = stopwatch->is_written_later && state->last == checker->machine->cycle;
-    uint64_t from = is_yet_to_pass ? state->previous : state->last;
-    if (from != NEVER) {
-        return answer_elapsed(checker, from, answer);
-    }
-    buffer_printf(&checker->complaint, "ELAPSED: %s (&%04X) has not been reached",
-                  stopwatch->label ? stopwatch->label : "the address", address);
-    return buffer_text(&checker->complaint);
-}
-
-static const char *complain_of_register(struct checker *checker, const char *name)
-{
-    struct machine_register registers[MACHINE_REGISTER_LIMIT];
-    size_t count = checker->machine->ops->registers(checker->machine, registers);
-    buffer_printf(&checker->complaint, "there is no register %s; they are", name);
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(&checker->complaint, " %s", registers[i].name);
-    }
-    return buffer_text(&checker->complaint);
-}
-
-static const char *complain_of_flag(struct checker *checker, const char *name)
-{
-    buffer_printf(&checker->complaint, "there is no flag %s; they are %s", name,
-                  cpu_flag_names(checker->machine));
-    return buffer_text(&checker->complaint);
-}
-
-static const char *ask(void *context, enum state_query query, const char *name, uint16_t address,
-                       int64_t *answer)
-{
-    struct checker *checker = context;
-    struct machine *machine = checker->machine;
-    checker->complaint.length = 0;
-    switch (query) {
-    case STATE_REGISTER:
-        *answer = machine_register(machine, name);
-        return *answer < 0 ? complain_of_register(checker, name) : NULL;
-    case STATE_FLAG:
-        *answer = cpu_flag(machine, name);
-        return *answer < 0 ? complain_of_flag(checker, name) : NULL;
-    case STATE_BYTE:
-        *answer = machine->ops->peek(machine, address);
-        return NULL;
-    case STATE_BEAM_LINE:
-        *answer = machine->ops->beam(machine).line;
-        return NULL;
-    case STATE_CYCLES_SINCE_START:
-        return answer_elapsed(checker, checker->start_cycle, answer);
-    default:
-        return read_stopwatch(checker, address, answer);
-    }
-}
-
-static bool check(struct checker *checker, size_t index)
-{
-    const struct expectation *expectation = &checker->checks->expectations.items[index];
     struct failure *failure = &checker->failure;
-    if (expectation->has_label_after && !take_ticket(checker, index)) {
-        return true;
+    if (expectation->condition) {
+        return state_satisfies(&checker->state, expectation, failure);
     }
-    checker->expectations[index].is_reached = true;
-    checker->current = expectation;
-    bool holds =
-        expectation->condition
-            ? expectation_holds(checker->program, expectation, &(struct machine_view){ask, checker},
-                                &failure->explanation)
-            : gallery_check(checker->gallery, expectation->picture_path, checker->config,
-                            checker->machine, &failure->explanation.text);
-    if (holds) {
-        failure->is_timed = false;
-        return true;
-    }
+    return gallery_check(checker->gallery, expectation->picture_path, checker->timeline,
+                         &failure->explanation.text);
+}
+
+static void name_cause(struct failure *failure, const struct expectation *expectation)
+{
     failure->place = expectation->place;
     buffer_printf(&failure->cause, "%s failed", expectation->condition ? "EXPECT" : "EXPECTSCREEN");
     if (expectation->why) {
         buffer_printf(&failure->cause, ": %s", expectation->why);
     }
-    return false;
+}
+
+/* Returns false if the EXPECT fails. */
+static bool check(struct checker *checker, size_t index)
+{
+    const struct expectation *expectation = &checker->checks->expectations.items[index];
+    struct expectation_state *state = &checker->expectations.items[index];
+    bool has_arrived = !expectation->has_label_after || take_ticket(checker, index);
+    bool may_have_arrived = has_arrived || (state->branch && !state->had_false_alarm);
+    state->is_reached |= has_arrived;
+    if (!may_have_arrived || holds(checker, expectation)) {
+        return true;
+    }
+    if (has_arrived ||
+        history_fell_through(checker->timeline, checker->machine->pc - state->branch->length)) {
+        name_cause(&checker->failure, expectation);
+        return false;
+    }
+    state->had_false_alarm = true;
+    watch_branch(checker, index);
+    clear_failure(&checker->failure);
+    return true;
 }
 
 static void lead(struct checker *checker, const struct trigger *trigger)
@@ -365,11 +340,12 @@ static void lead(struct checker *checker, const struct trigger *trigger)
 
 enum checker_news checker_arrive(struct checker *checker)
 {
+    size_t link_count = checker->triggers.links.count;
     uint32_t cursor = 0;
     for (const struct trigger *trigger;
          (trigger = triggers_next(&checker->triggers, checker->machine, &cursor));) {
         if (trigger->purpose == START_STOPWATCH) {
-            struct stopwatch_state *state = &checker->stopwatches[trigger->subject];
+            struct stopwatch_state *state = &checker->state.stopwatches[trigger->subject];
             *state = (struct stopwatch_state){checker->machine->cycle, state->last};
         } else if (trigger->purpose == END_TEST) {
             return CHECKER_AT_END_OF_TEST;
@@ -379,7 +355,7 @@ enum checker_news checker_arrive(struct checker *checker)
             return CHECKER_FAILED;
         }
     }
-    return CHECKER_QUIET;
+    return checker->triggers.links.count > link_count ? CHECKER_HAS_NEW_BREAKPOINTS : CHECKER_QUIET;
 }
 
 struct failure *checker_failure(struct checker *checker)
@@ -391,7 +367,7 @@ const struct expectation *checker_first_unreached(const struct checker *checker)
 {
     for (size_t i = 0; i < checker->test->expectation_count; i++) {
         size_t index = checker->test->first_expectation + i;
-        if (!checker->expectations[index].is_reached) {
+        if (!checker->expectations.items[index].is_reached) {
             return &checker->checks->expectations.items[index];
         }
     }
@@ -403,14 +379,13 @@ void checker_free(struct checker *checker)
     if (!checker) {
         return;
     }
-    for (size_t i = 0; i < checker->expectation_count; i++) {
-        free(checker->expectations[i].tickets.items);
+    VECTOR_EACH (state, checker->expectations) {
+        free(state->tickets.items);
     }
     triggers_free(&checker->triggers);
-    free(checker->expectations);
-    free(checker->stopwatches);
+    free(checker->expectations.items);
+    free(checker->state.stopwatches);
     free(checker->program_expectations.items);
-    buffer_free(&checker->complaint);
     buffer_free(&checker->failure.cause);
     buffer_free(&checker->failure.explanation.text);
     free(checker);

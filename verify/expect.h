@@ -5,28 +5,25 @@
 #ifndef TWIN8_VERIFY_EXPECT_H
 #define TWIN8_VERIFY_EXPECT_H
 
-#include "asm/checks.h"
 #include "verify/expect_screen.h"
+#include "verify/expect_state.h"
 #include "verify/source_map.h"
 
-struct failure {
-    place_t place;
-    struct buffer cause; /* one line, without its end */
-    struct explanation explanation;
-    bool is_timed;       /* the condition read ELAPSED */
-    uint64_t timed_from; /* the cycle that it counted from */
+enum checker_news {
+    CHECKER_QUIET,
+    CHECKER_HAS_NEW_BREAKPOINTS,
+    CHECKER_FAILED,
+    CHECKER_AT_END_OF_TEST,
 };
 
-enum checker_news { CHECKER_QUIET, CHECKER_FAILED, CHECKER_AT_END_OF_TEST };
-
 /* The arguments must outlive it, and the map's program must have checks. */
-struct checker *checker_create(struct source_map *map, const struct machine_config *config,
+struct checker *checker_create(struct source_map *map, const struct timeline *timeline,
                                struct gallery *gallery);
 
-/* Begins afresh on a machine that is paged as at entry. `test` may be NULL. */
-void checker_start(struct checker *checker, struct machine *machine, const struct test *test);
+/* Begins afresh. The timeline's machine must be paged as at entry. `test` may be NULL. */
+void checker_start(struct checker *checker, const struct test *test);
 
-/* For the machine. They change only in checker_start(). */
+/* For the machine. They change in checker_start(), and when checker_arrive() says so. */
 uint8_t *checker_breakpoints(struct checker *checker);
 
 enum checker_news checker_arrive(struct checker *checker);

@@ -158,7 +158,7 @@ void clues_add(struct failure *failure, const struct timeline *timeline, struct 
     if (explanation->suspect_address != NO_ADDRESS) {
         add_last_writer(timeline, origin, explanation->suspect_address, &explanation->text);
     }
-    if (failure->is_timed && failure->timed_from < timeline->now.machine->cycle) {
+    if (failure->timed_from < timeline->now.machine->cycle) {
         add_time_spent(timeline, origin, failure->timed_from, &explanation->text);
     }
 }

@@ -2,14 +2,10 @@
 
 #include "backends/picture_png.h"
 #include "base/file.h"
-#include "verify/picture.h"
-#include "verify/timeline.h"
+#include "verify/film.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* A change of mode takes a frame to settle. */
-enum { SETTLING_FRAMES = 1 };
 
 /* What has become of one picture file. */
 struct exhibit {
@@ -18,28 +14,6 @@ struct exhibit {
     struct buffer *actual;       /* these two show the latest failure */
     struct buffer *difference;
 };
-
-static void take_frame(void *picture, const struct machine_frame *frame)
-{
-    picture_from_frame(picture, frame, false);
-}
-
-static void photograph(const struct machine_config *config, const struct machine *machine,
-                       struct picture *picture)
-{
-    struct diagnostics repeated = {0};
-    struct machine *camera = machine_create(config, &repeated);
-    camera->ops->copy(camera, machine);
-    machine_park(camera);
-    camera->ops->run(camera, NEVER, camera->frame + SETTLING_FRAMES);
-    camera->observer = (struct machine_observer){.context = picture, .frame = take_frame};
-    camera->ops->run(camera, NEVER, camera->frame + 1);
-    if (!picture->pixels) {
-        camera->ops->run(camera, NEVER, camera->frame + 1);
-    }
-    camera->ops->destroy(camera);
-    diag_free(&repeated);
-}
 
 static bool read_artwork(const char *path, const struct exhibit *exhibit, struct artwork *artwork,
                          struct buffer *explanation)
@@ -148,8 +122,8 @@ static struct buffer *begin_evidence(struct gallery *gallery, const char *path, 
     return *contents;
 }
 
-bool gallery_check(struct gallery *gallery, const char *path, const struct machine_config *config,
-                   const struct machine *machine, struct buffer *explanation)
+bool gallery_check(struct gallery *gallery, const char *path, const struct timeline *timeline,
+                   struct buffer *explanation)
 {
     struct name *name = names_intern_text(&gallery->paths, path);
     if (!name->memo) {
@@ -158,7 +132,7 @@ bool gallery_check(struct gallery *gallery, const char *path, const struct machi
     struct exhibit *exhibit = name->memo;
     struct picture screen = {0};
     struct artwork artwork = {0};
-    photograph(config, machine, &screen);
+    film_screen(timeline, &screen);
     bool is_read = read_artwork(path, exhibit, &artwork, explanation);
     bool holds = is_read && compare(&screen, &artwork, path, explanation);
     if (!holds && gallery->updates && !exhibit->is_relied_on) {

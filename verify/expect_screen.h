@@ -4,7 +4,7 @@
 
 #include "base/names.h"
 #include "base/outputs.h"
-#include "sim/machine.h"
+#include "verify/timeline.h"
 
 /* All zeros is ready for use. */
 struct gallery {
@@ -16,8 +16,8 @@ struct gallery {
 };
 
 /* If the screen as it stands is not the picture, appends lines that say how. */
-bool gallery_check(struct gallery *gallery, const char *path, const struct machine_config *config,
-                   const struct machine *machine, struct buffer *explanation);
+bool gallery_check(struct gallery *gallery, const char *path, const struct timeline *timeline,
+                   struct buffer *explanation);
 
 void gallery_free(struct gallery *gallery);
 

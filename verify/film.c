@@ -23,7 +23,6 @@ static void take_frame(void *context, const struct machine_frame *frame)
 /* How far a replay may run past the present to find a frame. */
 enum { FRAMES_AHEAD = 3 };
 
-/* What a program draws just before it returns would otherwise never be seen. */
 static struct moment open_parked(const struct timeline *timeline)
 {
     struct moment replay = replay_open_now(timeline);
@@ -33,12 +32,9 @@ static struct moment open_parked(const struct timeline *timeline)
     return replay;
 }
 
-bool film_last_frame(const struct timeline *timeline,
-                     void (*take)(void *context, const struct machine_frame *frame), void *context)
+/* Runs the replay up to the present, or on until it has drawn a frame, and closes it. */
+static bool shoot(const struct timeline *timeline, struct moment replay, struct last_frame last)
 {
-    struct last_frame last = {take, context, false};
-    struct moment replay =
-        timeline->has_returned ? open_parked(timeline) : open_before(timeline, 1);
     replay.machine->observer = (struct machine_observer){.context = &last, .frame = take_frame};
     replay_run(timeline, &replay, timeline->now.machine->cycle);
     for (int i = 0; i < FRAMES_AHEAD && !last.is_taken; i++) {
@@ -46,6 +42,15 @@ bool film_last_frame(const struct timeline *timeline,
     }
     replay_close(&replay);
     return last.is_taken;
+}
+
+bool film_last_frame(const struct timeline *timeline,
+                     void (*take)(void *context, const struct machine_frame *frame), void *context)
+{
+    /* What a program draws just before it returns would otherwise never be seen. */
+    struct moment replay =
+        timeline->has_returned ? open_parked(timeline) : open_before(timeline, 1);
+    return shoot(timeline, replay, (struct last_frame){take, context, false});
 }
 
 struct still {
@@ -62,6 +67,12 @@ static void take_still(void *context, const struct machine_frame *frame)
 bool film_still(const struct timeline *timeline, bool has_border, struct picture *picture)
 {
     return film_last_frame(timeline, take_still, &(struct still){picture, has_border});
+}
+
+void film_screen(const struct timeline *timeline, struct picture *picture)
+{
+    struct still still = {picture, false};
+    shoot(timeline, open_parked(timeline), (struct last_frame){take_still, &still, false});
 }
 
 static void record_frame(void *context, const struct machine_frame *frame)

@@ -17,6 +17,9 @@ bool film_last_frame(const struct timeline *timeline,
 /* That last frame as a picture. */
 bool film_still(const struct timeline *timeline, bool has_border, struct picture *picture);
 
+/* The displayed area, as it would be drawn if the CPU stopped now. */
+void film_screen(const struct timeline *timeline, struct picture *picture);
+
 /* A replay that follows the run, and adds its frames to an animation. */
 struct film {
     const struct timeline *timeline;

@@ -63,13 +63,11 @@ static const struct arrival *awaited(const struct run *run)
     return run->phase == RUN_WAITING ? &run->plan.from : &run->plan.until;
 }
 
-static void begin_phase(struct run *run, enum run_phase phase)
+static void set_breakpoints(struct run *run)
 {
     struct machine *machine = run->machine;
     free(machine->breakpoints);
     machine->breakpoints = NULL;
-    run->phase = phase;
-    run->arrivals = 0;
     if (awaited(run)->name || run->checker) {
         uint8_t *breakpoints = memory_alloc(ADDRESS_COUNT);
         if (run->checker) {
@@ -78,6 +76,14 @@ static void begin_phase(struct run *run, enum run_phase phase)
         breakpoints[awaited(run)->address] |= awaited(run)->name != NULL;
         machine->breakpoints = breakpoints;
     }
+}
+
+static void begin_phase(struct run *run, enum run_phase phase)
+{
+    struct machine *machine = run->machine;
+    run->phase = phase;
+    run->arrivals = 0;
+    set_breakpoints(run);
     /* A profile follows calls from entry, to know who is running when the count starts. */
     bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
     machine->observer.context = run;
@@ -107,9 +113,13 @@ static void start_counting(struct run *run)
 
 static void arrive(struct run *run)
 {
-    if (run->checker && checker_arrive(run->checker) == CHECKER_FAILED) {
+    enum checker_news news = run->checker ? checker_arrive(run->checker) : CHECKER_QUIET;
+    if (news == CHECKER_FAILED) {
         run_stop(run, RUN_FAILED_EXPECT);
         return;
+    }
+    if (news == CHECKER_HAS_NEW_BREAKPOINTS) {
+        set_breakpoints(run);
     }
     bool is_awaited = awaited(run)->name && run->machine->pc == awaited(run)->address;
     if (!is_awaited || ++run->arrivals < awaited(run)->count) {
@@ -126,7 +136,7 @@ static void enter(struct run *run)
 {
     run->entry = mark_now(run);
     if (run->checker) {
-        checker_start(run->checker, run->machine, NULL);
+        checker_start(run->checker, NULL);
     }
     VECTOR_EACH (press, run->plan.keys) {
         timeline_press(&run->timeline, press->key, run->entry.frame + press->frame,

@@ -34,13 +34,19 @@ static void load_other_files(const struct program *program, struct machine *mach
     }
 }
 
-/* The config has been accepted once, so this cannot fail, and has nothing new to say. */
-static struct machine *make_machine(const struct tester *tester)
+/* Takes a machine to the start of the test in hand. */
+static void prepare(void *context, struct machine *machine)
 {
-    struct diagnostics repeated = {0};
-    struct machine *machine = machine_create(tester->boot.timeline.config, &repeated);
-    diag_free(&repeated);
-    return machine;
+    const struct tester *tester = context;
+    const struct test *test = tester->test;
+    machine->ops->copy(machine, tester->boot.machine);
+    for (size_t i = 0; i < test->piece_count; i++) {
+        const struct test_bytes *piece = &test->pieces[i];
+        for (uint32_t j = 0; j < piece->length; j++) {
+            machine->ops->poke(machine, piece->address + j, piece->bytes[j]);
+        }
+    }
+    machine->ops->jump(machine, test->start);
 }
 
 bool tester_start(struct tester *tester, const struct machine_config *config,
@@ -57,8 +63,14 @@ bool tester_start(struct tester *tester, const struct machine_config *config,
         return false;
     }
     load_other_files(program, boot->machine);
-    tester->machine = make_machine(tester);
-    tester->checker = checker_create(&boot->map, config, gallery);
+    tester->timeline = (struct timeline){
+        .config = config,
+        .now = replay_open_now(&boot->timeline),
+        .prepare = prepare,
+        .context = tester,
+    };
+    tester->machine = tester->timeline.now.machine;
+    tester->checker = checker_create(&boot->map, &tester->timeline, gallery);
     tester->machine->breakpoints = checker_breakpoints(tester->checker);
     if (tester->wants_coverage) {
         tally_start(&tester->coverage, &boot->map);
@@ -80,18 +92,6 @@ static int32_t find_missing_byte(const struct machine *machine, const struct tes
         }
     }
     return NO_ADDRESS;
-}
-
-static void prepare(const struct tester *tester, const struct test *test, struct machine *machine)
-{
-    machine->ops->copy(machine, tester->boot.machine);
-    for (size_t i = 0; i < test->piece_count; i++) {
-        const struct test_bytes *piece = &test->pieces[i];
-        for (uint32_t j = 0; j < piece->length; j++) {
-            machine->ops->poke(machine, piece->address + j, piece->bytes[j]);
-        }
-    }
-    machine->ops->jump(machine, test->start);
 }
 
 static bool fail(struct failure *failure, place_t place, const char *cause)
@@ -146,7 +146,7 @@ static bool run_to_end(struct tester *tester, const struct test *test, struct fa
             return fail_at_stop(tester, test, stop, failure);
         }
         enum checker_news news = checker_arrive(tester->checker);
-        if (news != CHECKER_QUIET) {
+        if (news == CHECKER_FAILED || news == CHECKER_AT_END_OF_TEST) {
             return news == CHECKER_AT_END_OF_TEST && check_ending(tester, test, failure);
         }
     }
@@ -201,38 +201,34 @@ static void add_history(const struct timeline *timeline, struct log_origin origi
 static void write_report(const struct tester *tester, const struct test *test,
                          struct failure *failure, struct test_result *result)
 {
-    struct machine *at_start = make_machine(tester);
-    prepare(tester, test, at_start);
-    struct timeline timeline = {
-        .config = tester->boot.timeline.config,
-        .now.machine = tester->machine,
-        .snapshots[0].machine = at_start,
-    };
-    struct program program = join_lines(tester->boot.map.program, test, at_start);
+    const struct timeline *timeline = &tester->timeline;
+    struct moment start = replay_open(timeline, 0);
+    struct program program = join_lines(tester->boot.map.program, test, start.machine);
     struct source_map map = {.program = &program};
-    struct log_origin origin = {NULL, &map, at_start->cycle, at_start->frame};
+    struct log_origin origin = {NULL, &map, start.machine->cycle, start.machine->frame};
 
     struct position position = sources_position(&program.sources, failure->place);
     buffer_printf(&result->cause, "%s:%" PRIu32 ": %s", position.path, position.line,
                   buffer_text(&failure->cause));
-    clues_add(failure, &timeline, origin);
+    clues_add(failure, timeline, origin);
     clues_add_text(position, &result->report);
     buffer_printf(&result->report, "\n%s", buffer_text(&failure->explanation.text));
     if (failure->place == test->place && result->cycles > 0) {
         note_overwriting(tester->machine, test, &result->report);
     }
-    add_history(&timeline, origin, &result->report);
+    add_history(timeline, origin, &result->report);
 
     source_map_free(&map);
     free(program.lines.items);
-    at_start->ops->destroy(at_start);
+    replay_close(&start);
 }
 
 void tester_run(struct tester *tester, const struct test *test, struct test_result *result)
 {
     struct machine *machine = tester->machine;
-    prepare(tester, test, machine);
-    checker_start(tester->checker, machine, test);
+    tester->test = test;
+    prepare(tester, machine);
+    checker_start(tester->checker, test);
     struct failure *failure = checker_failure(tester->checker);
     uint64_t start = machine->cycle;
     result->has_passed = check_placing(machine, test, failure) && run_to_end(tester, test, failure);
@@ -245,9 +241,7 @@ void tester_run(struct tester *tester, const struct test *test, struct test_resu
 
 void tester_free(struct tester *tester)
 {
-    if (tester->machine) {
-        tester->machine->ops->destroy(tester->machine);
-    }
+    timeline_free(&tester->timeline);
     checker_free(tester->checker);
     tally_free(&tester->coverage);
     run_free(&tester->boot);

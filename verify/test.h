@@ -13,6 +13,8 @@ struct tester {
     bool wants_coverage;
 
     struct run boot; /* its machine stays at entry */
+    const struct test *test;
+    struct timeline timeline; /* of that test */
     struct machine *machine;
     struct checker *checker;
     struct line_tally coverage;

@@ -110,16 +110,26 @@ static bool can_go_on(enum machine_stop stop)
     return stop != STOP_FAULT && stop != STOP_RETURNED;
 }
 
-struct moment replay_open(const struct timeline *timeline, uint64_t frame)
+/* The latest moment that is known to be in that frame or before it. */
+static struct moment recall(const struct timeline *timeline, uint64_t frame)
 {
-    struct moment replay = switch_on(timeline);
+    struct moment moment = switch_on(timeline);
     for (size_t i = 0; i < COUNT_OF(timeline->snapshots); i++) {
         const struct moment *snapshot = &timeline->snapshots[i];
         if (snapshot->machine && snapshot->machine->frame <= frame) {
-            copy_moment(&replay, snapshot);
-            break;
+            copy_moment(&moment, snapshot);
+            return moment;
         }
     }
+    if (timeline->prepare) {
+        timeline->prepare(timeline->context, moment.machine);
+    }
+    return moment;
+}
+
+struct moment replay_open(const struct timeline *timeline, uint64_t frame)
+{
+    struct moment replay = recall(timeline, frame);
     bool is_running = true;
     while (is_running && replay.machine->frame < frame) {
         is_running = can_go_on(run_moment(timeline, &replay, NEVER, frame));

@@ -28,6 +28,10 @@ struct timeline {
     struct moment snapshots[2]; /* the newer first; a machine is NULL until it is needed */
     VECTOR(struct key_event) keys;
     bool has_returned;
+
+    /* For one that does not begin at power-on: takes a new machine to where it does. Or NULL. */
+    void (*prepare)(void *context, struct machine *machine);
+    void *context;
 };
 
 /* Switches the machine on. The config must outlive the timeline, which must be freed either way. */
@@ -44,7 +48,8 @@ void timeline_press(struct timeline *timeline, int key, uint64_t frame, uint64_t
 enum machine_stop timeline_run(struct timeline *timeline, uint64_t until_cycle,
                                uint64_t until_frame);
 
-/* A new, unobserved machine at the start of an earlier frame. Give it to replay_close(). */
+/* A new, unobserved machine at the start of an earlier frame, or of the timeline if that is later.
+ * Give it to replay_close(). */
 struct moment replay_open(const struct timeline *timeline, uint64_t frame);
 
 /* The same, at the present. */
