@@ -35,6 +35,7 @@ struct job {
     struct gallery gallery;
     VECTOR(struct dump) dumps;
     struct buffer console; /* on its way to standard output */
+    struct buffer line;    /* of the program's text, unfinished, if tables share the console */
     struct buffer summary;
 };
 
@@ -111,6 +112,19 @@ static void write_to_console(void *console, const char *text, size_t length)
     buffer_add(console, text, length);
 }
 
+/* So that a row of a table never starts in the middle of the program's text. */
+static void write_whole_lines(void *context, const char *text, size_t length)
+{
+    struct job *job = context;
+    for (size_t i = 0; i < length; i++) {
+        buffer_add_byte(&job->line, text[i]);
+        if (text[i] == '\n') {
+            buffer_add(&job->console, job->line.bytes, job->line.length);
+            job->line.length = 0;
+        }
+    }
+}
+
 static bool switch_on(struct job *job)
 {
     job->config = (struct machine_config){
@@ -121,11 +135,7 @@ static bool switch_on(struct job *job)
         .rom_count = job->roms.count,
         .is_from_source = !is_image(job),
     };
-    if (!run_start(&job->run, &job->config, &job->assembly.program, job->diagnostics)) {
-        return false;
-    }
-    job->run.machine->observer.text = (struct sink){write_to_console, &job->console};
-    return true;
+    return run_start(&job->run, &job->config, &job->assembly.program, job->diagnostics);
 }
 
 static bool find_value(struct job *job, const char *option, const char *text, uint32_t limit,
@@ -149,7 +159,7 @@ static struct address_range find_range(struct job *job, const char *name,
     uint32_t first = 0;
     uint32_t length = 0;
     find_value(job, name, option->address, UINT16_MAX, &first);
-    find_value(job, name, option->length, UINT16_MAX + 1, &length);
+    find_value(job, name, option->length, MACHINE_ADDRESS_COUNT, &length);
     return (struct address_range){source_map_name(&job->run.map, first), first, length};
 }
 
@@ -209,6 +219,14 @@ static void attach_instruments(struct job *job)
     if (options->gif) {
         run->animation = animation_create(run->machine->cycles_per_second, options->has_border);
     }
+    bool has_tables = job->trace.out == &job->console || run->watch || options->prints_profile;
+    run->machine->observer.text = has_tables ? (struct sink){write_whole_lines, job}
+                                             : (struct sink){write_to_console, &job->console};
+}
+
+static bool has_trace_file(const struct job *job)
+{
+    return job->trace.out && job->trace.out != &job->console;
 }
 
 static bool flush_logs(struct job *job, struct monitor *monitor)
@@ -217,8 +235,7 @@ static bool flush_logs(struct job *job, struct monitor *monitor)
     if (!messages_flush_output(job->diagnostics)) {
         return false;
     }
-    bool has_trace_file = job->trace.out && job->trace.out != &job->console;
-    return !has_trace_file || outputs_flush(job->outputs, job->trace.out, job->diagnostics);
+    return !has_trace_file(job) || outputs_flush(job->outputs, job->trace.out, job->diagnostics);
 }
 
 static bool run_to_end(struct job *job, struct monitor *monitor)
@@ -233,6 +250,9 @@ static bool run_to_end(struct job *job, struct monitor *monitor)
             break;
         }
         monitor_show_progress(monitor, run);
+    }
+    if (job->line.length) {
+        write_whole_lines(job, "\n", 1);
     }
     return flush_logs(job, monitor);
 }
@@ -317,8 +337,7 @@ static int perform(struct job *job)
               write_results(job) && flush_logs(job, &monitor);
     monitor_finish(&monitor);
     ok &= outputs_commit(&job->gallery.outputs, job->diagnostics);
-    if (!ok && job->run.end != RUN_UNFINISHED && job->trace.out &&
-        job->trace.out != &job->console) {
+    if (!ok && job->run.end != RUN_UNFINISHED && has_trace_file(job)) {
         diag_note(job->diagnostics, NO_PLACE,
                   "a run that fails writes no file; '--trace -' prints the trace as it goes");
     }
@@ -337,6 +356,7 @@ static void free_job(struct job *job)
     free(job->dumps.items);
     free(job->watch.ranges.items);
     buffer_free(&job->console);
+    buffer_free(&job->line);
     buffer_free(&job->summary);
     run_options_free(&job->options);
 }

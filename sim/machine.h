@@ -15,6 +15,11 @@
 struct disk_image;
 struct trail;
 
+enum {
+    MACHINE_ADDRESS_COUNT = 0x10000,
+    MACHINE_PAGE_SIZE = 0x4000, /* of RAM, on the machine that has pages */
+};
+
 /* One --rom SLOT=F. Each machine names its own slots. */
 struct machine_rom {
     const char *slot;
@@ -129,7 +134,7 @@ struct machine {
     uint16_t warning_pc;
 
     struct machine_observer observer;
-    uint8_t *breakpoints; /* NULL, or 65536 flags by address. They count from entry on */
+    uint8_t *breakpoints; /* NULL, or a flag for each address. They count from entry on */
 };
 
 /* What each kind of machine provides. */

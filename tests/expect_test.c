@@ -49,6 +49,13 @@ static const struct example {
              " expect flag(z) + flag(n) == 0"),
      HOLDS},
 
+    {SAM("", " ld a,5\n ex af,af'\n ld de,&0607\n exx\n"
+             " expect reg(a') + 16 * reg(d') + 256 * reg(e') == &765"),
+     HOLDS},
+
+    /* A report names the test's code after the test, not after the program's last label. */
+    {SAM("", " endtest\n test \"high\", &9000\n nop\n expect 0"), "stopped at &9001 (TEST+1)"},
+
     /* Blocks. */
     {BBC(".p EQUS \"abc\"\n.q EQUS \"abd\"", "EXPECT BLOCK(p, 2) == BLOCK(q, 2)"), HOLDS},
     {BBC(".p EQUS \"abc\"\n.q EQUS \"abd\"", "EXPECT BLOCK(p, 3) == BLOCK(q, 3)"),
@@ -87,6 +94,7 @@ static const struct example {
     {BBC_CALLING(SEARCH_LOOP, "LDX #3 : LDY #2 : JSR a : JSR b"), HOLDS},
     {SAM_CALLING("a1: djnz a1\n expect 0, \"trip\"\nb1: ret", " call b1\n call b1"), HOLDS},
     {SAM_CALLING("a1: djnz a1\n expect 0, \"trip\"\nb1: ret", " call b1\n call a1"), TRIPS},
+    {BBC_CALLING(".a JMP b\nEXPECT FALSE\n.b RTS", "JSR a"), HOLDS},
 
     /* Indirect jumps, and returns. */
     {BBC_CALLING(".a NOP\nEXPECT FALSE\n.b RTS\n.v EQUW b\n.c JMP (v)", "JSR c"), HOLDS},

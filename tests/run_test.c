@@ -168,6 +168,16 @@ START_TEST(missed_stop_names_the_place_and_leaves_files_alone)
     ASSERT_HAS(TWIN8(1, "run", "a.6502", "--until", "loop:6", "--cycles", "100").err,
                "reached only 5 of 6 times in 100 cycles");
     ASSERT_HAS(TWIN8(1, "run", "a.6502", "--from", "never", "--frames", "1").err, "--from never");
+    ASSERT_HAS(TWIN8(1, "run", "a.6502", "--until", "&FFEE", "--frames", "1").err, "not RAM");
+}
+END_TEST
+
+START_TEST(tables_do_not_start_within_the_programs_text)
+{
+    write_bbc("LDA #'A' : JSR &FFEE : STA &70 : JSR &FFEE : RTS");
+    ck_assert_str_eq(TWIN8(0, "run", "a.6502").out, "AA");
+    ASSERT_HAS(TWIN8(0, "run", "a.6502", "--watch", "&70").out, "a.6502:3\nAA\n");
+    ASSERT_HAS(TWIN8(0, "run", "a.6502", "--profile").out, "AA\n      calls");
 }
 END_TEST
 
@@ -426,6 +436,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, frames_are_limited_unless_cycles_are);
     tcase_add_test(tests, program_text_goes_once_to_standard_output);
     tcase_add_test(tests, dumps_take_symbols_and_wrap_round);
+    tcase_add_test(tests, tables_do_not_start_within_the_programs_text);
     tcase_add_test(tests, missed_stop_names_the_place_and_leaves_files_alone);
     tcase_add_test(tests, return_before_the_stop_is_a_failure);
     tcase_add_test(tests, long_wait_in_firmware_is_traced_to_its_call);

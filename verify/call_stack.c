@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { NO_SLOT = -2, PAGE_SIZE = 16384 };
+enum { NO_SLOT = -2 };
 
 struct spot *call_stack_add_block(struct call_stack *stack, size_t number)
 {
@@ -28,7 +28,7 @@ static const char *make_name(struct call_stack *stack, struct location entry)
     } else if (!source_map_add_label(stack->map, entry, &text)) {
         buffer_printf(&text, "&%04X", entry.address);
         if (entry.ram_offset != entry.address) {
-            buffer_printf(&text, " in page %d", entry.ram_offset / PAGE_SIZE);
+            buffer_printf(&text, " in page %d", entry.ram_offset / MACHINE_PAGE_SIZE);
         }
     }
     const char *name = arena_copy(stack->arena, text.bytes, text.length);

@@ -327,7 +327,7 @@ static bool check(struct checker *checker, size_t index)
 
 static void lead(struct checker *checker, const struct trigger *trigger)
 {
-    enum course course = cpu_course(checker->machine);
+    enum course course = cpu_course(checker->machine, checker->machine->pc);
     bool is_jump = course == COURSE_JUMP || course == COURSE_CALL;
     if (trigger->purpose == LEAD_BY_JUMP ? is_jump : course == COURSE_NEXT) {
         issue_ticket(checker, trigger->subject, cpu_stack_level(checker->machine) - PUSH_SIZE);

@@ -20,6 +20,18 @@ static bool is_z80(const struct machine *machine)
     return machine->target == TARGET_SAM;
 }
 
+int32_t cpu_register(const struct machine *machine, const char *name)
+{
+    static const char *const pairs[] = {"AF'", "BC'", "DE'", "HL'"};
+    for (size_t i = 0; i < COUNT_OF(pairs) && is_z80(machine) && strcmp(name + 1, "'") == 0; i++) {
+        if (name[0] == pairs[i][0] || name[0] == pairs[i][1]) {
+            int32_t pair = machine_register(machine, pairs[i]);
+            return name[0] == pairs[i][0] ? pair >> 8 : pair & UINT8_MAX;
+        }
+    }
+    return machine_register(machine, name);
+}
+
 int cpu_flag(const struct machine *machine, const char *name)
 {
     for (const struct flag *flag = is_z80(machine) ? z80_flags : m6502_flags; flag->name; flag++) {
@@ -38,7 +50,7 @@ const char *cpu_flag_names(const struct machine *machine)
 int32_t cpu_stack_level(const struct machine *machine)
 {
     int32_t sp = machine_register(machine, "SP");
-    return is_z80(machine) && sp == 0 ? UINT16_MAX + 1 : sp;
+    return is_z80(machine) && sp == 0 ? MACHINE_ADDRESS_COUNT : sp;
 }
 
 /* A branch is ffv10000: it is taken if flag ff has the value v. */
@@ -65,12 +77,12 @@ static bool starts_with(const struct instruction *instruction, const char *text)
     return strncasecmp(instruction->text, text, strlen(text)) == 0;
 }
 
-enum course cpu_course(const struct machine *machine)
+enum course cpu_course(const struct machine *machine, uint16_t pc)
 {
     enum { CONDITION_BITS = 0x38, RET_IF = 0xC0, CALL_IF = 0xC4 };
-    uint8_t opcode = machine->ops->peek(machine, machine->pc);
+    uint8_t opcode = machine->ops->peek(machine, pc);
     int family = is_z80(machine) ? opcode & ~CONDITION_BITS : 0;
-    struct instruction instruction = code_decode(machine, machine->pc);
+    struct instruction instruction = code_decode(machine, pc);
     bool is_conditional = instruction.flow == FLOW_BRANCH || family == RET_IF || family == CALL_IF;
     if (is_conditional &&
         !(is_z80(machine) ? z80_condition_holds : m6502_condition_holds)(machine, opcode)) {

@@ -4,6 +4,9 @@
 
 #include "sim/machine.h"
 
+/* As machine_register(), but it also knows the halves of the Z80's alternate pairs. */
+int32_t cpu_register(const struct machine *machine, const char *name);
+
 /* 0 or 1; -1 if there is no flag with that name, which is in upper case. */
 int cpu_flag(const struct machine *machine, const char *name);
 
@@ -21,7 +24,8 @@ enum course {
     COURSE_ELSEWHERE,
 };
 
-enum course cpu_course(const struct machine *machine);
+/* `pc` is that of the next instruction, which an observer knows before the machine does. */
+enum course cpu_course(const struct machine *machine, uint16_t pc);
 
 /* Whether it is a Z80 block instruction that will fetch itself again. */
 bool cpu_will_repeat(const struct machine *machine);

@@ -63,7 +63,7 @@ static const char *ask(void *context, enum state_query query, const char *name, 
     reading->complaint.length = 0;
     switch (query) {
     case STATE_REGISTER:
-        *answer = machine_register(machine, name);
+        *answer = cpu_register(machine, name);
         return *answer < 0 ? complain_of_register(reading, name) : NULL;
     case STATE_FLAG:
         *answer = cpu_flag(machine, name);

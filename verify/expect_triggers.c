@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PAGE_SIZE = 0x4000, OPCODES_COMPARED = 8 };
+enum { OPCODES_COMPARED = 8 };
 
 static struct trigger_link *link_at(const struct triggers *triggers, uint32_t number)
 {
@@ -34,7 +34,8 @@ void triggers_add(struct triggers *triggers, struct trigger trigger)
     if (!triggers->has_pages || trigger.ram_offset == ANY_OFFSET) {
         return;
     }
-    for (int alias = trigger.ram_offset % PAGE_SIZE; alias <= UINT16_MAX; alias += PAGE_SIZE) {
+    for (int alias = trigger.ram_offset % MACHINE_PAGE_SIZE; alias <= UINT16_MAX;
+         alias += MACHINE_PAGE_SIZE) {
         if (alias != trigger.address) {
             add_link(triggers, trigger, alias);
         }
@@ -65,7 +66,7 @@ void triggers_truncate(struct triggers *triggers, size_t count)
 static bool is_overlaid(struct triggers *triggers, uint16_t address)
 {
     if (!triggers->instruction_counts) {
-        triggers->instruction_counts = memory_alloc(TRIGGER_ADDRESS_COUNT);
+        triggers->instruction_counts = memory_alloc(MACHINE_ADDRESS_COUNT);
         VECTOR_EACH (line, triggers->map->program->lines) {
             uint8_t *count = &triggers->instruction_counts[line->address];
             *count += line->is_instruction && *count < 2;

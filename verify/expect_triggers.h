@@ -7,7 +7,7 @@
 
 #include "verify/source_map.h"
 
-enum { ANY_OFFSET = -1, TRIGGER_ADDRESS_COUNT = UINT16_MAX + 1 };
+enum { ANY_OFFSET = -1 };
 
 struct trigger {
     int purpose; /* the caller's. Those at one address fire in order of this, then of addition */
@@ -35,9 +35,9 @@ struct triggers {
     bool has_pages; /* so a byte may appear at any of four addresses */
 
     VECTOR(struct trigger_link) links;
-    uint32_t first_links[TRIGGER_ADDRESS_COUNT];
-    uint32_t last_added[TRIGGER_ADDRESS_COUNT];
-    uint8_t breakpoints[TRIGGER_ADDRESS_COUNT];
+    uint32_t first_links[MACHINE_ADDRESS_COUNT];
+    uint32_t last_added[MACHINE_ADDRESS_COUNT];
+    uint8_t breakpoints[MACHINE_ADDRESS_COUNT];
     uint8_t *instruction_counts; /* by address, up to 2; made when it is first needed */
 };
 

@@ -97,7 +97,7 @@ static void note_approach(void *context, const struct machine_step *step)
             step->is_interrupt && (approach->has_just_left || approach->is_interrupted);
     }
     approach->has_just_left = step->pc == approach->from && !step->is_interrupt &&
-                              cpu_course(approach->machine) == COURSE_NEXT;
+                              cpu_course(approach->machine, step->pc) == COURSE_NEXT;
 }
 
 bool history_fell_through(const struct timeline *timeline, uint16_t address)

@@ -37,6 +37,9 @@ static void add_missed_arrival(const struct run *run, struct buffer *out)
         buffer_printf(out, " in %" PRIu64 " %s%s", limit,
                       run->end == RUN_OUT_OF_FRAMES ? "frame" : "cycle", plural(limit));
     }
+    if (run->machine->ops->ram_offset(run->machine, arrival->address) < 0) {
+        buffer_add_text(out, "; only code in RAM counts, and that address is not RAM now");
+    }
 }
 
 /* `place` may be NO_PLACE, and `details` empty or whole lines. */

@@ -3,8 +3,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESS_COUNT = UINT16_MAX + 1 };
-
 bool run_start(struct run *run, const struct machine_config *config, const struct program *program,
                struct diagnostics *diagnostics)
 {
@@ -69,9 +67,9 @@ static void set_breakpoints(struct run *run)
     free(machine->breakpoints);
     machine->breakpoints = NULL;
     if (awaited(run)->name || run->checker) {
-        uint8_t *breakpoints = memory_alloc(ADDRESS_COUNT);
+        uint8_t *breakpoints = memory_alloc(MACHINE_ADDRESS_COUNT);
         if (run->checker) {
-            memcpy(breakpoints, checker_breakpoints(run->checker), ADDRESS_COUNT);
+            memcpy(breakpoints, checker_breakpoints(run->checker), MACHINE_ADDRESS_COUNT);
         }
         breakpoints[awaited(run)->address] |= awaited(run)->name != NULL;
         machine->breakpoints = breakpoints;

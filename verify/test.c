@@ -152,12 +152,13 @@ static bool run_to_end(struct tester *tester, const struct test *test, struct fa
     }
 }
 
-/* The program as it is during the test. Only its list of lines is its own. */
-static struct program join_lines(const struct program *program, const struct test *test,
-                                 const struct machine *at_start)
+/* The program as it is during the test. Only its lists of lines and symbols are its own. */
+static struct program join_test(const struct program *program, const struct test *test,
+                                const struct machine *at_start)
 {
     struct program joined = *program;
     joined.lines = (__typeof__(joined.lines)){0};
+    joined.symbols = (__typeof__(joined.symbols)){0};
     VECTOR_EACH (line, program->lines) {
         *VECTOR_ADD(joined.lines) = *line;
     }
@@ -166,6 +167,16 @@ static struct program join_lines(const struct program *program, const struct tes
         *line = test->lines[i];
         line->offset = at_start->ops->ram_offset(at_start, line->offset);
     }
+    VECTOR_EACH (symbol, program->symbols) {
+        *VECTOR_ADD(joined.symbols) = *symbol;
+    }
+    *VECTOR_ADD(joined.symbols) = (struct program_symbol){
+        .name = "TEST",
+        .value = test->start,
+        .is_label = true,
+        .is_global = true,
+        .offset = at_start->ops->ram_offset(at_start, test->start),
+    };
     return joined;
 }
 
@@ -203,7 +214,7 @@ static void write_report(const struct tester *tester, const struct test *test,
 {
     const struct timeline *timeline = &tester->timeline;
     struct moment start = replay_open(timeline, 0);
-    struct program program = join_lines(tester->boot.map.program, test, start.machine);
+    struct program program = join_test(tester->boot.map.program, test, start.machine);
     struct source_map map = {.program = &program};
     struct log_origin origin = {NULL, &map, start.machine->cycle, start.machine->frame};
 
@@ -220,6 +231,7 @@ static void write_report(const struct tester *tester, const struct test *test,
 
     source_map_free(&map);
     free(program.lines.items);
+    free(program.symbols.items);
     replay_close(&start);
 }
 
