@@ -354,6 +354,31 @@ START_TEST(raster_shows_a_routine_where_the_beam_was)
 }
 END_TEST
 
+/* A trace makes the machine announce every instruction, which it would otherwise count by itself.
+ */
+START_TEST(trail_keeps_count_through_branches_and_patched_opcodes)
+{
+    test_write_text("a.6502", "ORG &2000\n"
+                              ".start SEI : LDX #200\n"
+                              ".again JSR flip\n"
+                              "       DEX : BNE again\n"
+                              ".done  RTS\n"
+                              ".flip  TXA : LSR A : BCC patch\n"
+                              "       LDA patch : EOR #&A9 EOR &A5 : STA patch\n"
+                              ".patch LDA #&70\n"
+                              "       RTS\n");
+    /* The patch makes every other pair of calls load from the zero page. */
+    enum {
+        EVEN = 2 + 2 + 3,
+        ODD = 2 + 2 + 2 + 4 + 2 + 4,
+        FLIP = 100 * (EVEN + ODD + 2 + 3 + 2 * RTS)
+    };
+    const char *table = profile("a.6502", "--machine", "bbc");
+    ASSERT_ROW(table, "flip", 200, FLIP, FLIP);
+    ck_assert_str_eq(table, profile("a.6502", "--trace", "trace.txt"));
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, nested_calls_have_own_and_inclusive_cycles);
@@ -367,6 +392,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, indirect_jump_back_to_a_local_label_is_a_return);
     tcase_add_test(tests, routine_that_drops_its_return_address_ends);
     tcase_add_test(tests, calls_that_never_return_keep_the_total);
+    tcase_add_test(tests, trail_keeps_count_through_branches_and_patched_opcodes);
     tcase_add_test(tests, stretched_cycles_are_waits);
     tcase_add_test(tests, os_call_and_irq_handler_have_rows_of_their_own);
     tcase_add_test(tests, interrupt_is_not_charged_to_what_it_interrupts);

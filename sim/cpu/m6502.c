@@ -23,11 +23,12 @@ static void poll_interrupts(struct core *core)
 }
 
 /* Spends the cycle and returns the byte's index, or returns -1 if the bus must make the access. */
-INLINE intptr_t start_access(struct core *core, const struct m6502_map *map, uint16_t address)
+INLINE intptr_t start_access(struct core *core, const struct m6502_map *map, uint16_t address,
+                             bool needs_bus)
 {
     poll_interrupts(core);
     intptr_t index = m6502_locate(map, address);
-    if (index < 0 || core->cpu->cycle + 1 >= core->bus->direct_until) {
+    if (needs_bus || index < 0 || core->cpu->cycle + 1 >= core->bus->direct_until) {
         return -1;
     }
     core->cpu->cycle++;
@@ -37,14 +38,14 @@ INLINE intptr_t start_access(struct core *core, const struct m6502_map *map, uin
 static uint8_t read_byte(struct core *core, uint16_t address)
 {
     const struct m6502_bus *bus = core->bus;
-    intptr_t index = start_access(core, &bus->memory->reads, address);
+    intptr_t index = start_access(core, &bus->memory->reads, address, false);
     return index >= 0 ? bus->memory->bytes[index] : bus->read(bus->context, address);
 }
 
 static void write_byte(struct core *core, uint16_t address, uint8_t value)
 {
     const struct m6502_bus *bus = core->bus;
-    intptr_t index = start_access(core, &bus->memory->writes, address);
+    intptr_t index = start_access(core, &bus->memory->writes, address, bus->sees_every_write);
     if (index >= 0) {
         bus->memory->bytes[index] = value;
     } else {

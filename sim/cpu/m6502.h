@@ -89,13 +89,13 @@ struct m6502_sprint {
     const uint8_t *code_start;
     const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
     const uint8_t *safe_limit; /* before here, the cycles run out before the code does */
+    unsigned required_flags;   /* I, if an IRQ is waiting */
     uint64_t last_cycle;       /* at which an instruction may start */
 
     /* For announcing. */
     void (*announce)(void *context);
     void *context;
     struct trail *trail;
-    const struct m6502_handlers *model_handlers;
     struct m6502_memory *memory;
     uintptr_t to_breakpoint;
 };
@@ -114,6 +114,10 @@ struct m6502 {
     bool interrupt_is_due;
 
     struct m6502_sprint sprint;
+
+    /* Private to the sprint too. It keeps a copy of its table here, to save a load an opcode. */
+    const void *dispatch_original;
+    void (*dispatch[256])(void);
 };
 
 enum {
@@ -151,6 +155,7 @@ struct m6502_bus {
 
     /* An access that would end at or after this cycle goes to the bus even if it is mapped. */
     uint64_t direct_until;
+    bool sees_every_write;
 
     /* Each adds the access's time to the CPU's `cycle`, and updates its interrupt inputs. */
     uint8_t (*read)(void *context, uint16_t address);

@@ -43,7 +43,9 @@ struct core {
     struct m6502_registers *r;
     bool interrupt_is_due; /* never */
     struct m6502_memory *memory;
+    bool is_flat; /* it may reach only memory that needs no map */
     const uint8_t *pc;
+    uintptr_t length; /* of what has been fetched from there */
     uintptr_t cycles;
     bool has_jumped;
 };
@@ -59,12 +61,13 @@ enum {
 
 INLINE unsigned core_pc(const struct core *core)
 {
-    return core->pc - core->cpu->sprint.address_zero;
+    return core->pc + core->length - core->cpu->sprint.address_zero;
 }
 
 INLINE void core_jump(struct core *core, unsigned address)
 {
     core->pc = core->cpu->sprint.address_zero + address;
+    core->length = 0;
     core->has_jumped = true;
 }
 
@@ -77,7 +80,7 @@ INLINE void core_branch(struct core *core, intptr_t distance)
 INLINE uint8_t bus_fetch(struct core *core)
 {
     core->cycles++;
-    return *core->pc++;
+    return core->pc[core->length++];
 }
 
 INLINE unsigned word_at(const uint8_t *bytes)
@@ -90,29 +93,26 @@ INLINE unsigned word_at(const uint8_t *bytes)
 INLINE unsigned bus_fetch_word(struct core *core)
 {
     core->cycles += 2;
-    core->pc += 2;
-    return word_at(core->pc - 2);
+    core->length += 2;
+    return word_at(&core->pc[core->length - 2]);
 }
 
-INLINE bool is_flat(const struct m6502_map *map, struct operand operand)
+INLINE intptr_t locate(const struct core *core, const struct m6502_map *map, struct operand operand)
 {
-    return operand.is_low || !RARELY(operand.address >= map->flat_end);
+    return operand.is_low || core->is_flat ? (intptr_t)operand.address
+                                           : m6502_locate(map, operand.address);
 }
 
-INLINE intptr_t locate(const struct m6502_map *map, struct operand operand)
+INLINE bool can_reach(const struct core *core, const struct m6502_map *map, struct operand operand)
 {
-    return is_flat(map, operand) ? (intptr_t)operand.address : m6502_locate(map, operand.address);
-}
-
-INLINE bool is_mapped(const struct m6502_map *map, struct operand operand)
-{
-    return is_flat(map, operand) || m6502_locate(map, operand.address) >= 0;
+    return operand.is_low || !RARELY(core->is_flat ? operand.address >= map->flat_end
+                                                   : locate(core, map, operand) < 0);
 }
 
 INLINE uint8_t bus_read(struct core *core, struct operand operand)
 {
     core->cycles++;
-    return core->memory->bytes[locate(&core->memory->reads, operand)];
+    return core->memory->bytes[locate(core, &core->memory->reads, operand)];
 }
 
 INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
@@ -127,7 +127,7 @@ INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
 INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
 {
     core->cycles++;
-    core->memory->bytes[locate(&core->memory->writes, operand)] = value;
+    core->memory->bytes[locate(core, &core->memory->writes, operand)] = value;
 }
 
 /*
@@ -148,17 +148,17 @@ INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t v
 
 INLINE bool can_read(const struct core *core, struct operand operand)
 {
-    return is_mapped(&core->memory->reads, operand);
+    return can_reach(core, &core->memory->reads, operand);
 }
 
 INLINE bool can_write(const struct core *core, struct operand operand)
 {
-    return is_mapped(&core->memory->writes, operand);
+    return can_reach(core, &core->memory->writes, operand);
 }
 
 INLINE bool can_load_flags(const struct core *core, uint8_t flags)
 {
-    return !RARELY(core->cpu->irq && !(flags & M6502_FLAG_I));
+    return !RARELY(core->cpu->sprint.required_flags & ~flags);
 }
 
 /* Decimal mode is rare, and would cost binary arithmetic its registers. */
@@ -199,7 +199,7 @@ INLINE HANDLER(go_on)
     if (RARELY(cycles_left < 0) || RARELY(*(const uint8_t *)((uintptr_t)pc + to_breakpoint))) {
         return CALL(cpu->sprint.handlers->stop);
     }
-    return CALL(cpu->sprint.handlers->by_opcode[*pc]);
+    return CALL(((handler *)cpu->dispatch[*pc]));
 }
 
 static HANDLER(check_position)
@@ -216,19 +216,39 @@ INLINE HANDLER(go_on_after_jump)
     return RARELY(pc >= sprint->safe_limit) ? CALL(sprint->handlers->check_position) : CALL(go_on);
 }
 
+/* The barrier stops GCC from adding early, and so keeping two pcs in registers. */
+INLINE const uint8_t *pc_after(const struct core *core)
+{
+    const uint8_t *pc = core->pc;
+    if (!core->has_jumped) {
+        __asm__ volatile("" : "+r"(pc) : : "memory");
+    }
+    return pc + core->length;
+}
+
 /* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
-#define DEFINE_HANDLER(name, meaning)                                                              \
-    static __attribute__((aligned(64))) HANDLER(name)                                              \
+#define DEFINE_ATTEMPT(name, flatness, meaning, next_attempt)                                      \
+    static __attribute__((aligned(64), noinline)) HANDLER(name)                                    \
     {                                                                                              \
-        struct core *core = &(struct core){                                                        \
-            .cpu = cpu, .r = &cpu->registers, .memory = memory, .pc = pc + 1, .cycles = 1};        \
+        struct core *core = &(struct core){.cpu = cpu,                                             \
+                                           .r = &cpu->registers,                                   \
+                                           .memory = memory,                                       \
+                                           .is_flat = flatness,                                    \
+                                           .pc = pc,                                               \
+                                           .length = 1,                                            \
+                                           .cycles = 1};                                           \
         if (!(meaning)) {                                                                          \
-            return CALL(cpu->sprint.handlers->decline);                                            \
+            return CALL(next_attempt);                                                             \
         }                                                                                          \
-        pc = core->pc;                                                                             \
+        pc = pc_after(core);                                                                       \
         cycles_left -= core->cycles;                                                               \
         return core->has_jumped ? CALL(go_on_after_jump) : CALL(go_on);                            \
     }
+
+/* An opcode is tried on flat memory, which takes few host registers, and then through the map. */
+#define DEFINE_HANDLER(name, meaning)                                                              \
+    DEFINE_ATTEMPT(name##_mapped, false, meaning, cpu->sprint.handlers->decline)                   \
+    DEFINE_ATTEMPT(name, true, meaning, name##_mapped)
 #define BOTH(opcode, meaning) DEFINE_HANDLER(both_##opcode, meaning)
 #define NMOS(opcode, meaning) DEFINE_HANDLER(nmos_##opcode, meaning)
 #define CMOS(opcode, meaning) DEFINE_HANDLER(cmos_##opcode, meaning)
@@ -276,15 +296,8 @@ static __attribute__((noinline)) HANDLER(announce)
     memory = sprint->memory;
     cycles_left = (intptr_t)(sprint->last_cycle - cpu->cycle);
     to_breakpoint = sprint->to_breakpoint;
-    return CALL(sprint->model_handlers->by_opcode[*pc]);
+    return CALL(sprint->handlers->by_opcode[*pc]);
 }
-
-static const struct m6502_handlers announcers = {
-    .stop = stop,
-    .decline = decline,
-    .check_position = check_position,
-    .by_opcode[0 ... 255] = announce,
-};
 
 static HANDLER(follow_trail)
 {
@@ -299,15 +312,19 @@ static HANDLER(follow_trail)
     }
     trail_charge(trail, sprint->last_cycle - cycles_left);
     trail_begin_instruction(trail, next, sp);
-    return CALL(sprint->model_handlers->by_opcode[opcode]);
+    return CALL(sprint->handlers->by_opcode[opcode]);
 }
 
-static const struct m6502_handlers trail_followers = {
-    .stop = stop,
-    .decline = decline,
-    .check_position = check_position,
-    .by_opcode[0 ... 255] = follow_trail,
-};
+static handler *const announcers[256] = {[0 ... 255] = announce};
+static handler *const trail_followers[256] = {[0 ... 255] = follow_trail};
+
+static void set_dispatch(struct m6502 *cpu, handler *const *table)
+{
+    if (cpu->dispatch_original != table) {
+        cpu->dispatch_original = table;
+        memcpy(cpu->dispatch, table, sizeof cpu->dispatch);
+    }
+}
 
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
 {
@@ -325,18 +342,19 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         cpu->model == M6502_MODEL_NMOS ? &nmos_handlers : &cmos_handlers;
     uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
     const uint8_t *code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES;
-    const struct m6502_handlers *observers = course->trail ? &trail_followers : &announcers;
+    handler *const *observers = course->trail ? trail_followers : announcers;
+    set_dispatch(cpu, course->announce ? observers : handlers->by_opcode);
     cpu->sprint = (struct m6502_sprint){
-        .handlers = course->announce ? observers : handlers,
+        .handlers = handlers,
         .address_zero = address_zero,
         .code_start = address_zero + course->code_start,
         .code_limit = code_limit,
         .safe_limit = code_limit - cycles_left,
+        .required_flags = cpu->irq ? M6502_FLAG_I : 0,
         .last_cycle = cpu->cycle + cycles_left,
         .announce = course->announce,
         .context = course->context,
         .trail = course->trail,
-        .model_handlers = handlers,
         .memory = memory,
         .to_breakpoint = to_breakpoint,
     };

@@ -63,9 +63,9 @@ static bool has_slow_ram(const struct acorn *acorn)
 /* The CPU must come back to the bus at the next event, or at once if it has news to hear. */
 static void limit_direct_accesses(struct acorn *acorn)
 {
-    bool sees_every_access = has_slow_ram(acorn) || acorn->machine.observer.write;
-    acorn->own.bus.direct_until =
-        sees_every_access || acorn->irq != acorn->cpu.irq ? 0 : acorn->next_event;
+    bool sees_every_access = has_slow_ram(acorn) || acorn->irq != acorn->cpu.irq;
+    acorn->own.bus.direct_until = sees_every_access ? 0 : acorn->next_event;
+    acorn->own.bus.sees_every_write = acorn->machine.observer.write != NULL;
 }
 
 static void catch_up_if_due(struct acorn *acorn)
