@@ -245,6 +245,10 @@ static bool run_to_end(struct job *job, struct monitor *monitor)
         if (!flush_logs(job, monitor)) {
             return false;
         }
+        if (run->animation && animation_is_too_large(run->animation)) {
+            return diag_error(job->diagnostics, NO_PLACE, "'%s' would be over the limit of %d MB",
+                              job->options.gif, ANIMATION_SIZE_LIMIT >> 20);
+        }
         if (monitor_is_interrupted()) {
             run_stop(run, RUN_INTERRUPTED);
             break;

@@ -168,7 +168,7 @@ START_TEST(a_file_that_would_swell_in_memory_is_refused)
     write_repeated("big", "(dp0\n", "Va\nI1\ns", 7, 1000001);
     assert_refused("F=big", "build a.z80s --importfile $F", "over the limit of 1000000 symbols");
     write_repeated("big", "[", "{},", 3, 2000000);
-    assert_refused("F=big", "run a.ssd --symbols $F", "over the limit of 4000000 values");
+    assert_refused("F=big", "run a.ssd --symbols $F", "over the limit of 4000000 keys");
     /* Each of these COMET lines is a comment in column 255. */
     write_repeated("big", "", "\0\4;\xFF", 4, 200000);
     assert_refused("F=big", "build $F --machine sam", "'big' is not a text file");

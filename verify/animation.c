@@ -64,6 +64,11 @@ bool animation_is_empty(const struct animation *animation)
     return animation->images.count == 0;
 }
 
+bool animation_is_too_large(const struct animation *animation)
+{
+    return animation->body.length > ANIMATION_SIZE_LIMIT;
+}
+
 static int append(GifFileType *gif, const GifByteType *bytes, int length)
 {
     buffer_add(gif->UserData, bytes, length);
@@ -96,6 +101,9 @@ static void take_palette(struct animation *animation, const struct machine_frame
     animation->transparent = has_spare ? frame->palette_size : NO_TRANSPARENT_COLOR;
     int bits = GifBitSize(frame->palette_size + has_spare);
     animation->colours = GifMakeMapObject(1 << bits, colours);
+    if (!animation->colours) {
+        abort();
+    }
 }
 
 static void start(struct animation *animation, const struct machine_frame *frame)

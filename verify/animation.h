@@ -18,6 +18,10 @@ void animation_wait(struct animation *animation, uint64_t cycles);
 
 bool animation_is_empty(const struct animation *animation);
 
+/* It is all held in memory, so the caller gives up once this is true. */
+enum { ANIMATION_SIZE_LIMIT = 200 * 1024 * 1024 };
+bool animation_is_too_large(const struct animation *animation);
+
 /* Once only, and not if it is empty. */
 void animation_write(struct animation *animation, struct buffer *out);
 

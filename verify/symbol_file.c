@@ -272,15 +272,16 @@ static const char *read_document(struct program *program, const json_t *document
     return is_sound ? NULL : "its line map is damaged";
 }
 
-/* Each value in an array or an object follows one of these marks. */
+/* Each key or value in an array or an object follows one of these marks. */
 static bool check_size(const struct buffer *text, const char *path, struct diagnostics *diagnostics)
 {
     size_t count = 0;
     for (size_t i = 0; i < text->length; i++) {
-        count += text->bytes[i] == ',' || text->bytes[i] == '[' || text->bytes[i] == '{';
+        uint8_t byte = text->bytes[i];
+        count += byte == ',' || byte == ':' || byte == '[' || byte == '{';
     }
     return count <= VALUE_LIMIT ||
-           diag_error(diagnostics, NO_PLACE, "'%s' is over the limit of %d values", path,
+           diag_error(diagnostics, NO_PLACE, "'%s' is over the limit of %d keys and values", path,
                       VALUE_LIMIT);
 }
 
