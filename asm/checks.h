@@ -88,8 +88,13 @@ struct explanation {
     int32_t suspect_address; /* the first byte that it read, or that differs; or NO_ADDRESS */
 };
 
+/* For the conditions of a program, which must outlive all but evaluator_free(). */
+struct evaluator *evaluator_create(const struct program *program);
+
 /* The explanation is touched only if the condition does not hold. */
-bool expectation_holds(const struct program *program, const struct expectation *expectation,
+bool expectation_holds(struct evaluator *evaluator, const struct expectation *expectation,
                        const struct machine_view *view, struct explanation *explanation);
+
+void evaluator_free(struct evaluator *evaluator);
 
 #endif

@@ -10,6 +10,7 @@
 #include "lexer/literals.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { ADDRESS_COUNT = 0x10000 };
@@ -350,25 +351,55 @@ static void explain(struct engine *engine, const struct expr *condition,
     }
 }
 
-bool expectation_holds(const struct program *program, const struct expectation *expectation,
+struct evaluator {
+    struct engine engine;
+    struct diagnostics diagnostics;
+};
+
+static void start_engine(struct evaluator *evaluator, const struct program *program)
+{
+    *evaluator = (struct evaluator){0};
+    evaluator->engine.rules.has_32_bit_integers = program->checks->has_32_bit_integers;
+    evaluator->engine.program = (struct program *)program;
+    evaluator->engine.diagnostics = &evaluator->diagnostics;
+    evaluator->engine.pass = 2;
+}
+
+static void stop_engine(struct evaluator *evaluator)
+{
+    buffer_free(&evaluator->engine.scratch);
+    arena_free(&evaluator->engine.arena);
+    diag_free(&evaluator->diagnostics);
+}
+
+struct evaluator *evaluator_create(const struct program *program)
+{
+    struct evaluator *evaluator = memory_alloc(sizeof *evaluator);
+    start_engine(evaluator, program);
+    return evaluator;
+}
+
+bool expectation_holds(struct evaluator *evaluator, const struct expectation *expectation,
                        const struct machine_view *view, struct explanation *explanation)
 {
-    struct diagnostics diagnostics = {0};
-    struct engine engine = {
-        .rules.has_32_bit_integers = program->checks->has_32_bit_integers,
-        .program = (struct program *)program,
-        .diagnostics = &diagnostics,
-        .pass = 2,
-        .view = view,
-        .expectation = expectation,
-    };
+    struct engine *engine = &evaluator->engine;
+    engine->view = view;
+    engine->expectation = expectation;
     int64_t truth;
-    bool holds = evaluate_integer(&engine, expectation->condition, &truth) && truth;
-    if (!holds) {
-        explain(&engine, expectation->condition, explanation);
+    if (evaluate_integer(engine, expectation->condition, &truth) && truth) {
+        /* Strings are all that it has left behind, and a whole new engine would double its cost. */
+        arena_free(&engine->arena);
+        engine->memory_used = 0;
+        return true;
     }
-    buffer_free(&engine.scratch);
-    arena_free(&engine.arena);
-    diag_free(&diagnostics);
-    return holds;
+    explain(engine, expectation->condition, explanation);
+    stop_engine(evaluator);
+    start_engine(evaluator, engine->program);
+    return false;
+}
+
+void evaluator_free(struct evaluator *evaluator)
+{
+    stop_engine(evaluator);
+    free(evaluator);
 }

@@ -182,6 +182,7 @@ struct checker *checker_create(struct source_map *map, const struct timeline *ti
     checker->triggers.has_pages = checker->machine->target == TARGET_SAM;
     checker->state = (struct state){
         .program = map->program,
+        .evaluator = evaluator_create(map->program),
         .machine = checker->machine,
         .stopwatches =
             memory_alloc((checks->stopwatches.count + 1) * sizeof(struct stopwatch_state)),
@@ -384,6 +385,7 @@ void checker_free(struct checker *checker)
     }
     triggers_free(&checker->triggers);
     free(checker->expectations.items);
+    evaluator_free(checker->state.evaluator);
     free(checker->state.stopwatches);
     free(checker->program_expectations.items);
     buffer_free(&checker->failure.cause);

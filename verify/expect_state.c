@@ -85,7 +85,7 @@ bool state_satisfies(const struct state *state, const struct expectation *expect
                      struct failure *failure)
 {
     struct reading reading = {state, expectation, .timed_from = NEVER};
-    bool holds = expectation_holds(state->program, expectation,
+    bool holds = expectation_holds(state->evaluator, expectation,
                                    &(struct machine_view){ask, &reading}, &failure->explanation);
     if (!holds) {
         failure->timed_from = reading.timed_from;

@@ -14,6 +14,7 @@ struct stopwatch_state {
 /* What conditions are tried against. */
 struct state {
     const struct program *program;
+    struct evaluator *evaluator;
     struct machine *machine;
     uint64_t start_cycle;
     struct stopwatch_state *stopwatches; /* one for each of the program's */
