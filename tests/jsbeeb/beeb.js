@@ -34,13 +34,14 @@ export class Beeb {
     frame = new Uint32Array(FRAME_WIDTH * FRAME_HEIGHT);
 
     // Switches on a "bbc" or a "master" with SHIFT held, so that it boots the .ssd image.
-    static async boot(machine, image) {
+    // Drawing takes most of jsbeeb's time; with no video there are no frames and no vertical sync.
+    static async boot(machine, image, { hasVideo = true } = {}) {
         const beeb = new Beeb();
         const pixels = new Uint32Array(beeb.frame.length);
         const video = new Video(machine === "master", pixels, () => beeb.frame.set(pixels));
         setNodeBasePath(PACKAGE);
         await quietly(async () => {
-            const host = new TestMachine(MODELS[machine], { video });
+            const host = new TestMachine(MODELS[machine], hasVideo ? { video } : {});
             await host.initialise();
             host.loadDiscData(image);
             beeb.cpu = host.processor;

@@ -3,6 +3,7 @@ import { Beeb } from "./beeb.js";
 
 const PAGE = 0x1900;
 const RAM_SIZE = 0x8000;
+const ADDRESS_COUNT = 0x10000;
 const BASIC_SLOT = 15;
 const PAGED_ROM = 0xf4;
 
@@ -21,7 +22,7 @@ const STORE_TEXT = 0x8ca2;
 export class RealBasic {
     static async start(blankDisk) {
         const basic = new RealBasic();
-        basic.beeb = await Beeb.boot("bbc", blankDisk);
+        basic.beeb = await Beeb.boot("bbc", blankDisk, { hasVideo: false });
         basic.beeb.runTo(0xffe0);
         basic.state = basic.beeb.cpu.snapshotState();
         return basic;
@@ -64,9 +65,9 @@ export class RealBasic {
         beeb.cpu.x = 0;
         beeb.jump(RUN);
 
-        const handlers = new Map(Object.entries(this.watch(result)).map(([pc, f]) => [+pc, f]));
+        const handlers = Object.assign(new Array(ADDRESS_COUNT).fill(null), this.watch(result));
         const hook = beeb.cpu.debugInstruction.add((pc) => {
-            const stop = handlers.has(pc) && this.isInBasic() && handlers.get(pc)();
+            const stop = handlers[pc] && this.isInBasic() && handlers[pc]();
             result.stop = stop || result.stop;
             return Boolean(stop);
         });
