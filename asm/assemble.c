@@ -39,6 +39,7 @@ static void begin_pass(struct engine *engine)
     engine->statement = NULL;
     program->files.count = 0;
     program->lines.count = 0;
+    program->pokes.count = 0;
     program->needs_65c02 = false;
     for (int code = 0; code < 256; code++) {
         engine->character_map[code] = code;

@@ -39,6 +39,7 @@ struct asm_options {
     bool wants_lines;
     bool wants_tests;   /* otherwise they are passed over */
     bool saves_to_host; /* so no PUT does anything, and INCBIN sees what an earlier SAVE made */
+    bool makes_binary;  /* not a disk, so a BASIC listing must leave its bytes in one piece */
     struct listener *listeners[LISTENER_LIMIT];
 };
 

@@ -5,7 +5,6 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "basic/basic.h"
-#include "disk/basic_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,8 +12,6 @@
 #include <sys/stat.h>
 
 enum { ADDRESS_COUNT = 0x10000, EVALUATION_STEPS = STEP_LIMIT / 20 };
-
-static const char suffix[] = ".bas";
 
 /* A pipe cannot be read twice, so it is not looked into. */
 bool basic_listing_is_named(const char *path)
@@ -29,7 +26,7 @@ bool basic_listing_is_named(const char *path)
         length = ungetc(getc(file), file) == '\r' ? fread(bytes, 1, sizeof bytes, file) : 0;
         fclose(file);
     }
-    return path_has_suffix(path, suffix) || basic_is_tokenised(bytes, length);
+    return basic_is_listing(path, bytes, length);
 }
 
 /* Definitions that a listing cannot take are left to the source that includes it. */
@@ -48,7 +45,7 @@ static bool evaluate_listing(const struct basic_listing *listing, const struct a
             *VECTOR_ADD(settings) = (struct basic_setting){definition->name, definition->text};
         }
     }
-    struct basic_options own = {settings.items, settings.count, options->rules.makes_binary, text,
+    struct basic_options own = {settings.items, settings.count, options->makes_binary, text,
                                 options->step_limit};
     bool is_evaluated = basic_evaluate(listing, &own, program, diagnostics);
     free(settings.items);
@@ -155,21 +152,6 @@ static void move_to(struct engine *engine, uint32_t address)
     output->reserved_count = output->emitted_count;
 }
 
-/* A test starts before the start-up has run, with the saved files loaded: so a piece is one. */
-static void save_for_tests(struct engine *engine, const uint8_t *memory, uint32_t start,
-                           uint32_t end)
-{
-    struct program *program = engine->program;
-    *VECTOR_ADD(program->files) = (struct program_file){
-        .name = arena_printf(&program->arena, "!At%04X", start),
-        .bytes = memory + start,
-        .length = end - start,
-        .load = start,
-        .exec = start,
-        .is_saved = true,
-    };
-}
-
 /* Lines overlap where the listing assembled twice at one place, and the later bytes stand. */
 static void emit_bytes(struct engine *engine, const struct program *listing)
 {
@@ -188,9 +170,8 @@ static void emit_bytes(struct engine *engine, const struct program *listing)
         if (end > start) {
             move_to(engine, start);
             output_emit_slowly(engine, listing->memory + start, 0, end - start);
-            if (engine->options->wants_tests) {
-                save_for_tests(engine, listing->memory, start, end);
-            }
+            *VECTOR_ADD(engine->program->pokes) =
+                (struct program_poke){start, listing->memory + start, end - start};
         }
         start = end;
     }
@@ -226,19 +207,13 @@ static void add_to_listing(struct engine *engine, const struct buffer *text, pla
     }
 }
 
-bool basic_listing_include(struct engine *engine, const struct string *name, place_t place)
+void basic_listing_include(struct engine *engine, const struct file *file, place_t place)
 {
-    if (!engine->rules.includes_listings || !path_has_suffix(name->bytes, suffix)) {
-        return false;
-    }
-    const struct file *file = file_open(engine, name, place, false);
-    const struct inclusion *inclusion = file ? evaluate_once(engine, file) : NULL;
-    if (inclusion) {
-        repeat_messages(engine, &inclusion->diagnostics);
-    }
-    if (!inclusion || inclusion->diagnostics.error_count) {
+    const struct inclusion *inclusion = evaluate_once(engine, file);
+    repeat_messages(engine, &inclusion->diagnostics);
+    if (inclusion->diagnostics.error_count) {
         report_stop(engine);
-        return true;
+        return;
     }
     const struct program *listing = &inclusion->program;
     engine->steps_left -= ADDRESS_COUNT + inclusion->text.length;
@@ -250,5 +225,4 @@ bool basic_listing_include(struct engine *engine, const struct string *name, pla
         *VECTOR_ADD(engine->program->files) = *each;
     }
     engine->statement = NULL; /* so the bytes are not taken for the INCLUDE's own */
-    return true;
 }

@@ -4,7 +4,7 @@
 
 #include "asm/assemble.h"
 
-struct string;
+struct file;
 
 /* Whether the path ends in .bas, or leads to a tokenised program. */
 bool basic_listing_is_named(const char *path);
@@ -15,8 +15,8 @@ bool basic_listing_assemble(const char *path, const struct asm_options *options,
 
 /*
  * For INCLUDE: the listing's bytes, lines, symbols and files become the assembly's. It is evaluated
- * once, however many passes there are. False if the name is not a listing's.
+ * once, however many passes there are.
  */
-bool basic_listing_include(struct engine *engine, const struct string *name, place_t place);
+void basic_listing_include(struct engine *engine, const struct file *file, place_t place);
 
 #endif

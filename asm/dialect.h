@@ -29,8 +29,7 @@ struct rules {
     bool looks_in_working_folder_first;
 
     bool is_listing;        /* the main source is BBC BASIC, which basic/ evaluates */
-    bool includes_listings; /* so is a .bas file that is included */
-    bool makes_binary;      /* not a disk, so a listing must leave its bytes in one piece */
+    bool includes_listings; /* so is an included file that is tokenised or named .bas */
 };
 
 /*

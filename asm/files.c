@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "base/text.h"
+#include "basic/basic.h"
 #include "lexer/comet.h"
 
 #include <dirent.h>
@@ -204,13 +205,11 @@ void file_replace(struct engine *engine, const char *path, const struct program_
     }
 }
 
-static bool load_text(struct engine *engine, struct file *file, place_t place, bool *is_comet)
+/* Takes over the text's memory. */
+static bool make_source(struct engine *engine, struct file *file, place_t place, struct buffer text,
+                        bool *is_comet)
 {
-    struct buffer text = {0};
     struct buffer detokenised = {0};
-    if (!read_contents(engine, file, place, &text)) {
-        return false;
-    }
     *is_comet = engine->syntax.family == SYNTAX_ZILOG &&
                 comet_to_text(text.bytes, text.length, &detokenised);
     buffer_free(*is_comet ? &text : &detokenised);
@@ -230,11 +229,38 @@ static bool load_text(struct engine *engine, struct file *file, place_t place, b
     return true;
 }
 
+static bool load_text(struct engine *engine, struct file *file, place_t place, bool *is_comet)
+{
+    struct buffer text = {0};
+    return read_contents(engine, file, place, &text) &&
+           make_source(engine, file, place, text, is_comet);
+}
+
 struct file *file_open_text(struct engine *engine, const struct string *name, place_t place)
 {
     struct file *file = find(engine, name, place, engine->rules.looks_in_working_folder_first);
     bool is_comet;
     return file && (file->source || load_text(engine, file, place, &is_comet)) ? file : NULL;
+}
+
+struct file *file_open_included(struct engine *engine, const struct string *name, place_t place)
+{
+    struct file *file = find(engine, name, place, engine->rules.looks_in_working_folder_first);
+    if (!file || file->unit.begin || file->is_listing) {
+        return file;
+    }
+    struct buffer text = {0};
+    if (!read_contents(engine, file, place, &text)) {
+        return NULL;
+    }
+    if (engine->rules.includes_listings && basic_is_listing(file->path, text.bytes, text.length)) {
+        file->is_listing = true;
+        file->bytes = arena_adopt(&engine->program->arena, text.bytes);
+        file->length = text.length;
+        return file;
+    }
+    bool is_comet;
+    return make_source(engine, file, place, text, &is_comet) ? file : NULL;
 }
 
 struct file *file_open_main(struct engine *engine, const char *path, bool *is_comet)

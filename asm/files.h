@@ -8,6 +8,7 @@ struct file {
     const char *path;
     const uint8_t *bytes; /* NULL while it has been read only as a source */
     size_t length;
+    bool is_listing; /* BBC BASIC that has been included, so its bytes have been read */
     const struct source *source;
     struct unit unit; /* once it has been parsed */
 };
@@ -19,6 +20,7 @@ struct file {
 const struct file *file_open(struct engine *engine, const struct string *name, place_t place,
                              bool prefers_working_folder);
 struct file *file_open_text(struct engine *engine, const struct string *name, place_t place);
+struct file *file_open_included(struct engine *engine, const struct string *name, place_t place);
 
 /* Where the file is or, if it is nowhere, where it should be written. The program keeps the text.
  */

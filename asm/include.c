@@ -21,13 +21,12 @@ void run_include(struct engine *engine, const struct statement *statement)
 {
     const struct expr *written = statement->arguments[0];
     struct value name = evaluate_layout(engine, written);
-    if (name.type == VALUE_STRING && basic_listing_include(engine, name.string, written->place)) {
-        return;
-    }
     struct file *file = value_is_string(engine, name, written->place)
-                            ? file_open_text(engine, name.string, written->place)
+                            ? file_open_included(engine, name.string, written->place)
                             : NULL;
-    if (file) {
+    if (file && file->is_listing) {
+        basic_listing_include(engine, file, written->place);
+    } else if (file) {
         run_file(engine, file, statement);
     } else {
         engine->symbols.excuses_all = true;

@@ -30,6 +30,7 @@ void program_free(struct program *program)
     free(program->files.items);
     free(program->symbols.items);
     free(program->lines.items);
+    free(program->pokes.items);
     free(program->inputs.items);
     sources_free(&program->sources);
     arena_free(&program->arena);

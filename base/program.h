@@ -45,6 +45,13 @@ struct program_line {
     uint8_t first_byte; /* overlays put several lines at one address */
 };
 
+/* Bytes that an included BASIC listing leaves in RAM, and so a test is to find there. */
+struct program_poke {
+    uint16_t address;
+    const uint8_t *bytes;
+    size_t length;
+};
+
 /* All zeros is an empty program. It owns everything that it points to. */
 struct program {
     struct sources sources;
@@ -60,7 +67,8 @@ struct program {
     VECTOR(struct program_file) files;     /* in source order */
     VECTOR(struct program_symbol) symbols; /* numbers only, in order of definition */
     VECTOR(struct program_line) lines;     /* in order of assembly */
-    VECTOR(const char *) inputs;           /* every file that was read */
+    VECTOR(struct program_poke) pokes;
+    VECTOR(const char *) inputs; /* every file that was read */
     const struct checks *checks; /* see asm/checks.h; NULL if it did not come from the assembler */
     bool ignores_case;           /* of symbols */
 };

@@ -1,7 +1,6 @@
 /* What lies between [ and ]. */
 #include "basic/interpreter.h"
 
-#include <string.h>
 #include <strings.h>
 
 enum { MNEMONIC_LENGTH = 3, BRANCH_LENGTH = 2 };
@@ -16,9 +15,14 @@ static uint16_t counter(struct basic *basic, char letter)
     return basic_known(basic, basic_peek(basic, resident_address(letter), 2)).integer;
 }
 
+static char store_counter(const struct basic *basic)
+{
+    return basic->opt >= OPT_FIRST_OFFSET ? 'O' : 'P';
+}
+
 static uint16_t store_address(struct basic *basic)
 {
-    return counter(basic, basic->opt >= OPT_FIRST_OFFSET ? 'O' : 'P');
+    return counter(basic, store_counter(basic));
 }
 
 static void emit(struct basic *basic, struct value bytes, int size, bool is_instruction)
@@ -35,7 +39,7 @@ static void emit(struct basic *basic, struct value bytes, int size, bool is_inst
     if (emission.offset < ZERO_PAGE_WORKSPACE_END) {
         basic_fail_at(basic, basic->statement,
                       "%c%% is &%X, so this would overwrite BASIC's own workspace",
-                      basic->opt >= OPT_FIRST_OFFSET ? 'O' : 'P', emission.offset);
+                      store_counter(basic), emission.offset);
     }
     if (emission.offset >= RAM_SIZE && basic->opt & OPT_REPORTS_ERRORS && !basic->has_lost_code) {
         basic_warn(basic, basic->statement,
@@ -227,9 +231,11 @@ static void assemble_instruction(struct basic *basic)
 /* EQUS puts OPT back after its expression, so that a FN which assembles can be a macro. */
 static void assemble_data(struct basic *basic)
 {
+    static const uint8_t sizes[UINT8_MAX + 1] = {['B'] = 1, ['W'] = 2, ['D'] = 4};
+
     uint8_t letter = *basic->at;
     uint8_t opt = basic->opt;
-    if (!letter || !strchr("BWDS", letter)) {
+    if (letter != 'S' && !sizes[letter]) {
         basic_fail(basic, "Syntax error: EQU ends in a capital B, W, D or S");
     }
     basic->at++;
@@ -238,11 +244,7 @@ static void assemble_data(struct basic *basic)
         basic->opt = opt;
         emit(basic, value, basic_to_string(basic, value).length, false);
     } else {
-        emit(basic, basic_to_integer(basic, value),
-             letter == 'B'   ? 1
-             : letter == 'W' ? 2
-                             : 4,
-             false);
+        emit(basic, basic_to_integer(basic, value), sizes[letter], false);
     }
 }
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_PRINT_FORMAT = 0x90A, LOWEST_PAGE = 0xE00, PROGRAM_END = 0xFF };
+enum { FIRST_PRINT_FORMAT = 0x90A };
 
 bool basic_can_be_set(const char *name)
 {
@@ -34,6 +34,8 @@ static void switch_on(struct basic *basic)
     basic->screen_start = TELETEXT_SCREEN;
     basic->lowest_screen_start = TELETEXT_SCREEN;
     basic->lowest_load = RAM_SIZE;
+    basic->drive = FIRST_DRIVE;
+    basic->directory = FIRST_DIRECTORY;
     basic->output_start = RAM_SIZE;
 }
 

@@ -28,6 +28,9 @@ struct basic_options {
     int64_t step_limit;     /* 0 for the usual one */
 };
 
+/* Whether the file is named .bas, or is tokenised. */
+bool basic_is_listing(const char *path, const uint8_t *bytes, size_t length);
+
 /* Takes a file's contents, text or tokenised. The result lasts as long as `sources`. */
 struct basic_listing basic_load(struct sources *sources, const char *path, const uint8_t *bytes,
                                 size_t length);

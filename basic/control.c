@@ -1,5 +1,4 @@
-/* Jumps and loops. As in BASIC, nothing is paired in the text: a NEXT ends the latest FOR to run.
- */
+/* Jumps and loops. As in BASIC, they pair as they run: a NEXT ends the latest FOR. */
 #include "basic/interpreter.h"
 #include "basic/real.h"
 
@@ -106,6 +105,10 @@ static void run_on_error(struct basic *basic)
 
 static void run_on(struct basic *basic)
 {
+    if (take(basic, T_ERROR)) {
+        run_on_error(basic);
+        return;
+    }
     int32_t choice = read_condition(basic);
     uint8_t token = next_byte(basic);
     if (!take(basic, T_GOTO) && !take(basic, T_GOSUB)) {
@@ -231,7 +234,7 @@ bool basic_run_control(struct basic *basic, uint8_t token)
         run_return(basic);
         return true;
     case T_ON:
-        (take(basic, T_ERROR) ? run_on_error : run_on)(basic);
+        run_on(basic);
         return true;
     case T_FOR:
         run_for(basic);

@@ -11,7 +11,7 @@
 #include "backends/m6502/forms.h"
 #include "base/printf_format.h"
 #include "basic/basic.h"
-#include "basic/tokens.h"
+#include "disk/basic_tokens.h"
 
 #include <setjmp.h>
 
@@ -27,6 +27,7 @@ enum {
     RESIDENTS_END = 0x46C,
     AT_LISTS = 0x480, /* of variables, by first letter */
     LISTS_END = 0x500,
+    LOWEST_PAGE = 0xE00,
     DFS_PAGE = 0x1900,
     TELETEXT_SCREEN = 0x7C00,
     RAM_SIZE = 0x8000,
@@ -45,6 +46,8 @@ enum os_routine {
     OSCLI = 0xFFF7,
 };
 
+enum { FIRST_DRIVE = '0', FIRST_DIRECTORY = '$' };
+
 enum { OPT_LISTS = 1, OPT_REPORTS_ERRORS = 2, OPT_FIRST_OFFSET = 4, OPT_OUTSIDE = 0xFF };
 
 /* BASIC's limits, then those that docs/basic.md states. */
@@ -54,8 +57,7 @@ enum { STATEMENT_LIMIT = 10 * 1000 * 1000, NESTING_LIMIT = 1000, SAVE_LIMIT = 10
 /* A step is an operand, or a line or a variable passed over in a search. */
 enum { STEPS_PER_STATEMENT = 10 };
 
-/* Where a value that only the running machine knows came from. It is an error only if it is needed.
- */
+/* The origin of a value that only the running machine knows. To need that value is an error. */
 struct doubt {
     place_t place;
     const char *name;
@@ -221,6 +223,8 @@ struct basic {
     uint16_t screen_start;
     uint16_t lowest_screen_start;
     uint16_t lowest_load; /* from here up, a file may have been loaded */
+    char drive;
+    char directory;
     bool has_seed;
     uint64_t seed;
 

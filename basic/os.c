@@ -6,28 +6,28 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FILE_ADDRESS_MASK = 0xFFFFFF };
+enum { FILE_ADDRESS_MASK = 0xFFFFFF, NAME_SIZE = sizeof ":0.$." + STRING_LIMIT };
 
-/* Moves past the command's name, in full or cut short by a dot. */
-static bool take_command(const char **text, const char *name)
+/* Moves past the command's name, in full or cut short by a dot after at least `least` letters. */
+static bool take_command(const char **text, const char *name, size_t least)
 {
     size_t length = 0;
     while (name[length] && toupper((uint8_t)(*text)[length]) == name[length]) {
         length++;
     }
-    bool is_abbreviated = length > 0 && name[length] && (*text)[length] == '.';
+    bool is_abbreviated = length >= least && name[length] && (*text)[length] == '.';
     bool is_next = is_abbreviated || (!name[length] && !isalpha((uint8_t)(*text)[length]));
     *text += is_next ? length + is_abbreviated : 0;
     return is_next;
 }
 
-static void take_file_name(const char **text, char name[STRING_LIMIT + 1])
+static void take_word(const char **text, char word[STRING_LIMIT + 1])
 {
     *text += strspn(*text, " ");
     bool is_quoted = **text == '"';
     *text += is_quoted;
     int length = strcspn(*text, is_quoted ? "\"" : " ");
-    snprintf(name, STRING_LIMIT + 1, "%.*s", length, *text);
+    snprintf(word, STRING_LIMIT + 1, "%.*s", length, *text);
     *text += length + ((*text)[length] == '"');
 }
 
@@ -43,16 +43,54 @@ static bool take_hex(const char **text, uint32_t *number)
     return true;
 }
 
-static const char *without_defaults(const char *name)
+/* Moves past a leading drive, such as ":2.", and returns it; or else returns `drive`. */
+static char take_drive(const char **name, char drive)
 {
-    name += strncmp(name, ":0.", 3) == 0 ? 3 : 0;
-    return name + (strncmp(name, "$.", 2) == 0 ? 2 : 0);
+    if ((*name)[0] == ':' && (*name)[1]) {
+        drive = (*name)[1];
+        *name += (*name)[2] == '.' ? 3 : 2;
+    }
+    return drive;
+}
+
+/* Gives the name as it would be written after BREAK, whatever *DRIVE and *DIR have done since. */
+static void take_file_name(const struct basic *basic, const char **text, char name[NAME_SIZE])
+{
+    char word[STRING_LIMIT + 1];
+    take_word(text, word);
+    const char *rest = word;
+    char drive = take_drive(&rest, basic->drive);
+    char directory = basic->directory;
+    if (rest[0] && rest[1] == '.') {
+        directory = rest[0];
+        rest += 2;
+    }
+    int length = drive == FIRST_DRIVE ? 0 : snprintf(name, NAME_SIZE, ":%c.", drive);
+    length += directory == FIRST_DIRECTORY
+                  ? 0
+                  : snprintf(name + length, NAME_SIZE - length, "%c.", directory);
+    snprintf(name + length, NAME_SIZE - length, "%s", rest);
+}
+
+static void note_directory(struct basic *basic, const char *text)
+{
+    char word[STRING_LIMIT + 1];
+    take_word(&text, word);
+    const char *rest = word;
+    basic->drive = take_drive(&rest, basic->drive);
+    basic->directory = strlen(rest) == 1 ? *rest : basic->directory;
+}
+
+static void note_drive(struct basic *basic, const char *text)
+{
+    text += strspn(text, " :");
+    basic->drive = *text ? *text : basic->drive;
 }
 
 static struct program_file *find_file(struct basic *basic, const char *name)
 {
     VECTOR_EACH (file, basic->program->files) {
-        if (strcasecmp(without_defaults(file->name), without_defaults(name)) == 0) {
+        if (strcasecmp(file->name, name) == 0) {
             return file;
         }
     }
@@ -78,10 +116,10 @@ static void check_saved_bytes(struct basic *basic, uint32_t start, uint32_t end)
 /* *SAVE name start end|+length [exec [load]] */
 static void save(struct basic *basic, const char *text)
 {
-    char name[STRING_LIMIT + 1];
+    char name[NAME_SIZE];
     uint32_t start = 0;
     uint32_t end = 0;
-    take_file_name(&text, name);
+    take_file_name(basic, &text, name);
     bool is_whole = take_hex(&text, &start);
     bool has_length = *text == '+';
     text += has_length;
@@ -128,9 +166,9 @@ static void note_needed_file(struct basic *basic, const char *name)
 /* A file's length is not known, nor its address unless the command gives one. */
 static void note_load(struct basic *basic, const char *text)
 {
-    char name[STRING_LIMIT + 1];
+    char name[NAME_SIZE];
     uint32_t address = 0;
-    take_file_name(&text, name);
+    take_file_name(basic, &text, name);
     take_hex(&text, &address);
     note_needed_file(basic, name);
     if ((uint16_t)address < basic->lowest_load) {
@@ -153,39 +191,50 @@ static void replay_residents(struct basic *basic)
     }
 }
 
+static void replay_command(struct basic *basic, const char *command)
+{
+    char line[STRING_LIMIT + sizeof "\r"];
+    int length = snprintf(line, sizeof line, "%s\r", command);
+    replay_call_with_block(basic, OSCLI, 0, (const uint8_t *)line, length);
+}
+
+/* *RUN name, its short form with a slash, or the bare name of a file that the listing has saved. */
+static bool runs_file(struct basic *basic, const char *text, char name[NAME_SIZE])
+{
+    bool is_run = *text == '/' || take_command(&text, "RUN", 1);
+    text += *text == '/';
+    take_file_name(basic, &text, name);
+    return is_run || find_file(basic, name);
+}
+
 void basic_command(struct basic *basic, struct value command)
 {
-    char line[STRING_LIMIT + 2] = {0};
+    char line[STRING_LIMIT + 1] = {0};
     memcpy(line, basic_known(basic, command).text, command.length);
     line[strcspn(line, "\r")] = '\0';
     const char *start = line + strspn(line, " *");
     const char *text = start;
+    char name[NAME_SIZE];
     if (!*text || *text == '|') {
         return;
     }
-    if (take_command(&text, "SAVE")) {
+    if (take_command(&text, "SAVE", 1)) {
         save(basic, text);
         return;
     }
-    if (take_command(&text, "LOAD")) {
+    if (take_command(&text, "LOAD", 1)) {
         note_load(basic, text);
-    }
-    bool is_run = text == start && (*text == '/' || take_command(&text, "RUN"));
-    bool is_load = !is_run && text != start;
-    char name[STRING_LIMIT + 1];
-    text += *text == '/';
-    take_file_name(&text, name);
-    is_run |= !is_load && find_file(basic, name);
-    if (is_run) {
+    } else if (take_command(&text, "DIR", 2)) {
+        note_directory(basic, text);
+    } else if (take_command(&text, "DRIVE", 2)) {
+        note_drive(basic, text);
+    } else if (runs_file(basic, text, name)) {
         note_needed_file(basic, name);
         replay_residents(basic);
-    }
-    size_t length = strlen(start);
-    line[start - line + length] = CR;
-    replay_call_with_block(basic, OSCLI, 0, (const uint8_t *)start, length + 1);
-    if (is_run) {
+        replay_command(basic, start);
         hand_over(basic, "*RUN");
     }
+    replay_command(basic, start);
 }
 
 /* The part of its control block in which a call leaves results. */

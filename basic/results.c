@@ -6,8 +6,11 @@
 
 enum { ADDRESS_COUNT = 0x10000 };
 
-/* More unset bytes than this lie between pieces that are far apart. */
-enum { GAP_LIMIT = 256 };
+/*
+ * More unset bytes than this lie between pieces that are far apart. In the user's RAM a gap is room
+ * for a buffer, but lower down its zeros would be loaded over the OS's pages.
+ */
+enum { USER_GAP_LIMIT = 1024, LOW_GAP_LIMIT = 256 };
 
 static const char *const flaw_texts[] = {
     [FLAW_UNKNOWN_NAME] = "a name here was not defined on the last pass, so BASIC used P% for it",
@@ -119,8 +122,10 @@ static void export_symbols(struct basic *basic)
 static int piece_end(const struct basic *basic, int start)
 {
     int end = start;
-    for (int address = start; address < basic->output_end && address <= end + GAP_LIMIT;
-         address++) {
+    for (int address = start; address < basic->output_end; address++) {
+        if (address - end > (end < LOWEST_PAGE ? LOW_GAP_LIMIT : USER_GAP_LIMIT)) {
+            break;
+        }
         end = is_output(basic, address) ? address + 1 : end;
     }
     return end;

@@ -19,27 +19,44 @@ static int32_t read_argument(struct basic *basic)
     return replay_known(basic, basic_to_integer(basic, basic_expression(basic))).integer;
 }
 
-/* Sends a code, then arguments: for each, a digit of `sizes` says how many bytes. */
-static void send_arguments(struct basic *basic, uint8_t code, const char *sizes)
+static int32_t read_next_argument(struct basic *basic)
 {
-    uint8_t bytes[8] = {code};
-    size_t length = 1;
-    if (*sizes == '2') {
-        bytes[0] = VDU_PLOT;
-        bytes[length++] = code;
-    }
-    for (const char *size = sizes; *size; size++) {
-        if (size > sizes) {
-            basic_expect(basic, ',');
-        }
-        int32_t argument = read_argument(basic);
-        bytes[length] = argument;
-        bytes[length + 1] = argument >> 8;
-        length += *size - '0';
-    }
+    basic_expect(basic, ',');
+    return read_argument(basic);
+}
+
+/* Every argument is read before any byte is sent, since a FN among them may print. */
+static void send(struct basic *basic, const uint8_t *bytes, size_t length)
+{
     for (size_t i = 0; i < length; i++) {
         replay_vdu(basic, bytes[i]);
     }
+}
+
+static void run_colour(struct basic *basic)
+{
+    const uint8_t bytes[] = {VDU_COLOUR, read_argument(basic)};
+    send(basic, bytes, sizeof bytes);
+}
+
+static void run_gcol(struct basic *basic)
+{
+    uint8_t action = read_argument(basic);
+    const uint8_t bytes[] = {VDU_GCOL, action, read_next_argument(basic)};
+    send(basic, bytes, sizeof bytes);
+}
+
+static void run_plot(struct basic *basic, uint8_t token)
+{
+    uint8_t action = token == T_MOVE ? PLOT_MOVE : PLOT_DRAW;
+    if (token == T_PLOT) {
+        action = read_argument(basic);
+        basic_expect(basic, ',');
+    }
+    uint16_t x = read_argument(basic);
+    uint16_t y = read_next_argument(basic);
+    const uint8_t bytes[] = {VDU_PLOT, action, x, x >> 8, y, y >> 8};
+    send(basic, bytes, sizeof bytes);
 }
 
 /* The OS clears the new screen, so what was there is no longer output. */
@@ -100,10 +117,7 @@ static void run_osword(struct basic *basic, uint8_t number, int count, int size)
 {
     uint8_t block[ENVELOPE_ARGUMENTS + 1];
     for (int i = 0; i < count; i++) {
-        if (i > 0) {
-            basic_expect(basic, ',');
-        }
-        int32_t argument = read_argument(basic);
+        int32_t argument = i == 0 ? read_argument(basic) : read_next_argument(basic);
         block[i * size] = argument;
         block[i * size + 1] = argument >> 8;
     }
@@ -219,17 +233,15 @@ bool basic_run_screen(struct basic *basic, uint8_t token)
         replay_vdu(basic, VDU_CLG);
         return true;
     case T_COLOUR:
-        send_arguments(basic, VDU_COLOUR, "1");
+        run_colour(basic);
         return true;
     case T_GCOL:
-        send_arguments(basic, VDU_GCOL, "11");
+        run_gcol(basic);
         return true;
     case T_PLOT:
-        send_arguments(basic, VDU_PLOT, "122");
-        return true;
     case T_MOVE:
     case T_DRAW:
-        send_arguments(basic, token == T_MOVE ? PLOT_MOVE : PLOT_DRAW, "22");
+        run_plot(basic, token);
         return true;
     case T_SOUND:
         run_osword(basic, OSWORD_SOUND, SOUND_ARGUMENTS, 2);

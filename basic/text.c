@@ -1,8 +1,9 @@
 #include "basic/text.h"
 
+#include "base/file.h"
 #include "base/text.h"
-#include "basic/tokens.h"
 #include "disk/basic_file.h"
+#include "disk/basic_tokens.h"
 
 #include <string.h>
 
@@ -38,6 +39,29 @@ static void list_line(const uint8_t *line, struct buffer *text)
     buffer_add_byte(text, '\n');
 }
 
+bool basic_is_listing(const char *path, const uint8_t *bytes, size_t length)
+{
+    return path_has_suffix(path, ".bas") || basic_is_tokenised(bytes, length);
+}
+
+/* What the BBC's keyboard gives for the same text: it has a pound sign, and types no tabs. */
+static void type_in(struct buffer *text)
+{
+    static const char pound_sign[] = "\xC2\xA3";
+    const char *from = buffer_text(text);
+    const char *end = from + text->length;
+    bool is_quoted = false;
+    for (text->length = 0; from < end; from++) {
+        char typed = *from == '\t' && !is_quoted ? ' ' : *from;
+        if (strncmp(from, pound_sign, strlen(pound_sign)) == 0) {
+            typed = '`';
+            from++;
+        }
+        is_quoted = typed != '\n' && is_quoted != (typed == '"');
+        text->bytes[text->length++] = typed;
+    }
+}
+
 struct basic_listing basic_load(struct sources *sources, const char *path, const uint8_t *bytes,
                                 size_t length)
 {
@@ -51,6 +75,7 @@ struct basic_listing basic_load(struct sources *sources, const char *path, const
     } else {
         buffer_add(&text, bytes, length);
         text_clean_lines(&text);
+        type_in(&text);
     }
     buffer_text(&text);
     listing.source =

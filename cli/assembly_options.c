@@ -118,9 +118,6 @@ bool assembly_read_arguments(struct assembly *assembly, const struct command_syn
             *status = messages_bad_option(syntax->name, code, argv);
         } else if (!is_assembly_option(code)) {
             *status = syntax->take_option(context, code, optarg);
-            if (code == 'o') {
-                *VECTOR_ADD(assembly->settings) = (struct setting){code, optarg};
-            }
         } else if (fault_in(code, optarg)) {
             *status =
                 messages_usage_error(syntax->name, "%s, not '%s'", fault_in(code, optarg), optarg);
@@ -289,9 +286,6 @@ static bool apply(struct assembly *assembly, struct asm_options *options, struct
         break;
     case 'I':
         *VECTOR_ADD(options->include_folders) = setting.value;
-        break;
-    case 'o':
-        options->rules.makes_binary = disk_format_from_name(setting.value) == DISK_NONE;
         break;
     case 'w':
         options->syntax.wants_whole_mnemonics = true;

@@ -108,6 +108,7 @@ static int assemble(struct build *build, const char *path, int source_count)
     struct asm_options options = {
         .wants_symbols = build->symbols_paths.count || build->export_path,
         .wants_lines = build->symbols_paths.count,
+        .makes_binary = is_binary(build),
         .listeners = {build->listing ? listing_create() : NULL},
     };
     int status = assembly_options_settle(assembly, path, &options);

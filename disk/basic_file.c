@@ -1,12 +1,11 @@
 #include "disk/basic_file.h"
 
-#include <ctype.h>
+#include "disk/basic_tokens.h"
+
 #include <string.h>
 
-/* A line is LINE_START, its number (high byte first), its whole length, then its text. */
-enum { LINE_START = 0x0D, PROGRAM_END = 0xFF, LENGTH_OFFSET = 3, LINE_HEADER_SIZE = 4 };
 enum { LINE_LENGTH_LIMIT = 255, LINE_NUMBER_LIMIT = 32767 };
-enum { LINE_NUMBER_TOKEN = 0x8D, ASSIGNED_TOKEN_STEP = 0x40 };
+enum { ASSIGNED_TOKEN_STEP = T_SET_PTR - T_PTR };
 
 enum keyword_flag {
     WHOLE_WORD = 1,      /* not a keyword if more of a name follows */
@@ -26,128 +25,140 @@ struct keyword {
 
 /* In the ROM's order, which decides what an abbreviation means. */
 static const struct keyword keywords[] = {
-    {"AND", 0x80, 0},
-    {"ABS", 0x94, 0},
-    {"ACS", 0x95, 0},
-    {"ADVAL", 0x96, 0},
-    {"ASC", 0x97, 0},
-    {"ASN", 0x98, 0},
-    {"ATN", 0x99, 0},
-    {"AUTO", 0xC6, LINES_FOLLOW},
-    {"BGET", 0x9A, WHOLE_WORD},
-    {"BPUT", 0xD5, WHOLE_WORD | ENDS_START},
-    {"COLOUR", 0xFB, ENDS_START},
-    {"CALL", 0xD6, ENDS_START},
-    {"CHAIN", 0xD7, ENDS_START},
-    {"CHR$", 0xBD, 0},
-    {"CLEAR", 0xD8, WHOLE_WORD},
-    {"CLOSE", 0xD9, WHOLE_WORD | ENDS_START},
-    {"CLG", 0xDA, WHOLE_WORD},
-    {"CLS", 0xDB, WHOLE_WORD},
-    {"COS", 0x9B, 0},
-    {"COUNT", 0x9C, WHOLE_WORD},
-    {"DATA", 0xDC, TEXT_FOLLOWS},
-    {"DEG", 0x9D, 0},
-    {"DEF", 0xDD, 0},
-    {"DELETE", 0xC7, LINES_FOLLOW},
-    {"DIV", 0x81, 0},
-    {"DIM", 0xDE, ENDS_START},
-    {"DRAW", 0xDF, ENDS_START},
-    {"ENDPROC", 0xE1, WHOLE_WORD},
-    {"END", 0xE0, WHOLE_WORD},
-    {"ENVELOPE", 0xE2, ENDS_START},
-    {"ELSE", 0x8B, STARTS_STATEMENT | LINES_FOLLOW},
-    {"EVAL", 0xA0, 0},
-    {"ERL", 0x9E, WHOLE_WORD},
-    {"ERROR", 0x85, STARTS_STATEMENT},
-    {"EOF", 0xC5, WHOLE_WORD},
-    {"EOR", 0x82, 0},
-    {"ERR", 0x9F, WHOLE_WORD},
-    {"EXP", 0xA1, 0},
-    {"EXT", 0xA2, WHOLE_WORD},
-    {"FOR", 0xE3, ENDS_START},
-    {"FALSE", 0xA3, WHOLE_WORD},
-    {"FN", 0xA4, NAME_FOLLOWS},
-    {"GOTO", 0xE5, ENDS_START | LINES_FOLLOW},
-    {"GET$", 0xBE, 0},
-    {"GET", 0xA5, 0},
-    {"GOSUB", 0xE4, ENDS_START | LINES_FOLLOW},
-    {"GCOL", 0xE6, ENDS_START},
-    {"HIMEM", 0x93, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
-    {"INPUT", 0xE8, ENDS_START},
-    {"IF", 0xE7, ENDS_START},
-    {"INKEY$", 0xBF, 0},
-    {"INKEY", 0xA6, 0},
-    {"INT", 0xA8, 0},
-    {"INSTR(", 0xA7, 0},
-    {"LIST", 0xC9, LINES_FOLLOW},
-    {"LINE", 0x86, 0},
-    {"LOAD", 0xC8, ENDS_START},
-    {"LOMEM", 0x92, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
-    {"LOCAL", 0xEA, ENDS_START},
-    {"LEFT$(", 0xC0, 0},
-    {"LEN", 0xA9, 0},
-    {"LET", 0xE9, STARTS_STATEMENT},
-    {"LOG", 0xAB, 0},
-    {"LN", 0xAA, 0},
-    {"MID$(", 0xC1, 0},
-    {"MODE", 0xEB, ENDS_START},
-    {"MOD", 0x83, 0},
-    {"MOVE", 0xEC, ENDS_START},
-    {"NEXT", 0xED, ENDS_START},
-    {"NEW", 0xCA, WHOLE_WORD},
-    {"NOT", 0xAC, 0},
-    {"OLD", 0xCB, WHOLE_WORD},
-    {"ON", 0xEE, ENDS_START},
-    {"OFF", 0x87, 0},
-    {"OR", 0x84, 0},
-    {"OPENIN", 0x8E, 0},
-    {"OPENOUT", 0xAE, 0},
-    {"OPENUP", 0xAD, 0},
-    {"OSCLI", 0xFF, ENDS_START},
-    {"PRINT", 0xF1, ENDS_START},
-    {"PAGE", 0x90, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
-    {"PTR", 0x8F, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
-    {"PI", 0xAF, WHOLE_WORD},
-    {"PLOT", 0xF0, ENDS_START},
-    {"POINT(", 0xB0, 0},
-    {"PROC", 0xF2, ENDS_START | NAME_FOLLOWS},
-    {"POS", 0xB1, WHOLE_WORD},
-    {"RETURN", 0xF8, WHOLE_WORD},
-    {"REPEAT", 0xF5, 0},
-    {"REPORT", 0xF6, WHOLE_WORD},
-    {"READ", 0xF3, ENDS_START},
-    {"REM", 0xF4, TEXT_FOLLOWS},
-    {"RUN", 0xF9, WHOLE_WORD},
-    {"RAD", 0xB2, 0},
-    {"RESTORE", 0xF7, ENDS_START | LINES_FOLLOW},
-    {"RIGHT$(", 0xC2, 0},
-    {"RND", 0xB3, WHOLE_WORD},
-    {"RENUMBER", 0xCC, LINES_FOLLOW},
-    {"STEP", 0x88, 0},
-    {"SAVE", 0xCD, ENDS_START},
-    {"SGN", 0xB4, 0},
-    {"SIN", 0xB5, 0},
-    {"SQR", 0xB6, 0},
-    {"SPC", 0x89, 0},
-    {"STR$", 0xC3, 0},
-    {"STRING$(", 0xC4, 0},
-    {"SOUND", 0xD4, ENDS_START},
-    {"STOP", 0xFA, WHOLE_WORD},
-    {"TAN", 0xB7, 0},
-    {"THEN", 0x8C, STARTS_STATEMENT | LINES_FOLLOW},
-    {"TO", 0xB8, 0},
-    {"TAB(", 0x8A, 0},
-    {"TRACE", 0xFC, ENDS_START | LINES_FOLLOW},
-    {"TIME", 0x91, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
-    {"TRUE", 0xB9, WHOLE_WORD},
-    {"UNTIL", 0xFD, ENDS_START},
-    {"USR", 0xBA, 0},
-    {"VDU", 0xEF, ENDS_START},
-    {"VAL", 0xBB, 0},
-    {"VPOS", 0xBC, WHOLE_WORD},
-    {"WIDTH", 0xFE, ENDS_START},
+    {"AND", T_AND, 0},
+    {"ABS", T_ABS, 0},
+    {"ACS", T_ACS, 0},
+    {"ADVAL", T_ADVAL, 0},
+    {"ASC", T_ASC, 0},
+    {"ASN", T_ASN, 0},
+    {"ATN", T_ATN, 0},
+    {"AUTO", T_AUTO, LINES_FOLLOW},
+    {"BGET", T_BGET, WHOLE_WORD},
+    {"BPUT", T_BPUT, WHOLE_WORD | ENDS_START},
+    {"COLOUR", T_COLOUR, ENDS_START},
+    {"CALL", T_CALL, ENDS_START},
+    {"CHAIN", T_CHAIN, ENDS_START},
+    {"CHR$", T_CHR_S, 0},
+    {"CLEAR", T_CLEAR, WHOLE_WORD},
+    {"CLOSE", T_CLOSE, WHOLE_WORD | ENDS_START},
+    {"CLG", T_CLG, WHOLE_WORD},
+    {"CLS", T_CLS, WHOLE_WORD},
+    {"COS", T_COS, 0},
+    {"COUNT", T_COUNT, WHOLE_WORD},
+    {"DATA", T_DATA, TEXT_FOLLOWS},
+    {"DEG", T_DEG, 0},
+    {"DEF", T_DEF, 0},
+    {"DELETE", T_DELETE, LINES_FOLLOW},
+    {"DIV", T_DIV, 0},
+    {"DIM", T_DIM, ENDS_START},
+    {"DRAW", T_DRAW, ENDS_START},
+    {"ENDPROC", T_ENDPROC, WHOLE_WORD},
+    {"END", T_END, WHOLE_WORD},
+    {"ENVELOPE", T_ENVELOPE, ENDS_START},
+    {"ELSE", T_ELSE, STARTS_STATEMENT | LINES_FOLLOW},
+    {"EVAL", T_EVAL, 0},
+    {"ERL", T_ERL, WHOLE_WORD},
+    {"ERROR", T_ERROR, STARTS_STATEMENT},
+    {"EOF", T_EOF, WHOLE_WORD},
+    {"EOR", T_EOR, 0},
+    {"ERR", T_ERR, WHOLE_WORD},
+    {"EXP", T_EXP, 0},
+    {"EXT", T_EXT, WHOLE_WORD},
+    {"FOR", T_FOR, ENDS_START},
+    {"FALSE", T_FALSE, WHOLE_WORD},
+    {"FN", T_FN, NAME_FOLLOWS},
+    {"GOTO", T_GOTO, ENDS_START | LINES_FOLLOW},
+    {"GET$", T_GET_S, 0},
+    {"GET", T_GET, 0},
+    {"GOSUB", T_GOSUB, ENDS_START | LINES_FOLLOW},
+    {"GCOL", T_GCOL, ENDS_START},
+    {"HIMEM", T_HIMEM, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
+    {"INPUT", T_INPUT, ENDS_START},
+    {"IF", T_IF, ENDS_START},
+    {"INKEY$", T_INKEY_S, 0},
+    {"INKEY", T_INKEY, 0},
+    {"INT", T_INT, 0},
+    {"INSTR(", T_INSTR, 0},
+    {"LIST", T_LIST, LINES_FOLLOW},
+    {"LINE", T_LINE, 0},
+    {"LOAD", T_LOAD, ENDS_START},
+    {"LOMEM", T_LOMEM, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
+    {"LOCAL", T_LOCAL, ENDS_START},
+    {"LEFT$(", T_LEFT_S, 0},
+    {"LEN", T_LEN, 0},
+    {"LET", T_LET, STARTS_STATEMENT},
+    {"LOG", T_LOG, 0},
+    {"LN", T_LN, 0},
+    {"MID$(", T_MID_S, 0},
+    {"MODE", T_MODE, ENDS_START},
+    {"MOD", T_MOD, 0},
+    {"MOVE", T_MOVE, ENDS_START},
+    {"NEXT", T_NEXT, ENDS_START},
+    {"NEW", T_NEW, WHOLE_WORD},
+    {"NOT", T_NOT, 0},
+    {"OLD", T_OLD, WHOLE_WORD},
+    {"ON", T_ON, ENDS_START},
+    {"OFF", T_OFF, 0},
+    {"OR", T_OR, 0},
+    {"OPENIN", T_OPENIN, 0},
+    {"OPENOUT", T_OPENOUT, 0},
+    {"OPENUP", T_OPENUP, 0},
+    {"OSCLI", T_OSCLI, ENDS_START},
+    {"PRINT", T_PRINT, ENDS_START},
+    {"PAGE", T_PAGE, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
+    {"PTR", T_PTR, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
+    {"PI", T_PI, WHOLE_WORD},
+    {"PLOT", T_PLOT, ENDS_START},
+    {"POINT(", T_POINT, 0},
+    {"PROC", T_PROC, ENDS_START | NAME_FOLLOWS},
+    {"POS", T_POS, WHOLE_WORD},
+    {"RETURN", T_RETURN, WHOLE_WORD},
+    {"REPEAT", T_REPEAT, 0},
+    {"REPORT", T_REPORT, WHOLE_WORD},
+    {"READ", T_READ, ENDS_START},
+    {"REM", T_REM, TEXT_FOLLOWS},
+    {"RUN", T_RUN, WHOLE_WORD},
+    {"RAD", T_RAD, 0},
+    {"RESTORE", T_RESTORE, ENDS_START | LINES_FOLLOW},
+    {"RIGHT$(", T_RIGHT_S, 0},
+    {"RND", T_RND, WHOLE_WORD},
+    {"RENUMBER", T_RENUMBER, LINES_FOLLOW},
+    {"STEP", T_STEP, 0},
+    {"SAVE", T_SAVE, ENDS_START},
+    {"SGN", T_SGN, 0},
+    {"SIN", T_SIN, 0},
+    {"SQR", T_SQR, 0},
+    {"SPC", T_SPC, 0},
+    {"STR$", T_STR_S, 0},
+    {"STRING$(", T_STRING_S, 0},
+    {"SOUND", T_SOUND, ENDS_START},
+    {"STOP", T_STOP, WHOLE_WORD},
+    {"TAN", T_TAN, 0},
+    {"THEN", T_THEN, STARTS_STATEMENT | LINES_FOLLOW},
+    {"TO", T_TO, 0},
+    {"TAB(", T_TAB, 0},
+    {"TRACE", T_TRACE, ENDS_START | LINES_FOLLOW},
+    {"TIME", T_TIME, WHOLE_WORD | ENDS_START | PSEUDO_VARIABLE},
+    {"TRUE", T_TRUE, WHOLE_WORD},
+    {"UNTIL", T_UNTIL, ENDS_START},
+    {"USR", T_USR, 0},
+    {"VDU", T_VDU, ENDS_START},
+    {"VAL", T_VAL, 0},
+    {"VPOS", T_VPOS, WHOLE_WORD},
+    {"WIDTH", T_WIDTH, ENDS_START},
 };
+
+const char *token_keyword(uint8_t byte)
+{
+    for (size_t i = 0; byte >= FIRST_TOKEN && i < COUNT_OF(keywords); i++) {
+        const struct keyword *keyword = &keywords[i];
+        if (byte == keyword->token ||
+            (keyword->flags & PSEUDO_VARIABLE && byte == keyword->token + ASSIGNED_TOKEN_STEP)) {
+            return keyword->name;
+        }
+    }
+    return NULL;
+}
 
 struct tokeniser {
     const char *next;
@@ -157,22 +168,17 @@ struct tokeniser {
     bool expects_line_numbers;
 };
 
-static int is_name_character(int character)
-{
-    return isalnum(character) || character == '_' || character == '`';
-}
-
-static int is_hex_digit(int character)
+static bool is_hex_digit(uint8_t character)
 {
     return isdigit(character) || (character >= 'A' && character <= 'F');
 }
 
-static int is_number_character(int character)
+static bool is_number_character(uint8_t character)
 {
     return isdigit(character) || character == '.';
 }
 
-static int is_not_quote(int character)
+static bool is_not_quote(uint8_t character)
 {
     return character != '"';
 }
@@ -191,7 +197,7 @@ static void copy(struct tokeniser *tokeniser, size_t count)
     tokeniser->next += count;
 }
 
-static void copy_while(struct tokeniser *tokeniser, int (*fits)(int))
+static void copy_while(struct tokeniser *tokeniser, bool (*fits)(uint8_t))
 {
     while (tokeniser->next < tokeniser->line_end && fits(peek(tokeniser, 0))) {
         copy(tokeniser, 1);
@@ -226,7 +232,7 @@ static void take_line_reference(struct tokeniser *tokeniser)
         return;
     }
     const uint8_t bytes[] = {
-        LINE_NUMBER_TOKEN,
+        T_LINE_NUMBER,
         ((number >> 12 & 0x0C) | (number >> 2 & 0x30)) ^ 0x54,
         (number & 0x3F) | 0x40,
         number >> 8 | 0x40,
@@ -248,7 +254,7 @@ static const struct keyword *match_keyword(struct tokeniser *tokeniser)
             length++;
         }
         bool is_whole = !keyword->name[length];
-        if (is_whole && keyword->flags & WHOLE_WORD && is_name_character(peek(tokeniser, length))) {
+        if (is_whole && keyword->flags & WHOLE_WORD && is_name_byte(peek(tokeniser, length))) {
             return NULL;
         }
         if (is_whole || peek(tokeniser, length) == '.') {
@@ -267,7 +273,7 @@ static void add_keyword(struct tokeniser *tokeniser, const struct keyword *keywo
         set_state(tokeniser, keyword->flags & STARTS_STATEMENT);
     }
     if (keyword->flags & NAME_FOLLOWS) {
-        copy_while(tokeniser, is_name_character);
+        copy_while(tokeniser, is_name_byte);
     }
     if (keyword->flags & LINES_FOLLOW) {
         tokeniser->expects_line_numbers = true;
@@ -287,8 +293,8 @@ static void take_word(struct tokeniser *tokeniser)
     }
     if (is_number_character(peek(tokeniser, 0))) {
         copy_while(tokeniser, is_number_character);
-    } else if (is_name_character(peek(tokeniser, 0))) {
-        copy_while(tokeniser, is_name_character);
+    } else if (is_name_byte(peek(tokeniser, 0))) {
+        copy_while(tokeniser, is_name_byte);
     } else {
         copy(tokeniser, 1);
     }
@@ -342,13 +348,13 @@ static size_t add_line(struct tokeniser *tokeniser, int number)
     if (tokeniser->next == tokeniser->line_end) {
         return 0;
     }
-    const uint8_t header[LINE_HEADER_SIZE] = {LINE_START, number >> 8, number & 0xFF};
+    const uint8_t header[LINE_HEADER_SIZE] = {CR, number >> 8, number & 0xFF};
     buffer_add(program, header, sizeof header);
     set_state(tokeniser, true);
     while (tokeniser->next < tokeniser->line_end) {
         take_item(tokeniser);
     }
-    program->bytes[start + LENGTH_OFFSET] = program->length - start;
+    program->bytes[start + LINE_LENGTH_OFFSET] = program->length - start;
     return program->length - start;
 }
 
@@ -357,6 +363,7 @@ bool basic_tokenise(const struct source *text, struct buffer *program,
 {
     const char *end = text->text + text->length;
     struct tokeniser tokeniser = {.next = text->text, .program = program};
+    int last_kept = -1; /* a blank line takes a number, but a later line may have it */
     for (int previous = -1; tokeniser.next < end; tokeniser.next++) {
         place_t place = text->start + (tokeniser.next - text->text);
         const char *line_end = memchr(tokeniser.next, '\n', end - tokeniser.next);
@@ -366,9 +373,9 @@ bool basic_tokenise(const struct source *text, struct buffer *program,
             return diag_error(diagnostics, place, "BASIC line numbers end at %d",
                               LINE_NUMBER_LIMIT);
         }
-        if (number <= previous) {
+        if (number <= last_kept) {
             return diag_error(diagnostics, place, "BASIC line numbers must rise, but %d follows %d",
-                              number, previous);
+                              number, last_kept);
         }
         size_t length = add_line(&tokeniser, number);
         if (length > LINE_LENGTH_LIMIT) {
@@ -377,8 +384,9 @@ bool basic_tokenise(const struct source *text, struct buffer *program,
                               length, LINE_LENGTH_LIMIT);
         }
         previous = number;
+        last_kept = length ? number : last_kept;
     }
-    buffer_add_byte(program, LINE_START);
+    buffer_add_byte(program, CR);
     buffer_add_byte(program, PROGRAM_END);
     return true;
 }
@@ -386,14 +394,15 @@ bool basic_tokenise(const struct source *text, struct buffer *program,
 bool basic_is_tokenised(const uint8_t *bytes, size_t length)
 {
     size_t offset = 0;
-    while (offset + 1 < length && bytes[offset] == LINE_START) {
+    while (offset + 1 < length && bytes[offset] == CR) {
         if (bytes[offset + 1] == PROGRAM_END) {
             return true;
         }
-        if (offset + LENGTH_OFFSET >= length || bytes[offset + LENGTH_OFFSET] < LINE_HEADER_SIZE) {
+        if (offset + LINE_LENGTH_OFFSET >= length ||
+            bytes[offset + LINE_LENGTH_OFFSET] < LINE_HEADER_SIZE) {
             return false;
         }
-        offset += bytes[offset + LENGTH_OFFSET];
+        offset += bytes[offset + LINE_LENGTH_OFFSET];
     }
     return false;
 }

@@ -1,6 +1,6 @@
 /* BBC BASIC listings. Their bytes are checked by tests/cases and, in real BASIC, tests/jsbeeb. */
-#include "basic/tokens.h"
 #include "disk/basic_file.h"
+#include "disk/basic_tokens.h"
 #include "tests/support.h"
 
 static struct test_run build(int status, const char *text, const char *output)
@@ -45,6 +45,9 @@ static const struct {
     {1, "t=TIME:P%=&900:[OPT 2:EQUB t+1:]", "depends on TIME"},
     {1, "?&900=?&20E", "depends on the byte at &020E"},
     {1, "?&900=1:?&3000=2", "&3000 to &3000"},
+    {1, "?&900=1:?&A02=2", "too far apart"},
+    {1, "?&2000=1:?&2402=2", "too far apart"},
+    {1, "20 END\n\n20 END", "must rise, but 20 follows 20"},
     {1, "[OPT 2:RTS:]", "P% is &0"},
     {1, "REPEAT UNTIL FALSE", "step limit"},
     {1, "PROCa\nDEF PROCa:PROCa", "nested more than"},
@@ -71,6 +74,27 @@ START_TEST(page_and_resident_integers_can_be_given)
     TWIN8(0, "build", "main.bas", "-D", "PAGE=&E00", "-D", "N%=5", "-o", "out.bin");
     ck_assert_str_eq(test_read_hex("out.bin"), "050e0000");
     ASSERT_HAS(TWIN8(1, "build", "main.bas", "-D", "n=5").err, "only PAGE and A% to Z%");
+}
+END_TEST
+
+START_TEST(a_first_line_remark_gives_options)
+{
+    build(0, "10 REM twin8: -D N%=5\n20 ?&900=N%", "out.bin");
+    ck_assert_str_eq(test_read_hex("out.bin"), "05");
+}
+END_TEST
+
+START_TEST(text_from_an_editor_is_taken_as_it_would_be_typed)
+{
+    build(0, "1 P%=&900\n\n2\t[OPT 2:EQUS\t\"\xC2\xA3\t\":]", "out.bin");
+    ck_assert_str_eq(test_read_hex("out.bin"), "6009");
+}
+END_TEST
+
+START_TEST(a_binary_has_room_for_a_buffer)
+{
+    build(0, "DIM C% 0,B% 1023,D% 0:?C%=1:?D%=2", "out.bin");
+    ck_assert_int_eq(test_read("out.bin").length, 1 + 1024 + 1);
 }
 END_TEST
 
@@ -105,8 +129,45 @@ START_TEST(a_second_file_can_test_a_listing)
                                   "TEST \"doubles\"\n"
                                   "LDA #size%:JSR double\n"
                                   "EXPECT REG(A) == 6\n"
+                                  "EXPECT PEEK(&70) == 9\n"
                                   "ENDTEST\n");
     ASSERT_HAS(TWIN8(0, "test", "tests.6502").out, "1 passed, 0 failed");
+}
+END_TEST
+
+START_TEST(a_tokenised_file_can_be_included_under_any_name)
+{
+    test_write_text("main.bas", "P%=&900:[OPT 2:.go RTS:]");
+    test_write_text("put.6502", "PUTBASIC \"main.bas\", \"SOURCE\"\nORG 0:NOP:SAVE \"C\",0,1");
+    TWIN8(0, "build", "put.6502");
+    TWIN8(0, "disk", "get", "put.ssd", "SOURCE", "-o", "SOURCE");
+    test_write_text("user.6502", "INCLUDE \"SOURCE\"\nJMP go");
+    TWIN8(0, "build", "user.6502", "-o", "out.bin");
+    ck_assert_str_eq(test_read_hex("out.bin"), "604c0009");
+}
+END_TEST
+
+START_TEST(star_save_follows_the_drive_and_the_directory)
+{
+    build(0,
+          "?&900=1\n*DIR B\n*D.C\n*SAVE ONE 900+1\n*SAVE $.TWO 900+1\n*DR.2\n*SAVE THREE 900+1\n"
+          "*DIR :0.$\n*SAVE FOUR 900+1",
+          "out.dsd");
+    static const char *const names[] = {":0.B.ONE", ":0.$.TWO", ":2.B.THREE", ":0.$.FOUR"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        TWIN8(0, "disk", "get", "out.dsd", names[i], "-o", "-");
+    }
+}
+END_TEST
+
+START_TEST(graphics_statements_send_their_vdu_codes)
+{
+    const char *call = ":P%=&900:[OPT 2:RTS:]:CALL &900";
+    build(0, test_printf("COLOUR 2:GCOL 3,1:MOVE 1,-1:DRAW 256,2:PLOT 85,3,4%s", call), "a.ssd");
+    build(0, test_printf("VDU 17,2,18,3,1,25,4,1;-1;25,5,256;2;25,85,3;4;%s", call), "b.ssd");
+    TWIN8(0, "disk", "get", "a.ssd", "!Start", "-o", "a");
+    TWIN8(0, "disk", "get", "b.ssd", "!Start", "-o", "b");
+    ck_assert_str_eq(test_read_hex("a"), test_read_hex("b"));
 }
 END_TEST
 
@@ -141,9 +202,15 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_trap_or_a_fault_is_named, 0, COUNT_OF(messages));
     tcase_add_test(tests, an_unknown_value_that_makes_no_byte_is_harmless);
     tcase_add_test(tests, page_and_resident_integers_can_be_given);
+    tcase_add_test(tests, a_first_line_remark_gives_options);
+    tcase_add_test(tests, text_from_an_editor_is_taken_as_it_would_be_typed);
+    tcase_add_test(tests, a_binary_has_room_for_a_buffer);
     tcase_add_test(tests, the_disk_replays_output_and_pokes_and_makes_the_call);
     tcase_add_test(tests, the_listing_and_the_profile_have_its_lines_and_labels);
     tcase_add_test(tests, a_second_file_can_test_a_listing);
+    tcase_add_test(tests, a_tokenised_file_can_be_included_under_any_name);
+    tcase_add_test(tests, star_save_follows_the_drive_and_the_directory);
+    tcase_add_test(tests, graphics_statements_send_their_vdu_codes);
     tcase_add_test(tests, star_save_makes_a_file);
     tcase_add_test(tests, demo5_takes_the_cycles_of_its_6502_source);
     return "basic";

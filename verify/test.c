@@ -34,6 +34,15 @@ static void load_other_files(const struct program *program, struct machine *mach
     }
 }
 
+static void make_pokes(const struct program *program, struct machine *machine)
+{
+    VECTOR_EACH (poke, program->pokes) {
+        for (size_t i = 0; i < poke->length; i++) {
+            machine->ops->poke(machine, poke->address + i, poke->bytes[i]);
+        }
+    }
+}
+
 /* Takes a machine to the start of the test in hand. */
 static void prepare(void *context, struct machine *machine)
 {
@@ -63,6 +72,7 @@ bool tester_start(struct tester *tester, const struct machine_config *config,
         return false;
     }
     load_other_files(program, boot->machine);
+    make_pokes(program, boot->machine);
     tester->timeline = (struct timeline){
         .config = config,
         .now = replay_open_now(&boot->timeline),

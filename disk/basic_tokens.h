@@ -1,6 +1,6 @@
-/* The bytes of a tokenised line that the evaluator acts on. */
-#ifndef TWIN8_BASIC_TOKENS_H
-#define TWIN8_BASIC_TOKENS_H
+/* The bytes of a tokenised BBC BASIC II program. basic_file.c makes them; basic/ runs them. */
+#ifndef TWIN8_DISK_BASIC_TOKENS_H
+#define TWIN8_DISK_BASIC_TOKENS_H
 
 #include <ctype.h>
 #include <stdbool.h>
@@ -16,9 +16,8 @@ enum token {
     T_INT, T_LEN, T_LN, T_LOG, T_NOT, T_OPENUP, T_OPENOUT, T_PI,
     T_POINT, T_POS, T_RAD, T_RND, T_SGN, T_SIN, T_SQR, T_TAN,
     T_TO, T_TRUE, T_USR, T_VAL, T_VPOS, T_CHR_S, T_GET_S, T_INKEY_S,
-    T_LEFT_S, T_MID_S, T_RIGHT_S, T_STR_S, T_STRING_S, T_EOF,
-
-    T_SET_PTR = 0xCF,
+    T_LEFT_S, T_MID_S, T_RIGHT_S, T_STR_S, T_STRING_S, T_EOF, T_AUTO, T_DELETE,
+    T_LOAD, T_LIST, T_NEW, T_OLD, T_RENUMBER, T_SAVE, T_UNUSED, T_SET_PTR,
     T_SET_PAGE, T_SET_TIME, T_SET_LOMEM, T_SET_HIMEM, T_SOUND, T_BPUT, T_CALL, T_CHAIN,
     T_CLEAR, T_CLOSE, T_CLG, T_CLS, T_DATA, T_DEF, T_DIM, T_DRAW,
     T_END, T_ENDPROC, T_ENVELOPE, T_FOR, T_GOSUB, T_GOTO, T_GCOL, T_IF,
@@ -34,7 +33,10 @@ enum token {
 const char *token_keyword(uint8_t byte);
 
 /* A line is a CR, its number (high byte first), its whole length, then its text. */
-enum { CR = 0x0D, LINE_HEADER_SIZE = 4, LINE_REFERENCE_SIZE = 4 };
+enum { CR = 0x0D, LINE_LENGTH_OFFSET = 3, LINE_HEADER_SIZE = 4, LINE_REFERENCE_SIZE = 4 };
+
+/* It follows the last CR. */
+enum { PROGRAM_END = 0xFF };
 
 static inline bool line_is_end(const uint8_t *line)
 {
@@ -48,7 +50,7 @@ static inline int line_number(const uint8_t *line)
 
 static inline int line_length(const uint8_t *line)
 {
-    return line[3];
+    return line[LINE_LENGTH_OFFSET];
 }
 
 /* The number that starts with this T_LINE_NUMBER. */
