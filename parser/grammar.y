@@ -97,7 +97,8 @@ statement
     | BRACE                                 { add_statement(parse, $1.code, $1.place); }
     | M6502 m6502_operand END               { add_m6502(parse, &$1, $2); }
     | Z80 END                               { add_z80(parse, &$1); }
-    | Z80 z80_operands END                  { add_z80(parse, &$1); }
+    | Z80 z80_operand END                   { add_z80(parse, &$1); }
+    | Z80 z80_operand COMMA z80_operand END { add_z80(parse, &$1); }
     | DIRECTIVE END                         { add_directive(parse, &$1); }
     | DIRECTIVE arguments END               { add_directive(parse, &$1); }
     | PRINT print_items END                 { add_directive(parse, &$1); }
@@ -192,11 +193,6 @@ m6502_operand
     | OPEN_POINTER expr CLOSE               { $$ = m6502_operand(SHAPE_POINTER, $2); }
     | OPEN_POINTER expr COMMA SYMBOL CLOSE  { $$ = m6502_indexed(parse, SHAPE_POINTER_X, $2, &$4); }
     | OPEN_POINTER expr CLOSE COMMA SYMBOL  { $$ = m6502_indexed(parse, SHAPE_POINTER_Y, $2, &$5); }
-    ;
-
-z80_operands
-    : z80_operand
-    | z80_operands COMMA z80_operand
     ;
 
 z80_operand

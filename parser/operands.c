@@ -60,11 +60,7 @@ void add_m6502(struct parse *parse, const struct token *mnemonic, struct m6502_o
 void push_z80_operand(struct parse *parse, const struct token *register_name,
                       const struct expr *value)
 {
-    int position = parse->z80_operand_count++;
-    if (position >= 2) {
-        return;
-    }
-    struct written_operand *operand = &parse->z80_operands[position];
+    struct written_operand *operand = &parse->z80_operands[parse->z80_operand_count++];
     operand->value = value;
     if (register_name) {
         operand->form = register_name->z80_operand;
@@ -147,8 +143,7 @@ void add_z80(struct parse *parse, const struct token *mnemonic)
     for (int position = count; position < 2; position++) {
         parse->z80_operands[position] = (struct written_operand){0};
     }
-    if (count <= 2 && (add_if_it_fits(parse, mnemonic, parse->z80_operands) ||
-                       add_with_symbols(parse, mnemonic))) {
+    if (add_if_it_fits(parse, mnemonic, parse->z80_operands) || add_with_symbols(parse, mnemonic)) {
         return;
     }
     struct statement *statement = add_statement(parse, STMT_BAD_Z80, mnemonic->place);
