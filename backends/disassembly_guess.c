@@ -14,6 +14,7 @@ enum {
     TAKEN = MARK_OPCODE | MARK_OPERAND | MARK_DATA,
     M6502_BRK = 0x00,
     Z80_NOP = 0x00,
+    Z80_HALT = 0x76,
     Z80_RST_38 = 0xFF,
 };
 
@@ -28,6 +29,12 @@ struct trial {
     bool is_opcode[LONGEST_TRIAL];
 };
 
+/* LD d,s is 01dddsss in binary. Where LD (HL),(HL) would be is HALT. */
+static bool is_self_load(uint8_t opcode)
+{
+    return opcode >> 6 == 1 && (opcode >> 3 & 7) == (opcode & 7) && opcode != Z80_HALT;
+}
+
 /* Real code has few of these, and data has many. */
 static bool is_pointless(const struct survey *survey, int offset, struct step step)
 {
@@ -35,11 +42,9 @@ static bool is_pointless(const struct survey *survey, int offset, struct step st
     if (survey->set != SET_Z80) {
         return bytes[0] == M6502_BRK;
     }
-    bool is_self_load = (bytes[0] & 0xC0) == 0x40 && (bytes[0] >> 3 & 7) == (bytes[0] & 7) &&
-                        bytes[0] != 0x76; /* where LD (HL),(HL) would be is HALT */
     bool is_padding = bytes[0] == Z80_NOP && offset + 1 < survey->length && bytes[1] == Z80_NOP;
     bool goes_nowhere = step_has_target(step) && step.length == 2 && bytes[1] == 0;
-    return is_self_load || is_padding || goes_nowhere || bytes[0] == Z80_RST_38;
+    return is_self_load(bytes[0]) || is_padding || goes_nowhere || bytes[0] == Z80_RST_38;
 }
 
 /* Walks to the run's end, or to known code. False if something on the way cannot be code. */

@@ -1,4 +1,4 @@
-/* Commands and calls. *SAVE is carried out; the rest are left to the start-up. */
+/* Commands and calls. *SAVE is carried out; the start-up repeats the rest. */
 #include "basic/interpreter.h"
 
 #include <stdio.h>
@@ -163,16 +163,32 @@ static void note_needed_file(struct basic *basic, const char *name)
     }
 }
 
-/* A file's length is not known, nor its address unless the command gives one. */
-static void note_load(struct basic *basic, const char *text)
+static void load_saved_file(struct basic *basic, const struct program_file *file, uint16_t address)
+{
+    spend(basic, file->length);
+    basic_set_bytes(basic, address, (struct value){.type = TYPE_STRING, .text = file->bytes},
+                    file->length);
+}
+
+/* Of a file from elsewhere, the length is not known, nor the address unless the command gives one.
+ */
+static void load(struct basic *basic, const char *text)
 {
     char name[NAME_SIZE];
-    uint32_t address = 0;
+    uint32_t given = 0;
     take_file_name(basic, &text, name);
-    take_hex(&text, &address);
+    bool has_address = take_hex(&text, &given);
+    const struct program_file *file = find_file(basic, name);
+    uint16_t address = file && !has_address ? file->load : given;
     note_needed_file(basic, name);
-    if ((uint16_t)address < basic->lowest_load) {
+    if (address < basic->lowest_load) {
         basic->lowest_load = address;
+    }
+    if (file) {
+        load_saved_file(basic, file, address);
+    } else if (has_address && address < RAM_SIZE) {
+        basic->cells[address].doubt =
+            basic_doubt(basic, basic->statement, false, "the file '%s'", name);
     }
 }
 
@@ -212,8 +228,7 @@ void basic_command(struct basic *basic, struct value command)
     char line[STRING_LIMIT + 1] = {0};
     memcpy(line, basic_known(basic, command).text, command.length);
     line[strcspn(line, "\r")] = '\0';
-    const char *start = line + strspn(line, " *");
-    const char *text = start;
+    const char *text = line + strspn(line, " *");
     char name[NAME_SIZE];
     if (!*text || *text == '|') {
         return;
@@ -222,19 +237,20 @@ void basic_command(struct basic *basic, struct value command)
         save(basic, text);
         return;
     }
+    if (runs_file(basic, text, name)) {
+        note_needed_file(basic, name);
+        replay_residents(basic);
+        replay_command(basic, text);
+        hand_over(basic, "*RUN");
+    }
+    replay_command(basic, text);
     if (take_command(&text, "LOAD", 1)) {
-        note_load(basic, text);
+        load(basic, text);
     } else if (take_command(&text, "DIR", 2)) {
         note_directory(basic, text);
     } else if (take_command(&text, "DRIVE", 2)) {
         note_drive(basic, text);
-    } else if (runs_file(basic, text, name)) {
-        note_needed_file(basic, name);
-        replay_residents(basic);
-        replay_command(basic, start);
-        hand_over(basic, "*RUN");
     }
-    replay_command(basic, start);
 }
 
 /* The part of its control block in which a call leaves results. */
@@ -272,6 +288,15 @@ static uint8_t register_value(struct basic *basic, char letter)
     return replay_known(basic, basic_peek(basic, resident_address(letter), 1)).integer;
 }
 
+static void check_code_is_there(struct basic *basic, uint16_t address)
+{
+    bool may_be_there = basic->cells[address].flags & CELL_OUTPUT || address >= basic->lowest_load;
+    if (!may_be_there && !basic->options->makes_binary) {
+        basic_warn(basic, basic->statement, "this calls &%04X, where the listing has put no code",
+                   address);
+    }
+}
+
 /* CALL and USR. Returns only from a call to the OS. */
 void basic_call_code(struct basic *basic, uint16_t address, const char *keyword)
 {
@@ -292,6 +317,7 @@ void basic_call_code(struct basic *basic, uint16_t address, const char *keyword)
         basic_wait_for_key(basic, basic->statement, keyword);
     }
     if (address < RAM_SIZE) {
+        check_code_is_there(basic, address);
         basic->program->entry = address;
         basic->program->has_own_entry = true;
         replay_residents(basic);

@@ -14,20 +14,33 @@ place_t basic_place(const struct basic *basic, const uint8_t *at)
                                                        : basic_place(basic, basic->statement);
 }
 
-/* TOTAL=1 and .ENDING are tokenised as a keyword and the rest of a name. */
-static void explain_keyword(struct basic *basic, const uint8_t *at)
+/* Whether the statement reads as a name that is being assigned to, and `at` is within that. */
+static bool is_in_assigned_name(const uint8_t *statement, const uint8_t *at)
 {
-    const uint8_t *statement = basic->statement;
     const uint8_t *end = statement + 1;
     while (is_name_byte(*end) || *end == '%' || *end == '$' || *end == ' ') {
         end++;
     }
-    bool is_assigned = *end == '=' && at <= end && *statement != T_FOR && *statement != T_IF;
+    return *end == '=' && at <= end && *statement != T_FOR && *statement != T_IF;
+}
+
+/* Where a label, an assigned variable or an operand may have been meant to start; or NULL. */
+static const uint8_t *intended_name(const uint8_t *statement, const uint8_t *at)
+{
+    if (*statement == '.') {
+        return statement + 1;
+    }
+    if (*statement >= FIRST_TOKEN && is_in_assigned_name(statement, at)) {
+        return statement;
+    }
     bool is_operand = *at >= T_SET_PTR || (*at >= FIRST_TOKEN && isupper(at[1]));
-    const uint8_t *name = *statement == '.'                          ? statement + 1
-                          : *statement >= FIRST_TOKEN && is_assigned ? statement
-                          : is_operand && at != statement            ? at
-                                                                     : NULL;
+    return is_operand && at != statement ? at : NULL;
+}
+
+/* TOTAL=1 and .ENDING are tokenised as a keyword and the rest of a name. */
+static void explain_keyword(struct basic *basic, const uint8_t *at)
+{
+    const uint8_t *name = intended_name(basic->statement, at);
     if (name && *name != T_FN && token_keyword(*name)) {
         diag_note(basic->diagnostics, basic_place(basic, name),
                   "%s is a keyword, and a name cannot start with one; lower case is safe",

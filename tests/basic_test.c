@@ -48,6 +48,7 @@ static const struct {
     {1, "?&900=1:?&A02=2", "too far apart"},
     {1, "?&2000=1:?&2402=2", "too far apart"},
     {1, "20 END\n\n20 END", "must rise, but 20 follows 20"},
+    {1, "?&900=1:OSCLI\"LOAD X 900\":?&901=?&900", "depends on the file 'X'"},
     {1, "[OPT 2:RTS:]", "P% is &0"},
     {1, "REPEAT UNTIL FALSE", "step limit"},
     {1, "PROCa\nDEF PROCa:PROCa", "nested more than"},
@@ -160,6 +161,21 @@ START_TEST(star_save_follows_the_drive_and_the_directory)
 }
 END_TEST
 
+START_TEST(a_listing_can_join_the_files_that_it_has_saved)
+{
+    build(0, "!&900=&0201\n*SAVE A 900+2\n!&900=&0403\n*LOAD A 902\n*SAVE B 900+4", "out.ssd");
+    TWIN8(0, "disk", "get", "out.ssd", "B", "-o", "b");
+    ck_assert_str_eq(test_read_hex("b"), "03040102");
+}
+END_TEST
+
+START_TEST(a_call_to_no_code_gets_a_warning)
+{
+    ASSERT_HAS(build(0, "?&900=&60:CALL &A00", "out.ssd").err, "has put no code");
+    ck_assert_str_eq(build(0, "?&900=&60:CALL &900", "out.ssd").err, "");
+}
+END_TEST
+
 START_TEST(graphics_statements_send_their_vdu_codes)
 {
     const char *call = ":P%=&900:[OPT 2:RTS:]:CALL &900";
@@ -210,6 +226,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_second_file_can_test_a_listing);
     tcase_add_test(tests, a_tokenised_file_can_be_included_under_any_name);
     tcase_add_test(tests, star_save_follows_the_drive_and_the_directory);
+    tcase_add_test(tests, a_listing_can_join_the_files_that_it_has_saved);
+    tcase_add_test(tests, a_call_to_no_code_gets_a_warning);
     tcase_add_test(tests, graphics_statements_send_their_vdu_codes);
     tcase_add_test(tests, star_save_makes_a_file);
     tcase_add_test(tests, demo5_takes_the_cycles_of_its_6502_source);
