@@ -104,7 +104,10 @@ static void list_statement(struct pyz80_listing *listing, const struct engine *e
         return;
     }
     bool shows_address_after = statement->kind == STMT_ORG || listing->has_left_frame;
-    list_line(listing, engine, shows_address_after ? engine->output.pc : event->address);
+    /* A faulty line can make two statements, and is listed with the first. */
+    if (listing->unlisted[listing->depth] <= line_of(engine->frame->source, statement->place)) {
+        list_line(listing, engine, shows_address_after ? engine->output.pc : event->address);
+    }
     listing->has_left_frame = false;
     if (engine->next <= statement) {
         listing->unlisted[listing->depth] =

@@ -66,6 +66,13 @@ START_TEST(a_zero_byte_does_not_end_a_macros_line)
 }
 END_TEST
 
+START_TEST(faulty_lines_do_not_take_the_listing_past_the_end)
+{
+    test_write_text("a.z80s", " scope a?\n endscope+\n");
+    ASSERT_HAS(TWIN8(1, "pyz80", "a.z80s", "--lstfile=a.lst").err, "a.z80s:1:9: error");
+}
+END_TEST
+
 START_TEST(what_is_not_text_is_refused_in_one_line)
 {
     test_write("wide.6502", "\xFF\xFEN\0O\0P\0", 8);
@@ -89,6 +96,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, two_files_that_both_fit_are_named);
     tcase_add_test(tests, a_tokenised_comet_file_is_read_with_comets_meaning);
     tcase_add_test(tests, a_zero_byte_does_not_end_a_macros_line);
+    tcase_add_test(tests, faulty_lines_do_not_take_the_listing_past_the_end);
     tcase_add_test(tests, what_is_not_text_is_refused_in_one_line);
     return "sources";
 }
