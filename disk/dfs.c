@@ -408,4 +408,10 @@ void dfs_remove_file(struct disk_image *image, int side, const struct dfs_catalo
     int part = index < watford_count;
     int offset = ((part ? index : index - watford_count) + 1) * ENTRY_SIZE;
     shift_entries(part_to_write(image, side, part), offset + ENTRY_SIZE, offset);
+
+    /* What the file leaves in sector 2 must not pass for a catalogue. */
+    if (!catalogue->is_watford &&
+        has_watford_part(sector_at(image, side, 0), sector_at(image, side, CATALOGUE_SECTORS))) {
+        memset(sector_to_write(image, side, CATALOGUE_SECTORS), 0, sizeof watford_mark);
+    }
 }

@@ -111,6 +111,17 @@ START_TEST(removing_a_nameless_sam_file_keeps_those_after_it)
 }
 END_TEST
 
+START_TEST(a_removed_file_does_not_pass_for_watfords_catalogue)
+{
+    enum { WATFORD_MARK = 0xAA, LENGTH = 512 };
+    test_write("ONE", memset(test_alloc(LENGTH), WATFORD_MARK, LENGTH), LENGTH);
+    DISK(0, "new", "a.ssd");
+    DISK(0, "put", "a.ssd", "ONE");
+    DISK(0, "rm", "a.ssd", "ONE");
+    ASSERT_HAS(DISK(0, "check", "a.ssd").out, "0 files, no damage");
+}
+END_TEST
+
 START_TEST(a_full_host_disk_leaves_the_image_whole)
 {
     make_disk("a.dsk");
@@ -346,6 +357,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, damage_is_reported_and_stops_changes, 0, COUNT_OF(damages));
     tcase_add_loop_test(tests, data_that_no_file_owns_is_kept, 0, 2);
     tcase_add_test(tests, removing_a_nameless_sam_file_keeps_those_after_it);
+    tcase_add_test(tests, a_removed_file_does_not_pass_for_watfords_catalogue);
     tcase_add_test(tests, a_full_host_disk_leaves_the_image_whole);
     tcase_add_test(tests, new_dfs_disk_has_its_title_size_and_boot_option);
     tcase_add_test(tests, second_side_is_drive_2_and_is_formatted_when_first_used);
