@@ -22,6 +22,7 @@ twin8_SOURCES = \
 	cli/disk_actions.h \
 	cli/disk_copy.c \
 	cli/disk_list.c \
+	cli/first_line.c cli/first_line.h \
 	cli/heap.c cli/heap.h \
 	cli/job.c cli/job.h \
 	cli/main.c \

@@ -29,6 +29,14 @@ bool basic_listing_is_named(const char *path)
     return basic_is_listing(path, bytes, length);
 }
 
+/* BASIC writes hex only with &, which a shell needs quoted, so 0x is taken too. */
+static const char *in_basic(struct arena *arena, const char *value)
+{
+    char *end;
+    unsigned long number = strtoul(value, &end, 16);
+    return strncmp(value, "0x", 2) == 0 && !*end ? arena_printf(arena, "&%lX", number) : value;
+}
+
 /* Definitions that a listing cannot take are left to the source that includes it. */
 static bool evaluate_listing(const struct basic_listing *listing, const struct asm_options *options,
                              struct buffer *text, struct program *program,
@@ -42,7 +50,8 @@ static bool evaluate_listing(const struct basic_listing *listing, const struct a
     VECTOR(struct basic_setting) settings = {0};
     VECTOR_EACH (definition, options->definitions) {
         if (definition->kind == DEFINE_EXPRESSION && basic_can_be_set(definition->name)) {
-            *VECTOR_ADD(settings) = (struct basic_setting){definition->name, definition->text};
+            *VECTOR_ADD(settings) = (struct basic_setting){
+                definition->name, in_basic(&program->arena, definition->text)};
         }
     }
     struct basic_options own = {settings.items, settings.count, options->makes_binary, text,

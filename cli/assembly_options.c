@@ -4,15 +4,12 @@
 #include "asm/pyz80_symbols.h"
 #include "base/file.h"
 #include "base/host.h"
-#include "base/text.h"
 #include "cli/commands.h"
+#include "cli/first_line.h"
 #include "cli/job.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-
-enum { LONGEST_FIRST_LINE = 1024 };
 
 enum { MACHINE = 256, SYNTAX, CASE, NOBODMAS, INTDIV, IMPORT, BOOT, TITLE, TEMPLATE, DOS, ADD };
 
@@ -136,36 +133,6 @@ struct heading {
     enum target target;
 };
 
-static char *read_first_line(struct arena *arena, const char *path, bool *is_binary)
-{
-    FILE *file = fopen(path, "rb");
-    char *line = arena_alloc(arena, LONGEST_FIRST_LINE + 1);
-    if (file) {
-        *is_binary = fread(line, 1, LONGEST_FIRST_LINE, file) > 0 && line[0] == '\0';
-        fclose(file);
-    }
-    line[strcspn(line, "\r\n")] = '\0';
-    return line + (strncmp(line, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0);
-}
-
-/* Splits the text in place at blanks, but not inside double quotes. */
-static int split_words(char *text, char **words)
-{
-    int count = 0;
-    for (text += strspn(text, " \t"); *text; text += strspn(text, " \t")) {
-        char *to = text;
-        words[count++] = to;
-        for (bool is_quoted = false; *text && (is_quoted || !text_is_blank(*text)); text++) {
-            is_quoted ^= *text == '"';
-            *to = *text;
-            to += *text != '"';
-        }
-        text += *text != '\0';
-        *to = '\0';
-    }
-    return count;
-}
-
 static bool names_a_file(int code)
 {
     return code == 'I' || code == IMPORT || code == TEMPLATE || code == DOS || code == ADD;
@@ -198,31 +165,15 @@ static bool read_words(struct assembly *assembly, const char *path, int count, c
 
 static bool read_heading(struct assembly *assembly, const char *path, struct heading *heading)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-        return true; /* a pipe cannot be read twice, so it has no first line */
-    }
-    if (status.st_size == 0) {
+    struct first_line line = first_line_read(&assembly->arena, path);
+    if (line.is_of_empty_file) {
         return diag_error(&assembly->diagnostics, NO_PLACE, "'%s' is empty", path);
     }
-    bool is_binary = false;
-    char *line = read_first_line(&assembly->arena, path, &is_binary);
-    if (is_binary && path_has_suffix(path, ".S")) {
+    if (line.is_binary && path_has_suffix(path, ".S")) {
         heading->target = TARGET_SAM;
     }
-    line += strspn(line, " \t");
-    size_t marks = strspn(line, ";\\#");
-    size_t number = strspn(line, "0123456789 ");
-    marks = strncmp(line + number, "REM", strlen("REM")) == 0 ? number + strlen("REM") : marks;
-    line += marks + strspn(line + marks, " \t");
-    if (marks == 0 || strncmp(line, "twin8:", strlen("twin8:")) != 0) {
-        return true;
-    }
-    char **words = arena_alloc(&assembly->arena, (LONGEST_FIRST_LINE / 2 + 2) * sizeof *words);
-    words[0] = "twin8";
-    int count = 1 + split_words(line + strlen("twin8:"), words + 1);
     int operand_index = optind;
-    bool is_read = read_words(assembly, path, count, words, heading);
+    bool is_read = !line.words || read_words(assembly, path, line.word_count, line.words, heading);
     optind = operand_index;
     return is_read;
 }

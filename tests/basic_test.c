@@ -72,7 +72,7 @@ END_TEST
 START_TEST(page_and_resident_integers_can_be_given)
 {
     test_write_text("main.bas", "!&900=PAGE+N%");
-    TWIN8(0, "build", "main.bas", "-D", "PAGE=&E00", "-D", "N%=5", "-o", "out.bin");
+    TWIN8(0, "build", "main.bas", "-D", "PAGE=0xe00", "-D", "N%=5", "-o", "out.bin");
     ck_assert_str_eq(test_read_hex("out.bin"), "050e0000");
     ASSERT_HAS(TWIN8(1, "build", "main.bas", "-D", "n=5").err, "only PAGE and A% to Z%");
 }

@@ -1,0 +1,66 @@
+#include "cli/first_line.h"
+
+#include "base/text.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/stat.h>
+
+enum { LONGEST_LINE = 1024 };
+
+/* What follows the prefix; NULL if the text does not start with it. */
+static char *after(char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+/* The text of a comment in any syntax, or NULL. */
+static char *comment_in(char *line)
+{
+    char *unmarked = after(line, "\xEF\xBB\xBF");
+    line = unmarked ? unmarked : line;
+    line += strspn(line, " \t");
+    size_t marks = strspn(line, ";\\#");
+    return marks ? line + marks : after(line + strspn(line, "0123456789 "), "REM");
+}
+
+/* Splits the text in place at blanks, but not inside double quotes. */
+static int split_words(char *text, char **words)
+{
+    int count = 0;
+    for (text += strspn(text, " \t"); *text; text += strspn(text, " \t")) {
+        char *to = text;
+        words[count++] = to;
+        for (bool is_quoted = false; *text && (is_quoted || !text_is_blank(*text)); text++) {
+            is_quoted ^= *text == '"';
+            *to = *text;
+            to += *text != '"';
+        }
+        text += *text != '\0';
+        *to = '\0';
+    }
+    return count;
+}
+
+struct first_line first_line_read(struct arena *arena, const char *path)
+{
+    struct stat status;
+    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return (struct first_line){0};
+    }
+    char *text = arena_alloc(arena, LONGEST_LINE + 1);
+    size_t length = fread(text, 1, LONGEST_LINE, file);
+    fclose(file);
+    struct first_line line = {.is_of_empty_file = length == 0, .is_binary = text[0] == '\0'};
+
+    text[strcspn(text, "\r\n")] = '\0';
+    char *comment = comment_in(text);
+    char *options = comment ? after(comment + strspn(comment, " \t"), "twin8:") : NULL;
+    if (options) {
+        line.words = arena_alloc(arena, (LONGEST_LINE / 2 + 2) * sizeof *line.words);
+        line.words[0] = "twin8";
+        line.word_count = 1 + split_words(options, line.words + 1);
+    }
+    return line;
+}

@@ -1,0 +1,19 @@
+/* A source's first line, where a comment such as `; twin8: --machine bbc` may give options. */
+#ifndef TWIN8_CLI_FIRST_LINE_H
+#define TWIN8_CLI_FIRST_LINE_H
+
+#include "base/arena.h"
+
+#include <stdbool.h>
+
+struct first_line {
+    char **words; /* as for main(); NULL if there is no such comment */
+    int word_count;
+    bool is_of_empty_file;
+    bool is_binary; /* it starts with a zero */
+};
+
+/* A pipe cannot be read twice, so it has no first line; nor has a file that cannot be read. */
+struct first_line first_line_read(struct arena *arena, const char *path);
+
+#endif
