@@ -71,7 +71,7 @@ struct z80 {
     bool is_halted; /* PC is past the HALT */
 };
 
-/* The core is quick only as one huge function. Makefile.am says when that is not worth compiling. */
+/* The core is quick only as one huge function. Makefile.am says when that is too dear to build. */
 #if defined(__OPTIMIZE__) && !defined(Z80_OUT_OF_LINE)
 #define Z80_INLINE static inline __attribute__((always_inline))
 #else
