@@ -5,7 +5,7 @@
 
 static const struct statement *find_endif(struct engine *engine, const struct statement *arm)
 {
-    for (; arm->kind != STMT_ENDIF; arm += arm->distance) {
+    for (; arm->kind != STMT_ENDIF && arm->kind != STMT_UNCLOSED; arm += arm->distance) {
         engine->steps_left--;
     }
     return arm;
@@ -40,7 +40,8 @@ void run_if(struct engine *engine, const struct statement *statement)
 /* Only the end of the arm that was taken leads to an ELIF or an ELSE. */
 void run_later_arm(struct engine *engine, const struct statement *statement)
 {
-    engine->next = find_endif(engine, statement) + 1;
+    const struct statement *end = find_endif(engine, statement);
+    engine->next = end->kind == STMT_ENDIF ? end + 1 : end;
 }
 
 void run_unclosed(struct engine *engine, const struct statement *statement)

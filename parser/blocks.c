@@ -32,9 +32,13 @@ static void spoil(struct pairing *pairing, struct statement *statement, enum sta
 
 static void abandon_innermost(struct pairing *pairing)
 {
-    struct statement *first = pairing->open.items[--pairing->open.count].first;
-    spoil(pairing, first, STMT_UNCLOSED,
-          is_macro(first) ? "this macro has no end" : "this IF has no ENDIF");
+    struct open_block block = pairing->open.items[--pairing->open.count];
+    const char *complaint =
+        is_macro(block.first) ? "this macro has no end" : "this IF has no ENDIF";
+    spoil(pairing, block.first, STMT_UNCLOSED, complaint);
+
+    /* Skipping a loop or a test can lead into the arms, and the last has nowhere to go on to. */
+    spoil(pairing, block.latest, STMT_UNCLOSED, complaint);
 }
 
 static void continue_if(struct pairing *pairing, struct statement *statement)

@@ -20,6 +20,8 @@ static const struct sample samples[] = {
      "1: error: expected a value, not '?'"},
     {"a bad IF keeps its arms' names from being missed", ACORN, "JMP a\nIF 1 +\n.a\nELSE\nENDIF\n",
      "2: error: expected a value"},
+    {"an unclosed IF may be entered by its later arms", ACORN,
+     "TEST \"t\"\nIF 1\nENDTEST\nELIF 1\nELSE\n", "5: error: this IF has no ENDIF"},
     {"a missing include is one error", ACORN, "INCLUDE \"gone\"\nJSR in_it\nfrom_it 1\n",
      "1: error: cannot find 'gone'"},
     {"an assertion about addresses that an error has moved is not one more", ACORN,
