@@ -47,7 +47,9 @@ static void continue_if(struct pairing *pairing, struct statement *statement)
     if (!block || is_macro(block->first)) {
         spoil(pairing, statement, STMT_BAD, "there is no IF for this to belong to");
     } else if (block->latest->kind == STMT_ELSE && statement->kind != STMT_ENDIF) {
-        spoil(pairing, block->first, STMT_UNCLOSED, "this IF has another arm after its ELSE");
+        const char *complaint = "this IF has another arm after its ELSE";
+        spoil(pairing, block->first, STMT_UNCLOSED, complaint);
+        spoil(pairing, statement, STMT_UNCLOSED, complaint);
     } else {
         if (block->latest->kind != STMT_UNCLOSED) {
             block->latest->distance = statement - block->latest;

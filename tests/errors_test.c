@@ -22,6 +22,8 @@ static const struct sample samples[] = {
      "2: error: expected a value"},
     {"an unclosed IF may be entered by its later arms", ACORN,
      "TEST \"t\"\nIF 1\nENDTEST\nELIF 1\nELSE\n", "5: error: this IF has no ENDIF"},
+    {"so may one with an arm too many", ACORN, "TEST \"t\"\nIF 1\nELSE\nENDTEST\nELIF 1\nENDIF\n",
+     "5: error: this IF has another arm after its ELSE"},
     {"a missing include is one error", ACORN, "INCLUDE \"gone\"\nJSR in_it\nfrom_it 1\n",
      "1: error: cannot find 'gone'"},
     {"an assertion about addresses that an error has moved is not one more", ACORN,
