@@ -3,7 +3,15 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-#if defined(__GLIBC__) && defined(__linux__) && !defined(__SANITIZE_ADDRESS__)
+/* A sanitizer has its own heap. gcc tells of it by a macro, and clang as a feature. */
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#define HAS_SANITIZER
+#endif
+#endif
+
+#if defined(__GLIBC__) && defined(__linux__) && !defined(__SANITIZE_ADDRESS__) &&                  \
+    !defined(HAS_SANITIZER)
 #include <malloc.h>
 #include <sys/mman.h>
 
