@@ -23,7 +23,6 @@ twin8_SOURCES = \
 	cli/disk_copy.c \
 	cli/disk_list.c \
 	cli/first_line.c cli/first_line.h \
-	cli/heap.c cli/heap.h \
 	cli/job.c cli/job.h \
 	cli/main.c \
 	cli/messages.c cli/messages.h \

@@ -2,7 +2,6 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/heap.h"
 #include "cli/messages.h"
 
 #include <stdio.h>
@@ -81,7 +80,6 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-    heap_prepare();
     console_prepare();
     int status = dispatch(argc, argv);
     struct diagnostics diagnostics = {0};
