@@ -109,7 +109,7 @@ bool artwork_decode(struct artwork *artwork, const uint8_t *bytes, size_t length
         png_create_read_struct(PNG_LIBPNG_VER_STRING, complaint, fail, ignore_warning);
     png_infop info = png_create_info_struct(png);
     if (!info) {
-        abort();
+        memory_exhausted();
     }
     png_set_read_fn(png, &input, read_input);
     bool is_read = read_picture(png, info, artwork);

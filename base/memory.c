@@ -1,11 +1,18 @@
 #include "base/memory.h"
 
+#include <stdio.h>
 #include <stdlib.h>
+
+void memory_exhausted(void)
+{
+    fputs("twin8: error: out of memory\n", stderr);
+    exit(EXIT_FAILURE);
+}
 
 static void *checked(void *block)
 {
     if (!block) {
-        abort();
+        memory_exhausted();
     }
     return block;
 }

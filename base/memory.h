@@ -1,10 +1,13 @@
-/* Heap allocation that cannot fail. Inputs are bounded by limits, so exhaustion aborts. */
+/* Heap allocation that cannot fail. Inputs are bounded by limits, so exhaustion is fatal. */
 #ifndef TWIN8_BASE_MEMORY_H
 #define TWIN8_BASE_MEMORY_H
 
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* Says that an allocation failed, ours or a library's, and exits. */
+_Noreturn void memory_exhausted(void);
 
 /* Returns zeroed memory, to be given to free(). */
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));

@@ -1,5 +1,6 @@
 #include "disk/gzip.h"
 
+#include "base/memory.h"
 #include "disk/bytes.h"
 
 #include <stdlib.h>
@@ -46,7 +47,7 @@ static void add_deflated(struct buffer *file, const uint8_t *bytes, size_t lengt
 {
     z_stream stream = {.next_in = bytes, .avail_in = length};
     if (deflateInit2(&stream, level, Z_DEFLATED, window_bits, MEMORY_LEVEL, Z_DEFAULT_STRATEGY)) {
-        abort(); /* out of memory, as in memory_alloc */
+        memory_exhausted();
     }
     stream.avail_out = deflateBound(&stream, length) + FLUSH_SIZE;
     stream.next_out = buffer_reserve(file, stream.avail_out);

@@ -2,6 +2,7 @@
 #ifndef TWIN8_LEXER_FLEX_SUPPORT_H
 #define TWIN8_LEXER_FLEX_SUPPORT_H
 
+#include "base/memory.h"
 #include "base/text.h"
 #include "lexer/literals.h"
 #include "lexer/tokens.h"
@@ -16,7 +17,7 @@
 #define YY_INPUT(buffer, result, size) ((result) = 0)
 
 /* Only a failed allocation could lead here. */
-#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, abort())
+#define YY_FATAL_ERROR(message) ((void)yy_fatal_error, memory_exhausted())
 
 /*
  * flex would end each match with a zero. This is its own macro without that, so that actions can

@@ -201,7 +201,7 @@ static void close_scanner(void *flex)
 void zilog_open(struct scanner *scanner, size_t length, enum scan_goal goal)
 {
     if (yylex_init_extra(scanner, &scanner->flex) != 0) {
-        abort();
+        memory_exhausted();
     }
     struct yyguts_t *yyg = scanner->flex;
     yy_scan_buffer(scanner->text, length + FLEX_PADDING, yyg);

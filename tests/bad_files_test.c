@@ -175,6 +175,17 @@ START_TEST(a_file_that_would_swell_in_memory_is_refused)
 }
 END_TEST
 
+/* A sanitizer needs far more address space than this. */
+#ifndef __SANITIZE_ADDRESS__
+START_TEST(running_out_of_memory_is_an_error)
+{
+    write_files();
+    test_write_text("big.6502", "FOR i, 1, 2000000\nn = i\nNEXT\n");
+    assert_refused("ulimit -v 50000", "build big.6502 -o old.ssd", "out of memory");
+}
+END_TEST
+#endif
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_source_that_is_not_text_is_refused, 0, COUNT_OF(source_readers));
@@ -185,5 +196,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_closed_pipe_is_an_error, 0, COUNT_OF(printers));
     tcase_add_loop_test(tests, a_disk_that_fills_leaves_the_old_file, 0, COUNT_OF(large_writers));
     tcase_add_test(tests, a_file_that_would_swell_in_memory_is_refused);
+#ifndef __SANITIZE_ADDRESS__
+    tcase_add_test(tests, running_out_of_memory_is_an_error);
+#endif
     return "bad files";
 }

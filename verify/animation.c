@@ -1,5 +1,6 @@
 #include "verify/animation.h"
 
+#include "base/memory.h"
 #include "base/vector.h"
 #include "verify/picture.h"
 
@@ -81,7 +82,7 @@ static GifFileType *open_gif(const struct animation *animation, struct area area
 {
     GifFileType *gif = EGifOpen(out, append, NULL);
     if (!gif) {
-        abort();
+        memory_exhausted();
     }
     EGifSetGifVersion(gif, true);
     EGifPutScreenDesc(gif, area.width, area.height * animation->row_repeat, 8, animation->black,
@@ -102,7 +103,7 @@ static void take_palette(struct animation *animation, const struct machine_frame
     int bits = GifBitSize(frame->palette_size + has_spare);
     animation->colours = GifMakeMapObject(1 << bits, colours);
     if (!animation->colours) {
-        abort();
+        memory_exhausted();
     }
 }
 

@@ -1,5 +1,7 @@
 #include "verify/picture.h"
 
+#include "base/memory.h"
+
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -119,7 +121,7 @@ void picture_write_png(const struct picture *picture, struct buffer *out)
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info) {
-        abort();
+        memory_exhausted();
     }
     png_set_write_fn(png, out, append, flush_nothing);
     png_set_compression_level(png, FAST_COMPRESSION);
