@@ -110,7 +110,7 @@ static void pack_row(const uint8_t *pixels, int width, const struct used_colours
     }
 }
 
-/* Only exhausted memory can fail here, and libpng then aborts, as the rest of twin8 does. */
+/* Only exhausted memory can fail here, and libpng then says so and aborts. */
 void picture_write_png(const struct picture *picture, struct buffer *out)
 {
     enum { FAST_COMPRESSION = 3 };
