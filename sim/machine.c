@@ -3,6 +3,7 @@
 #include "sim/machines/acorn.h"
 #include "sim/machines/sam.h"
 
+#include <stdio.h>
 #include <string.h>
 
 struct machine *machine_create(const struct machine_config *config, struct diagnostics *diagnostics)
@@ -11,6 +12,13 @@ struct machine *machine_create(const struct machine_config *config, struct diagn
         return sam_create(config, diagnostics);
     }
     return acorn_create(config, diagnostics);
+}
+
+void machine_record_fault(struct machine *machine, uint16_t pc, const char *format,
+                          va_list arguments)
+{
+    vsnprintf(machine->fault, sizeof machine->fault, format, arguments);
+    machine->fault_pc = pc;
 }
 
 enum { LOOP_LENGTH = 3, JP = 0xC3, JMP = 0x4C, FOOT_OF_6502_STACK = 0x0100 };

@@ -176,6 +176,10 @@ struct machine *machine_create(const struct machine_config *config,
  */
 void machine_park(struct machine *machine);
 
+/* For the machines: fills in `fault` and `fault_pc`. The caller stops the run. */
+void machine_record_fault(struct machine *machine, uint16_t pc, const char *format,
+                          va_list arguments) PRINTF_FORMAT(3, 0);
+
 /* The value of the register with that name, in upper case; -1 if there is none. */
 int32_t machine_register(const struct machine *machine, const char *name);
 

@@ -1,8 +1,6 @@
 /* The run loop. It sprints whenever it can, and steps near events, devices and interrupts. */
 #include "sim/machines/acorn_board.h"
 
-#include <stdio.h>
-
 /* A frame is still drawn if it began this recently: nothing of it can have been displayed yet. */
 enum { LATE_START_CYCLES = TV_LINE_CYCLES / 2 };
 
@@ -19,9 +17,8 @@ void acorn_fault(struct acorn *acorn, uint16_t pc, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(acorn->machine.fault, sizeof acorn->machine.fault, format, arguments);
+    machine_record_fault(&acorn->machine, pc, format, arguments);
     va_end(arguments);
-    acorn->machine.fault_pc = pc;
     acorn_stop(acorn, STOP_FAULT);
 }
 

@@ -2,7 +2,6 @@
 
 #include "sim/machines/sam_private.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -30,9 +29,8 @@ void sam_fault(struct sam *sam, uint16_t pc, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(sam->machine.fault, sizeof sam->machine.fault, format, arguments);
+    machine_record_fault(&sam->machine, pc, format, arguments);
     va_end(arguments);
-    sam->machine.fault_pc = pc;
     end_run(sam, STOP_FAULT);
 }
 
