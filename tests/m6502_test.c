@@ -98,6 +98,20 @@ START_TEST(an_nmi_steals_only_an_nmos_brk)
 }
 END_TEST
 
+/* As jsbeeb has it. The NOP before the entry takes two cycles. */
+START_TEST(an_nmi_steals_an_irq_only_until_its_fourth_cycle)
+{
+    struct m6502_rig *rig = RIG(M6502_MODEL_NMOS, NOP);
+    rig->irq_cycle = 0;
+    rig->nmi_cycle = 2 + _i;
+    m6502_rig_step(rig);
+    m6502_rig_step(rig);
+    ck_assert_uint_eq(rig->cpu.pc, _i <= 4 ? NMI_HANDLER : IRQ_HANDLER);
+    ck_assert(rig->cpu.nmi == (_i > 4));
+    m6502_rig_destroy(rig);
+}
+END_TEST
+
 START_TEST(twelve_nmos_opcodes_halt_and_no_cmos_one)
 {
     int halts = 0;
@@ -232,6 +246,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, an_interrupt_takes_seven_cycles_and_pushes_no_b_flag, 0,
                         MODEL_COUNT);
     tcase_add_loop_test(tests, an_nmi_steals_only_an_nmos_brk, 0, MODEL_COUNT);
+    tcase_add_loop_test(tests, an_nmi_steals_an_irq_only_until_its_fourth_cycle, 1, 8);
     tcase_add_loop_test(tests, twelve_nmos_opcodes_halt_and_no_cmos_one, 0, MODEL_COUNT);
     tcase_add_loop_test(tests, decimal_sums_and_differences_are_right, 0, MODEL_COUNT);
     tcase_add_loop_test(tests, an_indexed_store_reads_where_its_model_does, 0, MODEL_COUNT);

@@ -173,7 +173,6 @@ void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus)
     struct core core = {.cpu = cpu, .r = &cpu->registers, .bus = bus};
     idle(&core);
     idle(&core);
-    push_interrupt_frame(&core, false);
-    enter_handler(&core, take_interrupt_vector(cpu));
+    enter_handler(&core, false);
     cpu->interrupt_is_due = core.interrupt_is_due;
 }

@@ -387,16 +387,23 @@ INLINE bool do_rti(struct core *core)
     return true;
 }
 
-/* BRK and the interrupts push, and only then choose a vector. */
-INLINE void push_interrupt_frame(struct core *core, bool is_break)
+/* An NMI steals the entry of an IRQ, or an NMOS BRK, if it has come by the time pc is pushed. */
+INLINE unsigned take_vector(struct core *core, bool is_break)
+{
+    if (!core->cpu->nmi || (is_break && is_cmos(core))) {
+        return M6502_IRQ_VECTOR;
+    }
+    core->cpu->nmi = false;
+    return M6502_NMI_VECTOR;
+}
+
+/* The last five cycles of a BRK or an interrupt's entry. */
+INLINE void enter_handler(struct core *core, bool is_break)
 {
     uint8_t flags = m6502_pack_status(core->r->status);
     push_pc(core);
+    unsigned vector = take_vector(core, is_break);
     push(core, is_break ? flags : flags & ~M6502_FLAG_B);
-}
-
-INLINE void enter_handler(struct core *core, unsigned vector)
-{
     core->r->status.modes |= M6502_FLAG_I;
     if (is_cmos(core)) {
         core->r->status.modes &= ~M6502_FLAG_D;
@@ -405,22 +412,13 @@ INLINE void enter_handler(struct core *core, unsigned vector)
     core->interrupt_is_due = false;
 }
 
-INLINE unsigned take_interrupt_vector(struct m6502 *cpu)
-{
-    bool is_nmi = cpu->nmi;
-    cpu->nmi = false;
-    return is_nmi ? M6502_NMI_VECTOR : M6502_IRQ_VECTOR;
-}
-
-/* An NMI that arrives in time steals an NMOS BRK. */
 INLINE bool do_brk(struct core *core)
 {
     if (!can_break()) {
         return false;
     }
     bus_fetch(core);
-    push_interrupt_frame(core, true);
-    enter_handler(core, is_cmos(core) ? M6502_IRQ_VECTOR : take_interrupt_vector(core->cpu));
+    enter_handler(core, true);
     return true;
 }
 
