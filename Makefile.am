@@ -199,8 +199,10 @@ libtwin8_a_SOURCES = \
 	sim/chips/sam_video.c sim/chips/sam_video.h \
 	sim/chips/via6522.c sim/chips/via6522.h \
 	sim/chips/wd1772.c sim/chips/wd1772.h \
+	sim/cpu/heading.h \
 	sim/cpu/m6502.c sim/cpu/m6502.h \
 	sim/cpu/m6502_arithmetic.h \
+	sim/cpu/m6502_heading.h \
 	sim/cpu/m6502_instructions.h \
 	sim/cpu/m6502_opcodes.def \
 	sim/cpu/m6502_sprint.c \
@@ -208,6 +210,7 @@ libtwin8_a_SOURCES = \
 	sim/cpu/z80_alu.h \
 	sim/cpu/z80_bus.h \
 	sim/cpu/z80_execute.h \
+	sim/cpu/z80_heading.h \
 	sim/cpu/z80_operations.h \
 	sim/machines/acorn.c sim/machines/acorn.h \
 	sim/machines/acorn_board.h \

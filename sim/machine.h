@@ -11,6 +11,7 @@
 #include "base/diagnostics.h"
 #include "base/sink.h"
 #include "base/target.h"
+#include "sim/cpu/heading.h"
 
 struct disk_image;
 struct trail;
@@ -19,6 +20,16 @@ enum {
     MACHINE_ADDRESS_COUNT = 0x10000,
     MACHINE_PAGE_SIZE = 0x4000, /* of RAM, on the machine that has pages */
 };
+
+/*
+ * A breakpoint is a set of headings. It may also have this bit, which stops the CPU whatever its
+ * heading, but only in that page of RAM and in the few others that share the bit.
+ */
+static inline uint8_t breakpoint_in_page(int32_t ram_offset)
+{
+    enum { FIRST_BIT = HEADING_AGAIN << 1, BIT_COUNT = 4 };
+    return FIRST_BIT << (uint32_t)ram_offset / MACHINE_PAGE_SIZE % BIT_COUNT;
+}
 
 /* One --rom SLOT=F. Each machine names its own slots. */
 struct machine_rom {
@@ -134,7 +145,10 @@ struct machine {
     uint16_t warning_pc;
 
     struct machine_observer observer;
-    uint8_t *breakpoints; /* NULL, or a flag for each address. They count from entry on */
+
+    /* NULL, or one for each address. They count from entry on. Now and then a machine may stop at
+     * one that is not 0 although the heading or the page is wrong. */
+    uint8_t *breakpoints;
 };
 
 /* What each kind of machine provides. */
@@ -157,6 +171,9 @@ struct machine_ops {
     size_t (*registers)(const struct machine *machine, struct machine_register *registers);
 
     struct machine_beam (*beam)(struct machine *machine);
+
+    /* The set of enum heading that the next instruction has. */
+    unsigned (*heading)(struct machine *machine);
 
     /* Key names are matched in any case; -1 if there is no such key. */
     int (*find_key)(const char *name);

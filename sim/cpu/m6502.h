@@ -181,7 +181,7 @@ struct m6502_course {
     /* At least 1. No instruction starts once this many have passed, and it may stop sooner. */
     uint64_t cycles;
 
-    /* 65536 flags. Any instruction but the first stops the sprint if its address has one. */
+    /* For each address, the headings that stop the sprint there, unless it starts there. */
     const uint8_t *breakpoints;
 
     /* If not NULL, shown the CPU before every instruction but the first. It may change nothing. */

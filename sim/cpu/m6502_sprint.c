@@ -14,6 +14,7 @@
 
 #include "sim/cpu/m6502.h"
 
+#include "sim/cpu/m6502_heading.h"
 #include "sim/trail.h"
 
 #include <string.h>
@@ -33,6 +34,7 @@ struct m6502_handlers {
     handler *by_opcode[256];
     /* Called through pointers, so that no handler rearranges its registers to suit them. */
     handler *stop;
+    handler *stop_if_due;
     handler *decline;
     handler *check_position;
 };
@@ -191,13 +193,26 @@ static HANDLER(decline)
     return !CALL(stop);
 }
 
+INLINE uint8_t breakpoint_at(const uint8_t *pc, uintptr_t to_breakpoint)
+{
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): one addition, where an index would need two */
+    return *(const uint8_t *)((uintptr_t)pc + to_breakpoint);
+}
+
+static HANDLER(stop_if_due)
+{
+    if (cycles_left < 0 || (breakpoint_at(pc, to_breakpoint) & m6502_heading(cpu, *pc))) {
+        return CALL(stop);
+    }
+    return CALL(((handler *)cpu->dispatch[*pc]));
+}
+
 INLINE HANDLER(go_on)
 {
     /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
     __asm__("" : "+r"(pc));
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): one addition, where an index would need two */
-    if (RARELY(cycles_left < 0) || RARELY(*(const uint8_t *)((uintptr_t)pc + to_breakpoint))) {
-        return CALL(cpu->sprint.handlers->stop);
+    if (RARELY(cycles_left < 0) || RARELY(breakpoint_at(pc, to_breakpoint))) {
+        return CALL(cpu->sprint.handlers->stop_if_due);
     }
     return CALL(((handler *)cpu->dispatch[*pc]));
 }
@@ -265,6 +280,7 @@ INLINE const uint8_t *pc_after(const struct core *core)
 #define CMOS(opcode, meaning)
 static const struct m6502_handlers nmos_handlers = {
     .stop = stop,
+    .stop_if_due = stop_if_due,
     .decline = decline,
     .check_position = check_position,
     .by_opcode[0 ... 255] = decline,
@@ -278,6 +294,7 @@ static const struct m6502_handlers nmos_handlers = {
     .by_opcode[opcode] = opcode == HOST_CALL_OPCODE ? decline : cmos_##opcode,
 static const struct m6502_handlers cmos_handlers = {
     .stop = stop,
+    .stop_if_due = stop_if_due,
     .decline = decline,
     .check_position = check_position,
     .by_opcode[0 ... 255] = decline,

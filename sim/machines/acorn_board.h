@@ -148,6 +148,7 @@ static inline uint64_t earlier(uint64_t a, uint64_t b)
 void acorn_connect_bus(struct acorn *acorn);
 enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint64_t until_frame);
 struct machine_beam acorn_beam(struct machine *machine);
+unsigned acorn_heading(struct machine *machine);
 
 /* Ends the frame being drawn, and starts the next. `left_cycle` is as for tv_finish(). */
 void acorn_begin_frame(struct acorn *acorn, uint64_t cycle, int left_cycle);

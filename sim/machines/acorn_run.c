@@ -1,6 +1,8 @@
 /* The run loop. It sprints whenever it can, and steps near events, devices and interrupts. */
 #include "sim/machines/acorn_board.h"
 
+#include "sim/cpu/m6502_heading.h"
+
 /* A frame is still drawn if it began this recently: nothing of it can have been displayed yet. */
 enum { LATE_START_CYCLES = TV_LINE_CYCLES / 2 };
 
@@ -309,10 +311,17 @@ static void follow_pc(struct acorn *acorn)
     }
 }
 
-static bool is_at_new_breakpoint(const struct acorn *acorn)
+unsigned acorn_heading(struct machine *machine)
 {
-    return breakpoints_in_force(acorn)[acorn->cpu.pc] && !acorn->cpu.interrupt_is_due &&
-           acorn->breakpoint_cycle != acorn->cpu.cycle;
+    const struct acorn *acorn = (struct acorn *)machine;
+    return m6502_heading(&acorn->cpu, acorn->region.address_zero[acorn->cpu.pc]);
+}
+
+static bool is_at_new_breakpoint(struct acorn *acorn)
+{
+    uint8_t breakpoint = breakpoints_in_force(acorn)[acorn->cpu.pc];
+    return breakpoint && (breakpoint & acorn_heading(&acorn->machine)) &&
+           !acorn->cpu.interrupt_is_due && acorn->breakpoint_cycle != acorn->cpu.cycle;
 }
 
 static enum machine_stop run_until_stop(struct acorn *acorn, uint64_t until_cycle,

@@ -6,6 +6,7 @@
  * three bits are all ones: one OR. The mask holds for a span of 64 T-states or more.
  */
 #include "sim/cpu/z80_execute.h"
+#include "sim/cpu/z80_heading.h"
 #include "sim/machines/sam_private.h"
 
 #include <string.h>
@@ -161,6 +162,33 @@ Z80_INLINE void z80_bus_unused_opcode(struct z80_bus *bus, uint8_t opcode)
     }
 }
 
+static unsigned heading_at(struct sam *sam, uint16_t pc)
+{
+    return z80_heading(&sam->state.cpu, &(struct z80_bus){.sam = sam}, pc);
+}
+
+unsigned sam_cpu_heading(struct machine *machine)
+{
+    struct sam *sam = (struct sam *)machine;
+    return heading_at(sam, sam->state.cpu.pc);
+}
+
+Z80_INLINE uint8_t alert_at(const struct sam *sam, uint16_t pc)
+{
+    return sam->map.alerts[pc / SAM_PAGE_SIZE][pc];
+}
+
+/* Whether the alert there is meant for this page, or for where the instruction is heading. */
+static __attribute__((noinline)) bool alert_applies(struct sam *sam, uint16_t pc)
+{
+    return alert_at(sam, pc) & (heading_at(sam, pc) | breakpoint_in_page(sam_ram_offset(sam, pc)));
+}
+
+Z80_INLINE bool is_alerted(struct sam *sam, uint16_t pc)
+{
+    return UNLIKELY(alert_at(sam, pc)) && alert_applies(sam, pc);
+}
+
 /* The machine cycles that a HALT or a block copy repeats: their lengths, with the idling after. */
 struct round {
     int count;
@@ -224,11 +252,11 @@ static unsigned room_in_section(uint16_t address, int step)
 }
 
 /* The round just done may have written over its own instruction. */
-static bool will_repeat(const struct sam *sam, const struct z80_copy *copy)
+static bool will_repeat(struct sam *sam, const struct z80_copy *copy)
 {
     enum { LDIR = 0xB0ED, LDDR = 0xB8ED };
     return sam_peek_word(sam, copy->pc) == (copy->step > 0 ? LDIR : LDDR) &&
-           !sam->map.alerts[copy->pc / SAM_PAGE_SIZE][copy->pc];
+           !is_alerted(sam, copy->pc);
 }
 
 static bool is_internal_ram(const struct sam *sam, uint16_t address)
@@ -237,7 +265,7 @@ static bool is_internal_ram(const struct sam *sam, uint16_t address)
 }
 
 /* How many rounds stay in plain internal RAM, and clear of the instruction itself. */
-static unsigned plain_rounds(const struct sam *sam, const struct z80_copy *copy)
+static unsigned plain_rounds(struct sam *sam, const struct z80_copy *copy)
 {
     bool is_internal = is_internal_ram(sam, copy->pc) && is_internal_ram(sam, copy->source) &&
                        is_internal_ram(sam, copy->destination);
@@ -331,7 +359,7 @@ Z80_INLINE void run_instructions(struct sam *sam, bool is_observed)
         }
         sam->state.last_pc = core.pc;
         z80_step(&core);
-    } while (bus.clock < sam->deadline && !sam->map.alerts[core.pc / SAM_PAGE_SIZE][core.pc]);
+    } while (bus.clock < sam->deadline && !is_alerted(sam, core.pc));
     sam->state.cpu.pc = core.pc;
     publish_time(&bus);
 }
