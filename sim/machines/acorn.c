@@ -115,6 +115,7 @@ static struct machine_ops make_ops(enum target target)
         .ram_offset = ram_offset,
         .registers = list_registers,
         .beam = acorn_beam,
+        .heading = acorn_heading,
         .find_key = target == TARGET_BBC      ? bbc_find_key
                     : target == TARGET_MASTER ? master_find_key
                                               : electron_find_key,
