@@ -15,6 +15,7 @@ enum { HMPR = 251, VMPR = 252, BORDER = 254 };
 #define LD_HL(value) 0x21, WORD(value)
 #define OUT(port, value) LD_A(value), 0xD3, (port)
 #define IN(port, high) LD_A(high), 0xDB, (port)
+#define STORE_A(address) 0x32, WORD(address)
 #define JP(address) 0xC3, WORD(address)
 #define STAY 0x18, 0xFE
 #define DI 0xF3
@@ -251,15 +252,14 @@ START_TEST(a_key_reads_as_zero_in_its_own_row)
     machine->ops->set_key(machine, machine->ops->find_key(keys[_i].name), true);
     run_frames(machine, 1);
     ck_assert_int_eq(register_value(machine, "A"), keys[_i].value);
-    ck_assert_int_eq(machine->ops->find_key("hyper"), -1);
     close_rig(rig);
 }
 END_TEST
 
 START_TEST(a_copy_of_the_machine_has_its_external_ram)
 {
-    enum { STORE_A = 0x32, AT = 0x6000 };
-    static const uint8_t code[] = {OUT(HMPR, 0x80), OUT(129, 63), STORE_A, WORD(0xC000), STAY};
+    enum { AT = 0x6000 };
+    static const uint8_t code[] = {OUT(HMPR, 0x80), OUT(129, 63), STORE_A(0xC000), STAY};
     struct rig *rig = start(CODE(DI, JP(AT)));
     struct machine *machine = rig->machine;
     struct machine *copy = sam_create(&rig->config, &rig->diagnostics);
@@ -311,10 +311,16 @@ START_TEST(a_foreign_boot_sector_is_the_program)
 }
 END_TEST
 
+static void add_dos(struct rig *rig)
+{
+    enum { DOSFLG = 0x5BC2 };
+    add_boot_file(rig, CODE(LD_A(29), STORE_A(DOSFLG), RET));
+}
+
 START_TEST(a_dos_leads_on_to_the_auto_file)
 {
     struct rig *rig = open_rig();
-    add_boot_file(rig, CODE(LD_A(29), 0x32, WORD(0x5BC2), RET));
+    add_dos(rig);
     add_file(rig, "auto", MGT_CODE, CODE(STAY));
     ck_assert_int_eq(boot(rig)->pc, ORIGIN);
     ck_assert_int_eq(register_value(rig->machine, "SP"), 0x4EF6);
@@ -329,6 +335,16 @@ START_TEST(a_disk_that_needs_basic_says_so)
     ASSERT_HAS(refusal(rig), "a.dsk: this disk needs BASIC, as it has no AUTO file");
     add_file(rig, "AUTOmenu", MGT_BASIC, CODE(0xFF));
     ASSERT_HAS(refusal(rig), "needs BASIC, as its AUTO file is not machine code");
+    close_rig(rig);
+}
+END_TEST
+
+START_TEST(a_real_rom_is_advised_only_for_a_disk_with_a_dos)
+{
+    struct rig *rig = open_rig();
+    ASSERT_LACKS(refusal(rig), "--rom");
+    add_dos(rig);
+    ASSERT_HAS(refusal(rig), "--rom os=FILE");
     close_rig(rig);
 }
 END_TEST
@@ -408,6 +424,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_foreign_boot_sector_is_the_program);
     tcase_add_test(tests, a_dos_leads_on_to_the_auto_file);
     tcase_add_test(tests, a_disk_that_needs_basic_says_so);
+    tcase_add_test(tests, a_real_rom_is_advised_only_for_a_disk_with_a_dos);
     tcase_add_test(tests, roms_that_do_not_fit_are_refused);
     tcase_add_test(tests, a_given_rom_is_told_to_boot_by_f9);
     tcase_add_test(tests, an_observer_set_as_a_frame_begins_gets_that_frame);

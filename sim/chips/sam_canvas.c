@@ -235,7 +235,7 @@ void sam_canvas_switch_mode(struct sam_canvas *canvas, struct sam_cell cell, uin
     }
     if (sam_mode_has_attributes(sam_mode(canvas->video->vmpr))) {
         uint8_t pixels = gather_top_bits(cell);
-        draw_attribute_cells(canvas->video, &pixels, &cell.bytes[2], 1, out);
+        draw_attribute_cells(canvas->video, &pixels, &cell.bytes[SAM_CELL_ATTRIBUTE], 1, out);
     } else {
         cell = scatter_top_bits(cell);
         draw_packed_cells(canvas, cell.bytes, 1, out);

@@ -10,6 +10,7 @@ enum {
     SAM_KEY_ROWS = 9,
     SAM_KEY_SHIFT = 0,
     SAM_KEY_F9 = 2 * 8 + 7,
+    SAM_KEY_RETURN = 6 * 8,
     SAM_KEY_SYMBOL = 7 * 8 + 1,
     SAM_KEY_CONTROL = 8 * 8,
     SAM_KEY_COUNT = SAM_KEY_CONTROL + 5,

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { LPEN_POSITION = 0xFC, ATTRIBUTE_BYTE = 2 };
+enum { LPEN_POSITION = 0xFC };
 
 static int display_line(uint32_t time)
 {
@@ -54,7 +54,7 @@ static int sampled_entry(const struct sam_video *video, struct sam_cell cell)
     case 4:
         return pixels & 0x0F;
     default:
-        return sam_attribute_entry(video, cell.bytes[ATTRIBUTE_BYTE], pixels & 0x40);
+        return sam_attribute_entry(video, cell.bytes[SAM_CELL_ATTRIBUTE], pixels & 0x40);
     }
 }
 
@@ -85,7 +85,7 @@ uint8_t sam_video_attribute(const struct sam_video *video, const uint8_t *ram, u
     if (sam_video_is_off(video)) {
         return video->held_attribute;
     }
-    return sam_video_cell(video, ram, time).bytes[ATTRIBUTE_BYTE];
+    return sam_video_cell(video, ram, time).bytes[SAM_CELL_ATTRIBUTE];
 }
 
 void sam_video_hold_beam(struct sam_video *video, const uint8_t *ram, uint32_t time)

@@ -29,6 +29,7 @@ enum {
     SAM_FLASH_FRAMES = 16,
 
     SAM_CELL_BYTES = 4,
+    SAM_CELL_ATTRIBUTE = 2, /* which of them the ATTR port shows */
 };
 
 struct sam_video {
@@ -67,7 +68,7 @@ static inline uint32_t sam_screen_start(uint8_t vmpr)
     return (sam_mode_has_attributes(sam_mode(vmpr)) ? page : page & ~1) * SAM_PAGE_SIZE;
 }
 
-/* Where display line `y` starts, from the start of the screen. */
+/* Where display line `y` starts, from the start of the screen. Mode 1 has a Spectrum's order. */
 static inline uint32_t sam_pixels_offset(int mode, int y)
 {
     if (mode == 1) {
@@ -78,7 +79,11 @@ static inline uint32_t sam_pixels_offset(int mode, int y)
 
 static inline uint32_t sam_attributes_offset(int mode, int y)
 {
-    return mode == 1 ? 0x1800 + y / 8 * SAM_DISPLAY_CELLS : 0x2000 + y * SAM_DISPLAY_CELLS;
+    enum { MODE_1_START = 0x1800, MODE_1_LINES = 8, MODE_2_START = 0x2000 };
+    if (mode == 1) {
+        return MODE_1_START + y / MODE_1_LINES * SAM_DISPLAY_CELLS;
+    }
+    return MODE_2_START + y * SAM_DISPLAY_CELLS;
 }
 
 static inline bool sam_video_is_off(const struct sam_video *video)

@@ -225,8 +225,10 @@ static void jump(struct machine *machine, uint16_t address)
 
 static void destroy(struct machine *machine)
 {
-    wd1772_free(&((struct sam *)machine)->drive);
-    free(machine);
+    struct sam *sam = (struct sam *)machine;
+    wd1772_free(&sam->drive);
+    wd1772_free(&sam->second_drive);
+    free(sam);
 }
 
 static void copy(struct machine *to_machine, const struct machine *from_machine)
@@ -242,6 +244,7 @@ static void copy(struct machine *to_machine, const struct machine *from_machine)
     to->state = from->state;
     to->is_drawing = false;
     wd1772_copy(&to->drive, &from->drive);
+    wd1772_copy(&to->second_drive, &from->second_drive);
     sam_map_memory(to);
 }
 
@@ -328,10 +331,22 @@ static const struct machine_ops operations = {
     .ram_offset = ram_offset,
     .registers = list_registers,
     .beam = beam,
+    .heading = sam_cpu_heading,
     .find_key = sam_keyboard_find,
     .set_key = set_key,
     .jump = jump,
 };
+
+static void fit_drive(struct wd1772 *drive, const struct disk_image *disk)
+{
+    struct wd1772_timing timing = {
+        .cycles_per_second = SAM_CYCLES_PER_SECOND,
+        .byte_cycles = DRIVE_BYTE_TIME,
+        .is_eager = true,
+    };
+    wd1772_init(drive, disk, timing);
+    drive->is_double_density = true;
+}
 
 struct machine *sam_create(const struct machine_config *config, struct diagnostics *diagnostics)
 {
@@ -347,13 +362,8 @@ struct machine *sam_create(const struct machine_config *config, struct diagnosti
         free(sam);
         return NULL;
     }
-    struct wd1772_timing timing = {
-        .cycles_per_second = SAM_CYCLES_PER_SECOND,
-        .byte_cycles = DRIVE_BYTE_TIME,
-        .is_eager = true,
-    };
-    wd1772_init(&sam->drive, config->disk, timing);
-    sam->drive.is_double_density = true;
+    fit_drive(&sam->drive, config->disk);
+    fit_drive(&sam->second_drive, NULL);
     sam->state.interrupt_line = NO_LINE_INTERRUPT;
     sam->state.is_in_rom = true;
     memset(sam->memory.open_bus, 0xFF, sizeof sam->memory.open_bus);

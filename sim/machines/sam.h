@@ -1,4 +1,4 @@
-/* A 512K SAM Coupé with one disk drive. docs/sam.md says what is modelled. */
+/* A 512K SAM Coupé with two disk drives, the second empty. docs/sam.md says what is modelled. */
 #ifndef TWIN8_SIM_MACHINES_SAM_H
 #define TWIN8_SIM_MACHINES_SAM_H
 

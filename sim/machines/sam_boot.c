@@ -85,17 +85,18 @@ static void plan_entry(struct sam *sam, struct sam_entry entry, uint32_t offset)
     sam->entry_alerts[entry.pc] = true;
 }
 
-static bool refuse_auto_file(const struct sam *sam, const struct mgt_file *file,
+static bool refuse_auto_file(const struct sam *sam, const struct mgt_file *file, bool is_dos,
                              struct diagnostics *diagnostics)
 {
     if (file && file->type == MGT_CODE) {
         return diag_error(diagnostics, NO_PLACE, "%s: '%s' has no execution address",
                           sam->disk_name, file->name);
     }
-    return diag_error(diagnostics, NO_PLACE,
-                      "%s: this disk needs BASIC, as %s; give a real SAM ROM with --rom os=FILE",
-                      sam->disk_name,
-                      file ? "its AUTO file is not machine code" : "it has no AUTO file");
+    const char *reason = file ? "its AUTO file is not machine code" : "it has no AUTO file";
+    const char *remedy = is_dos ? "give a real SAM ROM with --rom os=FILE"
+                                : "even a real ROM cannot boot it without a DOS";
+    return diag_error(diagnostics, NO_PLACE, "%s: this disk needs BASIC, as %s; %s", sam->disk_name,
+                      reason, remedy);
 }
 
 bool sam_plan_boot(struct sam *sam, const struct machine_config *config,
@@ -134,7 +135,7 @@ bool sam_plan_boot(struct sam *sam, const struct machine_config *config,
         plan_entry(sam, (struct sam_entry){SAM_BOOT_PAGE, SAM_BOOT_ADDRESS},
                    SAM_BOOT_PAGE * SAM_PAGE_SIZE + MGT_HEADER_SIZE);
     } else {
-        return refuse_auto_file(sam, has_auto_file ? &file : NULL, diagnostics);
+        return refuse_auto_file(sam, has_auto_file ? &file : NULL, is_dos, diagnostics);
     }
     return true;
 }

@@ -5,6 +5,7 @@ enum {
     PORT_EXTERNAL_C = 128,
     PORT_EXTERNAL_D,
     PORT_DRIVE = 224,
+    PORT_SECOND_DRIVE = 240,
     PORT_CLUT = 248,
     PORT_PEN = PORT_CLUT,
     PORT_LINE,
@@ -129,25 +130,43 @@ static uint8_t read_asic(struct sam *sam, uint16_t port)
     default:
         /* Where nothing answers, the bus still holds what the ASIC fetched. */
         if (sam_beam_is_in_display(state->time)) {
-            return sam_video_cell(video, sam->memory.ram, state->time).bytes[2];
+            return sam_video_cell(video, sam->memory.ram, state->time).bytes[SAM_CELL_ATTRIBUTE];
         }
         return FLOATING_BUS;
     }
 }
 
+/* NULL if the port is not a drive's. */
+static struct wd1772 *drive_at(struct sam *sam, uint16_t port)
+{
+    switch (port & DRIVE_PORT_MASK) {
+    case PORT_DRIVE:
+        return &sam->drive;
+    case PORT_SECOND_DRIVE:
+        return &sam->second_drive;
+    default:
+        return NULL;
+    }
+}
+
 uint8_t sam_in(struct sam *sam, uint16_t port)
 {
-    if ((port & DRIVE_PORT_MASK) == PORT_DRIVE) {
-        return wd1772_read(&sam->drive, port & DRIVE_REGISTER_MASK, sam_cycle(sam));
+    struct wd1772 *drive = drive_at(sam, port);
+    if (drive) {
+        return wd1772_read(drive, port & DRIVE_REGISTER_MASK, sam_cycle(sam));
     }
     return read_asic(sam, port);
 }
 
 static void write_drive(struct sam *sam, uint16_t port, uint8_t value)
 {
-    sam->drive.side = (port & DRIVE_SIDE_1) != 0;
-    wd1772_write(&sam->drive, port & DRIVE_REGISTER_MASK, value, sam_cycle(sam));
-    if (sam->drive.lacks_last_command) {
+    struct wd1772 *drive = drive_at(sam, port);
+    if (!drive) {
+        return;
+    }
+    drive->side = (port & DRIVE_SIDE_1) != 0;
+    wd1772_write(drive, port & DRIVE_REGISTER_MASK, value, sam_cycle(sam));
+    if (drive->lacks_last_command) {
         sam_fault(sam, sam->state.last_pc,
                   "the disk controller's read track and write track commands are not simulated");
     }
@@ -259,8 +278,6 @@ void sam_out(struct sam *sam, uint16_t port, uint8_t value)
         write_border(sam, value);
         break;
     default:
-        if ((port & DRIVE_PORT_MASK) == PORT_DRIVE) {
-            write_drive(sam, port, value);
-        }
+        write_drive(sam, port, value);
     }
 }

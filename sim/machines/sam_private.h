@@ -51,9 +51,12 @@ struct sam_rom_state {
     uint8_t control;       /* a control code that is waiting for operands, or 0 */
     uint8_t operand_count; /* of those that it has */
     uint8_t operands[2];
+    struct sam_keyboard scanned_keys; /* as the last scan found them */
+    uint8_t newest_key;
+    uint8_t recent_keys[3]; /* newest first; a scan that finds none adds a 0 */
 };
 
-/* All that changes as the machine runs, but for RAM and the disk drive. It has no pointers. */
+/* All that changes as the machine runs, but for RAM and the disk drives. It has no pointers. */
 struct sam_state {
     struct z80 cpu;
     uint16_t last_pc; /* of the instruction that is running, or has just run */
@@ -112,6 +115,7 @@ struct sam {
     int trap;          /* what followed ED in the stand-in, if that ended the burst */
 
     struct wd1772 drive;
+    struct wd1772 second_drive; /* always empty */
     const char *disk_name;
     struct sam_boot boot;
     bool has_real_rom;
@@ -168,6 +172,7 @@ void sam_fault(struct sam *sam, uint16_t pc, const char *format, ...) PRINTF_FOR
 /* Runs at least one instruction or halted fetch, and on until `time` or an alert, or less far. */
 void sam_cpu_run(struct sam *sam, uint32_t time);
 void sam_cpu_interrupt(struct sam *sam);
+unsigned sam_cpu_heading(struct machine *machine);
 
 /* sam_memory.c */
 

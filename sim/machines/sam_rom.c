@@ -1,8 +1,9 @@
 #include "sim/machines/sam_rom.h"
 
+#include <stdio.h>
 #include <string.h>
 
-enum { ERROR_NONE = 0 };
+enum { ERROR_NONE = 0, DESCRIPTION_SIZE = 64 };
 
 /* The entry points that a real ROM documents and this one lacks. */
 static const struct {
@@ -26,30 +27,32 @@ void sam_rom_install(struct sam *sam)
     memcpy(sam->memory.rom_0, sam_rom_bytes, sizeof sam_rom_bytes);
 }
 
-static void report_lack(struct sam *sam, const char *what, unsigned number, int digits,
-                        const char *name)
+static void report_lack(struct sam *sam, const char *what)
 {
     uint16_t caller = sam->state.rom.caller;
-    sam_fault(sam, caller,
-              "the stand-in ROM has no %s &%0*X%s%s%s, called from &%04X; "
-              "give a real SAM ROM with --rom os=FILE",
-              what, digits, number, name ? " (" : "", name ? name : "", name ? ")" : "", caller);
+    sam_fault(
+        sam, caller,
+        "the stand-in ROM has no %s, called from &%04X; give a real SAM ROM with --rom os=FILE",
+        what, caller);
 }
 
 void sam_rom_lacks(struct sam *sam, const char *what, unsigned number)
 {
-    report_lack(sam, what, number, 2, NULL);
+    char text[DESCRIPTION_SIZE];
+    snprintf(text, sizeof text, "%s &%02X", what, number);
+    report_lack(sam, text);
 }
 
 static void lack_routine(struct sam *sam, uint16_t address)
 {
-    const char *name = NULL;
+    char text[DESCRIPTION_SIZE];
+    int length = snprintf(text, sizeof text, "routine at &%04X", address);
     for (size_t i = 0; i < COUNT_OF(missing_calls); i++) {
         if (missing_calls[i].address == address) {
-            name = missing_calls[i].name;
+            snprintf(text + length, sizeof text - length, " (%s)", missing_calls[i].name);
         }
     }
-    report_lack(sam, "routine at", address, 4, name);
+    report_lack(sam, text);
 }
 
 void sam_rom_basic_error(struct sam *sam, int error)
@@ -72,7 +75,14 @@ void sam_rom_basic_error(struct sam *sam, int error)
 /* JP or CALL, with or without a condition. */
 static bool names_its_target(uint8_t opcode)
 {
-    return opcode == 0xC3 || opcode == 0xCD || (opcode & 0xC7) == 0xC2 || (opcode & 0xC7) == 0xC4;
+    enum { JP = 0xC3, CALL = 0xCD, JP_IF = 0xC2, CALL_IF = 0xC4, CONDITION = 0x38 };
+    uint8_t family = opcode & ~CONDITION;
+    return opcode == JP || opcode == CALL || family == JP_IF || family == CALL_IF;
+}
+
+static bool is_in_body(uint16_t address)
+{
+    return address >= SAM_ROM_BODY && address < SAM_ROM_BODY_END;
 }
 
 void sam_rom_enter(struct sam *sam)
@@ -80,8 +90,8 @@ void sam_rom_enter(struct sam *sam)
     struct sam_state *state = &sam->state;
     state->rom.caller = state->last_pc;
 
-    /* Only a return may land past the entry points. */
-    if (state->cpu.pc >= SAM_ROM_BODY && names_its_target(sam_peek(sam, state->last_pc))) {
+    /* Only a return may land there. */
+    if (is_in_body(state->cpu.pc) && names_its_target(sam_peek(sam, state->last_pc))) {
         lack_routine(sam, state->cpu.pc);
     }
 }
@@ -125,7 +135,7 @@ void sam_rom_trap(struct sam *sam, uint8_t trap)
         [SAM_ROM_TRAP_POP_INTEGER] = sam_calculator_pop_integer,
     };
     uint16_t address = sam->state.last_pc;
-    if (address < SAM_ROM_BODY || address >= sizeof sam_rom_bytes || trap >= COUNT_OF(traps)) {
+    if (!is_in_body(address) || trap >= COUNT_OF(traps)) {
         lack_routine(sam, address);
         return;
     }

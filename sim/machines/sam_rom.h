@@ -27,6 +27,18 @@ static inline void sam_set_word_variable(struct sam *sam, uint16_t address, uint
     bytes[1] = value >> 8;
 }
 
+static inline void sam_set_carry(struct sam *sam, bool is_set)
+{
+    uint8_t *flags = &sam->state.cpu.registers[Z80_F];
+    *flags = (*flags & ~Z80_CARRY) | (is_set ? Z80_CARRY : 0);
+}
+
+/* Puts a page at &8000, and leaves HMPR's other bits alone. */
+static inline void sam_select_page(struct sam *sam, int page)
+{
+    sam_out(sam, SAM_ROM_HMPR, (sam->state.hmpr & ~SAM_PAGE_MASK) | (page & SAM_PAGE_MASK));
+}
+
 enum { SAM_ERROR_NO_DOS = 53 };
 
 /* sam_rom.c. Each ends the run, blaming the ROM's caller. */

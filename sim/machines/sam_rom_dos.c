@@ -46,12 +46,6 @@ void sam_dos_reset(struct sam *sam)
     }
 }
 
-static void set_carry(struct sam *sam, bool is_set)
-{
-    uint8_t *flags = &sam->state.cpu.registers[Z80_F];
-    *flags = (*flags & ~Z80_CARRY) | (is_set ? Z80_CARRY : 0);
-}
-
 /* As a BASIC address runs, from page to page. */
 static void copy_to_ram(struct sam *sam, uint32_t offset, const uint8_t *bytes, size_t length)
 {
@@ -67,7 +61,7 @@ static void copy_to_ram(struct sam *sam, uint32_t offset, const uint8_t *bytes, 
 
 void sam_dos_read_boot_sector(struct sam *sam)
 {
-    set_carry(sam, sam->boot.runs_boot_sector);
+    sam_set_carry(sam, sam->boot.runs_boot_sector);
     if (sam->boot.runs_boot_sector) {
         const uint8_t *sector = disk_image_sector(wd1772_disk(&sam->drive), 0, SAM_BOOT_TRACK, 1);
         copy_to_ram(sam, SAM_BOOT_PAGE * SAM_PAGE_SIZE, sector, MGT_SECTOR_SIZE);
@@ -76,11 +70,6 @@ void sam_dos_read_boot_sector(struct sam *sam)
         wd1772_write(&sam->drive, WD1772_DATA, SAM_BOOT_TRACK, sam_cycle(sam));
         wd1772_write(&sam->drive, WD1772_COMMAND, SEEK_COMMAND, sam_cycle(sam));
     }
-}
-
-static void set_hmpr(struct sam *sam, uint8_t hmpr)
-{
-    sam_out(sam, SAM_ROM_HMPR, hmpr);
 }
 
 void sam_dos_load_auto_file(struct sam *sam)
@@ -99,7 +88,7 @@ void sam_dos_load_auto_file(struct sam *sam)
     enum disk_status status = mgt_read_file(disk, &file, &contents);
     if (status == DISK_OK) {
         copy_to_ram(sam, file.start, contents.bytes, contents.length);
-        set_hmpr(sam, sam->boot.entry.hmpr);
+        sam_out(sam, SAM_ROM_HMPR, sam->boot.entry.hmpr);
         z80_set_pair(&sam->state.cpu, Z80_HL, sam->boot.entry.pc);
         sam->state.cpu.registers[Z80_A] = file.entry / SAM_PAGE_SIZE + 1;
     } else {
@@ -157,8 +146,7 @@ static enum dos_error load(struct sam *sam, const struct disk_image *disk)
     uint16_t address = z80_pair(cpu, Z80_HL);
     for (size_t i = 0; i < length && i < contents.length; i++, address++) {
         if (address >= SECTION_D) {
-            uint8_t hmpr = sam->state.hmpr;
-            set_hmpr(sam, (hmpr & ~SAM_PAGE_MASK) | ((hmpr + 1) & SAM_PAGE_MASK));
+            sam_select_page(sam, sam->state.hmpr + 1);
             address -= SAM_PAGE_SIZE;
         }
         sam_write_slowly(sam, address, contents.bytes[i]);
@@ -228,5 +216,5 @@ void sam_dos_hook(struct sam *sam)
 
     uint8_t error = code < FIRST_HOOK ? code : run_hook(sam, code);
     sam->state.cpu.registers[Z80_A] = error;
-    set_carry(sam, code < FIRST_HOOK || error != DOS_OK);
+    sam_set_carry(sam, code < FIRST_HOOK || error != DOS_OK);
 }

@@ -203,8 +203,13 @@ static void print_character(const struct text *text, uint8_t code)
     wrap(text);
     draw_character(text, code);
     text->cursor->column++;
-    const char ascii[] = {(char)code, '\0'};
-    send(text, code == CHARACTER_POUND ? "£" : code == CHARACTER_COPYRIGHT ? "©" : ascii);
+    if (code == CHARACTER_POUND) {
+        send(text, "£");
+    } else if (code == CHARACTER_COPYRIGHT) {
+        send(text, "©");
+    } else {
+        send(text, (const char[]){(char)code, '\0'});
+    }
 }
 
 /* Prints spaces up to a column of the window, on the next row if it has been passed. */
@@ -252,6 +257,7 @@ static uint8_t mode_3_byte(uint8_t colour)
 
 static void set_colour(const struct text *text, int which, uint8_t colour)
 {
+    enum { PAPER_SHIFT = 3, FIRST_BRIGHT_COLOUR = 8 };
     struct sam *sam = text->sam;
     if (colour >= SAM_CLUT_SIZE) {
         sam_rom_lacks(sam, "text colour", colour);
@@ -259,9 +265,14 @@ static void set_colour(const struct text *text, int which, uint8_t colour)
     }
     *sam_variable(sam, SAM_ROM_M23PAPT + which) =
         text->mode == 3 ? mode_3_byte(colour) : colour * 0x11;
-    change_attribute(sam, which == PEN ? SAM_ATTRIBUTE_INK : SAM_ATTRIBUTE_PAPER,
-                     which == PEN ? colour : colour << 3);
-    change_attribute(sam, colour << 3 & SAM_ATTRIBUTE_BRIGHT, 0xFF);
+    if (which == PEN) {
+        change_attribute(sam, SAM_ATTRIBUTE_INK, colour);
+    } else {
+        change_attribute(sam, SAM_ATTRIBUTE_PAPER, colour << PAPER_SHIFT);
+    }
+    if (colour >= FIRST_BRIGHT_COLOUR) {
+        change_attribute(sam, SAM_ATTRIBUTE_BRIGHT, 0xFF);
+    }
 }
 
 static void set_brightness(const struct text *text, bool is_bright)
@@ -294,7 +305,9 @@ static void run_control(const struct text *text, uint8_t control, const uint8_t 
         next_row(text);
         break;
     case CONTROL_UP:
-        cursor->row -= cursor->row > text->window->top;
+        if (cursor->row > text->window->top) {
+            cursor->row--;
+        }
         break;
     case CONTROL_DELETE:
         move_left(text);
@@ -340,7 +353,7 @@ static int operands_wanted(uint8_t control)
     if (control == CONTROL_AT || control == CONTROL_TAB) {
         return 2;
     }
-    return control >= CONTROL_PEN && control <= CONTROL_OVER;
+    return control >= CONTROL_PEN && control <= CONTROL_OVER ? 1 : 0;
 }
 
 void sam_text_print(struct sam *sam)
@@ -480,6 +493,7 @@ void sam_text_set_mode(struct sam *sam)
     uint8_t *vmpr = sam_variable(sam, SAM_ROM_CUSCRNP);
     if ((mode == 3) != (current_text(sam).mode == 3)) {
         switch_mode_3_colours(sam, mode == 3);
+        sam_select_page(sam, 0); /* the ROM rescales BASIC's XRG there, and does not page back */
     }
     *vmpr = (*vmpr & ~SAM_VMPR_MODE) | (mode - 1) << SAM_VMPR_MODE_SHIFT;
     if ((*vmpr & SAM_PAGE_MASK) == (sam->state.video.vmpr & SAM_PAGE_MASK)) {
@@ -489,13 +503,20 @@ void sam_text_set_mode(struct sam *sam)
     clear(sam, false);
 }
 
+static int font_glyph(int code)
+{
+    if (code == CHARACTER_POUND) {
+        return FONT_POUND;
+    }
+    return code == CHARACTER_COPYRIGHT ? FONT_COPYRIGHT : code;
+}
+
 void sam_text_reset(struct sam *sam)
 {
     uint8_t *font = sam_variable(sam, SAM_ROM_FONT);
     for (int code = ' '; code <= CHARACTER_COPYRIGHT; code++) {
-        int glyph = code == CHARACTER_POUND ? FONT_POUND : code;
         for (int row = 0; row < FONT_HEIGHT; row++) {
-            *font++ = font_row(code == CHARACTER_COPYRIGHT ? FONT_COPYRIGHT : glyph, row);
+            *font++ = font_row(font_glyph(code), row);
         }
     }
     lay_out(sam, 4);
