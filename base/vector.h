@@ -26,6 +26,11 @@ static inline void *vector_make_room(void *items, size_t count, size_t *capacity
                                        sizeof *(vector).items),                                    \
      &(vector).items[(vector).count++])
 
+/* Gives an empty vector room for that many items. */
+#define VECTOR_RESERVE(vector, wanted)                                                             \
+    ((vector).capacity = (wanted),                                                                 \
+     (vector).items = memory_resize((vector).items, (vector).capacity * sizeof *(vector).items))
+
 #define VECTOR_LAST(vector) (&(vector).items[(vector).count - 1])
 
 /* Declares `item` and points it at each item in turn. */

@@ -4,7 +4,16 @@
 
 #include "backends/m6502/forms.h"
 #include "base/printf_format.h"
+#include "lexer/tokens.h"
 #include "parser/parser.h"
+
+/* Few statements have more tokens than this. The rest of theirs go in the arena. */
+enum { TOKEN_POOL_SIZE = 256 };
+
+struct m6502_operand {
+    const struct expr *value;
+    enum m6502_shape shape;
+};
 
 struct written_operand {
     struct z80_operand form;
@@ -23,11 +32,30 @@ struct parse {
     const struct expr *expression;
     size_t first_argument; /* this parse's, in parser->arguments */
 
+    struct token *token_pool; /* holds the current statement's */
+    size_t pooled_count;
+
+    struct m6502_operand m6502_operand;
     struct written_operand z80_operands[2];
     int z80_operand_count;
 
     const struct expr *fault; /* the current statement's first syntax error */
 };
+
+/* The token lasts until the next statement's first is read. */
+static inline int read_token(struct parse *parse, const struct token **value)
+{
+    if (++parse->parser->token_count > TOKEN_LIMIT) {
+        return TOKEN_YYEOF;
+    }
+    struct token *token = parse->pooled_count < TOKEN_POOL_SIZE
+                              ? &parse->token_pool[parse->pooled_count]
+                              : ARENA_NEW(parse->scanner.arena, struct token);
+    int kind = parse->scanner.next(token, parse->scanner.flex);
+    parse->pooled_count = kind == TOKEN_END ? 0 : parse->pooled_count + 1;
+    *value = token;
+    return kind;
+}
 
 static inline struct statement *add_statement(struct parse *parse, enum statement_kind kind,
                                               place_t place)
@@ -75,11 +103,13 @@ void recover_assignment(struct parse *parse, const struct token *name);
 void recover_naming(struct parse *parse, const struct token *label, const struct token *directive);
 
 /* operands.c */
-struct m6502_operand m6502_operand(enum m6502_shape shape, const struct expr *value);
-struct m6502_operand m6502_indexed(struct parse *parse, enum m6502_shape shape,
-                                   const struct expr *value, const struct token *index);
-struct expr *expr_operand(struct parse *parse, place_t place, struct m6502_operand operand);
-void add_m6502(struct parse *parse, const struct token *mnemonic, struct m6502_operand operand);
+void set_m6502_operand(struct parse *parse, enum m6502_shape shape, const struct expr *value);
+void set_m6502_indexed(struct parse *parse, enum m6502_shape shape, const struct expr *value,
+                       const struct token *index);
+struct expr *expr_shaped(struct parse *parse, place_t place, enum m6502_shape shape,
+                         const struct expr *value);
+struct expr *expr_operand(struct parse *parse, place_t place);
+void add_m6502(struct parse *parse, const struct token *mnemonic);
 void push_z80_operand(struct parse *parse, const struct token *register_name,
                       const struct expr *value);
 void add_z80(struct parse *parse, const struct token *mnemonic);

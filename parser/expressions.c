@@ -7,8 +7,7 @@
 
 static struct expr *create(struct parse *parse, enum operation op, place_t place, int operand_count)
 {
-    size_t extra = operand_count > 1 ? operand_count - 1 : 0;
-    struct expr *expr = arena_alloc(parse->scanner.arena, sizeof *expr + extra * sizeof(void *));
+    struct expr *expr = arena_alloc(parse->scanner.arena, expr_size(operand_count));
     *expr = (struct expr){.op = op, .operand_count = operand_count, .place = place};
     return expr;
 }
@@ -31,12 +30,12 @@ struct expr *expr_leaf(struct parse *parse, const struct token *token)
 }
 
 /* Evaluation recurses, so the depth of a tree is limited. */
-static struct expr *combine(struct parse *parse, enum operation op, place_t place, int count,
-                            const struct expr *const operands[])
+static inline struct expr *combine(struct parse *parse, enum operation op, place_t place, int count,
+                                   const struct expr *const operands[])
 {
     struct expr *expr = create(parse, op, place, count);
     for (int i = 0; i < count; i++) {
-        *(i == 0 ? &expr->first : &expr->rest[i - 1]) = operands[i];
+        set_operand(expr, i, operands[i]);
         if (operands[i]->depth >= expr->depth) {
             expr->depth = operands[i]->depth + 1;
         }
@@ -73,7 +72,7 @@ struct expr *expr_chain(struct parse *parse, const struct expr *left, const stru
                         const struct expr *right)
 {
     const struct expr *last = left->op == OP_CHAIN ? left->rest[0] : left;
-    if (left->is_bracketed || last->op < OP_EQUAL || last->op > OP_GREATER_OR_EQUAL) {
+    if (left->is_bracketed || !is_comparison(last)) {
         return expr_binary(parse, left, sign, right);
     }
     return pair(parse, OP_CHAIN, sign->place, left, expr_binary(parse, last->rest[0], sign, right));
@@ -83,7 +82,7 @@ struct expr *expr_call(struct parse *parse, const struct token *function, const 
                        const struct expr *second, const struct expr *third)
 {
     const struct keyword *keyword = function->keyword;
-    int count = !first ? 0 : !second ? 1 : !third ? 2 : 3;
+    int count = (first != NULL) + (second != NULL) + (third != NULL);
     if (count < keyword->least_arguments || count > keyword->most_arguments) {
         return expr_bad(parse, function->place, "%s", describe_arity(parse, keyword, count));
     }

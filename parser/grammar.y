@@ -17,20 +17,12 @@
 #include "lexer/scanner.h"
 
 struct parse;
-
-struct m6502_operand {
-    const struct expr *value;
-    uint8_t shape;
-};
 }
 
 %code {
 #include "parser/actions.h"
 
-#define grammar_lex(value, parse)                                                                  \
-    (++(parse)->parser->token_count > TOKEN_LIMIT                                                  \
-         ? TOKEN_YYEOF                                                                             \
-         : (parse)->scanner.next((value), (parse)->scanner.flex))
+#define grammar_lex(value, parse) read_token((parse), &(value)->token)
 
 /* Each open bracket or pending operator takes a few entries. */
 #define YYMAXDEPTH (4 * EXPRESSION_DEPTH_LIMIT)
@@ -39,10 +31,10 @@ struct m6502_operand {
 #define grammar_error(parse, message) ((void)(parse))
 }
 
+/* bison copies a value at every step, and anything wider than a pointer doubles its time. */
 %union {
-    struct token token;
+    const struct token *token;
     struct expr *expr;
-    struct m6502_operand operand;
 }
 
 %token GOAL_STATEMENTS GOAL_EXPRESSION
@@ -71,12 +63,11 @@ struct m6502_operand {
 %right <token> RIGHT_POWER
 
 %type <expr> expr macro_value
-%type <operand> m6502_operand
 %type <token> equals
 
 %initial-action {
     yychar = parse->goal == SCAN_EXPRESSION ? TOKEN_GOAL_EXPRESSION : TOKEN_GOAL_STATEMENTS;
-    $$.token = (struct token){0};
+    $$.token = NULL;
 }
 
 %%
@@ -93,41 +84,41 @@ statements
     ;
 
 statement
-    : LABEL                                 { add_label(parse, &$1); }
-    | BRACE                                 { add_statement(parse, $1.code, $1.place); }
-    | M6502 m6502_operand END               { add_m6502(parse, &$1, $2); }
-    | Z80 END                               { add_z80(parse, &$1); }
-    | Z80 z80_operand END                   { add_z80(parse, &$1); }
-    | Z80 z80_operand COMMA z80_operand END { add_z80(parse, &$1); }
-    | DIRECTIVE END                         { add_directive(parse, &$1); }
-    | DIRECTIVE arguments END               { add_directive(parse, &$1); }
-    | PRINT print_items END                 { add_directive(parse, &$1); }
-    | REPEAT repeat_count COMMA             { add_directive(parse, &$1); }
-    | LET setting END                       { add_directive(parse, &$1); }
-    | MACRO macro_name END                  { add_directive(parse, &$1); }
-    | MACRO macro_name parameters END       { add_directive(parse, &$1); }
-    | ASSIGN expr END                       { add_assignment(parse, &$1, $2); }
-    | LABEL NAMING END                      { add_naming(parse, &$1, &$2); }
-    | LABEL NAMING arguments END            { add_naming(parse, &$1, &$2); }
-    | LABEL TEXT_MACRO END                  { add_text_macro(parse, &$1, &$2); }
-    | CALL END                              { add_value_call(parse, &$1); }
-    | CALL macro_arguments END              { add_value_call(parse, &$1); }
-    | TEXT_CALL END                         { add_text_call(parse, &$1); }
+    : LABEL                                 { add_label(parse, $1); }
+    | BRACE                                 { add_statement(parse, $1->code, $1->place); }
+    | M6502 m6502_operand END               { add_m6502(parse, $1); }
+    | Z80 END                               { add_z80(parse, $1); }
+    | Z80 z80_operand END                   { add_z80(parse, $1); }
+    | Z80 z80_operand COMMA z80_operand END { add_z80(parse, $1); }
+    | DIRECTIVE END                         { add_directive(parse, $1); }
+    | DIRECTIVE arguments END               { add_directive(parse, $1); }
+    | PRINT print_items END                 { add_directive(parse, $1); }
+    | REPEAT repeat_count COMMA             { add_directive(parse, $1); }
+    | LET setting END                       { add_directive(parse, $1); }
+    | MACRO macro_name END                  { add_directive(parse, $1); }
+    | MACRO macro_name parameters END       { add_directive(parse, $1); }
+    | ASSIGN expr END                       { add_assignment(parse, $1, $2); }
+    | LABEL NAMING END                      { add_naming(parse, $1, $2); }
+    | LABEL NAMING arguments END            { add_naming(parse, $1, $2); }
+    | LABEL TEXT_MACRO END                  { add_text_macro(parse, $1, $2); }
+    | CALL END                              { add_value_call(parse, $1); }
+    | CALL macro_arguments END              { add_value_call(parse, $1); }
+    | TEXT_CALL END                         { add_text_call(parse, $1); }
     ;
 
 /* bison drops the rest of the statement, so a bad one costs one error. */
 faulty
     : error                                 { recover(parse, NULL); }
-    | M6502 error                           { recover(parse, &$1); }
-    | Z80 error                             { recover(parse, &$1); }
-    | CALL error                            { recover_call(parse, &$1); }
-    | PRINT error                           { recover(parse, &$1); }
-    | REPEAT error                          { recover(parse, &$1); }
-    | LET error                             { recover(parse, &$1); }
-    | DIRECTIVE error                       { recover_directive(parse, &$1); }
-    | MACRO error                           { recover_directive(parse, &$1); }
-    | ASSIGN error                          { recover_assignment(parse, &$1); }
-    | LABEL NAMING error                    { recover_naming(parse, &$1, &$2); }
+    | M6502 error                           { recover(parse, $1); }
+    | Z80 error                             { recover(parse, $1); }
+    | CALL error                            { recover_call(parse, $1); }
+    | PRINT error                           { recover(parse, $1); }
+    | REPEAT error                          { recover(parse, $1); }
+    | LET error                             { recover(parse, $1); }
+    | DIRECTIVE error                       { recover_directive(parse, $1); }
+    | MACRO error                           { recover_directive(parse, $1); }
+    | ASSIGN error                          { recover_assignment(parse, $1); }
+    | LABEL NAMING error                    { recover_naming(parse, $1, $2); }
     ;
 
 arguments
@@ -143,7 +134,7 @@ print_items
     : %empty
     | print_items COMMA
     | print_items expr                      { push_argument(parse, $2); }
-    | print_items TILDE expr                { push_argument(parse, expr_apply(parse, OP_PRINT_HEX, $2.place, $3)); }
+    | print_items TILDE expr                { push_argument(parse, expr_apply(parse, OP_PRINT_HEX, $2->place, $3)); }
     ;
 
 equals
@@ -153,11 +144,11 @@ equals
     ;
 
 setting
-    : SYMBOL equals expr                    { push_setting(parse, &$1, &$2, $3); }
+    : SYMBOL equals expr                    { push_setting(parse, $1, $2, $3); }
     ;
 
 macro_name
-    : SYMBOL                                { push_argument(parse, expr_name(parse, &$1)); }
+    : SYMBOL                                { push_argument(parse, expr_name(parse, $1)); }
     ;
 
 parameters
@@ -166,8 +157,8 @@ parameters
     ;
 
 parameter
-    : SYMBOL                                { push_argument(parse, expr_name(parse, &$1)); }
-    | SYMBOL equals macro_value             { push_setting(parse, &$1, &$2, $3); }
+    : SYMBOL                                { push_argument(parse, expr_name(parse, $1)); }
+    | SYMBOL equals macro_value             { push_setting(parse, $1, $2, $3); }
     ;
 
 macro_arguments
@@ -177,53 +168,53 @@ macro_arguments
 
 macro_argument
     : macro_value                           { push_argument(parse, $1); }
-    | ARGUMENT_NAME macro_value             { push_argument(parse, expr_named(parse, &$1, $2)); }
+    | ARGUMENT_NAME macro_value             { push_argument(parse, expr_named(parse, $1, $2)); }
     ;
 
 macro_value
     : expr
-    | HASH expr                             { $$ = expr_operand(parse, $1.place, m6502_operand(SHAPE_IMMEDIATE, $2)); }
+    | HASH expr                             { $$ = expr_shaped(parse, $1->place, SHAPE_IMMEDIATE, $2); }
     ;
 
 m6502_operand
-    : %empty                                { $$ = m6502_operand(SHAPE_EMPTY, NULL); }
-    | HASH expr                             { $$ = m6502_operand(SHAPE_IMMEDIATE, $2); }
-    | expr                                  { $$ = m6502_operand(SHAPE_PLAIN, $1); }
-    | expr COMMA SYMBOL                     { $$ = m6502_indexed(parse, SHAPE_PLAIN, $1, &$3); }
-    | OPEN_POINTER expr CLOSE               { $$ = m6502_operand(SHAPE_POINTER, $2); }
-    | OPEN_POINTER expr COMMA SYMBOL CLOSE  { $$ = m6502_indexed(parse, SHAPE_POINTER_X, $2, &$4); }
-    | OPEN_POINTER expr CLOSE COMMA SYMBOL  { $$ = m6502_indexed(parse, SHAPE_POINTER_Y, $2, &$5); }
+    : %empty                                { set_m6502_operand(parse, SHAPE_EMPTY, NULL); }
+    | HASH expr                             { set_m6502_operand(parse, SHAPE_IMMEDIATE, $2); }
+    | expr                                  { set_m6502_operand(parse, SHAPE_PLAIN, $1); }
+    | expr COMMA SYMBOL                     { set_m6502_indexed(parse, SHAPE_PLAIN, $1, $3); }
+    | OPEN_POINTER expr CLOSE               { set_m6502_operand(parse, SHAPE_POINTER, $2); }
+    | OPEN_POINTER expr COMMA SYMBOL CLOSE  { set_m6502_indexed(parse, SHAPE_POINTER_X, $2, $4); }
+    | OPEN_POINTER expr CLOSE COMMA SYMBOL  { set_m6502_indexed(parse, SHAPE_POINTER_Y, $2, $5); }
     ;
 
 z80_operand
-    : REGISTER                              { push_z80_operand(parse, &$1, NULL); }
-    | OPEN_INDEX expr CLOSE                 { push_z80_operand(parse, &$1, $2); }
+    : REGISTER                              { push_z80_operand(parse, $1, NULL); }
+    | OPEN_INDEX expr CLOSE                 { push_z80_operand(parse, $1, $2); }
     | expr                                  { push_z80_operand(parse, NULL, $1); }
     ;
 
 expr
-    : LEAF                                  { $$ = expr_leaf(parse, &$1); }
-    | SYMBOL                                { $$ = expr_name(parse, &$1); }
-    | DEFINED                               { $$ = expr_apply(parse, OP_DEFINED, $1.place, expr_name(parse, &$1)); }
+    : LEAF                                  { $$ = expr_leaf(parse, $1); }
+    | SYMBOL                                { $$ = expr_name(parse, $1); }
+    | DEFINED                               { $$ = expr_apply(parse, OP_DEFINED, $1->place, expr_name(parse, $1)); }
     | OPEN expr CLOSE                       { $$ = expr_bracket($2); }
-    | OPERAND m6502_operand CLOSE           { $$ = expr_operand(parse, $1.place, $2); }
-    | FUNCTION CLOSE                        { $$ = expr_call(parse, &$1, NULL, NULL, NULL); }
-    | FUNCTION expr CLOSE                   { $$ = expr_call(parse, &$1, $2, NULL, NULL); }
-    | FUNCTION expr COMMA expr CLOSE        { $$ = expr_call(parse, &$1, $2, $4, NULL); }
-    | FUNCTION expr COMMA expr COMMA expr CLOSE { $$ = expr_call(parse, &$1, $2, $4, $6); }
-    | LOOSEST_UNARY expr                    { $$ = expr_apply(parse, $1.code, $1.place, $2); }
-    | LOOSE_UNARY expr                      { $$ = expr_apply(parse, $1.code, $1.place, $2); }
-    | UNARY expr                            { $$ = expr_apply(parse, $1.code, $1.place, $2); }
-    | expr CHAIN expr                       { $$ = expr_chain(parse, $1, &$2, $3); }
-    | expr OR expr                          { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr XOR expr                         { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr AND expr                         { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr COMPARE expr                     { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr SHIFT expr                       { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr SUM expr                         { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr PRODUCT expr                     { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr LEFT_POWER expr                  { $$ = expr_binary(parse, $1, &$2, $3); }
-    | expr RIGHT_POWER expr                 { $$ = expr_binary(parse, $1, &$2, $3); }
+    | OPERAND m6502_operand CLOSE           { $$ = expr_operand(parse, $1->place); }
+    | FUNCTION CLOSE                        { $$ = expr_call(parse, $1, NULL, NULL, NULL); }
+    | FUNCTION expr CLOSE                   { $$ = expr_call(parse, $1, $2, NULL, NULL); }
+    | FUNCTION expr COMMA expr CLOSE        { $$ = expr_call(parse, $1, $2, $4, NULL); }
+    | FUNCTION expr COMMA expr COMMA expr CLOSE { $$ = expr_call(parse, $1, $2, $4, $6); }
+    | LOOSEST_UNARY expr                    { $$ = expr_apply(parse, $1->code, $1->place, $2); }
+    | LOOSE_UNARY expr                      { $$ = expr_apply(parse, $1->code, $1->place, $2); }
+    | UNARY expr                            { $$ = expr_apply(parse, $1->code, $1->place, $2); }
+    | expr CHAIN expr                       { $$ = expr_chain(parse, $1, $2, $3); }
+    | expr OR expr                          { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr XOR expr                         { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr AND expr                         { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr COMPARE expr                     { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr SHIFT expr                       { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr SUM expr                         { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr PRODUCT expr                     { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr LEFT_POWER expr                  { $$ = expr_binary(parse, $1, $2, $3); }
+    | expr RIGHT_POWER expr                 { $$ = expr_binary(parse, $1, $2, $3); }
     ;
 
 %%

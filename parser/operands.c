@@ -10,42 +10,50 @@ static bool is_letter(const struct name *name, char lower_case)
     return name->length == 1 && (name->text[0] | 0x20) == lower_case;
 }
 
-struct m6502_operand m6502_operand(enum m6502_shape shape, const struct expr *value)
+void set_m6502_operand(struct parse *parse, enum m6502_shape shape, const struct expr *value)
 {
     /* It is still a symbol if the instruction turns out to have no such mode. */
     if (shape == SHAPE_PLAIN && value->op == OP_SYMBOL && is_letter(value->name, 'a') &&
         !value->is_bracketed) {
         shape = SHAPE_ACCUMULATOR;
     }
-    return (struct m6502_operand){value, shape};
+    parse->m6502_operand = (struct m6502_operand){value, shape};
 }
 
-struct m6502_operand m6502_indexed(struct parse *parse, enum m6502_shape shape,
-                                   const struct expr *value, const struct token *index)
+void set_m6502_indexed(struct parse *parse, enum m6502_shape shape, const struct expr *value,
+                       const struct token *index)
 {
     if (is_letter(index->name, 'x') && shape != SHAPE_POINTER_Y) {
-        return (struct m6502_operand){value, shape == SHAPE_PLAIN ? SHAPE_PLAIN_X : shape};
+        set_m6502_operand(parse, shape == SHAPE_PLAIN ? SHAPE_PLAIN_X : shape, value);
+    } else if (is_letter(index->name, 'y') && shape != SHAPE_POINTER_X) {
+        set_m6502_operand(parse, shape == SHAPE_PLAIN ? SHAPE_PLAIN_Y : shape, value);
+    } else {
+        const char *complaint = shape == SHAPE_PLAIN ? "expected X or Y after the comma"
+                                                     : "a pointer is indexed as (zp,X) or (zp),Y";
+        set_m6502_operand(parse, SHAPE_PLAIN, expr_bad(parse, index->place, "%s", complaint));
     }
-    if (is_letter(index->name, 'y') && shape != SHAPE_POINTER_X) {
-        return (struct m6502_operand){value, shape == SHAPE_PLAIN ? SHAPE_PLAIN_Y : shape};
-    }
-    const char *complaint = shape == SHAPE_PLAIN ? "expected X or Y after the comma"
-                                                 : "a pointer is indexed as (zp,X) or (zp),Y";
-    return (struct m6502_operand){expr_bad(parse, index->place, "%s", complaint), SHAPE_PLAIN};
 }
 
-struct expr *expr_operand(struct parse *parse, place_t place, struct m6502_operand operand)
+struct expr *expr_shaped(struct parse *parse, place_t place, enum m6502_shape shape,
+                         const struct expr *value)
 {
-    if (operand.shape == SHAPE_EMPTY || operand.shape == SHAPE_ACCUMULATOR) {
-        operand.value = expr_leaf(parse, &(struct token){.place = place, .code = OP_INTEGER});
-    }
-    struct expr *expr = expr_apply(parse, OP_OPERAND, place, operand.value);
-    expr->detail = operand.shape;
+    struct expr *expr = expr_apply(parse, OP_OPERAND, place, value);
+    expr->detail = shape;
     return expr;
 }
 
-void add_m6502(struct parse *parse, const struct token *mnemonic, struct m6502_operand operand)
+struct expr *expr_operand(struct parse *parse, place_t place)
 {
+    struct m6502_operand operand = parse->m6502_operand;
+    if (operand.shape == SHAPE_EMPTY || operand.shape == SHAPE_ACCUMULATOR) {
+        operand.value = expr_leaf(parse, &(struct token){.place = place, .code = OP_INTEGER});
+    }
+    return expr_shaped(parse, place, operand.shape, operand.value);
+}
+
+void add_m6502(struct parse *parse, const struct token *mnemonic)
+{
+    struct m6502_operand operand = parse->m6502_operand;
     if (operand.value && operand.value->op == OP_BAD) {
         add_bad(parse, mnemonic->place, operand.value);
         return;

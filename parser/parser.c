@@ -8,6 +8,9 @@
 
 enum { NAME_NESTING_LIMIT = 16, STACK_EXHAUSTED = 2 };
 
+/* In bytes of source, and on the low side: room that is never touched costs nothing. */
+enum { USUAL_STATEMENT_LENGTH = 16 };
+
 static struct parse begin(struct parser *parser, enum scan_goal goal, char *text, place_t start)
 {
     return (struct parse){
@@ -24,10 +27,14 @@ static struct parse begin(struct parser *parser, enum scan_goal goal, char *text
 
 static void run_grammar(struct parse *parse, size_t length)
 {
+    struct token pool[TOKEN_POOL_SIZE];
+    parse->token_pool = pool;
+    parse->pooled_count = 0;
     parse->scanner.place = parse->scanner.start;
     scanner_open(&parse->scanner, length, parse->goal);
     int status = grammar_parse(parse);
     scanner_close(&parse->scanner);
+    parse->token_pool = NULL;
     parse->parser->arguments.count = parse->first_argument;
     if (parse->parser->token_count > TOKEN_LIMIT) {
         parse->fault = expr_bad(parse, parse->scanner.place,
@@ -55,6 +62,7 @@ static struct unit finish_statements(struct parse *parse)
 
 static struct unit parse_statements(struct parse *parse, size_t length)
 {
+    VECTOR_RESERVE(parse->statements, 1 + length / USUAL_STATEMENT_LENGTH);
     run_grammar(parse, length);
     return finish_statements(parse);
 }
@@ -108,6 +116,7 @@ struct unit parse_variant(struct parser *parser, const struct source *source,
                           const struct source *model, struct unit model_unit)
 {
     struct parse parse = begin(parser, SCAN_STATEMENTS, NULL, NO_PLACE);
+    VECTOR_RESERVE(parse.statements, model_unit.end - model_unit.begin);
     struct line line = line_at(source, 0);
     struct line old = line_at(model, 0);
     struct unit old_statements = {model_unit.begin, model_unit.begin};

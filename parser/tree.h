@@ -25,6 +25,36 @@ struct expr {
     const struct expr *rest[];
 };
 
+static inline const struct expr *operand_of(const struct expr *expr, int index)
+{
+    return index == 0 ? expr->first : expr->rest[index - 1];
+}
+
+static inline void set_operand(struct expr *expr, int index, const struct expr *operand)
+{
+    if (index == 0) {
+        expr->first = operand;
+    } else {
+        expr->rest[index - 1] = operand;
+    }
+}
+
+static inline size_t expr_size(int operand_count)
+{
+    return sizeof(struct expr) + (operand_count > 1 ? operand_count - 1 : 0) * sizeof(void *);
+}
+
+static inline bool is_comparison(const struct expr *expr)
+{
+    return expr->op >= OP_EQUAL && expr->op <= OP_GREATER_OR_EQUAL;
+}
+
+/* A symbol or an @name, with no {expression} in it. */
+static inline bool is_fixed_name(const struct expr *expr)
+{
+    return expr->op == OP_SYMBOL || expr->op == OP_LOCAL;
+}
+
 struct statement {
     uint8_t kind; /* enum statement_kind */
     union {
@@ -49,6 +79,11 @@ struct statement {
         };
     };
 };
+
+static inline bool is_instruction(const struct statement *statement)
+{
+    return statement->kind == STMT_M6502 || statement->kind == STMT_Z80;
+}
 
 /* A file, a macro's expansion or the like. */
 struct unit {
