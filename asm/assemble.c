@@ -101,7 +101,6 @@ static void free_engine(struct engine *engine)
     buffer_free(&engine->printed);
     buffer_free(&engine->scratch);
     symbols_free(&engine->symbols);
-    output_free(&engine->output);
     parser_free(&engine->parser);
     names_free(&engine->names);
     names_free(&engine->files);

@@ -17,13 +17,17 @@ void span_include(struct span *span, uint32_t start, uint32_t end)
     }
 }
 
-/* The slack lets an instruction be read or written whole, whatever its length. */
+/*
+ * The slack lets an instruction be read or written whole, whatever its length. As one block the two
+ * are large enough to come as fresh pages, which cost nothing until they are touched.
+ */
 static void allocate(struct output *output, uint32_t size, uint32_t address_mask)
 {
+    size_t padded_size = size + LONGEST_INSTRUCTION;
     output->size = size;
     output->address_mask = address_mask;
-    output->bytes = memory_alloc(size + LONGEST_INSTRUCTION);
-    output->marks = memory_alloc(size + LONGEST_INSTRUCTION);
+    output->bytes = memory_alloc(2 * padded_size);
+    output->marks = output->bytes + padded_size;
 }
 
 void output_create_plain(struct output *output)
@@ -39,11 +43,6 @@ void output_create(struct engine *engine)
         allocate(&engine->output, OUTPUT_PAGE_COUNT * OUTPUT_PAGE_SIZE, ADDRESS_COUNT - 1);
     }
     engine->program->memory = engine->output.bytes;
-}
-
-void output_free(struct output *output)
-{
-    free(output->marks);
 }
 
 uint32_t output_offset_of(const struct engine *engine, uint32_t address)

@@ -20,7 +20,7 @@ struct span {
 };
 
 struct output {
-    uint8_t *bytes;
+    uint8_t *bytes; /* to be freed; the marks go with it */
     uint8_t *marks;
     uint32_t size;
     uint32_t address_mask;
@@ -68,8 +68,6 @@ void output_leave_origin(struct engine *engine, uint32_t next_origin);
 /* For tests: 64K, in which an offset is an address. */
 void output_create_plain(struct output *output);
 void output_restart_plain(struct output *output, uint32_t address);
-
-void output_free(struct output *output);
 
 /* With no `bytes`, emits `fill` that many times. */
 void output_emit_slowly(struct engine *engine, const uint8_t *bytes, uint8_t fill, size_t length);

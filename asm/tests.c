@@ -147,7 +147,6 @@ void tests_finish(struct engine *engine)
     arena_adopt(&program->arena, testing->checks.stopwatches.items);
     free(testing->labels_here.items);
     free(testing->other_output.bytes);
-    output_free(&testing->other_output);
 }
 
 struct anchor anchor_here(const struct engine *engine)

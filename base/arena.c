@@ -10,7 +10,7 @@
 /* A block for each allocation, so that the sanitizer sees where each ends. */
 enum { FIRST_BLOCK_SIZE = 0, LATER_BLOCK_SIZE = 0 };
 #else
-/* Most arenas never outgrow the first, and so have little to clear. */
+/* Most arenas never outgrow the first. */
 enum { FIRST_BLOCK_SIZE = 4 * 1024, LATER_BLOCK_SIZE = 64 * 1024 };
 #endif
 
@@ -27,7 +27,7 @@ struct arena_guest {
 void arena_grow(struct arena *arena, size_t size)
 {
     size_t room = size + (arena->blocks ? LATER_BLOCK_SIZE : FIRST_BLOCK_SIZE);
-    struct arena_block *block = memory_alloc(sizeof *block + room);
+    struct arena_block *block = memory_resize(NULL, sizeof *block + room);
     block->previous = arena->blocks;
     arena->blocks = block;
     arena->next = block->bytes;

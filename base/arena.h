@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stddef.h>
+#include <string.h>
 
 struct arena {
     struct arena_block *blocks;
@@ -26,7 +27,7 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
     char *bytes = arena->next;
     arena->next += size;
     arena->room -= size;
-    return bytes;
+    return memset(bytes, 0, size);
 }
 
 #define ARENA_NEW(arena, type) ((type *)arena_alloc((arena), sizeof(type)))

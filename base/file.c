@@ -8,8 +8,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-/* The slack shows the end of the file to one read, and spares a caller who appends a little. */
-enum { PIPE_CHUNK_SIZE = 64 * 1024, SLACK = 8 };
+enum { PIPE_CHUNK_SIZE = 64 * 1024 };
 
 /* Returns 0 or an errno value. A regular file takes one read; a pipe is read until it ends. */
 static int read_stream(FILE *stream, struct buffer *contents)
@@ -22,9 +21,10 @@ static int read_stream(FILE *stream, struct buffer *contents)
     if (status.st_size > FILE_SIZE_LIMIT) {
         return EFBIG;
     }
-    size_t chunk = status.st_size ? (size_t)status.st_size + SLACK : PIPE_CHUNK_SIZE;
+    bool has_size = S_ISREG(status.st_mode) && status.st_size > 0;
+    size_t chunk = has_size ? (size_t)status.st_size : PIPE_CHUNK_SIZE;
     size_t limit = contents->length + FILE_SIZE_LIMIT;
-    while (!feof(stream)) {
+    do {
         contents->length += fread(buffer_reserve(contents, chunk), 1, chunk, stream);
         if (ferror(stream)) {
             return errno;
@@ -32,7 +32,7 @@ static int read_stream(FILE *stream, struct buffer *contents)
         if (contents->length > limit) {
             return EFBIG;
         }
-    }
+    } while (!has_size && !feof(stream));
     return 0;
 }
 
