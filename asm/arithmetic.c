@@ -32,8 +32,152 @@ static struct value checked_integer(struct engine *engine, const struct expr *ex
                           : integer_value(integer);
 }
 
-/* `order` is -1, 0 or 1. */
-static inline struct value compare(const struct expr *expr, int order)
+static bool are_integers(struct value left, struct value right)
+{
+    return left.type == VALUE_INTEGER && right.type == VALUE_INTEGER;
+}
+
+static struct value add(struct engine *engine, const struct expr *expr, struct value left,
+                        struct value right)
+{
+    if (!are_integers(left, right)) {
+        return checked_real(engine, expr, as_real(left) + as_real(right));
+    }
+    int64_t sum;
+    bool has_overflowed = __builtin_add_overflow(left.integer, right.integer, &sum);
+    return checked_integer(engine, expr, has_overflowed, sum);
+}
+
+static struct value subtract(struct engine *engine, const struct expr *expr, struct value left,
+                             struct value right)
+{
+    if (!are_integers(left, right)) {
+        return checked_real(engine, expr, as_real(left) - as_real(right));
+    }
+    int64_t difference;
+    bool has_overflowed = __builtin_sub_overflow(left.integer, right.integer, &difference);
+    return checked_integer(engine, expr, has_overflowed, difference);
+}
+
+static struct value multiply(struct engine *engine, const struct expr *expr, struct value left,
+                             struct value right)
+{
+    if (!are_integers(left, right)) {
+        return checked_real(engine, expr, as_real(left) * as_real(right));
+    }
+    int64_t product;
+    bool has_overflowed = __builtin_mul_overflow(left.integer, right.integer, &product);
+    return checked_integer(engine, expr, has_overflowed, product);
+}
+
+static struct value divide(struct engine *engine, const struct expr *expr, struct value left,
+                           struct value right)
+{
+    if (as_real(right) == 0) {
+        return divided_by_zero(engine, expr);
+    }
+    return checked_real(engine, expr, as_real(left) / as_real(right));
+}
+
+static struct value integer_floor_divide(struct engine *engine, const struct expr *expr, int64_t a,
+                                         int64_t b)
+{
+    if (b == -1 && a == INT64_MIN) {
+        return checked_integer(engine, expr, true, 0);
+    }
+    int64_t quotient = a / b;
+    int64_t remainder = a % b;
+    if (remainder != 0 && (remainder < 0) != (b < 0)) {
+        quotient--;
+        remainder += b;
+    }
+    return integer_value(expr->op == OP_FLOOR_DIVIDE ? quotient : remainder);
+}
+
+static struct value real_floor_divide(struct engine *engine, const struct expr *expr, double a,
+                                      double b)
+{
+    double remainder = fmod(a, b);
+    if (remainder != 0 && (remainder < 0) != (b < 0)) {
+        remainder += b;
+    }
+    double quotient = round((a - remainder) / b);
+    return checked_real(engine, expr, expr->op == OP_FLOOR_DIVIDE ? quotient : remainder);
+}
+
+/* Rounds down, so the remainder has the sign of the divisor. */
+static struct value floor_divide(struct engine *engine, const struct expr *expr, struct value left,
+                                 struct value right)
+{
+    if (as_real(right) == 0) {
+        return divided_by_zero(engine, expr);
+    }
+    return are_integers(left, right)
+               ? integer_floor_divide(engine, expr, left.integer, right.integer)
+               : real_floor_divide(engine, expr, as_real(left), as_real(right));
+}
+
+static struct value integer_power(struct engine *engine, const struct expr *expr, int64_t base,
+                                  int64_t exponent)
+{
+    int64_t result = 1;
+    bool has_overflowed = false;
+    for (; exponent > 0; exponent >>= 1) {
+        if (exponent & 1) {
+            has_overflowed |= __builtin_mul_overflow(result, base, &result);
+        }
+        if (exponent > 1) {
+            has_overflowed |= __builtin_mul_overflow(base, base, &base);
+        }
+    }
+    return checked_integer(engine, expr, has_overflowed, result);
+}
+
+static struct value power(struct engine *engine, const struct expr *expr, struct value left,
+                          struct value right)
+{
+    if (expr->op == OP_POWER && are_integers(left, right) && right.integer >= 0) {
+        return integer_power(engine, expr, left.integer, right.integer);
+    }
+    return checked_real(engine, expr, pow(as_real(left), as_real(right)));
+}
+
+static struct value shift(struct engine *engine, const struct expr *expr, int64_t a, int64_t b)
+{
+    if (b < 0) {
+        return fail(engine, expr, "a shift cannot be by a negative count");
+    }
+    int count = b < 63 ? b : 63;
+    if (expr->op == OP_SHIFT_RIGHT) {
+        return integer_value(a >> count);
+    }
+    int64_t shifted = (int64_t)((uint64_t)a << count);
+    return checked_integer(engine, expr, shifted >> count != a || (a && b > count), shifted);
+}
+
+static struct value bitwise(struct engine *engine, const struct expr *expr, struct value left,
+                            struct value right)
+{
+    if (!are_integers(left, right)) {
+        return fail(engine, expr, "this operator takes integers, but / gives a real; use //");
+    }
+    switch (expr->op) {
+    case OP_AND:
+    case OP_CHAIN:
+        return integer_value(left.integer & right.integer);
+    case OP_OR:
+        return integer_value(left.integer | right.integer);
+    case OP_XOR:
+        return integer_value(left.integer ^ right.integer);
+    default:
+        return shift(engine, expr, left.integer, right.integer);
+    }
+}
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* The comparison's result, for operands whose ORDER is given. */
+static inline struct value verdict(const struct expr *expr, int order)
 {
     enum { LESS = 1, SAME = 2, MORE = 4 };
     static const uint8_t holds_if[OP_COUNT] = {
@@ -43,27 +187,6 @@ static inline struct value compare(const struct expr *expr, int order)
     };
     int truth = holds_if[expr->op] >> (order + 1) & 1;
     return integer_value(expr->detail == TRUE_IS_ONE ? truth : -truth);
-}
-
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
-static struct value apply_to_strings(struct engine *engine, const struct expr *expr,
-                                     struct value left, struct value right)
-{
-    if (left.type != right.type) {
-        return fail(engine, expr, "this mixes a string and a number");
-    }
-    const struct string *a = left.string;
-    const struct string *b = right.string;
-    if (expr->op == OP_ADD) {
-        return join_strings(engine, expr->place, a, b);
-    }
-    if (expr->op < OP_EQUAL) {
-        return fail(engine, expr, "this operator takes numbers, not strings");
-    }
-    engine->steps_left -= a->length / BYTES_PER_STEP;
-    int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
-    return compare(expr, order ? ORDER(order, 0) : ORDER(a->length, b->length));
 }
 
 static int32_t shift_left_32(int32_t value, int64_t count)
@@ -105,152 +228,65 @@ static struct value apply_16(struct engine *engine, const struct expr *expr, uin
     case OP_SHIFT_RIGHT_16:
         return integer_value(b < 16 ? a >> b : 0);
     default:
-        return compare(expr, ORDER(a, b));
+        return verdict(expr, ORDER(a, b));
     }
 }
 
-static struct value integer_power(struct engine *engine, const struct expr *expr, int64_t base,
-                                  int64_t exponent)
+static struct value narrow(struct engine *engine, const struct expr *expr, struct value left,
+                           struct value right)
 {
-    int64_t result = 1;
-    bool has_overflowed = false;
-    for (; exponent > 0; exponent >>= 1) {
-        if (exponent & 1) {
-            has_overflowed |= __builtin_mul_overflow(result, base, &result);
-        }
-        if (exponent > 1) {
-            has_overflowed |= __builtin_mul_overflow(base, base, &base);
-        }
+    int64_t a;
+    int64_t b;
+    if (!value_to_integer(engine, left, expr->place, true, &a) ||
+        !value_to_integer(engine, right, expr->place, true, &b)) {
+        return UNKNOWN_VALUE;
     }
-    return checked_integer(engine, expr, has_overflowed, result);
+    return expr->op < OP_DIVIDE_16 ? apply_32(engine, expr, a, b) : apply_16(engine, expr, a, b);
 }
 
-static struct value integer_shift(struct engine *engine, const struct expr *expr, int64_t a,
-                                  int64_t b)
+static struct value compare(struct engine *engine, const struct expr *expr, struct value left,
+                            struct value right)
 {
-    if (b < 0) {
-        return fail(engine, expr, "a shift cannot be by a negative count");
+    if (expr->detail == COMPARES_WORDS) {
+        return narrow(engine, expr, left, right);
     }
-    int count = b < 63 ? b : 63;
-    if (expr->op == OP_SHIFT_RIGHT) {
-        return integer_value(a >> count);
+    if (are_integers(left, right)) {
+        return verdict(expr, ORDER(left.integer, right.integer));
     }
-    int64_t shifted = (int64_t)((uint64_t)a << count);
-    return checked_integer(engine, expr, shifted >> count != a || (a && b > count), shifted);
+    return verdict(expr, ORDER(as_real(left), as_real(right)));
 }
 
-/* Rounds down, so the remainder has the sign of the divisor. */
-static struct value integer_floor_divide(struct engine *engine, const struct expr *expr, int64_t a,
-                                         int64_t b)
-{
-    if (b == 0) {
-        return divided_by_zero(engine, expr);
-    }
-    if (b == -1 && a == INT64_MIN) {
-        return checked_integer(engine, expr, true, 0);
-    }
-    bool rounds_up = a % b != 0 && (a < 0) != (b < 0);
-    return integer_value(expr->op == OP_FLOOR_DIVIDE ? a / b - rounds_up : a % b + rounds_up * b);
-}
+/* Each takes two numbers. */
+static struct value (*const operators[OP_COUNT])(struct engine *, const struct expr *, struct value,
+                                                 struct value) = {
+    [OP_ADD] = add,
+    [OP_SUBTRACT] = subtract,
+    [OP_MULTIPLY] = multiply,
+    [OP_DIVIDE] = divide,
+    [OP_FLOOR_DIVIDE... OP_FLOOR_MODULO] = floor_divide,
+    [OP_POWER... OP_REAL_POWER] = power,
+    [OP_SHIFT_LEFT... OP_CHAIN] = bitwise,
+    [OP_DIVIDE_32... OP_SHIFT_RIGHT_16] = narrow,
+    [OP_EQUAL... OP_GREATER_OR_EQUAL] = compare,
+};
 
-static struct value real_floor_divide(struct engine *engine, const struct expr *expr, double a,
-                                      double b)
+static struct value apply_to_strings(struct engine *engine, const struct expr *expr,
+                                     struct value left, struct value right)
 {
-    if (b == 0) {
-        return divided_by_zero(engine, expr);
+    if (left.type != right.type) {
+        return fail(engine, expr, "this mixes a string and a number");
     }
-    double remainder = fmod(a, b);
-    if (remainder != 0 && (remainder < 0) != (b < 0)) {
-        remainder += b;
+    const struct string *a = left.string;
+    const struct string *b = right.string;
+    if (expr->op == OP_ADD) {
+        return join_strings(engine, expr->place, a, b);
     }
-    return checked_real(engine, expr,
-                        expr->op == OP_FLOOR_DIVIDE ? round((a - remainder) / b) : remainder);
-}
-
-static inline struct value apply_to_reals(struct engine *engine, const struct expr *expr, double a,
-                                          double b)
-{
-    switch (expr->op) {
-    case OP_ADD:
-        return checked_real(engine, expr, a + b);
-    case OP_SUBTRACT:
-        return checked_real(engine, expr, a - b);
-    case OP_MULTIPLY:
-        return checked_real(engine, expr, a * b);
-    case OP_DIVIDE:
-        return b != 0 ? checked_real(engine, expr, a / b) : divided_by_zero(engine, expr);
-    case OP_FLOOR_DIVIDE:
-    case OP_FLOOR_MODULO:
-        return real_floor_divide(engine, expr, a, b);
-    case OP_POWER:
-    case OP_REAL_POWER:
-        return checked_real(engine, expr, pow(a, b));
-    default:
-        if (expr->op >= OP_EQUAL) {
-            return compare(expr, ORDER(a, b));
-        }
-        return fail(engine, expr, "this operator takes integers, but / gives a real; use //");
+    if (!is_comparison(expr)) {
+        return fail(engine, expr, "this operator takes numbers, not strings");
     }
-}
-
-static struct value apply_to_integers(struct engine *engine, const struct expr *expr, int64_t a,
-                                      int64_t b)
-{
-    int64_t result = 0;
-    bool has_overflowed = false;
-    switch (expr->op) {
-    case OP_ADD:
-        has_overflowed = __builtin_add_overflow(a, b, &result);
-        return checked_integer(engine, expr, has_overflowed, result);
-    case OP_SUBTRACT:
-        has_overflowed = __builtin_sub_overflow(a, b, &result);
-        return checked_integer(engine, expr, has_overflowed, result);
-    case OP_MULTIPLY:
-        has_overflowed = __builtin_mul_overflow(a, b, &result);
-        return checked_integer(engine, expr, has_overflowed, result);
-    case OP_FLOOR_DIVIDE:
-    case OP_FLOOR_MODULO:
-        return integer_floor_divide(engine, expr, a, b);
-    case OP_POWER:
-        return b >= 0 ? integer_power(engine, expr, a, b) : apply_to_reals(engine, expr, a, b);
-    case OP_SHIFT_LEFT:
-    case OP_SHIFT_RIGHT:
-        return integer_shift(engine, expr, a, b);
-    case OP_AND:
-    case OP_CHAIN:
-        return integer_value(a & b);
-    case OP_OR:
-        return integer_value(a | b);
-    case OP_XOR:
-        return integer_value(a ^ b);
-    default:
-        return expr->op >= OP_EQUAL ? compare(expr, ORDER(a, b))
-                                    : apply_to_reals(engine, expr, a, b);
-    }
-}
-
-static struct value apply(struct engine *engine, const struct expr *expr, struct value left,
-                          struct value right)
-{
-    if (left.type == VALUE_STRING || right.type == VALUE_STRING) {
-        return apply_to_strings(engine, expr, left, right);
-    }
-    bool is_narrow =
-        expr->op >= OP_EQUAL ? expr->detail == COMPARES_WORDS : expr->op >= OP_DIVIDE_32;
-    if (is_narrow) {
-        int64_t a;
-        int64_t b;
-        if (!value_to_integer(engine, left, expr->place, true, &a) ||
-            !value_to_integer(engine, right, expr->place, true, &b)) {
-            return UNKNOWN_VALUE;
-        }
-        return expr->op < OP_DIVIDE_16 ? apply_32(engine, expr, a, b)
-                                       : apply_16(engine, expr, a, b);
-    }
-    if (left.type == VALUE_INTEGER && right.type == VALUE_INTEGER) {
-        return apply_to_integers(engine, expr, left.integer, right.integer);
-    }
-    return apply_to_reals(engine, expr, as_real(left), as_real(right));
+    engine->steps_left -= a->length / BYTES_PER_STEP;
+    int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
+    return verdict(expr, order ? ORDER(order, 0) : ORDER(a->length, b->length));
 }
 
 /* An operand keeps its addressing mode when an offset is added to it or taken from it. */
@@ -262,18 +298,34 @@ static uint32_t combined_shape(const struct expr *expr, uint32_t left, uint32_t 
     return left == SHAPE_PLAIN && expr->op == OP_ADD ? right : SHAPE_LOST;
 }
 
+/* For operands that may be unknown, or strings, or have a shape. Kept off the usual path. */
+__attribute__((noinline)) static struct value
+apply_to_any(struct engine *engine, const struct expr *expr, struct value left, struct value right)
+{
+    struct value result = UNKNOWN_VALUE;
+    if (is_number(left) && is_number(right)) {
+        result = operators[expr->op](engine, expr, left, right);
+    } else if (left.type != VALUE_UNKNOWN && right.type != VALUE_UNKNOWN) {
+        result = apply_to_strings(engine, expr, left, right);
+    }
+    if (left.shape != SHAPE_PLAIN || right.shape != SHAPE_PLAIN) {
+        result.shape = combined_shape(expr, left.shape, right.shape);
+    }
+    return result;
+}
+
 struct value evaluate_binary(struct engine *engine, const struct expr *expr)
 {
     engine->steps_left--;
     struct value left = evaluate(engine, expr->first);
 
     /* BeebAsm's first pass gives up at the first unknown name, which RND's sequence can tell. */
-    bool gives_up = left.type == VALUE_UNKNOWN && engine->pass == 1;
-    struct value right = gives_up ? UNKNOWN_VALUE : evaluate(engine, expr->rest[0]);
-    bool are_known = left.type != VALUE_UNKNOWN && right.type != VALUE_UNKNOWN;
-    struct value result = are_known ? apply(engine, expr, left, right) : UNKNOWN_VALUE;
-    if (left.shape != SHAPE_PLAIN || right.shape != SHAPE_PLAIN) {
-        result.shape = combined_shape(expr, left.shape, right.shape);
+    if (left.type == VALUE_UNKNOWN && engine->pass == 1) {
+        return apply_to_any(engine, expr, left, UNKNOWN_VALUE);
     }
-    return result;
+    struct value right = evaluate(engine, expr->rest[0]);
+    if (is_plain_number(left) && is_plain_number(right)) {
+        return operators[expr->op](engine, expr, left, right);
+    }
+    return apply_to_any(engine, expr, left, right);
 }

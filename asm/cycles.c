@@ -46,7 +46,7 @@ static int64_t count_cycles(struct engine *engine, const struct cycle_range *ran
 
 const struct symbol *label_named_by(struct engine *engine, const struct expr *expr)
 {
-    if (expr->op != OP_SYMBOL && expr->op != OP_LOCAL) {
+    if (!is_fixed_name(expr)) {
         return NULL;
     }
     engine->symbols.last_read = NULL;

@@ -25,8 +25,8 @@ void report_misfit(struct engine *engine, place_t place, int64_t value, int size
 }
 
 /* Tells the listeners of the bytes emitted since the count was `count_before`. */
-static void notify_emitted(struct engine *engine, enum event_kind kind, uint64_t count_before,
-                           const char *text)
+static inline void notify_emitted(struct engine *engine, enum event_kind kind,
+                                  uint64_t count_before, const char *text)
 {
     const struct output *output = &engine->output;
     if (engine->listeners[0]) {
@@ -36,7 +36,9 @@ static void notify_emitted(struct engine *engine, enum event_kind kind, uint64_t
     }
 }
 
-static void emit_number(struct engine *engine, struct value value, place_t place, int size)
+/* Inlined, so that each caller's size is a constant. */
+__attribute__((always_inline)) static inline void
+emit_number(struct engine *engine, struct value value, place_t place, int size)
 {
     uint64_t count_before = engine->output.emitted_count;
     int64_t integer;
@@ -78,8 +80,12 @@ void run_words(struct engine *engine, const struct statement *statement)
     engine->steps_left -= statement->argument_count;
     for (size_t i = 0; i < statement->argument_count; i++) {
         const struct expr *item = statement->arguments[i];
-        emit_number(engine, evaluate(engine, item), item->place,
-                    statement->kind == STMT_WORDS ? 2 : 4);
+        struct value value = evaluate(engine, item);
+        if (statement->kind == STMT_WORDS) {
+            emit_number(engine, value, item->place, 2);
+        } else {
+            emit_number(engine, value, item->place, 4);
+        }
     }
 }
 

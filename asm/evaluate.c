@@ -132,7 +132,7 @@ static struct value evaluate_function(struct engine *engine, const struct expr *
     struct value operands[3] = {integer_value(0)};
     bool are_known = true;
     for (int i = 0; i < expr->operand_count; i++) {
-        operands[i] = evaluate(engine, i == 0 ? expr->first : expr->rest[i - 1]);
+        operands[i] = evaluate(engine, operand_of(expr, i));
         are_known &= operands[i].type != VALUE_UNKNOWN;
     }
     struct value result = UNKNOWN_VALUE;

@@ -25,7 +25,7 @@ void symbols_excuse(struct engine *engine, const struct statement *from, const s
     engine->steps_left -= to - from;
     for (const struct statement *statement = from; statement < to; statement++) {
         const struct expr *name = name_defined_by(statement);
-        if (name && (name->op == OP_SYMBOL || name->op == OP_LOCAL)) {
+        if (name && is_fixed_name(name)) {
             name->name->key->is_excused = true;
         } else if (name || statement->kind == STMT_INCLUDE || statement->kind == STMT_STRUCT ||
                    statement->kind == STMT_SCOPE) {

@@ -21,11 +21,6 @@ const char *keep_text(struct engine *engine, const struct string *string)
     return has_room ? arena_copy(&engine->program->arena, string->bytes, string->length) : "";
 }
 
-static const struct expr *operand_of(const struct expr *expr, int index)
-{
-    return index == 0 ? expr->first : expr->rest[index - 1];
-}
-
 static bool reads_state(const struct expr *expr)
 {
     bool does = expr->op >= OP_FIRST_STATE && expr->op <= OP_LAST_STATE;
@@ -37,7 +32,7 @@ static bool reads_state(const struct expr *expr)
 
 static struct expr *copy_node(struct engine *engine, const struct expr *expr)
 {
-    size_t size = sizeof *expr + (expr->operand_count ? expr->operand_count - 1 : 0) * sizeof expr;
+    size_t size = expr_size(expr->operand_count);
     report_memory_use(engine, size + 8);
     return arena_copy(&engine->program->arena, expr, size);
 }
@@ -101,7 +96,7 @@ static const struct expr *freeze_operands(struct engine *engine, const struct ex
         return copy;
     }
     for (int i = 0; i < expr->operand_count; i++) {
-        *(i == 0 ? &copy->first : &copy->rest[i - 1]) = freeze(engine, operand_of(expr, i));
+        set_operand(copy, i, freeze(engine, operand_of(expr, i)));
     }
     if (expr->op == OP_REGISTER || expr->op == OP_FLAG) {
         copy->string = keep_string(engine, expr->string);
@@ -120,8 +115,7 @@ static const struct expr *freeze(struct engine *engine, const struct expr *expr)
 /* A comparison keeps its two sides even if both are constant, so that a failure can show them. */
 static const struct expr *freeze_condition(struct engine *engine, const struct expr *expr)
 {
-    bool is_comparison = expr->op >= OP_EQUAL && expr->op <= OP_GREATER_OR_EQUAL;
-    return is_comparison ? freeze_operands(engine, expr) : freeze(engine, expr);
+    return is_comparison(expr) ? freeze_operands(engine, expr) : freeze(engine, expr);
 }
 
 static void forget_labels_elsewhere(struct engine *engine)

@@ -99,7 +99,7 @@ static void list(struct listing *listing, struct engine *engine, const struct ev
         .length = event->length,
     };
     struct instruction instruction;
-    if (event->length && (statement->kind == STMT_M6502 || statement->kind == STMT_Z80)) {
+    if (event->length && is_instruction(statement)) {
         instruction = instruction_decode(engine->m6502.set, event->bytes, event->address);
         row.instruction = &instruction;
     }

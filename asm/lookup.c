@@ -26,7 +26,7 @@ static bool add_name_parts(struct engine *engine, const struct expr *parts, stru
 
 struct reference symbol_reference(struct engine *engine, const struct expr *name)
 {
-    if (name->op == OP_SYMBOL || name->op == OP_LOCAL) {
+    if (is_fixed_name(name)) {
         return (struct reference){name->name, name->op == OP_LOCAL, name->detail, name->place};
     }
     struct reference reference = {.place = name->place};

@@ -24,7 +24,7 @@ static void explain_difference(const struct string *a, const struct string *b, s
 bool explain_comparison(struct engine *engine, const struct expr *condition, struct buffer *text)
 {
     static const char *const signs[] = {"==", "!=", "<", "<=", ">", ">="};
-    if (condition->op < OP_EQUAL || condition->op > OP_GREATER_OR_EQUAL) {
+    if (!is_comparison(condition)) {
         return false;
     }
     struct value left = evaluate(engine, condition->first);

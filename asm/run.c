@@ -90,9 +90,8 @@ static statement_handler *const handlers[STMT_KIND_COUNT] = {
 /* A jump passes through the EXPECTs at its target only if they follow the label that it names. */
 static uint32_t expectations_before_target(struct engine *engine, const struct statement *statement)
 {
-    bool is_instruction = statement->kind == STMT_M6502 || statement->kind == STMT_Z80;
     const struct expr *target = statement->operands[statement->operands[1] != NULL];
-    if (!is_instruction || !target || (target->op != OP_SYMBOL && target->op != OP_LOCAL)) {
+    if (!is_instruction(statement) || !target || !is_fixed_name(target)) {
         return UINT32_MAX;
     }
     const struct symbol *label =
@@ -109,7 +108,7 @@ static void record_line(struct engine *engine, const struct statement *statement
         .length = after->length,
         .expectations_before = expectations_before_target(engine, statement),
         .address = after->address,
-        .is_instruction = statement->kind == STMT_M6502 || statement->kind == STMT_Z80,
+        .is_instruction = is_instruction(statement),
         .first_byte = after->bytes[0],
     };
     if (engine->program->lines.count > engine->most_lines) {
@@ -118,7 +117,9 @@ static void record_line(struct engine *engine, const struct statement *statement
     }
 }
 
-static void run_watched(struct engine *engine, const struct statement *statement)
+/* Not inlined, so that the plain path stays small. */
+__attribute__((noinline)) static void run_watched(struct engine *engine,
+                                                  const struct statement *statement)
 {
     struct event after = {.kind = EVENT_AFTER, .address = engine->output.pc};
     const uint8_t *memory_before = engine->output.bytes;
@@ -140,7 +141,7 @@ static void run_watched(struct engine *engine, const struct statement *statement
     notify(engine, after);
 }
 
-void run_statement(struct engine *engine, const struct statement *statement)
+inline void run_statement(struct engine *engine, const struct statement *statement)
 {
     engine->statement = statement;
     if (--engine->steps_left < 0) {

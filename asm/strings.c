@@ -229,7 +229,7 @@ struct value apply_string_function(struct engine *engine, const struct expr *exp
     int64_t *integer = call.integers;
     for (int i = 0; i < expr->operand_count; i++) {
         char kind = signatures[expr->op][i];
-        place_t place = (i == 0 ? expr->first : expr->rest[i - 1])->place;
+        place_t place = operand_of(expr, i)->place;
         bool is_good = kind == 's' ? value_is_string(engine, operands[i], place)
                        : kind == 'n'
                            ? value_is_number(engine, operands[i], place)

@@ -46,6 +46,11 @@ static inline bool is_number(struct value value)
     return value.type == VALUE_INTEGER || value.type == VALUE_REAL;
 }
 
+static inline bool is_plain_number(struct value value)
+{
+    return is_number(value) && value.shape == SHAPE_PLAIN;
+}
+
 /* The value must be a number. */
 static inline double as_real(struct value value)
 {
