@@ -1,4 +1,4 @@
-/* The gzip wrapper of a disk image. */
+/* The gzip wrapper of a disk image. Every length must be under 4 GB, as zlib counts in 32 bits. */
 #ifndef TWIN8_DISK_GZIP_H
 #define TWIN8_DISK_GZIP_H
 
@@ -8,7 +8,10 @@
 
 bool gzip_is_packed(const uint8_t *bytes, size_t length);
 
-/* Appends the contents, stopping after `limit` bytes. False if the data is damaged. */
+/*
+ * Appends the contents, stopping after `limit` bytes. False if the data is damaged. As gzip does,
+ * it joins the members of a file that has several, and passes over anything else after the last.
+ */
 bool gzip_unpack(const uint8_t *bytes, size_t length, size_t limit, struct buffer *contents);
 
 /* Appends a gzip file of the bytes. */
