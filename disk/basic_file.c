@@ -23,7 +23,7 @@ struct keyword {
     uint8_t flags;
 };
 
-/* In the ROM's order, which decides what an abbreviation means. */
+/* In the ROM's order, which decides what an abbreviation means. It is sorted by first letter. */
 static const struct keyword keywords[] = {
     {"AND", T_AND, 0},
     {"ABS", T_ABS, 0},
@@ -199,9 +199,11 @@ static void copy(struct tokeniser *tokeniser, size_t count)
 
 static void copy_while(struct tokeniser *tokeniser, bool (*fits)(uint8_t))
 {
-    while (tokeniser->next < tokeniser->line_end && fits(peek(tokeniser, 0))) {
-        copy(tokeniser, 1);
+    const char *end = tokeniser->next;
+    while (end < tokeniser->line_end && fits(*end)) {
+        end++;
     }
+    copy(tokeniser, end - tokeniser->next);
 }
 
 static void set_state(struct tokeniser *tokeniser, bool at_statement_start)
@@ -222,7 +224,10 @@ static size_t peek_line_number(const struct tokeniser *tokeniser, int *number)
     return length;
 }
 
-/* The number is spread over three bytes, none of which can be mistaken for a token. */
+/*
+ * The number is spread over three bytes, none of which can be mistaken for a token: the top two
+ * bits of each half, then the rest of the low half, then of the high.
+ */
 static void take_line_reference(struct tokeniser *tokeniser)
 {
     int number;
@@ -231,25 +236,43 @@ static void take_line_reference(struct tokeniser *tokeniser)
         copy(tokeniser, length);
         return;
     }
-    const uint8_t bytes[] = {
-        T_LINE_NUMBER,
-        ((number >> 12 & 0x0C) | (number >> 2 & 0x30)) ^ 0x54,
-        (number & 0x3F) | 0x40,
-        number >> 8 | 0x40,
-    };
+    enum { REST = 0x3F, MARK = 0x40, TOPS_MARK = 0x54 };
+    uint8_t low = number;
+    uint8_t high = number >> 8;
+    uint8_t tops = (low >> 6) << 4 | (high >> 6) << 2;
+    const uint8_t bytes[] = {T_LINE_NUMBER, tops ^ TOPS_MARK, (low & REST) | MARK,
+                             (high & REST) | MARK};
     buffer_add(tokeniser->program, bytes, sizeof bytes);
     tokeniser->next += length;
+}
+
+/* The first keyword that starts with the letter or a later one. */
+static const struct keyword *first_keyword_from(char letter)
+{
+    size_t low = 0;
+    size_t high = COUNT_OF(keywords);
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (keywords[middle].name[0] < letter) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return keywords + low;
 }
 
 /* Consumes the keyword that comes next, in full or cut short by a dot. NULL if there is none. */
 static const struct keyword *match_keyword(struct tokeniser *tokeniser)
 {
-    if (!isupper(peek(tokeniser, 0))) {
+    uint8_t letter = peek(tokeniser, 0);
+    if (!isupper(letter)) {
         return NULL;
     }
-    for (const struct keyword *keyword = keywords; keyword < keywords + COUNT_OF(keywords);
-         keyword++) {
-        size_t length = 0;
+    const struct keyword *end = keywords + COUNT_OF(keywords);
+    const struct keyword *keyword = first_keyword_from(letter);
+    for (; keyword < end && keyword->name[0] == letter; keyword++) {
+        size_t length = 1;
         while (keyword->name[length] && peek(tokeniser, length) == (uint8_t)keyword->name[length]) {
             length++;
         }
@@ -364,7 +387,8 @@ bool basic_tokenise(const struct source *text, struct buffer *program,
     const char *end = text->text + text->length;
     struct tokeniser tokeniser = {.next = text->text, .program = program};
     int last_kept = -1; /* a blank line takes a number, but a later line may have it */
-    for (int previous = -1; tokeniser.next < end; tokeniser.next++) {
+    int previous = -1;
+    for (; tokeniser.next < end; tokeniser.next++) {
         place_t place = text->start + (tokeniser.next - text->text);
         const char *line_end = memchr(tokeniser.next, '\n', end - tokeniser.next);
         tokeniser.line_end = line_end ? line_end : end;
