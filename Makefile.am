@@ -20,8 +20,10 @@ twin8_SOURCES = \
 	cli/disasm.c \
 	cli/disk.c \
 	cli/disk_actions.h \
-	cli/disk_copy.c \
+	cli/disk_get.c \
 	cli/disk_list.c \
+	cli/disk_put.c \
+	cli/disk_sidecar.c cli/disk_sidecar.h \
 	cli/first_line.c cli/first_line.h \
 	cli/job.c cli/job.h \
 	cli/main.c \

@@ -23,8 +23,7 @@ void console_prepare(void)
 
 void console_prepare(void)
 {
-    /* A closed pipe or a limit on file size is then a plain error, which leaves no temporary file.
-     */
+    /* A closed pipe or a limit on file size then fails a write, so temporary files are removed. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 }

@@ -3,14 +3,13 @@
 #include "base/file.h"
 #include "base/outputs.h"
 #include "cli/commands.h"
+#include "cli/disk_sidecar.h"
 #include "cli/messages.h"
-#include "disk/inf.h"
 #include "verify/argument.h"
 
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char help[] =
     "usage: twin8 disasm FILE --machine M --org A [options]\n"
@@ -36,7 +35,7 @@ static const char help[] =
 
 enum { MACHINE = 256, ORG, ENTRY, DATA, NO_GUESS, UNDOCUMENTED };
 
-enum { NO_ORIGIN = -1, ADDRESS_LIMIT = 0xFFFFFF, SAM_USUAL_LOAD = 2 * MGT_PAGE_SIZE };
+enum { NO_ORIGIN = -1, ADDRESS_LIMIT = 0xFFFFFF };
 
 static const struct option long_options[] = {
     {"machine", required_argument, NULL, MACHINE},
@@ -59,6 +58,7 @@ struct disasm {
 
     struct disassembly_request request;
     struct volume_file file; /* what a catalogue or a sidecar says */
+    struct arena arena;
     struct buffer contents;
     struct volume volume;
     struct outputs outputs;
@@ -76,7 +76,7 @@ static bool read_number(const char *text, uint32_t limit, uint32_t *number)
 static bool read_range(struct disasm *disasm, const char *text, struct disassembly_range *range)
 {
     size_t length = strcspn(text, ":");
-    const char *address = arena_copy(&disasm->diagnostics.arena, text, length);
+    const char *address = arena_copy(&disasm->arena, text, length);
     return text[length] && read_number(address, ADDRESS_LIMIT, &range->offset) &&
            read_number(text + length + 1, ADDRESS_LIMIT, &range->length);
 }
@@ -152,7 +152,7 @@ static int take_operands(struct disasm *disasm, int count, char *const *operands
     }
     disasm->path = operands[0];
     disasm->name = count > 1 ? operands[1] : NULL;
-    if (count > 1 + is_image(disasm)) {
+    if (count > (is_image(disasm) ? 2 : 1)) {
         return messages_usage_error("disasm", "give one file at a time");
     }
     return settle_machine(disasm);
@@ -163,8 +163,25 @@ static bool is_program(const struct disasm *disasm, const struct volume_file *fi
     if (disasm->request.target == TARGET_SAM) {
         return file->type == MGT_CODE && file->has_exec;
     }
-    return (uint16_t)(file->exec - file->load) < file->length && (uint16_t)file->load != 0 &&
-           (uint16_t)file->load != UINT16_MAX;
+    uint16_t load = file->load;
+    uint16_t entry_offset = file->exec - load;
+    bool has_real_address = load != 0 && load != UINT16_MAX;
+    return has_real_address && entry_offset < file->length;
+}
+
+static void ask_for_name(struct disasm *disasm)
+{
+    struct buffer names = {0};
+    VECTOR_EACH (file, disasm->volume.files) {
+        buffer_printf(&names, "%s%s", names.length ? ", " : "", file->path);
+    }
+    if (names.length) {
+        diag_error(&disasm->diagnostics, NO_PLACE, "name one of the files on '%s': %s",
+                   disasm->path, buffer_text(&names));
+    } else {
+        diag_error(&disasm->diagnostics, NO_PLACE, "'%s' has no files", disasm->path);
+    }
+    buffer_free(&names);
 }
 
 /* With no name given, the one file that can be run, or the only file. */
@@ -172,21 +189,19 @@ static const struct volume_file *choose_file(struct disasm *disasm)
 {
     const struct volume_file *chosen = NULL;
     size_t count = 0;
-    struct buffer names = {0};
     VECTOR_EACH (file, disasm->volume.files) {
-        buffer_printf(&names, "%s%s", names.length ? ", " : "", file->path);
         if (is_program(disasm, file) || disasm->volume.files.count == 1) {
             chosen = file;
             count++;
         }
     }
-    if (count != 1 && volume_is_whole_list(&disasm->volume)) {
-        diag_error(&disasm->diagnostics, NO_PLACE,
-                   names.length ? "name one of the files on '%s': %s" : "'%s' has no files%s",
-                   disasm->path, buffer_text(&names));
+    if (count == 1) {
+        return chosen;
     }
-    buffer_free(&names);
-    return count == 1 ? chosen : NULL;
+    if (volume_is_whole_list(&disasm->volume)) {
+        ask_for_name(disasm);
+    }
+    return NULL;
 }
 
 static bool read_from_image(struct disasm *disasm)
@@ -206,19 +221,25 @@ static bool read_from_image(struct disasm *disasm)
     return volume_read(volume, file, &disasm->contents);
 }
 
-static bool read_sidecar(struct disasm *disasm)
+static bool read_raw_file(struct disasm *disasm)
 {
-    const char *path = arena_printf(&disasm->diagnostics.arena, "%s.inf", disasm->path);
     disasm->request.name = path_base_name(disasm->path);
-    if (access(path, F_OK) != 0) {
-        return true;
+    return sidecar_read(disasm->path, &disasm->file, &disasm->outputs, &disasm->diagnostics);
+}
+
+static bool read_code(struct disasm *disasm)
+{
+    if (!file_read(disasm->path, &disasm->contents, &disasm->diagnostics, NO_PLACE)) {
+        return false;
     }
-    struct buffer text = {0};
-    bool is_read = file_read(path, &text, &disasm->diagnostics, NO_PLACE) &&
-                   (inf_read(buffer_text(&text), &disasm->file) ||
-                    diag_error(&disasm->diagnostics, NO_PLACE, "'%s' is not a .inf file", path));
-    buffer_free(&text);
-    return is_read;
+    if (!(is_image(disasm) ? read_from_image(disasm) : read_raw_file(disasm))) {
+        return false;
+    }
+    disasm->request.bytes = disasm->contents.bytes;
+    disasm->request.length = disasm->contents.length;
+    return disasm->contents.length > 0 ||
+           diag_error(&disasm->diagnostics, NO_PLACE, "'%s' is empty, so it has no code",
+                      is_image(disasm) ? disasm->request.name : disasm->path);
 }
 
 /* With no record of it, a SAM file goes where BASIC would call it, or in page 1 if it runs low. */
@@ -228,10 +249,9 @@ static uint32_t assumed_load(const struct disasm *disasm)
         return disasm->origin;
     }
     struct disassembly_request trial = disasm->request;
-    trial.load = disasm->origin >= MGT_PAGE_SIZE ? disasm->origin
-                 : disasm->origin == NO_ORIGIN   ? SAM_USUAL_LOAD
-                                                 : SAM_USUAL_LOAD + disasm->origin;
-    return disassembly_fits(&trial) ? trial.load : MGT_PAGE_SIZE;
+    uint32_t origin = disasm->origin == NO_ORIGIN ? MGT_USUAL_ADDRESS : disasm->origin;
+    trial.load = origin >= MGT_FIRST_ADDRESS ? origin : MGT_USUAL_ADDRESS + origin;
+    return disassembly_fits(&trial) ? trial.load : MGT_FIRST_ADDRESS;
 }
 
 static bool place_file(struct disasm *disasm)
@@ -241,11 +261,11 @@ static bool place_file(struct disasm *disasm)
     bool is_sam = request->target == TARGET_SAM;
     request->load = file->has_load ? file->load : assumed_load(disasm);
     request->exec = file->has_exec ? file->exec : request->load;
-    request->has_exec = is_sam && file->type ? is_program(disasm, file) : true;
+    request->has_exec = !is_sam || !file->type || is_program(disasm, file);
     request->origin = disasm->origin == NO_ORIGIN ? request->load : (uint32_t)disasm->origin;
     /* A catalogue's address may mean nothing, as for data that a program reads by itself. */
     if (is_sam && !disassembly_fits(request)) {
-        request->load = MGT_PAGE_SIZE;
+        request->load = MGT_FIRST_ADDRESS;
         request->has_exec = false;
     }
     if (disasm->origin == NO_ORIGIN) {
@@ -306,18 +326,15 @@ static bool write_source(struct disasm *disasm)
 
 static int disassemble(struct disasm *disasm)
 {
-    if (!file_read(disasm->path, &disasm->contents, &disasm->diagnostics, NO_PLACE) ||
-        !(is_image(disasm) ? read_from_image(disasm) : read_sidecar(disasm))) {
+    if (!read_code(disasm)) {
         return EXIT_FAILED;
     }
     if (disasm->request.target != TARGET_SAM && disasm->origin == NO_ORIGIN &&
         !disasm->file.has_load) {
         return messages_usage_error("disasm", "say where '%s' runs, with --org", disasm->path);
     }
-    disasm->request.bytes = disasm->contents.bytes;
-    disasm->request.length = disasm->contents.length;
-    return place_file(disasm) && place_hints(disasm) && write_source(disasm) ? EXIT_OK
-                                                                             : EXIT_FAILED;
+    bool ok = place_file(disasm) && place_hints(disasm) && write_source(disasm);
+    return ok ? EXIT_OK : EXIT_FAILED;
 }
 
 static int read_and_run(struct disasm *disasm, int argc, char **argv)
@@ -346,6 +363,7 @@ int command_disasm(int argc, char **argv)
     messages_print(&disasm.diagnostics, NULL, PLACE_STYLE_GCC);
     free(disasm.entries.items);
     free(disasm.data.items);
+    arena_free(&disasm.arena);
     buffer_free(&disasm.contents);
     volume_free(&disasm.volume);
     outputs_free(&disasm.outputs);

@@ -62,14 +62,14 @@ static const struct option long_options[] = {
     {0},
 };
 
+enum trait { READS_IMAGE = 1, WRITES_IMAGE = 2, TAKES_OPERANDS = 4 };
+
 struct action {
     const char *name;
     bool (*run)(struct disk_request *request);
     const char *option_codes;
     const char *needed_operand; /* after the image; NULL if none is needed */
-    bool takes_operands;
-    bool reads_image;
-    bool writes_image;
+    unsigned traits;
 };
 
 static bool make_disk(struct disk_request *request)
@@ -104,12 +104,13 @@ static bool check_disk(struct disk_request *request)
 }
 
 static const struct action actions[] = {
-    {"new", make_disk, "trbf", .writes_image = true},
-    {"ls", disk_list, "j", .reads_image = true},
-    {"get", disk_get, "oif", .takes_operands = true, .reads_image = true},
-    {"put", disk_put, "nleskif", "a file", true, .reads_image = true, .writes_image = true},
-    {"rm", remove_files, "f", "a name", true, .reads_image = true, .writes_image = true},
-    {"check", check_disk, "", .reads_image = true},
+    /* name, run, options, needed operand, traits */
+    {"new", make_disk, "trbf", NULL, WRITES_IMAGE},
+    {"ls", disk_list, "j", NULL, READS_IMAGE},
+    {"get", disk_get, "oif", NULL, READS_IMAGE | TAKES_OPERANDS},
+    {"put", disk_put, "nleskif", "a file", READS_IMAGE | WRITES_IMAGE | TAKES_OPERANDS},
+    {"rm", remove_files, "f", "a name", READS_IMAGE | WRITES_IMAGE | TAKES_OPERANDS},
+    {"check", check_disk, "", NULL, READS_IMAGE},
 };
 
 static const char *option_name(int code)
@@ -124,6 +125,7 @@ static const char *option_name(int code)
 /* Returns what the value should have been, or NULL if it was. */
 static const char *take_option(struct disk_request *request, int code, const char *value)
 {
+    static const char an_address[] = "an address, such as 32768 or 0x1900";
     uint64_t number = 0;
     bool is_number = value && argument_number(value, &number) && number <= UINT32_MAX;
     switch (code) {
@@ -137,9 +139,11 @@ static const char *take_option(struct disk_request *request, int code, const cha
         request->screen_mode = (int)number;
         return is_number && number >= 1 && number <= 4 ? NULL : "a mode from 1 to 4";
     case 'l':
+        request->load = (int64_t)number;
+        return is_number ? NULL : an_address;
     case 'e':
-        *(code == 'l' ? &request->load : &request->exec) = (int64_t)number;
-        return is_number ? NULL : "an address, such as 32768 or 0x1900";
+        request->exec = (int64_t)number;
+        return is_number ? NULL : an_address;
     case 't':
         request->format.title = value;
         return value && strlen(value) <= DFS_TITLE_LENGTH ? NULL : "up to 12 characters";
@@ -180,7 +184,7 @@ static int take_operands(struct disk_request *request, const struct action *acti
         return messages_usage_error("disk", "%s needs %s", action->name,
                                     count ? action->needed_operand : "an image");
     }
-    if (count > 1 && !action->takes_operands) {
+    if (count > 1 && !(action->traits & TAKES_OPERANDS)) {
         return messages_usage_error("disk", "%s takes one image", action->name);
     }
     if (count > 2 && request->name) {
@@ -189,7 +193,7 @@ static int take_operands(struct disk_request *request, const struct action *acti
     request->image_path = operands[0];
     request->operands = operands + 1;
     request->operand_count = count - 1;
-    return action->reads_image ? EXIT_OK : check_new_format(request);
+    return action->traits & READS_IMAGE ? EXIT_OK : check_new_format(request);
 }
 
 static bool open_image(struct disk_request *request)
@@ -201,15 +205,21 @@ static bool open_image(struct disk_request *request)
     return ok;
 }
 
+/* A gzipped image stays so, whatever its name. */
+static void queue_image(struct disk_request *request, bool is_new)
+{
+    const struct disk_image *image = &request->volume.image;
+    bool is_gzipped = is_new ? path_has_suffix(request->image_path, ".gz") : image->was_gzipped;
+    disk_image_encode(image, is_gzipped ? DISK_GZIP : DISK_PLAIN,
+                      outputs_add(&request->outputs, request->image_path));
+}
+
 static int run_action(struct disk_request *request, const struct action *action)
 {
-    bool ok = (!action->reads_image || open_image(request)) && action->run(request);
-    if (ok && action->writes_image) {
-        const struct disk_image *image = &request->volume.image;
-        bool gzip =
-            action->reads_image ? image->was_gzipped : path_has_suffix(request->image_path, ".gz");
-        disk_image_encode(image, gzip ? DISK_GZIP : DISK_PLAIN,
-                          outputs_add(&request->outputs, request->image_path));
+    bool is_new = !(action->traits & READS_IMAGE);
+    bool ok = (is_new || open_image(request)) && action->run(request);
+    if (ok && action->traits & WRITES_IMAGE) {
+        queue_image(request, is_new);
     }
     ok &= messages_flush_output(&request->diagnostics);
     ok = ok && outputs_commit(&request->outputs, &request->diagnostics);
@@ -231,8 +241,8 @@ static int start_action(const struct action *action, int argc, char **argv)
 {
     struct disk_request request = {
         .format = {.title = "", .tracks = DISK_TRACKS},
-        .load = -1,
-        .exec = -1,
+        .load = NO_ADDRESS,
+        .exec = NO_ADDRESS,
     };
     for (int code; (code = getopt_long(argc, argv, ":ho:", long_options, NULL)) != -1;) {
         if (code == 'h') {

@@ -5,7 +5,9 @@
 #include "base/outputs.h"
 #include "disk/volume.h"
 
-/* Strings and addresses that were not given are NULL and -1. */
+enum { NO_ADDRESS = -1 };
+
+/* Strings and addresses that were not given are NULL and NO_ADDRESS. */
 struct disk_request {
     const char *image_path;
     char **operands; /* after the image */

@@ -1,10 +1,11 @@
 /* `twin8 disk ls`, as a table or as JSON. */
 #include "cli/disk_actions.h"
+#include "disk/dfs.h"
 
 #include <jansson.h>
 #include <stdio.h>
 
-enum { DATE_SIZE = 32, SIX_DIGITS = 0xFFFFFF };
+enum { DATE_SIZE = 32 };
 
 static bool is_sam(const struct volume *volume)
 {
@@ -23,8 +24,8 @@ static void format_date(const struct volume_file *file, char date[DATE_SIZE])
 /* In hex, as *INFO shows it. */
 static void print_dfs_file(const struct volume_file *file)
 {
-    printf("%-12s  %06X  %06X  %06X%s\n", file->path, file->load & SIX_DIGITS,
-           file->exec & SIX_DIGITS, file->length, file->is_locked ? "  locked" : "");
+    printf("%-12s  %06X  %06X  %06X%s\n", file->path, file->load & DFS_SIX_DIGITS,
+           file->exec & DFS_SIX_DIGITS, file->length, file->is_locked ? "  locked" : "");
 }
 
 static void print_address(bool is_set, uint32_t address)
@@ -105,6 +106,7 @@ static json_t *side_json(const struct volume *volume, int number)
     return json;
 }
 
+/* Paths and titles are printable ASCII, so Jansson takes them all. */
 static void print_json(const struct volume *volume)
 {
     json_t *sides = json_array();
@@ -122,16 +124,21 @@ static void print_json(const struct volume *volume)
     json_decref(json);
 }
 
-bool disk_list(struct disk_request *request)
+static void print_table(const struct volume *volume)
 {
-    struct volume *volume = &request->volume;
-    if (request->is_json) {
-        print_json(volume);
-    }
-    for (int side = 0; !request->is_json && side < volume->side_count; side++) {
+    for (int side = 0; side < volume->side_count; side++) {
         if (!volume->sides[side].is_unreadable) {
             print_side(volume, side);
         }
     }
-    return volume_is_whole_list(volume);
+}
+
+bool disk_list(struct disk_request *request)
+{
+    if (request->is_json) {
+        print_json(&request->volume);
+    } else {
+        print_table(&request->volume);
+    }
+    return volume_is_whole_list(&request->volume);
 }

@@ -15,13 +15,16 @@ enum { ENTRY_SIZE = 8, CATALOGUE_SECTORS = 2, NUMBERS = DFS_SECTOR_SIZE };
 
 /* Offsets in the heading. */
 enum { TITLE_START_LENGTH = 8, CYCLE = NUMBERS + 4, LIST_SIZE, OPTIONS, SECTOR_COUNT };
-enum { BOOT_OPTION_SHIFT = 4 };
+enum { BOOT_OPTION_SHIFT = 4, TWO_BITS = 3 };
 
 /* Offsets from an entry's name. HIGH_BITS has the top two bits of each of the four numbers. */
 enum { DIRECTORY = 7, LOAD = NUMBERS, EXEC = LOAD + 2, LENGTH = EXEC + 2, HIGH_BITS = LENGTH + 2 };
 enum { START_SECTOR = HIGH_BITS + 1 };
 enum { LOAD_SHIFT = 2, LENGTH_SHIFT = 4, EXEC_SHIFT = 6 };
-enum { LOCKED = 0x80, IO_PROCESSOR = 0x30000 };
+enum { LOCKED = 0x80, IO_PROCESSOR = 0x30000, HIGHEST_ADDRESS = 0x3FFFF };
+
+enum { FIRST_PART, WATFORD_PART };
+enum { NO_ROOM = -1 };
 
 static const uint8_t watford_mark[ENTRY_SIZE] = {0xAA, 0xAA, 0xAA, 0xAA, 0xAA, 0xAA, 0xAA, 0xAA};
 
@@ -37,7 +40,7 @@ static uint8_t *sector_to_write(struct disk_image *image, int side, int sector)
                                       sector % DISK_SECTORS_PER_TRACK);
 }
 
-/* Part 0 is the usual catalogue and part 1 Watford's. A track's sectors adjoin in memory. */
+/* A part's two sectors adjoin in memory. Asking for the second marks both as written. */
 static uint8_t *part_to_write(struct disk_image *image, int side, int part)
 {
     return sector_to_write(image, side, part * CATALOGUE_SECTORS + 1) - DFS_SECTOR_SIZE;
@@ -51,21 +54,31 @@ static int part_file_count(const struct disk_image *image, int side, int part)
 void dfs_set_title(struct disk_image *image, int side, const char *title)
 {
     char padded[DFS_TITLE_LENGTH] = {0};
-    uint8_t *part = part_to_write(image, side, 0);
+    uint8_t *part = part_to_write(image, side, FIRST_PART);
     memcpy(padded, title, strnlen(title, sizeof padded));
     memcpy(part, padded, TITLE_START_LENGTH);
     memcpy(part + NUMBERS, padded + TITLE_START_LENGTH, DFS_TITLE_LENGTH - TITLE_START_LENGTH);
 }
 
+static void read_title(const uint8_t *part, char *title)
+{
+    char padded[DFS_TITLE_LENGTH];
+    memcpy(padded, part, TITLE_START_LENGTH);
+    memcpy(padded + TITLE_START_LENGTH, part + NUMBERS, DFS_TITLE_LENGTH - TITLE_START_LENGTH);
+    read_padded_name(title, padded, sizeof padded);
+}
+
 void dfs_set_boot_option(struct disk_image *image, int side, enum dfs_boot_option option)
 {
-    uint8_t *part = part_to_write(image, side, 0);
-    part[OPTIONS] = (part[OPTIONS] & ~(3 << BOOT_OPTION_SHIFT)) | option << BOOT_OPTION_SHIFT;
+    uint8_t *part = part_to_write(image, side, FIRST_PART);
+    part[OPTIONS] = (part[OPTIONS] & ~(TWO_BITS << BOOT_OPTION_SHIFT)) | option
+                                                                             << BOOT_OPTION_SHIFT;
 }
 
 void dfs_format(struct disk_image *image, int side, const struct dfs_catalogue *heading)
 {
-    uint8_t *part = memset(part_to_write(image, side, 0), 0, CATALOGUE_SECTORS * DFS_SECTOR_SIZE);
+    uint8_t *part = part_to_write(image, side, FIRST_PART);
+    memset(part, 0, CATALOGUE_SECTORS * DFS_SECTOR_SIZE);
     part[CYCLE] = heading->cycle;
     part[OPTIONS] = heading->sector_count >> 8;
     part[SECTOR_COUNT] = heading->sector_count & 0xFF;
@@ -84,22 +97,15 @@ void dfs_create(struct disk_image *image, enum disk_format format,
     }
 }
 
-static void trim_spaces(char *text)
-{
-    for (size_t length = strlen(text); length && text[length - 1] == ' '; length--) {
-        text[length - 1] = 0;
-    }
-}
-
 static uint32_t read_number(const uint8_t *entry, int offset, int shift)
 {
-    return word_at(entry + offset) | (entry[HIGH_BITS] >> shift & 3) << 16;
+    return word_at(entry + offset) | (entry[HIGH_BITS] >> shift & TWO_BITS) << 16;
 }
 
 static void write_number(uint8_t *entry, int offset, int shift, uint32_t number)
 {
     set_word_at(entry + offset, number);
-    entry[HIGH_BITS] |= (number >> 16 & 3) << shift;
+    entry[HIGH_BITS] |= (number >> 16 & TWO_BITS) << shift;
 }
 
 static struct dfs_file read_entry(const uint8_t *entry)
@@ -110,17 +116,15 @@ static struct dfs_file read_entry(const uint8_t *entry)
         .load = read_number(entry, LOAD, LOAD_SHIFT),
         .exec = read_number(entry, EXEC, EXEC_SHIFT),
         .length = read_number(entry, LENGTH, LENGTH_SHIFT),
-        .start_sector = entry[START_SECTOR] | (entry[HIGH_BITS] & 3) << 8,
+        .start_sector = entry[START_SECTOR] | (entry[HIGH_BITS] & TWO_BITS) << 8,
     };
-    memcpy(file.name, entry, DFS_NAME_LENGTH);
-    trim_spaces(file.name);
+    read_padded_name(file.name, entry, DFS_NAME_LENGTH);
     return file;
 }
 
 static void write_entry(uint8_t *entry, const struct dfs_file *file, int start_sector)
 {
-    memset(entry, ' ', DFS_NAME_LENGTH);
-    memcpy(entry, file->name, strlen(file->name));
+    write_padded_name(entry, file->name, DFS_NAME_LENGTH);
     entry[DIRECTORY] = file->directory | (file->is_locked ? LOCKED : 0);
     entry[START_SECTOR] = start_sector & 0xFF;
     entry[HIGH_BITS] = start_sector >> 8;
@@ -157,13 +161,10 @@ enum disk_status dfs_read_catalogue(const struct disk_image *image, int side,
     if (!first) {
         return DISK_NO_SUCH_SIDE;
     }
-    memcpy(catalogue->title, first, TITLE_START_LENGTH);
-    memcpy(catalogue->title + TITLE_START_LENGTH, first + NUMBERS,
-           DFS_TITLE_LENGTH - TITLE_START_LENGTH);
-    trim_spaces(catalogue->title);
+    read_title(first, catalogue->title);
     catalogue->cycle = first[CYCLE];
-    catalogue->boot_option = first[OPTIONS] >> BOOT_OPTION_SHIFT & 3;
-    catalogue->sector_count = first[SECTOR_COUNT] | (first[OPTIONS] & 3) << 8;
+    catalogue->boot_option = first[OPTIONS] >> BOOT_OPTION_SHIFT & TWO_BITS;
+    catalogue->sector_count = first[SECTOR_COUNT] | (first[OPTIONS] & TWO_BITS) << 8;
     catalogue->is_watford = has_watford_part(first, second);
     bool ok = !catalogue->is_watford || read_entries(second, catalogue);
     return ok && read_entries(first, catalogue) ? DISK_OK : DISK_BAD_CATALOGUE;
@@ -190,8 +191,7 @@ bool dfs_set_name(struct dfs_file *file, const char *name)
     if (length == 0 || length > DFS_NAME_LENGTH) {
         return false;
     }
-    memcpy(file->name, name, length + 1);
-    trim_spaces(file->name);
+    read_padded_name(file->name, name, length);
     return true;
 }
 
@@ -236,6 +236,11 @@ const struct dfs_file *dfs_find(const struct dfs_catalogue *catalogue, const cha
 uint32_t dfs_full_address(uint32_t address)
 {
     return (address & IO_PROCESSOR) == IO_PROCESSOR ? address | 0xFFFF0000 : address;
+}
+
+bool dfs_can_store_address(uint32_t address)
+{
+    return address <= HIGHEST_ADDRESS || (address & IO_PROCESSOR) == IO_PROCESSOR;
 }
 
 static int sectors_for(uint32_t length)
@@ -301,7 +306,7 @@ static bool is_free(const struct dfs_catalogue *catalogue, int start, int end)
     return true;
 }
 
-/* The first run of that many blank sectors from `start` on, or -1. */
+/* The first run of that many blank sectors from `start` on, or NO_ROOM. */
 static int find_blank_run(const struct disk_image *image, int side, int start, int limit,
                           int sectors)
 {
@@ -311,10 +316,10 @@ static int find_blank_run(const struct disk_image *image, int side, int start, i
             start = next + 1;
         }
     }
-    return start + sectors <= limit ? start : -1;
+    return start + sectors <= limit ? start : NO_ROOM;
 }
 
-/* The first sector of a free run, or -1. A Watford disk's gaps may be in a part that is full. */
+/* The first sector of a free run, or NO_ROOM. */
 static int find_room(const struct disk_image *image, int side,
                      const struct dfs_catalogue *catalogue, int sectors, int wanted)
 {
@@ -326,16 +331,17 @@ static int find_room(const struct disk_image *image, int side,
     }
     int end = dfs_used_sectors(catalogue);
     int blank = find_blank_run(image, side, end, limit, sectors);
-    if (blank >= 0) {
+    if (blank != NO_ROOM) {
         return blank;
     }
-    for (int start = catalogue->is_watford ? end : CATALOGUE_SECTORS; start + sectors <= limit;
-         start++) {
+    /* A Watford disk's gaps may belong to a part of the catalogue that is full. */
+    int first = catalogue->is_watford ? end : CATALOGUE_SECTORS;
+    for (int start = first; start + sectors <= limit; start++) {
         if (is_free(catalogue, start, start + sectors)) {
             return start;
         }
     }
-    return -1;
+    return NO_ROOM;
 }
 
 /* Moves the entries from offset `from` to the end of the list so that they start at `to`. */
@@ -365,6 +371,18 @@ static void insert_entry(uint8_t *part, const struct dfs_file *file, int start_s
     write_entry(part + offset, file, start_sector);
 }
 
+/* Watford's part is begun when the first is full, and takes every new file until it is empty. */
+static int part_for_new_file(const struct disk_image *image, int side,
+                             const struct dfs_catalogue *catalogue)
+{
+    if (!catalogue->is_watford) {
+        return FIRST_PART;
+    }
+    bool is_begun = part_file_count(image, side, WATFORD_PART) > 0;
+    bool is_needed = part_file_count(image, side, FIRST_PART) == DFS_FILES_PER_CATALOGUE;
+    return is_begun || is_needed ? WATFORD_PART : FIRST_PART;
+}
+
 enum disk_status dfs_add_file(struct disk_image *image, int side, const struct dfs_file *file,
                               const uint8_t *bytes)
 {
@@ -376,18 +394,18 @@ enum disk_status dfs_add_file(struct disk_image *image, int side, const struct d
     if (find_namesake(&catalogue, file)) {
         return DISK_NAME_TAKEN;
     }
-    int part = catalogue.is_watford && (part_file_count(image, side, 1) > 0 ||
-                                        part_file_count(image, side, 0) == DFS_FILES_PER_CATALOGUE);
+    int part = part_for_new_file(image, side, &catalogue);
     if (part_file_count(image, side, part) == DFS_FILES_PER_CATALOGUE) {
         return DISK_CATALOGUE_FULL;
     }
     int sectors = sectors_for(file->length);
     int start = find_room(image, side, &catalogue, sectors, file->start_sector);
-    if (start < 0) {
+    if (start == NO_ROOM) {
         return DISK_FULL;
     }
     for (int i = 0; i < sectors; i++) {
-        uint8_t *sector = memset(sector_to_write(image, side, start + i), 0, DFS_SECTOR_SIZE);
+        uint8_t *sector = sector_to_write(image, side, start + i);
+        memset(sector, 0, DFS_SECTOR_SIZE);
         memcpy(sector, bytes + i * DFS_SECTOR_SIZE, bytes_in_sector(file, i));
     }
     insert_entry(part_to_write(image, side, part), file, start);
@@ -404,9 +422,10 @@ void dfs_blank_file(struct disk_image *image, int side, const struct dfs_file *f
 void dfs_remove_file(struct disk_image *image, int side, const struct dfs_catalogue *catalogue,
                      int index)
 {
-    int watford_count = catalogue->is_watford ? part_file_count(image, side, 1) : 0;
-    int part = index < watford_count;
-    int offset = ((part ? index : index - watford_count) + 1) * ENTRY_SIZE;
+    int watford_count = catalogue->is_watford ? part_file_count(image, side, WATFORD_PART) : 0;
+    int part = index < watford_count ? WATFORD_PART : FIRST_PART;
+    int index_in_part = part == WATFORD_PART ? index : index - watford_count;
+    int offset = (index_in_part + 1) * ENTRY_SIZE;
     shift_entries(part_to_write(image, side, part), offset + ENTRY_SIZE, offset);
 
     /* What the file leaves in sector 2 must not pass for a catalogue. */

@@ -9,11 +9,11 @@
 #include "disk/status.h"
 
 enum {
-    DFS_SECTOR_SIZE = 256,
     DFS_SECTORS = DISK_TRACKS * DISK_SECTORS_PER_TRACK,
     DFS_NAME_LENGTH = 7,
     DFS_TITLE_LENGTH = 12,
     DFS_FILES_PER_CATALOGUE = 31,
+    DFS_SIX_DIGITS = 0xFFFFFF, /* the part of an address that *INFO shows and SAVE takes */
 };
 
 /* What Shift-Break does with $.!BOOT. */
@@ -70,6 +70,9 @@ const struct dfs_file *dfs_find(const struct dfs_catalogue *catalogue, const cha
 
 /* As the OS sees an address: with bits 16 and 17 both set it is &FFFFxxxx, the I/O processor. */
 uint32_t dfs_full_address(uint32_t address);
+
+/* It has 18 bits. Higher ones may be set only to say that it is in the I/O processor. */
+bool dfs_can_store_address(uint32_t address);
 
 /* The sector after a file's last. */
 int dfs_end_sector(const struct dfs_file *file);

@@ -5,8 +5,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DFS_SECTOR_SIZE = 256, MGT_SECTOR_SIZE = 512 };
-
 static size_t sector_count(const struct disk_image *image)
 {
     return (size_t)image->tracks * image->sides * image->sectors_per_track;
@@ -127,11 +125,13 @@ void disk_image_copy(struct disk_image *to, const struct disk_image *from)
     disk_image_free(to);
     *to = *from;
     if (from->bytes) {
-        to->bytes = memcpy(memory_alloc(disk_size(from)), from->bytes, from->used);
+        to->bytes = memory_alloc(disk_size(from));
+        memcpy(to->bytes, from->bytes, from->used);
     }
     if (from->is_absent) {
         size_t size = sector_count(from) * sizeof(bool);
-        to->is_absent = memcpy(memory_alloc(size), from->is_absent, size);
+        to->is_absent = memory_alloc(size);
+        memcpy(to->is_absent, from->is_absent, size);
     }
 }
 

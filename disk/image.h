@@ -15,7 +15,8 @@ enum disk_format {
     DISK_MGT, /* SAM Coupé, two sides: sectors 1 to 10, of 512 bytes */
 };
 
-enum { DISK_TRACKS = 80, DISK_SECTORS_PER_TRACK = 10 };
+enum { DISK_TRACKS = 80, DISK_SECTORS_PER_TRACK = 10, MGT_FEWER_SECTORS_PER_TRACK = 9 };
+enum { DFS_SECTOR_SIZE = 256, MGT_SECTOR_SIZE = 512 };
 
 /* All zeros is no disk. Callers read the members; only this module writes them. */
 struct disk_image {

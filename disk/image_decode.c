@@ -8,11 +8,10 @@
 
 enum {
     IMAGE_SIZE_LIMIT = 4 * 1024 * 1024,
-    DFS_TRACK_SIZE = DISK_SECTORS_PER_TRACK * 256,
-    DFS_CATALOGUE_SIZE = 512,
-    SAM_SECTOR_SIZE = 512,
-    MGT_SIZE = DISK_TRACKS * 2 * DISK_SECTORS_PER_TRACK * SAM_SECTOR_SIZE,
-    MGT_NINE_SECTOR_SIZE = DISK_TRACKS * 2 * 9 * SAM_SECTOR_SIZE,
+    DFS_TRACK_SIZE = DISK_SECTORS_PER_TRACK * DFS_SECTOR_SIZE,
+    DFS_CATALOGUE_SIZE = 2 * DFS_SECTOR_SIZE,
+    MGT_SIZE = DISK_TRACKS * 2 * DISK_SECTORS_PER_TRACK * MGT_SECTOR_SIZE,
+    MGT_NINE_SECTOR_SIZE = DISK_TRACKS * 2 * MGT_FEWER_SECTORS_PER_TRACK * MGT_SECTOR_SIZE,
 };
 
 static const char sad_signature[] = "Aley's disk backup";
@@ -71,7 +70,7 @@ static bool starts_with(const struct image_file *file, const char *signature)
     return file->length >= size && memcmp(file->bytes, signature, size) == 0;
 }
 
-static int at_least_80(size_t tracks)
+static int tracks_to_hold(size_t tracks)
 {
     return tracks > DISK_TRACKS ? (int)tracks : DISK_TRACKS;
 }
@@ -80,7 +79,7 @@ static int at_least_80(size_t tracks)
 static void load_dump(struct disk_image *image, const struct image_file *file,
                       enum disk_format format, int sectors_per_track, size_t cylinder_size)
 {
-    int tracks = at_least_80((file->length + cylinder_size - 1) / cylinder_size);
+    int tracks = tracks_to_hold((file->length + cylinder_size - 1) / cylinder_size);
     disk_image_create_sized(image, format, tracks, sectors_per_track);
     memcpy(image->bytes, file->bytes, file->length);
     image->used = file->length;
@@ -104,8 +103,9 @@ static bool decode_mgt(struct disk_image *image, const struct image_file *file)
         return refuse(file,
                       "it is not SAD or EDSK, and is shorter than an MGT image's 819200 bytes");
     }
-    int sectors = file->length == MGT_NINE_SECTOR_SIZE ? 9 : DISK_SECTORS_PER_TRACK;
-    load_dump(image, file, DISK_MGT, sectors, 2 * sectors * SAM_SECTOR_SIZE);
+    int sectors =
+        file->length == MGT_NINE_SECTOR_SIZE ? MGT_FEWER_SECTORS_PER_TRACK : DISK_SECTORS_PER_TRACK;
+    load_dump(image, file, DISK_MGT, sectors, 2 * sectors * MGT_SECTOR_SIZE);
     return true;
 }
 
@@ -118,20 +118,21 @@ static bool decode_sad(struct disk_image *image, const struct image_file *file)
     int sides = file->bytes[SAD_SIDES];
     int tracks = file->bytes[SAD_TRACKS];
     int sectors = file->bytes[SAD_SECTORS];
-    if (sides < 1 || sides > 2 || sectors < 9 || sectors > DISK_SECTORS_PER_TRACK ||
-        file->bytes[SAD_SECTOR_SIZE] * SAD_SIZE_UNIT != SAM_SECTOR_SIZE) {
+    if (sides < 1 || sides > 2 || sectors < MGT_FEWER_SECTORS_PER_TRACK ||
+        sectors > DISK_SECTORS_PER_TRACK ||
+        file->bytes[SAD_SECTOR_SIZE] * SAD_SIZE_UNIT != MGT_SECTOR_SIZE) {
         return refuse(file, "its SAD header does not describe a SAM disk");
     }
     int count = sides * tracks * sectors;
-    if (file->length < SAD_HEADER_SIZE + (size_t)count * SAM_SECTOR_SIZE) {
+    if (file->length < SAD_HEADER_SIZE + (size_t)count * MGT_SECTOR_SIZE) {
         return refuse(file, "it is shorter than its SAD header says");
     }
-    disk_image_create_sized(image, DISK_MGT, at_least_80(tracks), sectors);
+    disk_image_create_sized(image, DISK_MGT, tracks_to_hold(tracks), sectors);
     image->foreign_container = "SAD";
     for (int i = 0; i < count; i++) {
         int track = i / sectors;
         memcpy(disk_image_sector_to_write(image, track / tracks, track % tracks, i % sectors + 1),
-               file->bytes + SAD_HEADER_SIZE + i * SAM_SECTOR_SIZE, SAM_SECTOR_SIZE);
+               file->bytes + SAD_HEADER_SIZE + i * MGT_SECTOR_SIZE, MGT_SECTOR_SIZE);
     }
     return true;
 }
@@ -145,8 +146,8 @@ static const uint8_t *find_edsk_sector(const uint8_t *block, size_t block_size, 
     for (int i = 0; i < count && i < LIST_LIMIT; i++) {
         const uint8_t *info = block + EDSK_SECTOR_LIST + i * EDSK_SECTOR_INFO_SIZE;
         size_t stored = word_at(info + EDSK_STORED_LENGTH);
-        if (info[EDSK_SECTOR_ID] == sector && stored >= SAM_SECTOR_SIZE &&
-            offset + SAM_SECTOR_SIZE <= block_size) {
+        if (info[EDSK_SECTOR_ID] == sector && stored >= MGT_SECTOR_SIZE &&
+            offset + MGT_SECTOR_SIZE <= block_size) {
             return block + offset;
         }
         offset += stored;
@@ -160,7 +161,7 @@ static void load_edsk_track(struct disk_image *image, int side, int track, const
     for (int sector = 1; sector <= image->sectors_per_track; sector++) {
         const uint8_t *data = find_edsk_sector(block, block_size, sector);
         if (data) {
-            memcpy(disk_image_sector_to_write(image, side, track, sector), data, SAM_SECTOR_SIZE);
+            memcpy(disk_image_sector_to_write(image, side, track, sector), data, MGT_SECTOR_SIZE);
         } else {
             disk_image_drop_sector(image, side, track, sector);
         }
@@ -178,13 +179,14 @@ static bool decode_edsk(struct disk_image *image, const struct image_file *file)
     if (sides < 1 || sides > 2 || tracks * sides > EDSK_BLOCK - EDSK_TRACK_SIZES) {
         return refuse(file, "its EDSK header does not describe a floppy disk");
     }
-    disk_image_create_sized(image, DISK_MGT, at_least_80(tracks), DISK_SECTORS_PER_TRACK);
+    disk_image_create_sized(image, DISK_MGT, tracks_to_hold(tracks), DISK_SECTORS_PER_TRACK);
     image->foreign_container = "EDSK";
     const uint8_t *sizes = file->bytes + EDSK_TRACK_SIZES;
     size_t offset = EDSK_BLOCK;
     for (int track = 0; track < image->tracks; track++) {
         for (int side = 0; side < image->sides; side++) {
-            size_t size = track < tracks && side < sides ? *sizes++ * EDSK_BLOCK : 0;
+            bool is_stored = track < tracks && side < sides;
+            size_t size = is_stored ? sizes[track * sides + side] * EDSK_BLOCK : 0;
             if (offset + size > file->length) {
                 disk_image_free(image);
                 return refuse(file, "it is shorter than its EDSK header says");
@@ -199,8 +201,11 @@ static bool decode_edsk(struct disk_image *image, const struct image_file *file)
 static bool decode_plain(struct disk_image *image, const struct image_file *file)
 {
     enum disk_format format = file->format;
+    if (file->length == 0) {
+        return refuse(file, "it is empty");
+    }
     if (file->length > IMAGE_SIZE_LIMIT) {
-        return refuse(file, "it is far larger than a floppy disk");
+        return refuse(file, "it is over the limit of 4 MB, and far larger than a floppy disk");
     }
     if (format == DISK_SSD || format == DISK_DSD) {
         return decode_dfs(image, file, format);

@@ -1,13 +1,18 @@
 #include "disk/inf.h"
 
+#include "base/text.h"
+#include "disk/dfs.h"
+
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-enum { SIX_DIGITS = 0xFFFFFF, NO_EXEC = 0xFFFFFF, FIELD_SIZE = 64 };
+enum { NO_EXEC = DFS_SIX_DIGITS, FIELD_SIZE = 64, ACCESS_LOCKED = 0x08 };
 
-static const char blanks[] = " \t";
+/* Before the name, in the sidecar of a file that came from a cassette. */
+static const char tape_mark[] = "TAPE";
+
 static const char hex_digits[] = "0123456789ABCDEFabcdef";
 
 static bool needs_quotes(const char *name)
@@ -16,7 +21,7 @@ static bool needs_quotes(const char *name)
     while (isgraph((uint8_t)*next) && *next != '"') {
         next++;
     }
-    return *next || next == name;
+    return *next || next == name || strcmp(name, tape_mark) == 0;
 }
 
 /* Between quotes, %XX stands for a byte. */
@@ -27,18 +32,15 @@ static void write_name(const char *name, struct buffer *text)
         return;
     }
     buffer_add_byte(text, '"');
-    for (; *name; name++) {
-        bool is_plain = isprint((uint8_t)*name) && !strchr("\"%", *name);
-        buffer_printf(text, is_plain ? "%c" : "%%%02X", (uint8_t)*name);
-    }
+    volume_escape(name, "\"%", text);
     buffer_add_byte(text, '"');
 }
 
 void inf_write(const struct volume_file *file, struct buffer *text)
 {
     write_name(file->name, text);
-    buffer_printf(text, " %06X %06X %06X", file->load & SIX_DIGITS,
-                  file->has_exec ? file->exec & SIX_DIGITS : NO_EXEC, file->length);
+    buffer_printf(text, " %06X %06X %06X", file->load & DFS_SIX_DIGITS,
+                  file->has_exec ? file->exec & DFS_SIX_DIGITS : NO_EXEC, file->length);
     buffer_add_text(text, file->is_locked ? " L" : "");
     buffer_add_text(text, file->side ? " DRIVE=2" : "");
     buffer_add_text(text, file->is_hidden ? " HIDDEN" : "");
@@ -63,9 +65,11 @@ static int hex_byte(const char *text)
 /* Copies the next field, cut to fit, and moves past it. False at the end of the line. */
 static bool take_field(const char **text, char *field, size_t size)
 {
-    const char *next = *text + strspn(*text, blanks);
+    const char *next = text_skip_blanks(*text);
     bool is_quoted = *next == '"';
-    next += is_quoted;
+    if (is_quoted) {
+        next++;
+    }
     const char *end = next + strcspn(next, is_quoted ? "\"\r\n" : " \t\r\n");
     size_t length = 0;
     while (next < end && length + 1 < size) {
@@ -74,18 +78,26 @@ static bool take_field(const char **text, char *field, size_t size)
         next += escaped < 0 ? 1 : strlen("%XX");
     }
     field[length] = 0;
-    *text = end + (*end == '"');
+    *text = *end == '"' ? end + 1 : end;
     return is_quoted || length > 0;
 }
 
+static bool has_only(const char *field, const char *characters)
+{
+    return *field && !field[strspn(field, characters)];
+}
+
+/* Moves past the next field only if it is a number. */
 static bool take_hex(const char **text, uint32_t *value)
 {
+    const char *rest = *text;
     char field[FIELD_SIZE];
-    if (!take_field(text, field, sizeof field) || strspn(field, hex_digits) != strlen(field) ||
+    if (!take_field(&rest, field, sizeof field) || !has_only(field, hex_digits) ||
         strlen(field) > 2 * sizeof *value) {
         return false;
     }
     *value = strtoul(field, NULL, 16);
+    *text = rest;
     return true;
 }
 
@@ -101,16 +113,20 @@ static void read_bytes(const char *field, const char *key, uint8_t *bytes, size_
     }
 }
 
-bool inf_read(const char *text, struct volume_file *file)
+/* L, Locked, or access letters such as LWR/r. */
+static bool says_locked(const char *field)
 {
-    if (!take_field(&text, file->name, sizeof file->name) || !take_hex(&text, &file->load) ||
-        !take_hex(&text, &file->exec)) {
-        return false;
-    }
+    return strcasecmp(field, "L") == 0 || strcasecmp(field, "Locked") == 0 ||
+           (has_only(field, "DELRWdelrw/") && strchr(field, 'L'));
+}
+
+/* NEXT, which names the file that followed on a cassette, ends the fields. */
+static void read_later_fields(const char *text, struct volume_file *file)
+{
     char field[FIELD_SIZE] = "";
     uint8_t type = 0;
-    while (take_field(&text, field, sizeof field)) {
-        file->is_locked |= strcasecmp(field, "L") == 0 || strcasecmp(field, "Locked") == 0;
+    while (take_field(&text, field, sizeof field) && strcmp(field, "NEXT") != 0) {
+        file->is_locked |= says_locked(field);
         file->is_hidden |= strcmp(field, "HIDDEN") == 0;
         file->side |= strcmp(field, "DRIVE=2") == 0;
         read_bytes(field, "TYPE=", &type, 1);
@@ -118,7 +134,25 @@ bool inf_read(const char *text, struct volume_file *file)
         read_bytes(field, "INFO=", file->type_info, sizeof file->type_info);
     }
     file->type = type;
+}
+
+bool inf_read(const char *text, struct volume_file *file)
+{
+    size_t mark_length = strlen(tape_mark);
+    if (strncmp(text, tape_mark, mark_length) == 0 && text_is_blank(text[mark_length])) {
+        text += mark_length;
+    }
+    if (!take_field(&text, file->name, sizeof file->name) || !take_hex(&text, &file->load) ||
+        !take_hex(&text, &file->exec)) {
+        return false;
+    }
+    uint32_t length;
+    uint32_t access;
+    if (take_hex(&text, &length) && take_hex(&text, &access)) {
+        file->is_locked = access & ACCESS_LOCKED;
+    }
+    read_later_fields(text, file);
     file->has_load = true;
-    file->has_exec = !type || file->exec != NO_EXEC;
+    file->has_exec = !file->type || file->exec != NO_EXEC;
     return true;
 }

@@ -70,7 +70,7 @@ static void write_link(const struct disk_image *image, uint8_t *link, int number
 static struct location locate_slot(const struct disk_image *image, int slot)
 {
     int index = slot / SLOTS_PER_SECTOR;
-    return locate(image, index + (index >= directory_sectors(image)));
+    return locate(image, index < directory_sectors(image) ? index : index + 1);
 }
 
 const uint8_t *mgt_slot_bytes(const struct disk_image *image, int slot)
@@ -121,7 +121,9 @@ bool mgt_next_file(const struct disk_image *image, int *slot, struct mgt_file *f
         if (!entry || mgt_entry_is_unused(entry)) {
             return false;
         }
-        if (mgt_read_slot(image, (*slot)++, file)) {
+        bool is_file = mgt_read_slot(image, *slot, file);
+        ++*slot;
+        if (is_file) {
             return true;
         }
     }

@@ -13,9 +13,12 @@
 
 enum {
     MGT_PAGE_SIZE = 16384,
-    MGT_SECTOR_SIZE = 512,
-    MGT_SECTOR_DATA_SIZE = 510, /* the rest is the link to the next sector */
-    MGT_HEADER_SIZE = 9,        /* before a file's first byte */
+    MGT_MEMORY_SIZE = 32 * MGT_PAGE_SIZE,
+    MGT_FIRST_ADDRESS = MGT_PAGE_SIZE, /* BASIC's for offset 0, as the ROM comes before it */
+    MGT_WINDOW = 0x8000,               /* where HMPR's pages appear */
+    MGT_USUAL_ADDRESS = 32768,         /* BASIC's, for code that names none */
+    MGT_SECTOR_DATA_SIZE = 510,        /* the rest is the link to the next sector */
+    MGT_HEADER_SIZE = 9,               /* before a file's first byte */
     MGT_NAME_LENGTH = 10,
     MGT_ENTRY_SIZE = 256,
     MGT_TYPE_INFO_SIZE = 11,

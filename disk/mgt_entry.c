@@ -34,7 +34,10 @@ static const char bdos_mark[] = {'B', 'D', 'O', 'S'};
 enum { HEADER_LENGTH = 1, HEADER_START = 3, HEADER_LENGTH_PAGES = 7, HEADER_START_PAGE = 8 };
 
 enum { TYPE_MASK = 0x1F, PROTECTED = 0x40, HIDDEN = 0x80 };
-enum { PAGE_MASK = 0x1F, SECTION_C = 0x8000, UNSET = 0xFF };
+enum { PAGE_MASK = 0x1F, PAGED_SIZE = 3, UNSET = 0xFF };
+
+/* Offsets in a date. */
+enum { DAY, MONTH, YEAR, HOUR, MINUTE };
 
 /* A type that is not listed is unchained. */
 static const struct {
@@ -123,23 +126,13 @@ static int map_count(const uint8_t *map)
     return count;
 }
 
-static void read_name(char *name, const uint8_t *bytes)
-{
-    memcpy(name, bytes, MGT_NAME_LENGTH);
-    name[MGT_NAME_LENGTH] = 0;
-    for (size_t length = strlen(name); length && name[length - 1] == ' '; length--) {
-        name[length - 1] = 0;
-    }
-}
-
 bool mgt_set_name(struct mgt_file *file, const char *name)
 {
     size_t length = strlen(name);
     if (length == 0 || length > MGT_NAME_LENGTH) {
         return false;
     }
-    char padded[MGT_NAME_LENGTH + 1] = {0};
-    read_name(file->name, memcpy(padded, name, length + 1));
+    read_padded_name(file->name, name, length);
     return true;
 }
 
@@ -173,7 +166,7 @@ void mgt_entry_read_label(const uint8_t *first, char label[MGT_NAME_LENGTH + 1])
 {
     label[0] = 0;
     if (is_labelled(first) && first[LABEL] != '*') { /* MasterDOS's mark for no name */
-        read_name(label, first + LABEL);
+        read_padded_name(label, first + LABEL, MGT_NAME_LENGTH);
     }
 }
 
@@ -195,7 +188,7 @@ static uint32_t read_length(const uint8_t *entry, int type)
         return map_count(entry + MAP) * MGT_SECTOR_SIZE;
     }
     if (type >= MGT_BASIC) {
-        return read_paged(entry + LENGTH, 0xFF);
+        return read_paged(entry + LENGTH, UINT8_MAX);
     }
     uint32_t length = entry[SPECTRUM_LENGTH_HIGH] << 16 | word_at(entry + SPECTRUM_LENGTH);
     if (length || types[type].layout == MGT_WITH_HEADER) {
@@ -219,38 +212,40 @@ static void read_entry_point(const uint8_t *bytes, struct mgt_file *file)
 static void write_entry_point(uint8_t *bytes, const struct mgt_file *file)
 {
     if (!file->has_entry) {
-        memset(bytes, UNSET, 3);
+        memset(bytes, UNSET, PAGED_SIZE);
     } else if (file->type == MGT_BASIC) {
         set_word_at(bytes + 1, file->entry);
     } else {
-        write_paged(bytes, file->entry + MGT_PAGE_SIZE, SECTION_C);
+        write_paged(bytes, file->entry + MGT_PAGE_SIZE, MGT_WINDOW);
     }
 }
 
-/* Day, month, year, hour, minute. Some tools count the year from 1900, and others from 2000. */
+/* Some tools count the year from 1900, and others from 2000. */
 static struct tm read_date(const uint8_t *bytes)
 {
-    if (bytes[0] < 1 || bytes[0] > 31 || bytes[1] < 1 || bytes[1] > 12 || bytes[3] > 23 ||
-        bytes[4] > 59) {
+    enum { EARLIEST_YEAR = 80 };
+    bool is_day = bytes[DAY] >= 1 && bytes[DAY] <= 31 && bytes[MONTH] >= 1 && bytes[MONTH] <= 12;
+    bool is_time = bytes[HOUR] < 24 && bytes[MINUTE] < 60;
+    if (!is_day || !is_time) {
         return (struct tm){0};
     }
     return (struct tm){
-        .tm_mday = bytes[0],
-        .tm_mon = bytes[1] - 1,
-        .tm_year = bytes[2] < 80 ? bytes[2] + 100 : bytes[2],
-        .tm_hour = bytes[3],
-        .tm_min = bytes[4],
+        .tm_mday = bytes[DAY],
+        .tm_mon = bytes[MONTH] - 1,
+        .tm_year = bytes[YEAR] < EARLIEST_YEAR ? bytes[YEAR] + 100 : bytes[YEAR],
+        .tm_hour = bytes[HOUR],
+        .tm_min = bytes[MINUTE],
     };
 }
 
 static void write_date(uint8_t *bytes, const struct tm *date)
 {
     if (date->tm_mday) {
-        bytes[0] = date->tm_mday;
-        bytes[1] = date->tm_mon + 1;
-        bytes[2] = date->tm_year % 100 + 100;
-        bytes[3] = date->tm_hour;
-        bytes[4] = date->tm_min;
+        bytes[DAY] = date->tm_mday;
+        bytes[MONTH] = date->tm_mon + 1;
+        bytes[YEAR] = date->tm_year % 100 + 100;
+        bytes[HOUR] = date->tm_hour;
+        bytes[MINUTE] = date->tm_min;
     }
 }
 
@@ -269,7 +264,7 @@ struct mgt_file mgt_entry_read(const uint8_t *entry)
         .directory_number = entry[DIRECTORY_NUMBER],
         .parent_number = entry[PARENT_NUMBER],
     };
-    read_name(file.name, entry + NAME);
+    read_padded_name(file.name, entry + NAME, MGT_NAME_LENGTH);
     memcpy(file.type_info, entry + TYPE_INFO, MGT_TYPE_INFO_SIZE);
     file.length = read_length(entry, file.type);
     read_entry_point(entry + ENTRY, &file);
@@ -296,15 +291,14 @@ void mgt_entry_write(uint8_t *entry, const struct mgt_file *file)
     clear(entry, file->slot);
     entry[TYPE] =
         file->type | (file->is_protected ? PROTECTED : 0) | (file->is_hidden ? HIDDEN : 0);
-    memset(entry + NAME, ' ', MGT_NAME_LENGTH);
-    memcpy(entry + NAME, file->name, strlen(file->name));
+    write_padded_name(entry + NAME, file->name, MGT_NAME_LENGTH);
     entry[SECTOR_COUNT] = file->sector_count >> 8;
     entry[SECTOR_COUNT + 1] = file->sector_count & 0xFF;
     entry[FIRST_SECTOR] = file->first_track;
     entry[FIRST_SECTOR + 1] = file->first_sector;
     entry[FLAGS] = file->flags;
     memcpy(entry + TYPE_INFO, file->type_info, MGT_TYPE_INFO_SIZE);
-    write_paged(entry + START, file->start, SECTION_C);
+    write_paged(entry + START, file->start, MGT_WINDOW);
     write_paged(entry + LENGTH, file->length, 0);
     write_entry_point(entry + ENTRY, file);
     write_date(entry + DATE, &file->date);
@@ -314,7 +308,7 @@ void mgt_entry_write_header(uint8_t *header, const struct mgt_file *file)
 {
     header[TYPE] = file->type;
     set_word_at(header + HEADER_LENGTH, file->length % MGT_PAGE_SIZE);
-    set_word_at(header + HEADER_START, SECTION_C + file->start % MGT_PAGE_SIZE);
+    set_word_at(header + HEADER_START, MGT_WINDOW + file->start % MGT_PAGE_SIZE);
     header[HEADER_LENGTH_PAGES] = file->length / MGT_PAGE_SIZE;
     header[HEADER_START_PAGE] = file->start / MGT_PAGE_SIZE;
 }

@@ -2,8 +2,9 @@
 
 #include <string.h>
 
-enum { BOOT_TRACK = 4, SIGNATURE_OFFSET = 256 - MGT_HEADER_SIZE, SIGNATURE_MASK = 0x5F };
-enum { SECTION_C = 0x8000, FIRST_HIGH_PAGE = 3 };
+enum { BOOT_TRACK = 4, SIGNATURE_OFFSET = 256 - MGT_HEADER_SIZE };
+enum { SIGNATURE_MASK = 0x5F }; /* the ROM ignores letter case and the top bit */
+enum { FIRST_HIGH_PAGE = 3 };
 
 static const char signature[] = {'B', 'O', 'O', 'T'};
 
@@ -40,7 +41,7 @@ struct sam_entry sam_boot_entry(uint32_t entry_offset)
 {
     uint32_t page = entry_offset / MGT_PAGE_SIZE;
     if (page < FIRST_HIGH_PAGE) {
-        return (struct sam_entry){1, entry_offset + MGT_PAGE_SIZE};
+        return (struct sam_entry){1, MGT_FIRST_ADDRESS + entry_offset};
     }
-    return (struct sam_entry){page, SECTION_C + entry_offset % MGT_PAGE_SIZE};
+    return (struct sam_entry){page, MGT_WINDOW + entry_offset % MGT_PAGE_SIZE};
 }

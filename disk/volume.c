@@ -12,13 +12,22 @@ static const struct file_system *file_system_of(const struct volume *volume)
     return volume->image.format == DISK_MGT ? &mgt_file_system : &dfs_file_system;
 }
 
+void volume_escape(const char *text, const char *specials, struct buffer *escaped)
+{
+    for (const uint8_t *byte = (const uint8_t *)text; *byte; byte++) {
+        if (isprint(*byte) && !strchr(specials, *byte)) {
+            buffer_add_byte(escaped, *byte);
+        } else {
+            buffer_printf(escaped, "%%%02X", *byte);
+        }
+    }
+}
+
 const char *volume_printable(struct volume *volume, const char *text)
 {
     struct buffer shown = {0};
-    for (; *text; text++) {
-        buffer_printf(&shown, isprint((uint8_t)*text) ? "%c" : "%%%02X", (uint8_t)*text);
-    }
-    const char *copy = arena_printf(&volume->arena, "%s", buffer_text(&shown));
+    volume_escape(text, "", &shown);
+    const char *copy = arena_copy(&volume->arena, buffer_text(&shown), shown.length);
     buffer_free(&shown);
     return copy;
 }

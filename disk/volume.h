@@ -90,4 +90,7 @@ bool volume_check(struct volume *volume);
 
 void volume_free(struct volume *volume);
 
+/* Appends the text, with %XX for each byte that is not printable ASCII or is one of `specials`. */
+void volume_escape(const char *text, const char *specials, struct buffer *escaped);
+
 #endif

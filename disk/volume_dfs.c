@@ -7,9 +7,6 @@
 #include <stdio.h>
 #include <string.h>
 
-/* An address has 18 bits. Higher ones may be set only to say that it is in the I/O processor. */
-enum { ADDRESS_MASK = 0x3FFFF, IO_PROCESSOR = 0x30000 };
-
 static const char *path_of(struct volume *volume, int side, const struct dfs_file *file)
 {
     const char *path = arena_printf(&volume->arena, "%s%c.%s", side ? ":2." : "",
@@ -37,9 +34,11 @@ static void list_side(struct volume *volume, int side)
 {
     struct dfs_catalogue catalogue;
     volume->sides[side] = (struct volume_side){.title = ""};
-    if (is_unformatted(volume, side) ||
-        dfs_read_catalogue(&volume->image, side, &catalogue) != DISK_OK) {
-        volume->sides[side].is_unreadable = !is_unformatted(volume, side);
+    if (is_unformatted(volume, side)) {
+        return;
+    }
+    if (dfs_read_catalogue(&volume->image, side, &catalogue) != DISK_OK) {
+        volume->sides[side].is_unreadable = true;
         return;
     }
     volume->sides[side] = (struct volume_side){
@@ -149,11 +148,6 @@ static void name_after_path(struct volume_file *file, const char *path)
     snprintf(file->name, sizeof file->name, "%.*s", length, base);
 }
 
-static bool fits_18_bits(uint32_t address)
-{
-    return address <= ADDRESS_MASK || (address & IO_PROCESSOR) == IO_PROCESSOR;
-}
-
 static bool prepare(struct volume *volume, struct volume_file *file, const uint8_t *bytes)
 {
     const char *name = file->name;
@@ -176,9 +170,9 @@ static bool prepare(struct volume *volume, struct volume_file *file, const uint8
     } else if (!file->has_exec) {
         file->exec = file->load;
     }
-    if (!fits_18_bits(file->load) || !fits_18_bits(file->exec)) {
+    if (!dfs_can_store_address(file->load) || !dfs_can_store_address(file->exec)) {
         return volume_error(volume, "cannot add '%s': DFS cannot store the address &%X", file->path,
-                            fits_18_bits(file->load) ? file->exec : file->load);
+                            dfs_can_store_address(file->load) ? file->exec : file->load);
     }
     return true;
 }
@@ -243,5 +237,12 @@ void volume_format_dfs(struct volume *volume, const struct volume_format *format
 }
 
 const struct file_system dfs_file_system = {
-    list, check, full_path, name_after_path, prepare, read_file, add_file, remove_file,
+    .list = list,
+    .check = check,
+    .full_path = full_path,
+    .name_after_path = name_after_path,
+    .prepare = prepare,
+    .read = read_file,
+    .add = add_file,
+    .remove = remove_file,
 };

@@ -3,9 +3,8 @@
 
 #include <string.h>
 
-/* BASIC numbers the bytes of RAM from 16384, after the ROM. */
-enum { FIRST_ADDRESS = MGT_PAGE_SIZE, LAST_ADDRESS = FIRST_ADDRESS + 32 * MGT_PAGE_SIZE - 1 };
-enum { DEFAULT_LOAD = 32768, LAST_BASIC_LINE = 65279, DIRECTORY_DEPTH_LIMIT = 16 };
+enum { LAST_ADDRESS = MGT_FIRST_ADDRESS + MGT_MEMORY_SIZE - 1 };
+enum { LAST_BASIC_LINE = 65279, DIRECTORY_DEPTH_LIMIT = 16 };
 
 static struct mgt_file entry_of(const struct volume *volume, const struct volume_file *file)
 {
@@ -20,8 +19,8 @@ static struct volume_file describe(const struct mgt_file *entry)
         .length = entry->length,
         .has_load = mgt_is_sam_type(entry->type),
         .has_exec = entry->has_entry,
-        .load = entry->start + FIRST_ADDRESS,
-        .exec = entry->entry + (entry->type == MGT_CODE ? FIRST_ADDRESS : 0),
+        .load = entry->start + MGT_FIRST_ADDRESS,
+        .exec = entry->entry + (entry->type == MGT_CODE ? MGT_FIRST_ADDRESS : 0),
         .is_locked = entry->is_protected,
         .type = entry->type,
         .is_hidden = entry->is_hidden,
@@ -144,9 +143,9 @@ static void name_after_path(struct volume_file *file, const char *path)
 
 static bool check_address(struct volume *volume, const struct volume_file *file, uint32_t address)
 {
-    return (address >= FIRST_ADDRESS && address <= LAST_ADDRESS) ||
+    return (address >= MGT_FIRST_ADDRESS && address <= LAST_ADDRESS) ||
            volume_error(volume, "cannot add '%s': the SAM's RAM is at %d to %d, and %u is not",
-                        file->path, FIRST_ADDRESS, LAST_ADDRESS, address);
+                        file->path, MGT_FIRST_ADDRESS, LAST_ADDRESS, address);
 }
 
 static bool check_exec(struct volume *volume, const struct volume_file *file)
@@ -170,7 +169,7 @@ static bool prepare(struct volume *volume, struct volume_file *file, const uint8
     file->side = 0;
     file->path = volume_printable(volume, entry.name);
     file->type = file->type ? file->type : MGT_CODE;
-    file->load = file->has_load ? file->load : DEFAULT_LOAD;
+    file->load = file->has_load ? file->load : MGT_USUAL_ADDRESS;
     if (!mgt_is_sam_type(file->type)) {
         return volume_error(volume, "cannot add '%s': twin8 does not write files of type %d",
                             file->path, file->type);
@@ -192,11 +191,11 @@ static enum disk_status add_file(struct volume *volume, const struct volume_file
         .type = file->type,
         .is_protected = file->is_locked,
         .is_hidden = file->is_hidden,
-        .start = file->load - FIRST_ADDRESS,
+        .start = file->load - MGT_FIRST_ADDRESS,
         .length = file->length,
         .flags = file->flags,
         .has_entry = file->has_exec,
-        .entry = file->exec - (file->type == MGT_CODE ? FIRST_ADDRESS : 0),
+        .entry = file->exec - (file->type == MGT_CODE ? MGT_FIRST_ADDRESS : 0),
     };
     mgt_set_name(&entry, file->name);
     memcpy(entry.type_info, file->type_info, sizeof entry.type_info);
@@ -214,5 +213,12 @@ static void remove_file(struct volume *volume, const struct volume_file *file,
 }
 
 const struct file_system mgt_file_system = {
-    list, check, full_path, name_after_path, prepare, read_file, add_file, remove_file,
+    .list = list,
+    .check = check,
+    .full_path = full_path,
+    .name_after_path = name_after_path,
+    .prepare = prepare,
+    .read = read_file,
+    .add = add_file,
+    .remove = remove_file,
 };

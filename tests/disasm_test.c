@@ -1,9 +1,10 @@
-/* twin8 disasm: what it writes assembles to the same bytes, and reads as a person would write it.
- */
+/* twin8 disasm: its source assembles to the same bytes, and reads as a person would write it. */
 #include "base/memory.h"
+#include "disk/bytes.h"
 #include "tests/support.h"
 
 enum { SEED_COUNT = 24, FILES_PER_SEED = 5, ENTRY_COUNT = 12, ADDRESS_COUNT = 0x10000 };
+enum { LONGEST_PIECE = 48 };
 
 /* Disassembles in.bin with the options, checks the way back, and gives the source. */
 static const char *round_trip(const char *const *options)
@@ -32,25 +33,40 @@ static uint32_t random_below(uint64_t *state, uint32_t limit)
     return (*state >> 33) % limit;
 }
 
+static size_t add_text(uint64_t *state, uint8_t *to)
+{
+    static const char usual[] = "aeiou AEIOU stnr";
+    static const char awkward[] = "\"\\;:{}#',";
+    size_t count = random_below(state, LONGEST_PIECE);
+    for (size_t i = 0; i < count; i++) {
+        const char *letters = random_below(state, 20) ? usual : awkward;
+        to[i] = letters[random_below(state, strlen(letters))];
+    }
+    return count;
+}
+
 /* Noise alone would seldom give a label, a string or a long run of code. */
 static size_t add_piece(uint64_t *state, uint8_t *to, uint32_t origin, size_t length)
 {
     static const uint8_t prefixes[] = {0xCB, 0xDD, 0xED, 0xFD, 0x6C, 0x20, 0xCD, 0xA9};
-    static const char letters[] = "aeiou AEIOU stnr\"\\;:{}#',";
-    uint32_t kind = random_below(state, 32);
-    uint16_t address = kind & 1 ? origin + random_below(state, length) : random_below(state, 300);
-    size_t count = kind < 2 ? random_below(state, 48) : 1;
-    uint8_t fill = random_below(state, 256);
-    for (size_t i = 0; i < count; i++) {
-        to[i] = kind == 0 ? letters[random_below(state, random_below(state, 8) ? 16 : 25)]
-                : kind < 14 && kind >= 8 ? prefixes[fill % COUNT_OF(prefixes)]
-                                         : fill;
+    uint32_t percent = random_below(state, 100);
+    uint8_t byte = random_below(state, 256);
+    if (percent < 3) {
+        return add_text(state, to);
     }
-    if (kind >= 20) {
-        to[count++] = address;
-        to[count++] = address >> 8;
+    if (percent < 6) {
+        size_t count = random_below(state, LONGEST_PIECE);
+        memset(to, byte, count);
+        return count;
     }
-    return count;
+    to[0] = percent < 25 ? prefixes[byte % COUNT_OF(prefixes)] : byte;
+    if (percent < 60) {
+        return 1;
+    }
+    bool is_inside = percent < 80;
+    set_word_at(to + 1,
+                is_inside ? origin + random_below(state, length) : random_below(state, 300));
+    return 3;
 }
 
 START_TEST(any_file_assembles_back_to_the_same_bytes)
@@ -64,7 +80,7 @@ START_TEST(any_file_assembles_back_to_the_same_bytes)
         const uint32_t origins[] = {0, random_below(&state, 256), highest, 0x8000,
                                     random_below(&state, highest)};
         uint32_t origin = origins[random_below(&state, COUNT_OF(origins))];
-        uint8_t *bytes = test_alloc(length + 64);
+        uint8_t *bytes = test_alloc(length + LONGEST_PIECE);
         for (size_t done = 0; done < length;) {
             done += add_piece(&state, bytes + done, origin, length);
         }
@@ -157,7 +173,7 @@ END_TEST
 
 START_TEST(a_label_just_past_zero_page_does_not_shrink_its_user)
 {
-    DISASSEMBLE("bbc", "0xFC", "\xAD\x00\x01\x60\x05");
+    ASSERT_HAS(DISASSEMBLE("bbc", "0xFC", "\xAD\x00\x01\x60\x05"), "LDA &0100 ");
 }
 END_TEST
 
@@ -225,10 +241,8 @@ START_TEST(a_sideways_rom_is_entered_through_its_header)
 }
 END_TEST
 
-START_TEST(an_empty_file_and_all_of_memory_assemble_back)
+START_TEST(all_of_memory_assembles_back)
 {
-    DISASSEMBLE("bbc", "0x2000", "");
-    DISASSEMBLE("sam", "0x8000", "");
     test_write("in.bin", test_alloc(ADDRESS_COUNT), ADDRESS_COUNT);
     round_trip(TEST_ARGV("--machine", "bbc", "--org", "0"));
     uint8_t *pages = test_alloc(8 * ADDRESS_COUNT);
@@ -302,6 +316,28 @@ START_TEST(mistakes_are_named)
 }
 END_TEST
 
+START_TEST(an_empty_file_is_refused)
+{
+    test_write_text("NONE", "");
+    TWIN8(0, "disk", "new", "a.ssd");
+    TWIN8(0, "disk", "put", "a.ssd", "NONE");
+
+    ASSERT_HAS(TWIN8(1, "disasm", "NONE", "--machine", "sam").err, "'NONE' is empty");
+    ASSERT_HAS(TWIN8(1, "disasm", "a.ssd").err, "'$.NONE' is empty");
+}
+END_TEST
+
+START_TEST(a_sidecar_is_read_and_never_written_over)
+{
+    test_write_text("in.bin", "\x60");
+    test_write_text("in.bin.INF", "GAME 1900 1900\n");
+
+    ASSERT_HAS(TWIN8(0, "disasm", "in.bin", "--machine", "bbc").out, "ORG &1900");
+    ASSERT_HAS(TWIN8(1, "disasm", "in.bin", "--machine", "bbc", "-o", "in.bin.INF").err,
+               "also an input");
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, any_file_assembles_back_to_the_same_bytes, 0, SEED_COUNT);
@@ -315,10 +351,12 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, what_follows_a_call_may_be_its_argument);
     tcase_add_test(tests, code_that_nothing_reaches_is_guessed_unless_that_is_refused);
     tcase_add_test(tests, a_sideways_rom_is_entered_through_its_header);
-    tcase_add_test(tests, an_empty_file_and_all_of_memory_assemble_back);
+    tcase_add_test(tests, all_of_memory_assembles_back);
     tcase_add_test(tests, a_file_on_an_acorn_disk_keeps_its_addresses);
     tcase_add_test(tests, a_sam_file_is_entered_in_the_page_that_its_entry_names);
     tcase_add_test(tests, a_sam_program_that_pages_itself_low_is_shown_there);
+    tcase_add_test(tests, an_empty_file_is_refused);
+    tcase_add_test(tests, a_sidecar_is_read_and_never_written_over);
     tcase_add_test(tests, mistakes_are_named);
     tcase_add_loop_test(tests, noise_is_not_guessed_to_be_code, 0, 2);
     return "disasm";

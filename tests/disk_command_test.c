@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <sys/resource.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #define DISK(status, ...) TWIN8((status), "disk", __VA_ARGS__)
@@ -84,7 +83,17 @@ START_TEST(a_refused_change_leaves_the_image_whole)
     ASSERT_REFUSED("locked", "rm", image, "ONE", "SAFE");
     ASSERT_REFUSED("exists", "new", image, "--tracks=80");
     ASSERT_REFUSED("also an input", "get", image, "ONE", "-o", image);
+}
+END_TEST
+
+START_TEST(force_removes_a_locked_file_and_replaces_a_namesake)
+{
+    const char *image = images[_i];
+    make_disk(image);
+    write_pattern("NEW", 10);
+    DISK(0, "put", image, "NEW", "--name", "SAFE", "--lock");
     DISK(0, "rm", image, "SAFE", "--force");
+    ASSERT_LACKS(DISK(0, "ls", image).out, "SAFE");
     DISK(0, "put", image, "NEW", "--name", "one", "--force");
     DISK(0, "get", image, "ONE", "-o", "out");
     assert_holds("out", test_read("NEW"));
@@ -100,7 +109,6 @@ START_TEST(replacing_a_file_with_itself_changes_nothing)
 }
 END_TEST
 
-/* Past the limit, a write fails if the signal is ignored, and otherwise kills the writer. */
 START_TEST(removing_a_nameless_sam_file_keeps_those_after_it)
 {
     make_disk("a.dsk");
@@ -122,6 +130,7 @@ START_TEST(a_removed_file_does_not_pass_for_watfords_catalogue)
 }
 END_TEST
 
+/* A limit on the size of files stands in for a full disk. */
 START_TEST(a_full_host_disk_leaves_the_image_whole)
 {
     make_disk("a.dsk");
@@ -176,6 +185,55 @@ START_TEST(sidecars_carry_names_and_addresses_both_ways)
 }
 END_TEST
 
+static const struct {
+    const char *text;
+    bool is_locked;
+} foreign_sidecars[] = {
+    {"\xEF\xBB\xBF$.GAME 1900 8023\r\n", false},
+    {"$.GAME 00001900 00008023 00000008 08 CRC=1234\r", true},
+    {"$.GAME 00001900 00008023 00000008 03", false},
+    {"$.GAME 1900 8023 8", false},
+    {"GAME 1900 8023 8 LWR/r", true},
+    {"TAPE GAME 1900 8023 NEXT L", false},
+};
+
+START_TEST(other_tools_sidecars_give_the_name_addresses_and_lock)
+{
+    DISK(0, "new", "a.ssd");
+    write_pattern("file", 8);
+    test_write_text("file.INF", foreign_sidecars[_i].text);
+    DISK(0, "put", "a.ssd", "file");
+    ASSERT_HAS(DISK(0, "ls", "a.ssd").out,
+               test_printf("\n$.GAME        001900  008023  000008%s\n",
+                           foreign_sidecars[_i].is_locked ? "  locked" : ""));
+}
+END_TEST
+
+START_TEST(a_sam_file_named_tape_keeps_its_name_in_its_sidecar)
+{
+    write_pattern("TAPE", 1);
+    DISK(0, "new", "a.dsk");
+    DISK(0, "put", "a.dsk", "TAPE");
+    DISK(0, "get", "a.dsk", "TAPE", "-o", "out");
+    ASSERT_REFUSED("already a file 'TAPE'", "put", "a.dsk", "out");
+}
+END_TEST
+
+START_TEST(an_image_is_not_put_into_itself)
+{
+    test_write("a.ssd", test_alloc(512), 512);
+    ASSERT_REFUSED("also an input", "put", "a.ssd", "a.ssd");
+}
+END_TEST
+
+START_TEST(a_failed_get_makes_no_folder)
+{
+    make_disk("a.ssd");
+    DISK(1, "get", "a.ssd", "ONE", "THREE", "-o", "out");
+    ck_assert(!test_exists("out"));
+}
+END_TEST
+
 START_TEST(sam_entries_keep_their_types_through_the_host)
 {
     DISK(0, "new", "a.dsk");
@@ -227,7 +285,6 @@ START_TEST(names_on_the_disk_stay_inside_the_folder)
     DISK(0, "put", "a.dsk", "TWO", "--name", "..\\up");
     DISK(0, "put", "a.dsk", "TWO", "--name", "..");
     DISK(0, "put", "a.dsk", "TWO", "--name", "one.inf");
-    mkdir("out", 0777);
     DISK(0, "get", "a.dsk", "-o", "out");
     ck_assert(!test_exists("up"));
     assert_holds("out/_._up", test_read("ONE"));
@@ -237,7 +294,8 @@ START_TEST(names_on_the_disk_stay_inside_the_folder)
 
     ASSERT_HAS(DISK(1, "get", "a.dsk", "ONE", "-o", "out").err, "--force");
     test_write_text("outside", "mine");
-    ck_assert_int_eq(unlink("out/ONE") | symlink("../outside", "out/ONE"), 0);
+    ck_assert_int_eq(unlink("out/ONE"), 0);
+    ck_assert_int_eq(symlink("../outside", "out/ONE"), 0);
     ASSERT_HAS(DISK(1, "get", "a.dsk", "ONE", "-o", "out", "--force").err, "not a plain file");
     ck_assert_str_eq(test_read("outside").text, "mine");
 }
@@ -277,7 +335,6 @@ START_TEST(good_files_are_saved_from_a_damaged_disk)
 {
     make_disk("a.dsk");
     patch("a.dsk", BOOT_SECTOR + 510, "\4\1", 2);
-    mkdir("out", 0777);
     ASSERT_HAS(DISK(1, "get", "a.dsk", "-o", "out").err, "cannot read 'ONE'");
     ck_assert(!test_exists("out/ONE"));
     assert_holds("out/TWO", test_read("TWO"));
@@ -362,6 +419,13 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, new_dfs_disk_has_its_title_size_and_boot_option);
     tcase_add_test(tests, second_side_is_drive_2_and_is_formatted_when_first_used);
     tcase_add_test(tests, sidecars_carry_names_and_addresses_both_ways);
+    tcase_add_loop_test(tests, other_tools_sidecars_give_the_name_addresses_and_lock, 0,
+                        COUNT_OF(foreign_sidecars));
+    tcase_add_loop_test(tests, force_removes_a_locked_file_and_replaces_a_namesake, 0,
+                        COUNT_OF(images));
+    tcase_add_test(tests, a_sam_file_named_tape_keeps_its_name_in_its_sidecar);
+    tcase_add_test(tests, an_image_is_not_put_into_itself);
+    tcase_add_test(tests, a_failed_get_makes_no_folder);
     tcase_add_test(tests, sam_entries_keep_their_types_through_the_host);
     tcase_add_test(tests, json_gives_numbers_and_escaped_names);
     tcase_add_test(tests, names_on_the_disk_stay_inside_the_folder);

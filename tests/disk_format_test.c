@@ -1,5 +1,6 @@
 /* Image files, the two file systems and the tokeniser, against bytes laid out from the formats. */
 #include "disk/basic_file.h"
+#include "disk/basic_tokens.h"
 #include "disk/dfs.h"
 #include "disk/mgt.h"
 #include "tests/support.h"
@@ -57,17 +58,18 @@ static struct test_file packed_by_zlib(const void *bytes, size_t length)
     return test_read("packed");
 }
 
+static const size_t image_lengths[] = {512, 1000, SSD_SIZE, SSD_SIZE + 1, 2 * SSD_SIZE + 77};
+
 START_TEST(short_and_over_long_images_keep_every_byte)
 {
-    static const size_t lengths[] = {512, 1000, SSD_SIZE, SSD_SIZE + 1, 2 * SSD_SIZE + 77};
-    const uint8_t *bytes = noise(lengths[_i]);
-    struct disk_image image = decode("a.SSD", bytes, lengths[_i]);
+    const uint8_t *bytes = noise(image_lengths[_i]);
+    struct disk_image image = decode("a.SSD", bytes, image_lengths[_i]);
     struct disk_image copy = {0};
     disk_image_copy(&copy, &image);
     ck_assert_int_eq(disk_image_sector(&copy, 0, 79, 9)[255],
-                     lengths[_i] < SSD_SIZE ? 0 : bytes[SSD_SIZE - 1]);
-    assert_encodes_as(&image, bytes, lengths[_i]);
-    assert_encodes_as(&copy, bytes, lengths[_i]);
+                     image_lengths[_i] < SSD_SIZE ? 0 : bytes[SSD_SIZE - 1]);
+    assert_encodes_as(&image, bytes, image_lengths[_i]);
+    assert_encodes_as(&copy, bytes, image_lengths[_i]);
 }
 END_TEST
 
@@ -87,9 +89,10 @@ START_TEST(sides_are_interleaved_by_track)
 }
 END_TEST
 
+static const size_t file_lengths[] = {0, 1, 600, 70000, 795591};
+
 START_TEST(zlib_reads_our_gzip)
 {
-    static const size_t file_lengths[] = {0, 1, 600, 70000, 795591};
     struct disk_image image;
     struct mgt_file file = {"f", MGT_CODE, .length = file_lengths[_i / 2]};
     struct buffer packed = {0};
@@ -139,15 +142,17 @@ START_TEST(gzip_is_read_unless_damaged_or_huge)
 }
 END_TEST
 
-START_TEST(a_gzip_file_of_two_members_is_read_whole)
+START_TEST(a_gzip_file_of_two_members_and_padding_is_read_whole)
 {
-    enum { HALF = 1024 };
+    enum { HALF = 1024, PADDING = 100 };
     const uint8_t *bytes = noise(2 * HALF);
     struct buffer file = {0};
     for (int half = 0; half < 2; half++) {
         struct test_file member = packed_by_zlib(bytes + half * HALF, HALF);
         buffer_add(&file, member.bytes, member.length);
     }
+    assert_refused("a.ssd", file.bytes, file.length - 1, "damaged");
+    buffer_add_repeated(&file, 0, PADDING);
     struct disk_image image = decode("a.ssd", file.bytes, file.length);
     buffer_free(&file);
     assert_encodes_as(&image, bytes, 2 * HALF);
@@ -156,6 +161,7 @@ END_TEST
 
 START_TEST(what_is_no_image_is_refused)
 {
+    assert_refused("a.ssd", "", 0, "it is empty");
     assert_refused("a.ssd", noise(511), 511, "too short");
     assert_refused("a.dsk", noise(MGT_SIZE - 1), MGT_SIZE - 1, "819200");
     assert_refused("a.txt", noise(1000), 1000, ".ssd");
@@ -406,6 +412,19 @@ START_TEST(basic_is_tokenised_as_beebasm_does_it)
 }
 END_TEST
 
+/* The tokeniser searches its table by first letter, so a misplaced row would go unseen. */
+START_TEST(every_keyword_becomes_its_token)
+{
+    for (int token = FIRST_TOKEN; token <= T_OSCLI; token++) {
+        bool is_assigned_form = token >= T_SET_PTR && token <= T_SET_HIMEM;
+        if (token != T_LINE_NUMBER && token != T_UNUSED && !is_assigned_form) {
+            ck_assert_str_eq(tokenise(test_printf("1=%s", token_keyword(token))),
+                             test_printf("0d0001063d%02x0dff", token));
+        }
+    }
+}
+END_TEST
+
 START_TEST(basic_errors_are_at_their_lines)
 {
     ASSERT_HAS(tokenise("20 A\n10 B\n"), "5: BASIC line numbers must rise");
@@ -418,12 +437,13 @@ END_TEST
 
 const char *suite_add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, short_and_over_long_images_keep_every_byte, 0, 5);
-    tcase_add_loop_test(tests, zlib_reads_our_gzip, 0, 10);
+    tcase_add_loop_test(tests, short_and_over_long_images_keep_every_byte, 0,
+                        COUNT_OF(image_lengths));
+    tcase_add_loop_test(tests, zlib_reads_our_gzip, 0, 2 * COUNT_OF(file_lengths));
     tcase_add_test(tests, a_full_gzipped_image_stays_small);
     tcase_add_test(tests, sides_are_interleaved_by_track);
     tcase_add_test(tests, gzip_is_read_unless_damaged_or_huge);
-    tcase_add_test(tests, a_gzip_file_of_two_members_is_read_whole);
+    tcase_add_test(tests, a_gzip_file_of_two_members_and_padding_is_read_whole);
     tcase_add_test(tests, what_is_no_image_is_refused);
     tcase_add_test(tests, sad_holds_one_side_after_the_other);
     tcase_add_test(tests, edsk_sectors_are_found_by_number);
@@ -436,6 +456,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, mgt_disk_holds_80_files_and_795591_bytes);
     tcase_add_test(tests, masterdos_keeps_its_name_and_its_longer_directory);
     tcase_add_test(tests, basic_is_tokenised_as_beebasm_does_it);
+    tcase_add_test(tests, every_keyword_becomes_its_token);
     tcase_add_test(tests, basic_errors_are_at_their_lines);
     return "disk formats";
 }

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { NO_EXEC_ADDRESS = 0xFFFFFF };
+enum { NO_EXEC_ADDRESS = DFS_SIX_DIGITS, BOOT_OPTION_MASK = 3 };
 
 static const char boot_file_name[] = "!Boot";
 
@@ -54,15 +54,16 @@ static bool add_file(const struct builder *builder, const struct program_file *f
     if (status != DISK_OK) {
         diag_error(builder->diagnostics, file->place, "cannot put '%s' on the disk: %s", name,
                    disk_status_text(status));
+        if (status == DISK_FULL) {
+            explain_full_disk(builder, side, file->length);
+        }
+        return false;
     }
-    if (status == DISK_FULL) {
-        explain_full_disk(builder, side, file->length);
-    }
-    if (status == DISK_OK && !builder->is_beebasm && !dfs_name_is_typable(&entry)) {
+    if (!builder->is_beebasm && !dfs_name_is_typable(&entry)) {
         diag_warning(builder->diagnostics, file->place,
                      "DFS cannot open '%s': a name may not hold a space or . : \" # *", name);
     }
-    return status == DISK_OK;
+    return true;
 }
 
 static bool add_files(const struct builder *builder, const struct program_file *files, size_t count)
@@ -154,7 +155,7 @@ static bool start_beebasm_disk(const struct builder *builder,
     if (options->template_path) {
         return load_beebasm_template(builder, options);
     }
-    int boot_option = options->boot_name ? DFS_BOOT_EXEC : options->boot_option & 3;
+    int boot_option = options->boot_name ? DFS_BOOT_EXEC : options->boot_option & BOOT_OPTION_MASK;
     format_disk(builder->image, DISK_SSD, options->title ? options->title : "", boot_option,
                 options->cycle);
     return check_title(builder, options->title) &&
@@ -233,7 +234,8 @@ static const struct program_file *find_file(const struct builder *builder,
 /* Text is typed in by *EXEC. Machine code all but always has an unprintable byte before a CR. */
 static bool is_text(const struct program_file *file)
 {
-    if (file->is_saved && file->exec > file->load && file->exec - file->load < file->length) {
+    bool is_entered_part_way = file->exec > file->load && file->exec - file->load < file->length;
+    if (file->is_saved && is_entered_part_way) {
         return false;
     }
     size_t length = 0;

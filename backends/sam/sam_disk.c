@@ -14,7 +14,7 @@ enum { BOOT_PAGE = 29, BOOT_PAGE_256K = 13 };
 /* The ROM's stack and variables, at &4000 to &5FFF. */
 enum { SYSTEM_AREA_END = 0x2000 };
 
-enum { HOST_FILE_START = MGT_PAGE_SIZE, STEM_LENGTH = 8 };
+enum { HOST_FILE_START = MGT_USUAL_ADDRESS - MGT_FIRST_ADDRESS, STEM_LENGTH = 8 };
 
 struct builder {
     const struct sam_disk_contents *contents;
@@ -126,7 +126,8 @@ static bool add_program(const struct builder *builder, const struct sam_disk_pro
 static void create_disk(struct disk_image *image, const struct sam_disk_file *dos)
 {
     bool has_nine = dos && strcasecmp(path_base_name(dos->path), "samdos9") == 0;
-    disk_image_create_sized(image, DISK_MGT, DISK_TRACKS, has_nine ? 9 : DISK_SECTORS_PER_TRACK);
+    disk_image_create_sized(image, DISK_MGT, DISK_TRACKS,
+                            has_nine ? MGT_FEWER_SECTORS_PER_TRACK : DISK_SECTORS_PER_TRACK);
 }
 
 bool sam_disk_build_as_pyz80(const struct sam_disk_contents *contents, struct disk_image *image,
@@ -170,7 +171,7 @@ static bool check_span(const struct builder *builder, const struct sam_disk_prog
     if (program->start < SYSTEM_AREA_END && length_of(program)) {
         diag_warning(builder->diagnostics, NO_PLACE,
                      "'%s' loads at &%04X, over the ROM's stack and variables at &4000 to &5FFF",
-                     source->source_path, (unsigned)(MGT_PAGE_SIZE + program->start));
+                     source->source_path, (unsigned)(MGT_FIRST_ADDRESS + program->start));
     }
     return true;
 }
@@ -198,15 +199,19 @@ static bool add_loader(const struct builder *builder)
 static bool add_first_program(const struct builder *builder, const struct sam_disk_program *first)
 {
     const struct sam_disk_file *dos = builder->contents->dos;
-    if (!boots_itself(first->program)) {
-        return check_span(builder, first) && (dos ? add_dos(builder, dos) : add_loader(builder)) &&
-               add_program(builder, first, true);
+    if (boots_itself(first->program)) {
+        if (dos) {
+            diag_warning(builder->diagnostics, NO_PLACE,
+                         "'%s' boots by itself, so '%s' is left out", first->source_path,
+                         dos->path);
+        }
+        return add_program(builder, first, false);
     }
-    if (dos) {
-        diag_warning(builder->diagnostics, NO_PLACE, "'%s' boots by itself, so '%s' is left out",
-                     first->source_path, dos->path);
+    if (!check_span(builder, first)) {
+        return false;
     }
-    return add_program(builder, first, false);
+    bool has_boot_file = dos ? add_dos(builder, dos) : add_loader(builder);
+    return has_boot_file && add_program(builder, first, true);
 }
 
 bool sam_disk_build(const struct sam_disk_contents *contents, struct disk_image *image,
