@@ -8,11 +8,7 @@
 
 enum {
     ADDRESS_COUNT = 0x10000,
-    SAM_MEMORY_SIZE = 32 * MGT_PAGE_SIZE,
-    SAM_FIRST_ADDRESS = MGT_PAGE_SIZE, /* BASIC's, for page 0 */
-    SAM_WINDOW = 0x8000,               /* where HMPR's pages appear */
     SAM_INTERRUPT = 0x38,
-    ACORN_ADDRESS_MASK = 0xFFFFFF, /* what SAVE takes */
     ROM_ORIGIN = 0x8000,
     ROM_SERVICE_ENTRY = 3,
     ROM_TYPE = 6,
@@ -37,8 +33,8 @@ bool disassembly_fits(const struct disassembly_request *request)
     if (request->target != TARGET_SAM) {
         return request->origin + request->length <= ADDRESS_COUNT;
     }
-    return request->load >= SAM_FIRST_ADDRESS &&
-           request->load - SAM_FIRST_ADDRESS + request->length <= SAM_MEMORY_SIZE;
+    return request->load >= MGT_FIRST_ADDRESS &&
+           request->load - MGT_FIRST_ADDRESS + request->length <= MGT_MEMORY_SIZE;
 }
 
 /* In the file; or OUTSIDE. An Acorn address's high bits only choose a processor. */
@@ -54,15 +50,18 @@ static int exec_offset(const struct disassembly_request *request)
 /* A part runs to the top of memory, or to a page that is entered at the foot of the window. */
 static struct part part_at(const struct disassembly_request *request, uint32_t offset)
 {
-    uint32_t stored = request->load - SAM_FIRST_ADDRESS + offset;
-    uint16_t origin = offset ? SAM_WINDOW + stored % MGT_PAGE_SIZE : request->origin;
-    size_t end = offset + ADDRESS_COUNT - origin;
+    uint32_t stored = request->load - MGT_FIRST_ADDRESS + offset;
+    uint16_t origin = offset ? MGT_WINDOW + stored % MGT_PAGE_SIZE : request->origin;
+    size_t top = offset + ADDRESS_COUNT - origin;
+    size_t end = top < request->length ? top : request->length;
     if (request->target == TARGET_SAM && exec_offset(request) != OUTSIDE &&
         request->exec >= ADDRESS_COUNT) {
         int64_t page_start = (int64_t)exec_offset(request) - request->exec % MGT_PAGE_SIZE;
-        end = page_start > offset && (size_t)page_start < end ? (size_t)page_start : end;
+        if (page_start > offset && (size_t)page_start < end) {
+            end = page_start;
+        }
     }
-    return (struct part){offset, (end < request->length ? end : request->length) - offset, origin};
+    return (struct part){offset, end - offset, origin};
 }
 
 static int offset_in(struct part part, int64_t file_offset)
@@ -140,7 +139,7 @@ uint16_t disassembly_guess_origin(const struct disassembly_request *request)
     if (request->target != TARGET_SAM) {
         return request->load;
     }
-    uint16_t usual = sam_boot_entry(request->load - SAM_FIRST_ADDRESS).pc;
+    uint16_t usual = sam_boot_entry(request->load - MGT_FIRST_ADDRESS).pc;
     struct survey swept;
     survey_start(&swept, request, 0,
                  request->length < SWEPT_LENGTH ? request->length : SWEPT_LENGTH, usual);
@@ -188,9 +187,9 @@ static void write_title(const struct disassembly_request *request, struct buffer
 
 static void write_placing(const struct disassembly_request *request, struct buffer *source)
 {
-    if (request->target == TARGET_MASTER || request->has_undocumented) {
-        buffer_printf(source, SOURCE_INDENT "CPU %d\n",
-                      request->target == TARGET_MASTER ? SET_65C02 : SET_6502_UNDOCUMENTED);
+    enum instruction_set set = survey_instruction_set(request);
+    if (set == SET_65C02 || set == SET_6502_UNDOCUMENTED) {
+        buffer_printf(source, SOURCE_INDENT "CPU %d\n", set);
     }
     buffer_printf(source, SOURCE_INDENT "ORG &%04X\n", request->origin);
     if (request->target == TARGET_SAM) {
@@ -208,8 +207,8 @@ static void write_save(const struct disassembly_request *request, struct buffer 
     if (!dfs_set_name(&file, name) || !dfs_name_is_typable(&file)) {
         name = "CODE";
     }
-    uint32_t load = request->load & ACORN_ADDRESS_MASK;
-    uint32_t exec = (request->has_exec ? request->exec : load) & ACORN_ADDRESS_MASK;
+    uint32_t load = request->load & DFS_SIX_DIGITS;
+    uint32_t exec = (request->has_exec ? request->exec : load) & DFS_SIX_DIGITS;
     buffer_printf(source, "\n" SOURCE_INDENT "SAVE \"%s\", &%04X, P%%, ", name, request->origin);
     if (exec_offset(request) != OUTSIDE &&
         exec == request->origin + (uint32_t)exec_offset(request)) {
@@ -217,14 +216,17 @@ static void write_save(const struct disassembly_request *request, struct buffer 
     } else {
         buffer_printf(source, "&%04X", exec);
     }
-    buffer_printf(source, load == request->origin ? "\n" : ", &%04X\n", load);
+    if (load != request->origin) {
+        buffer_printf(source, ", &%04X", load);
+    }
+    buffer_add_byte(source, '\n');
 }
 
 void disassembly_write(const struct disassembly_request *request, struct buffer *source)
 {
     struct source_text text = {0};
     write_parts(request, &text);
-    while (text.body.length >= 2 && text.body.bytes[text.body.length - 2] == '\n') {
+    while (source_text_ends_in_gap(&text)) {
         text.body.length--;
     }
     write_title(request, source);

@@ -20,15 +20,23 @@ enum {
     SAM_FIRST_HOOK = 128, /* lower codes after RST 8 are errors, which do not return */
 };
 
+enum instruction_set survey_instruction_set(const struct disassembly_request *request)
+{
+    if (request->target == TARGET_SAM) {
+        return SET_Z80;
+    }
+    if (request->target == TARGET_MASTER) {
+        return SET_65C02;
+    }
+    return request->has_undocumented ? SET_6502_UNDOCUMENTED : SET_6502;
+}
+
 void survey_start(struct survey *survey, const struct disassembly_request *request,
                   uint32_t file_offset, int length, uint16_t origin)
 {
     *survey = (struct survey){
         .target = request->target,
-        .set = request->target == TARGET_SAM      ? SET_Z80
-               : request->target == TARGET_MASTER ? SET_65C02
-               : request->has_undocumented        ? SET_6502_UNDOCUMENTED
-                                                  : SET_6502,
+        .set = survey_instruction_set(request),
         .bytes = request->bytes + file_offset,
         .length = length,
         .origin = origin,
@@ -116,8 +124,9 @@ static bool reads_well(const uint8_t *text, int length, int wordy_quarters)
         vowel_count += strchr("AEIOUaeiou", text[i]) != NULL;
         repeat_count += i > 0 && text[i] == text[i - 1] && text[i] != ' ';
     }
-    return 4 * wordy_count >= wordy_quarters * length && vowel_count > 0 &&
-           3 * repeat_count < length;
+    bool is_wordy = 4 * wordy_count >= wordy_quarters * length;
+    bool is_a_third_repeats = 3 * repeat_count >= length;
+    return is_wordy && vowel_count > 0 && !is_a_third_repeats;
 }
 
 int survey_text_length(const struct survey *survey, int offset, int limit)
@@ -127,13 +136,15 @@ int survey_text_length(const struct survey *survey, int offset, int limit)
     int length = printable_length(text, room < TEXT_SAMPLE ? room : TEXT_SAMPLE);
     bool is_ended = length < room && (text[length] == '\0' || text[length] == '\r');
     bool is_used_as_text = is_ended && survey->facts[offset].label;
-    return length >= SHORTEST_TEXT && reads_well(text, length, is_used_as_text ? 2 : 3)
-               ? printable_length(text, room)
-               : 0;
+    int wordy_quarters = is_used_as_text ? 2 : 3;
+    if (length < SHORTEST_TEXT || !reads_well(text, length, wordy_quarters)) {
+        return 0;
+    }
+    return printable_length(text, room);
 }
 
 /* A routine that starts by taking its return address may read what follows the call. */
-static bool takes_return_address(struct survey *survey, int offset)
+static bool takes_return_address(const struct survey *survey, int offset)
 {
     uint8_t opcode = survey->bytes[offset];
     return survey->set == SET_Z80 ? opcode == Z80_POP_HL || opcode == Z80_EX_SP_HL
@@ -155,7 +166,7 @@ static int after_sam_rom_call(const struct survey *survey, uint16_t address, int
     }
 }
 
-static int after_call(struct survey *survey, struct step call, int next)
+static int after_call(const struct survey *survey, struct step call, int next)
 {
     int routine = survey_offset(survey, call.address);
     if (routine != OUTSIDE) {
@@ -258,6 +269,8 @@ void survey_follow(struct survey *survey, int offset, enum label_kind label)
 {
     survey_reach(survey, offset, label);
     while (survey->waiting.count) {
-        follow_run(survey, survey->waiting.items[--survey->waiting.count]);
+        int next = *VECTOR_LAST(survey->waiting);
+        survey->waiting.count--;
+        follow_run(survey, next);
     }
 }

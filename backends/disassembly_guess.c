@@ -43,7 +43,7 @@ static bool is_pointless(const struct survey *survey, int offset, struct step st
         return bytes[0] == M6502_BRK;
     }
     bool is_padding = bytes[0] == Z80_NOP && offset + 1 < survey->length && bytes[1] == Z80_NOP;
-    bool goes_nowhere = step_has_target(step) && step.length == 2 && bytes[1] == 0;
+    bool goes_nowhere = step_is_relative(step) && bytes[1] == 0;
     return is_self_load(bytes[0]) || is_padding || goes_nowhere || bytes[0] == Z80_RST_38;
 }
 
@@ -75,6 +75,38 @@ static bool walk(struct trial *trial)
     return true;
 }
 
+static int weigh_data_address(const struct survey *survey, struct step step)
+{
+    if (step.length <= 2 || !step.has_address) {
+        return 0;
+    }
+    int target = survey_offset(survey, step.address);
+    bool is_named = target == OUTSIDE ? names_find(survey->target, step.address) != NULL
+                                      : survey->facts[target].label != LABEL_NONE;
+    return is_named ? WEAK_SIGN : 0;
+}
+
+static int weigh_jump_out(const struct survey *survey, struct step step)
+{
+    if (step_is_relative(step)) {
+        return UNSOUND;
+    }
+    const struct system_name *name = names_find(survey->target, step.address);
+    return name && name->kind == NAME_ROUTINE ? STRONG_SIGN : 0;
+}
+
+static int weigh_jump_in(const struct trial *trial, struct step step, int target)
+{
+    if (target >= trial->start && target < trial->end && target - trial->start < LONGEST_TRIAL) {
+        return trial->is_opcode[target - trial->start] ? WEAK_SIGN : UNSOUND;
+    }
+    const struct byte_facts *facts = &trial->survey->facts[target];
+    if (facts->marks & MARK_OPCODE) {
+        return step_is_relative(step) || !facts->label ? WEAK_SIGN : STRONG_SIGN;
+    }
+    return facts->marks & TAKEN || !survey_step(trial->survey, target).is_known ? UNSOUND : 0;
+}
+
 /* Returns what the instruction's operand is worth, or UNSOUND if it shows that this is not code. */
 static int weigh(const struct trial *trial, int offset)
 {
@@ -83,29 +115,15 @@ static int weigh(const struct trial *trial, int offset)
     if (survey_port(survey, offset)) {
         return STRONG_SIGN;
     }
-    int target = survey_offset(survey, step.address);
-    bool is_near = step.length == 2;
     if (!step_has_target(step)) {
-        bool is_named = step.length > 2 && step.has_address &&
-                        (target == OUTSIDE ? names_find(survey->target, step.address) != NULL
-                                           : survey->facts[target].label != LABEL_NONE);
-        return is_named ? WEAK_SIGN : 0;
+        return weigh_data_address(survey, step);
     }
-    if (step.length == 1) {
+    bool is_restart = step.length == 1;
+    if (is_restart) {
         return 0;
     }
-    if (target == OUTSIDE) {
-        const struct system_name *name = names_find(survey->target, step.address);
-        return is_near ? UNSOUND : name && name->kind == NAME_ROUTINE ? STRONG_SIGN : 0;
-    }
-    uint16_t marks = survey->facts[target].marks;
-    if (target >= trial->start && target < trial->end && target - trial->start < LONGEST_TRIAL) {
-        return trial->is_opcode[target - trial->start] ? WEAK_SIGN : UNSOUND;
-    }
-    if (marks & MARK_OPCODE) {
-        return is_near || !survey->facts[target].label ? WEAK_SIGN : STRONG_SIGN;
-    }
-    return marks & TAKEN || !survey_step(survey, target).is_known ? UNSOUND : 0;
+    int target = survey_offset(survey, step.address);
+    return target == OUTSIDE ? weigh_jump_out(survey, step) : weigh_jump_in(trial, step, target);
 }
 
 static int signs_needed(int count)
@@ -121,13 +139,16 @@ static int try_run(struct trial *trial)
 {
     int signs = walk(trial) ? 0 : UNSOUND;
     int length = trial->end - trial->start;
-    for (int i = length < LONGEST_TRIAL ? length : LONGEST_TRIAL, count = 1; i-- > 0;) {
+    int last = (length < LONGEST_TRIAL ? length : LONGEST_TRIAL) - 1;
+    int count = 0;
+    for (int i = last; i >= 0; i--) {
         if (!trial->is_opcode[i]) {
             continue;
         }
         int worth = signs == UNSOUND ? UNSOUND : weigh(trial, trial->start + i);
         signs = worth == UNSOUND ? UNSOUND : signs + worth;
-        if (signs < signs_needed(count++)) {
+        count++;
+        if (signs < signs_needed(count)) {
             trial->survey->facts[trial->start + i].marks |= MARK_UNPROMISING;
         }
     }
@@ -186,9 +207,11 @@ static int code_pointed_at(struct survey *survey, int offset)
     }
     uint16_t address = survey_word(survey, offset);
     int target = address > UINT8_MAX ? survey_offset(survey, address) : OUTSIDE;
-    const struct byte_facts *facts = target == OUTSIDE ? NULL : &survey->facts[target];
-    bool is_start =
-        facts && facts->marks & MARK_OPCODE && (facts->label || facts->marks & MARK_GUESSED);
+    if (target == OUTSIDE) {
+        return OUTSIDE;
+    }
+    const struct byte_facts *facts = &survey->facts[target];
+    bool is_start = facts->marks & MARK_OPCODE && (facts->label || facts->marks & MARK_GUESSED);
     return is_start ? target : OUTSIDE;
 }
 

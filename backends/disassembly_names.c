@@ -264,14 +264,19 @@ struct name_table names_of(enum target target)
                                 : (struct name_table){acorn_names, COUNT_OF(acorn_names)};
 }
 
+static bool covers(const struct system_name *row, enum target target, uint16_t address)
+{
+    int size = row->kind == NAME_VECTOR ? 2 : 1;
+    bool is_on_target = !row->targets || row->targets >> target & 1;
+    return row->kind < NAME_PORT && is_on_target && address < row->address + size;
+}
+
 const struct system_name *names_find(enum target target, uint16_t address)
 {
     struct name_table table = names_of(target);
-    for (const struct system_name *row = table.rows;
-         row < table.rows + table.count && row->address <= address; row++) {
-        if (address - row->address <= (row->kind == NAME_VECTOR) && row->kind < NAME_PORT &&
-            (!row->targets || row->targets >> target & 1)) {
-            return row;
+    for (size_t i = 0; i < table.count && table.rows[i].address <= address; i++) {
+        if (covers(&table.rows[i], target, address)) {
+            return &table.rows[i];
         }
     }
     return NULL;
@@ -296,7 +301,8 @@ bool names_is_vector(enum target target, uint16_t address)
 
 const char *names_describe_call(uint16_t routine, uint8_t reason)
 {
-    return routine == ACORN_OSBYTE   ? osbyte_calls[reason]
-           : routine == ACORN_OSWORD ? osword_calls[reason]
-                                     : NULL;
+    if (routine == ACORN_OSBYTE) {
+        return osbyte_calls[reason];
+    }
+    return routine == ACORN_OSWORD ? osword_calls[reason] : NULL;
 }

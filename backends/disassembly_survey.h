@@ -9,6 +9,7 @@
 #include "backends/disassembly_names.h"
 #include "backends/instruction.h"
 #include "base/vector.h"
+#include "disk/bytes.h"
 
 enum { OUTSIDE = -1 };
 
@@ -57,6 +58,8 @@ struct survey {
 };
 
 /* disassembly_flow.c */
+enum instruction_set survey_instruction_set(const struct disassembly_request *request);
+
 void survey_start(struct survey *survey, const struct disassembly_request *request,
                   uint32_t file_offset, int length, uint16_t origin);
 void survey_free(struct survey *survey);
@@ -75,8 +78,7 @@ struct step survey_step(struct survey *survey, int offset);
 /* Where control goes next, after any bytes that a call takes as arguments; OUTSIDE if nowhere. */
 int survey_next(struct survey *survey, int offset);
 
-/* The port that a whole Z80 instruction names in its operand; NULL if none, or if it has no name.
- */
+/* The port in the operand of a whole Z80 instruction; NULL if none, or if it has no name. */
 const struct system_name *survey_port(const struct survey *survey, int offset);
 
 /* The length of the text that starts there and ends before `limit`; 0 if it does not read well. */
@@ -90,12 +92,17 @@ static inline int survey_offset(const struct survey *survey, int address)
 
 static inline uint16_t survey_word(const struct survey *survey, int offset)
 {
-    return survey->bytes[offset] | survey->bytes[offset + 1] << 8;
+    return word_at(survey->bytes + offset);
 }
 
 static inline bool step_has_target(struct step step)
 {
     return step.flow == FLOW_BRANCH || step.flow == FLOW_CALL || step.flow == FLOW_JUMP;
+}
+
+static inline bool step_is_relative(struct step step)
+{
+    return step_has_target(step) && step.length == 2;
 }
 
 static inline void survey_label(struct survey *survey, int offset, enum label_kind label)

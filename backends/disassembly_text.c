@@ -13,6 +13,7 @@ enum {
     BYTES_PER_LINE = 8,
     CHARACTERS_PER_LINE = 32,
     SHORTEST_FILL = 16,
+    WORD_SIZE = 2,
     Z80_LONG_STORE_HL = 0x63, /* after PREFIX_ED; the assembler picks the form without it */
     Z80_LONG_LOAD_HL = 0x6B,
 };
@@ -37,9 +38,12 @@ static bool has_mark(const struct writer *writer, int offset, uint16_t marks)
 /* How many bytes make one thing there: 1 unless they are an instruction or a word that is whole. */
 static int unit_length(const struct writer *writer, int offset)
 {
-    int length = has_mark(writer, offset, MARK_OPCODE) ? survey_step(writer->survey, offset).length
-                 : has_mark(writer, offset, MARK_POINTER) ? 2
-                                                          : 1;
+    int length = 1;
+    if (has_mark(writer, offset, MARK_OPCODE)) {
+        length = survey_step(writer->survey, offset).length;
+    } else if (has_mark(writer, offset, MARK_POINTER)) {
+        length = WORD_SIZE;
+    }
     for (int i = 1; i < length; i++) {
         if (has_mark(writer, offset + i, MARK_OPCODE) ||
             writer->survey->facts[offset + i].label == LABEL_START) {
@@ -74,8 +78,12 @@ static char *put_label(const struct writer *writer, char *to, int offset)
     if (kind == LABEL_START) {
         return text_put(to, "start");
     }
-    bool is_data = kind == LABEL_DATA && !has_mark(writer, offset, MARK_OPCODE);
-    to = text_put(to, kind == LABEL_ROUTINE ? "sub_" : is_data ? "data_" : "L");
+    if (kind == LABEL_ROUTINE) {
+        to = text_put(to, "sub_");
+    } else {
+        bool is_data = kind == LABEL_DATA && !has_mark(writer, offset, MARK_OPCODE);
+        to = text_put(to, is_data ? "data_" : "L");
+    }
     to = text_put_hex(to, writer->survey->origin + offset, 4);
     if (writer->text->part_number) {
         to = text_put_hex(text_put(to, "_"), writer->text->part_number, 2);
@@ -172,8 +180,9 @@ static bool cannot_be_written(const struct writer *writer, int offset, struct st
     if (!step.is_known) {
         return true;
     }
-    if (step.length == 2 && step_has_target(step)) {
-        return survey->origin + offset + 2 + (int8_t)bytes[1] != step.address;
+    if (step_is_relative(step)) {
+        int unwrapped_target = survey->origin + offset + step.length + (int8_t)bytes[1];
+        return unwrapped_target != step.address;
     }
     if (writer->is_z80) {
         return bytes[0] == PREFIX_ED &&
@@ -251,7 +260,7 @@ static int write_pointer(struct writer *writer, int offset)
     char *to = text_put(start_line(writer), writer->is_z80 ? "DW " : "EQUW ");
     char *end = put_place(writer, to, address);
     end_line(writer, put_comment(writer, end ? end : put_number(to, address, 4), offset));
-    return 2;
+    return WORD_SIZE;
 }
 
 /* Those that some assembler reads specially in a string are written as numbers. */
@@ -282,11 +291,13 @@ static int write_text(struct writer *writer, int offset, int length)
 
 static int write_fill(struct writer *writer, int offset, int length)
 {
-    char *to = start_line(writer);
-    to = put_number(text_put(to, writer->is_z80 ? "FOR " : "FOR n,1,"), length,
-                    length > UINT16_MAX ? 5 : 4);
-    to = put_bytes(writer, text_put(to, writer->is_z80 ? ", " : " : "), offset, 1);
-    end_line(writer, put_comment(writer, text_put(to, writer->is_z80 ? "" : " : NEXT"), offset));
+    int digits = length > UINT16_MAX ? 5 : 4;
+    char *to = text_put(start_line(writer), writer->is_z80 ? "FOR " : "FOR n,1,");
+    to = put_number(to, length, digits);
+    to = text_put(to, writer->is_z80 ? ", " : " : ");
+    to = put_bytes(writer, to, offset, 1);
+    to = text_put(to, writer->is_z80 ? "" : " : NEXT");
+    end_line(writer, put_comment(writer, to, offset));
     return length;
 }
 
@@ -348,13 +359,25 @@ static int line_length(const uint8_t *text)
 
 static int write_long_text(struct writer *writer, int offset, int length, int limit)
 {
+    const uint8_t *text = writer->survey->bytes + offset;
     int done = 0;
     while (length - done > CHARACTERS_PER_LINE) {
-        done +=
-            write_text(writer, offset + done, line_length(writer->survey->bytes + offset + done));
+        done += write_text(writer, offset + done, line_length(text + done));
     }
-    length += offset + length < limit && is_terminator(writer->survey->bytes[offset + length]);
+    if (offset + length < limit && is_terminator(text[length])) {
+        length++;
+    }
     return done + write_text(writer, offset + done, length - done);
+}
+
+static int write_some_data(struct writer *writer, int offset, int limit)
+{
+    int fill = fill_length(writer->survey, offset, limit);
+    if (fill) {
+        return write_fill(writer, offset, fill);
+    }
+    int text = survey_text_length(writer->survey, offset, limit);
+    return text ? write_long_text(writer, offset, text, limit) : write_bytes(writer, offset, limit);
 }
 
 static int write_data(struct writer *writer, int start)
@@ -366,13 +389,23 @@ static int write_data(struct writer *writer, int start)
         limit++;
     }
     for (int offset = start; offset < limit;) {
-        int fill = fill_length(survey, offset, limit);
-        int text = fill ? 0 : survey_text_length(survey, offset, limit);
-        offset += fill   ? write_fill(writer, offset, fill)
-                  : text ? write_long_text(writer, offset, text, limit)
-                         : write_bytes(writer, offset, limit);
+        offset += write_some_data(writer, offset, limit);
     }
     return limit - start;
+}
+
+static int write_unit(struct writer *writer, int offset)
+{
+    if (has_mark(writer, offset, MARK_OPCODE)) {
+        return write_instruction(writer, offset);
+    }
+    return unit_length(writer, offset) == WORD_SIZE ? write_pointer(writer, offset)
+                                                    : write_data(writer, offset);
+}
+
+bool source_text_ends_in_gap(const struct source_text *text)
+{
+    return text->body.length >= 2 && text->body.bytes[text->body.length - 2] == '\n';
 }
 
 static void write_heading(struct writer *writer, int offset)
@@ -382,8 +415,8 @@ static void write_heading(struct writer *writer, int offset)
     bool is_guess = has_mark(writer, offset, MARK_GUESSED) && label <= LABEL_DATA;
     bool starts_code = offset > 0 && has_mark(writer, offset, MARK_OPCODE) &&
                        !has_mark(writer, offset - 1, MARK_OPCODE | MARK_OPERAND);
-    if ((is_guess || label >= LABEL_ROUTINE || (label && starts_code)) && body->length >= 2 &&
-        body->bytes[body->length - 2] != '\n') {
+    bool wants_gap = is_guess || label >= LABEL_ROUTINE || (label && starts_code);
+    if (wants_gap && body->length > 0 && !source_text_ends_in_gap(writer->text)) {
         buffer_add_byte(body, '\n');
     }
     if (is_guess) {
@@ -391,7 +424,8 @@ static void write_heading(struct writer *writer, int offset)
     }
     if (label) {
         start_line(writer);
-        char *to = put_label(writer, text_put(writer->line, writer->is_z80 ? "" : "."), offset);
+        char *margin = text_put(writer->line, writer->is_z80 ? "" : ".");
+        char *to = put_label(writer, margin, offset);
         end_line(writer, text_put(to, writer->is_z80 ? ":" : ""));
     }
     if (label == LABEL_START && writer->is_z80) {
@@ -413,9 +447,7 @@ void source_text_add_part(struct source_text *text, struct survey *survey)
     lay_out(&writer);
     for (int offset = 0; offset < survey->length;) {
         write_heading(&writer, offset);
-        offset += has_mark(&writer, offset, MARK_OPCODE) ? write_instruction(&writer, offset)
-                  : unit_length(&writer, offset) == 2    ? write_pointer(&writer, offset)
-                                                         : write_data(&writer, offset);
+        offset += write_unit(&writer, offset);
     }
     free(writer.depths);
     text->part_number++;

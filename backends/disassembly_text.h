@@ -17,6 +17,9 @@ struct source_text {
 /* Adds the part to the body. It moves labels that lie within instructions to their starts. */
 void source_text_add_part(struct source_text *text, struct survey *survey);
 
+/* Whether the last line of the body is empty. */
+bool source_text_ends_in_gap(const struct source_text *text);
+
 /* Defines the system names that the body uses. */
 void source_text_define_names(const struct source_text *text, enum target target,
                               struct buffer *source);

@@ -8,7 +8,8 @@ enum {
     BYTES_PER_ROW = 4,
     MOST_ROWS = 4, /* of bytes, for one statement */
     LINE_WIDTH = 6,
-    BYTES_COLUMN = LINE_WIDTH + 8,
+    ADDRESS_COLUMN = LINE_WIDTH + 2,
+    BYTES_COLUMN = ADDRESS_COLUMN + 6,
     CYCLES_COLUMN = BYTES_COLUMN + 3 * BYTES_PER_ROW + 1,
     TEXT_COLUMN = CYCLES_COLUMN + 7,
 };
@@ -32,15 +33,16 @@ static void put_cycles(char *to, const struct instruction *instruction)
 
 static void add_row(struct buffer *text, const struct listing_row *row)
 {
-    char *start = memset(buffer_reserve(text, TEXT_COLUMN + 16), ' ', TEXT_COLUMN);
+    char *start = (char *)buffer_reserve(text, TEXT_COLUMN);
+    memset(start, ' ', TEXT_COLUMN);
     if (row->line) {
-        char digits[16];
+        char digits[sizeof "4294967295"];
         size_t count = put_decimal(digits, row->line) - digits;
         size_t shown = count < LINE_WIDTH ? count : LINE_WIDTH;
         memcpy(start + LINE_WIDTH - shown, digits + count - shown, shown);
     }
     if (row->has_address) {
-        text_put_hex(start + LINE_WIDTH + 2, row->address, 4);
+        text_put_hex(start + ADDRESS_COLUMN, row->address, 4);
     }
     for (size_t i = 0; i < row->length && i < BYTES_PER_ROW; i++) {
         text_put_hex(start + BYTES_COLUMN + 3 * i, row->bytes[i], 2);
