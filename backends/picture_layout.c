@@ -3,6 +3,7 @@
 #include <limits.h>
 
 enum { CHARACTER_HEIGHT = 8, PAPER_SHIFT = 3, BRIGHT_SHIFT = 6, NO_COLOUR = -1 };
+enum { NO_BITS = -1 };
 
 enum product { PRODUCT_SCREEN, PRODUCT_SPRITE, PRODUCT_MASK };
 
@@ -52,6 +53,14 @@ static bool report_index(const struct cutter *cutter, int x, int y)
     return false;
 }
 
+/* In each third of the screen come the top lines of its eight rows, then the next lines. */
+static int stored_line(int y)
+{
+    enum { ROWS_PER_THIRD = 8, THIRD_HEIGHT = ROWS_PER_THIRD * CHARACTER_HEIGHT };
+    int row = y % THIRD_HEIGHT / CHARACTER_HEIGHT;
+    return y - y % THIRD_HEIGHT + y % CHARACTER_HEIGHT * ROWS_PER_THIRD + row;
+}
+
 static size_t offset_of(const struct cutter *cutter, int column, int y)
 {
     enum screen_layout layout = cutter->sheet->mode->layout;
@@ -61,12 +70,13 @@ static size_t offset_of(const struct cutter *cutter, int column, int y)
         return top * cutter->columns + column * lines + (y - top);
     }
     if (layout == LAYOUT_THIRDS && cutter->product == PRODUCT_SCREEN) {
-        y = (y & 0xC0) | (y & 0x07) << 3 | (y & 0x38) >> 3;
+        y = stored_line(y);
     }
     return y * cutter->columns + column;
 }
 
-/* What a pixel of the colour adds to a byte as its last pixel; -1 if the mode cannot show it. */
+/* What a pixel of the colour adds to a byte as its last pixel; NO_BITS if the mode cannot show it.
+ */
 static int bits_of(const struct cutter *cutter, const struct sheet_colour *colour)
 {
     const struct sheet *sheet = cutter->sheet;
@@ -77,7 +87,7 @@ static int bits_of(const struct cutter *cutter, const struct sheet_colour *colou
     } else if (colour->is_clear && (entry == NO_ENTRY || cutter->product == PRODUCT_SPRITE)) {
         entry = 0;
     }
-    return entry == NO_ENTRY ? -1 : screen_mode_pixel_bits(sheet->mode, entry);
+    return entry == NO_ENTRY ? NO_BITS : screen_mode_pixel_bits(sheet->mode, entry);
 }
 
 static bool cut_pixels(const struct cutter *cutter)
@@ -90,12 +100,13 @@ static bool cut_pixels(const struct cutter *cutter)
         bits_of_colours[i] = bits_of(cutter, &cutter->sheet->colours[i]);
     }
     for (int y = 0; y < cutter->area.height; y++) {
-        for (int column = 0, x = 0; column < cutter->columns; column++) {
+        for (int column = 0; column < cutter->columns; column++) {
             uint8_t byte = 0;
-            for (int i = 0; i < cutter->pixels_per_byte; i++, x++) {
+            int left = column * cutter->pixels_per_byte;
+            for (int x = left; x < left + cutter->pixels_per_byte; x++) {
                 int colour = colour_at(cutter, x, y);
                 int bits = colour == NO_COLOUR ? padding : bits_of_colours[colour];
-                if (bits < 0) {
+                if (bits == NO_BITS) {
                     return report_index(cutter, x, y);
                 }
                 byte = byte << cutter->pixel_shift | bits;
@@ -146,8 +157,10 @@ static bool add_to_cell(const struct cutter *cutter, struct cell *cell, int x, i
     return false;
 }
 
-/* The higher entry is the ink. So is a lone colour, unless it is its bank's first and fills the
- * cell. Returns the attribute. */
+/*
+ * The higher entry is the ink. So is a lone colour, unless it is its bank's first and fills the
+ * cell. Returns the attribute.
+ */
 static uint8_t choose_ink(const struct cutter *cutter, const struct cell *cell, int *ink_colour)
 {
     int bank = cell->banks & 1 ? 0 : 1;
@@ -155,10 +168,11 @@ static uint8_t choose_ink(const struct cutter *cutter, const struct cell *cell, 
     for (int i = 0; i < cell->colour_count; i++) {
         entries[i] = cutter->sheet->colours[cell->colours[i]].entries[bank] % BANK_SIZE;
     }
-    int ink = entries[1] > entries[0];
+    int ink = entries[1] > entries[0] ? 1 : 0;
+    int paper = 1 - ink;
     bool is_blank = entries[ink] == 0 && !cell->has_clear_pixels;
     *ink_colour = is_blank ? NO_COLOUR : cell->colours[ink];
-    return bank << BRIGHT_SHIFT | entries[!ink] << PAPER_SHIFT | entries[ink];
+    return bank << BRIGHT_SHIFT | entries[paper] << PAPER_SHIFT | entries[ink];
 }
 
 static bool cut_cell(const struct cutter *cutter, struct cell *cell, uint8_t *attribute)

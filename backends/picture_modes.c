@@ -5,6 +5,7 @@
 #include <limits.h>
 
 enum { SAM_COLOUR_COUNT = 128, ACORN_COLOUR_COUNT = 8, FULL = 255 };
+enum { SAM_BLUE, SAM_RED, SAM_GREEN };
 
 static const uint8_t sam_palette[] = {0, 16, 32, 48, 64, 80, 96,  120,
                                       0, 17, 34, 51, 68, 85, 102, 127};
@@ -59,16 +60,20 @@ int screen_mode_pixel_shift(const struct screen_mode *mode)
 }
 
 /* A CLUT value has a high and a low bit for each channel, and a bright bit that they share. */
-static uint8_t sam_level(int value, int low_bit)
+static uint8_t sam_level(int value, int channel)
 {
-    int level = 4 * (value >> (low_bit + 4) & 1) + 2 * (value >> low_bit & 1) + (value >> 3 & 1);
-    return (level * FULL + 3) / 7;
+    enum { BRIGHT_BIT = 3, HIGH_BITS = 4, HIGHEST_LEVEL = 7 };
+    int high = value >> (HIGH_BITS + channel) & 1;
+    int low = value >> channel & 1;
+    int level = high << 2 | low << 1 | (value >> BRIGHT_BIT & 1);
+    return (level * FULL + HIGHEST_LEVEL / 2) / HIGHEST_LEVEL;
 }
 
 static struct rgba shown_as(enum screen_family family, int value)
 {
     if (family == FAMILY_SAM) {
-        return (struct rgba){sam_level(value, 1), sam_level(value, 2), sam_level(value, 0), FULL};
+        return (struct rgba){sam_level(value, SAM_RED), sam_level(value, SAM_GREEN),
+                             sam_level(value, SAM_BLUE), FULL};
     }
     return (struct rgba){FULL * (value & 1), FULL * (value >> 1 & 1), FULL * (value >> 2), FULL};
 }

@@ -25,7 +25,8 @@ static void start_palette(struct sheet *sheet)
 
 static void give_entry(struct sheet *sheet, int colour, int entry, uint8_t machine_colour)
 {
-    sheet->colours[colour].entries[sheet->mode->cell_height ? entry / BANK_SIZE : 0] = entry;
+    int bank = sheet->mode->cell_height ? entry / BANK_SIZE : 0;
+    sheet->colours[colour].entries[bank] = entry;
     sheet->palette[entry] = machine_colour;
 }
 
@@ -63,10 +64,7 @@ static int64_t brightness(struct rgba colour)
 static int darkest(const struct chooser *chooser, colour_set set)
 {
     const struct sheet_colour *colours = chooser->sheet->colours;
-    int best = 0;
-    while (!(set >> best & 1)) {
-        best++;
-    }
+    int best = __builtin_ctz(set);
     for (int i = best + 1; i < chooser->count; i++) {
         if (set >> i & 1 && brightness(colours[i].rgba) < brightness(colours[best].rgba)) {
             best = i;
@@ -125,7 +123,8 @@ static bool split_into_banks(const struct chooser *chooser, colour_set banks[BAN
     colour_set usual_first = usual_in_bank(chooser, 0);
     colour_set usual_second = usual_in_bank(chooser, 1);
     int least_changes = INT_MAX;
-    for (colour_set first = 1U << chooser->count; first-- > 0 && least_changes > 0;) {
+    int all = (1 << chooser->count) - 1;
+    for (int first = all; first >= 0 && least_changes > 0; first--) {
         if (__builtin_popcount(first) > BANK_SIZE) {
             continue;
         }

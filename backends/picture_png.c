@@ -8,10 +8,21 @@
 
 enum { SIGNATURE_LENGTH = 8, OPAQUE = 255 };
 
+/* libpng's name for the chunk that gives transparency to a picture with no alpha channel. */
+enum { TRANSPARENCY_CHUNK = 't' << 24 | 'R' << 16 | 'N' << 8 | 'S' };
+
 struct input {
     const uint8_t *bytes;
     size_t length;
+    bool gives_transparency;
 };
+
+/* So that a lack of memory is not blamed on the picture. */
+static png_voidp allocate(png_structp png, png_alloc_size_t size)
+{
+    (void)png;
+    return memory_resize(NULL, size);
+}
 
 static void read_input(png_structp png, png_bytep to, size_t length)
 {
@@ -22,6 +33,10 @@ static void read_input(png_structp png, png_bytep to, size_t length)
     memcpy(to, input->bytes, length);
     input->bytes += length;
     input->length -= length;
+    bool is_chunk_data = (png_get_io_state(png) & PNG_IO_MASK_LOC) == PNG_IO_CHUNK_DATA;
+    if (is_chunk_data && png_get_io_chunk_type(png) == TRANSPARENCY_CHUNK) {
+        input->gives_transparency = true;
+    }
 }
 
 static void fail(png_structp png, const char *cause)
@@ -34,6 +49,17 @@ static void ignore_warning(png_structp png, const char *warning)
 {
     (void)png;
     (void)warning;
+}
+
+/* Of the chunks that libpng drops with only a warning, just this one bears on the pixels. */
+static void check_transparency(png_structp png, png_infop info)
+{
+    const struct input *input = png_get_io_ptr(png);
+    bool has_transparency = png_get_valid(png, info, PNG_INFO_tRNS) ||
+                            png_get_color_type(png, info) & PNG_COLOR_MASK_ALPHA;
+    if (input->gives_transparency && !has_transparency) {
+        png_error(png, "its tRNS chunk, which says what is clear, cannot be used");
+    }
 }
 
 static void read_palette(png_structp png, png_infop info, struct artwork *artwork)
@@ -67,6 +93,7 @@ static void choose_form(png_structp png, png_infop info, struct artwork *artwork
     }
 }
 
+/* Nothing that changes here is read here after a longjmp, so nothing need be volatile. */
 static bool read_picture(png_structp png, png_infop info, struct artwork *artwork)
 {
     if (setjmp(png_jmpbuf(png))) {
@@ -74,6 +101,7 @@ static bool read_picture(png_structp png, png_infop info, struct artwork *artwor
     }
     /* Text and profiles are passed over, so they are never inflated. */
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    /* The limit is on the area, not on each side. */
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_read_info(png, info);
     artwork->width = png_get_image_width(png, info);
@@ -83,6 +111,7 @@ static bool read_picture(png_structp png, png_infop info, struct artwork *artwor
                       artwork->width, artwork->height, ARTWORK_PIXEL_LIMIT);
         return false;
     }
+    check_transparency(png, info);
     choose_form(png, info, artwork);
     int pass_count = png_set_interlace_handling(png);
     png_read_update_info(png, info);
@@ -101,12 +130,12 @@ bool artwork_decode(struct artwork *artwork, const uint8_t *bytes, size_t length
 {
     *artwork = (struct artwork){0};
     if (length < SIGNATURE_LENGTH || png_sig_cmp(bytes, 0, SIGNATURE_LENGTH) != 0) {
-        buffer_add_text(complaint, "it is not a PNG");
+        buffer_add_text(complaint, length ? "it is not a PNG" : "it is empty");
         return false;
     }
-    struct input input = {bytes, length};
-    png_structp png =
-        png_create_read_struct(PNG_LIBPNG_VER_STRING, complaint, fail, ignore_warning);
+    struct input input = {.bytes = bytes, .length = length};
+    png_structp png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, complaint, fail,
+                                               ignore_warning, NULL, allocate, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info) {
         memory_exhausted();

@@ -127,6 +127,12 @@ static void find_scale(struct sheet *sheet, const struct artwork *artwork)
     sheet->height = artwork->height / sheet->y_scale;
 }
 
+/* Going by its first pixel. */
+static int bank_of_cell(const struct sheet *sheet, int x, int y)
+{
+    return sheet_pixel(sheet, x - x % CELL_WIDTH, y - y % sheet->mode->cell_height) / BANK_SIZE;
+}
+
 /* An emulator numbers colours as it likes, so its indices need not suit the mode. */
 static bool is_foreign_screenshot(const struct sheet *sheet)
 {
@@ -137,10 +143,8 @@ static bool is_foreign_screenshot(const struct sheet *sheet)
     for (int y = 0; y < sheet->height; y++) {
         for (int x = 0; x < sheet->width; x++) {
             int index = sheet_pixel(sheet, x, y);
-            int first = mode->cell_height
-                            ? sheet_pixel(sheet, x - x % CELL_WIDTH, y - y % mode->cell_height)
-                            : index;
-            if (index >= mode->entry_count || index / BANK_SIZE != first / BANK_SIZE) {
+            if (index >= mode->entry_count ||
+                (mode->cell_height && index / BANK_SIZE != bank_of_cell(sheet, x, y))) {
                 return true;
             }
         }

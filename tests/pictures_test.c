@@ -1,9 +1,11 @@
 /* INCIMAGE, INCMASK and INCPALETTE, through the command line. */
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "tests/support.h"
 
 #include <png.h>
 #include <stdio.h>
+#include <zlib.h>
 
 enum { CLEAR = 1 << 24 }; /* in a colour, which is otherwise 0xRRGGBB */
 
@@ -69,8 +71,10 @@ static uint8_t *put_pixel(uint8_t *to, const struct drawing *drawing, struct png
     }
     uint32_t colour = drawing->colours[index];
     const uint8_t samples[] = {colour >> 16, colour >> 8, colour, colour & CLEAR ? 0 : 255};
-    for (int channel = form.type & PNG_COLOR_MASK_COLOR ? 0 : 2;
-         channel < (form.type & PNG_COLOR_MASK_ALPHA ? 4 : 3); channel++) {
+    enum { RED, GREEN, BLUE, ALPHA };
+    int first = form.type & PNG_COLOR_MASK_COLOR ? RED : BLUE;
+    int last = form.type & PNG_COLOR_MASK_ALPHA ? ALPHA : BLUE;
+    for (int channel = first; channel <= last; channel++) {
         *to++ = form.depth < 8 ? samples[channel] >> (8 - form.depth) : samples[channel];
         if (form.depth == 16) {
             *to++ = samples[channel];
@@ -95,6 +99,7 @@ static void set_palette(png_structp png, png_infop info, const struct drawing *d
 static void save(const char *path, struct drawing drawing, struct png_form form)
 {
     FILE *file = fopen(path, "wb");
+    ck_assert_ptr_nonnull(file);
     png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
     png_infop info = png_create_info_struct(png);
     png_init_io(png, file);
@@ -107,8 +112,8 @@ static void save(const char *path, struct drawing drawing, struct png_form form)
     png_write_info(png, info);
     png_set_packing(png);
     uint8_t *row = test_alloc(8 * drawing.width);
-    for (int line = 0, passes = png_set_interlace_handling(png); line < passes * drawing.height;
-         line++) {
+    int pass_count = png_set_interlace_handling(png);
+    for (int line = 0; line < pass_count * drawing.height; line++) {
         const uint8_t *indices = drawing.indices + line % drawing.height * drawing.width;
         uint8_t *to = row;
         for (int x = 0; x < drawing.width; x++) {
@@ -118,8 +123,33 @@ static void save(const char *path, struct drawing drawing, struct png_form form)
     }
     png_write_end(png, NULL);
     png_destroy_write_struct(&png, &info);
-    fclose(file);
+    ck_assert_int_eq(fclose(file), 0);
 }
+
+static void add_number(struct buffer *file, uint32_t number)
+{
+    png_byte bytes[sizeof number];
+    png_save_uint_32(bytes, number);
+    buffer_add(file, bytes, sizeof bytes);
+}
+
+/* Puts a chunk, given as its name and then its data, after the header of p.png. */
+static void insert_chunk(const char *chunk, size_t size, bool has_right_sum)
+{
+    enum { HEADER_END = 33, NAME_SIZE = 4 };
+    struct test_file old = test_read("p.png");
+    struct buffer file = {0};
+    uint32_t sum = crc32(0, (const uint8_t *)chunk, size);
+    buffer_add(&file, old.bytes, HEADER_END);
+    add_number(&file, size - NAME_SIZE);
+    buffer_add(&file, chunk, size);
+    add_number(&file, has_right_sum ? sum : ~sum);
+    buffer_add(&file, old.bytes + HEADER_END, old.length - HEADER_END);
+    test_write("p.png", file.bytes, file.length);
+    buffer_free(&file);
+}
+
+#define INSERT_CHUNK(chunk, has_right_sum) insert_chunk(chunk, sizeof(chunk) - 1, has_right_sum)
 
 static const char *bytes_of(const char *machine, const char *source)
 {
@@ -278,6 +308,38 @@ START_TEST(without_transparency_entry_0_is_clear)
     save("p.png", sketch(3, "050", sam_colours, 16), indexed);
 
     ck_assert_str_eq(bytes_of("sam", " incmask \"p.png\",4,0,0,3,1\n"), "f0ff");
+}
+END_TEST
+
+static const char mask_of_two[] = " incmask \"p.png\",4,0,0,2,1\n";
+
+START_TEST(an_rgb_picture_may_name_one_colour_as_clear)
+{
+    save("p.png", sketch(2, "01", acorn_colours, 2), rgb);
+    INSERT_CHUNK("tRNS\0\xFF\0\0\0\0", true);
+
+    ck_assert_str_eq(bytes_of("sam", mask_of_two), "0f");
+}
+END_TEST
+
+START_TEST(damaged_transparency_is_refused)
+{
+    save("p.png", sketch(2, "01", acorn_colours, 2), rgb);
+    INSERT_CHUNK("tRNS\0\xFF\0\0\0\0", false);
+
+    ASSERT_HAS(error_of("sam", mask_of_two), "tRNS");
+}
+END_TEST
+
+START_TEST(gamma_and_damaged_or_empty_extras_change_nothing)
+{
+    save("p.png", sketch(2, "01", sam_colours, 2), rgb);
+    const char *plain = bytes_of("sam", " incpalette \"p.png\",4\n");
+    INSERT_CHUNK("gAMA\0\x01\x86\xA0", true);
+    INSERT_CHUNK("zTXtTitle\0\0not deflate", false);
+    INSERT_CHUNK("tRNS", true);
+
+    ck_assert_str_eq(bytes_of("sam", " incpalette \"p.png\",4\n"), plain);
 }
 END_TEST
 
@@ -446,8 +508,10 @@ START_TEST(the_sand_demo_pours_the_users_picture)
 }
 END_TEST
 
-/* The first step has the logo at its full height, about the middle line. The demo has a logo.png
- * too. */
+/*
+ * The first step has the logo at its full height, about the middle line. The name is that of the
+ * demo's own logo, which must not be found instead.
+ */
 START_TEST(the_spin_demo_turns_the_users_picture)
 {
     enum { LOGO_LINES = 50, FIRST_LINE = 71 };
@@ -479,6 +543,9 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_bbc_sprite_is_in_character_rows_and_the_last_may_be_short);
     tcase_add_test(tests, a_mode_2_sprite_has_its_attributes_after_its_pixels);
     tcase_add_test(tests, a_simcoupe_screenshot_loses_its_border);
+    tcase_add_test(tests, an_rgb_picture_may_name_one_colour_as_clear);
+    tcase_add_test(tests, damaged_transparency_is_refused);
+    tcase_add_test(tests, gamma_and_damaged_or_empty_extras_change_nothing);
     tcase_add_test(tests, too_many_colours_names_the_pixel);
     tcase_add_test(tests, an_attribute_clash_names_the_pixel);
     tcase_add_test(tests, a_colour_is_put_in_both_banks_if_there_is_room);
