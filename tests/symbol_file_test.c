@@ -82,23 +82,39 @@ END_TEST
 
 #define HEAD "{\"format\": \"twin8-symbols\", \"version\": 1, "
 
-static const char *const damaged[] = {
-    "",
-    "2000=start\n",
-    "[]",
-    "{\"format\": \"twin8-symbols\", \"version\": 2}",
-    HEAD "\"symbols\": [{\"name\": 1}]}",
-    HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 1, 1]]}",
-    HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 0]]}",
-    HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 0, 4000000000]]}",
-    HEAD "\"files\": [7], \"lines\": []}",
+static const struct {
+    const char *text;
+    const char *cause;
+} damaged[] = {
+    {"", "it is empty"},
+    {"\n2000=start\n", "in line 2"},
+    {"\xFF\xFE{", "UTF-16"},
+    {"[]", "does not name that format"},
+    {"{\"format\": \"twin8-symbols\", \"version\": 2}", "version"},
+    {HEAD "\"symbols\": {}}", "must be arrays"},
+    {HEAD "\"symbols\": [{\"name\": 1}]}", "symbol 1 has no proper \"name\""},
+    {HEAD "\"symbols\": [{\"name\": \"a\", \"value\": 1, \"kind\": \"Label\"}]}", "\"kind\""},
+    {HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 1, 1]]}", "line map"},
+    {HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 0]]}", "line map"},
+    {HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 0, 4000000000]]}", "line map"},
+    {HEAD "\"files\": [7], \"lines\": []}", "line map"},
 };
 
-START_TEST(damaged_file_is_refused_by_name)
+START_TEST(damaged_file_is_refused_with_its_name_and_the_cause)
 {
     build_with_symbols("a.json");
-    test_write_text("bad.json", damaged[_i]);
-    ASSERT_HAS(TWIN8(1, "run", "a.ssd", "--symbols", "bad.json").err, "'bad.json'");
+    test_write_text("bad.json", damaged[_i].text);
+    const char *error = TWIN8(1, "run", "a.ssd", "--symbols", "bad.json").err;
+    ASSERT_HAS(error, "'bad.json'");
+    ASSERT_HAS(error, damaged[_i].cause);
+}
+END_TEST
+
+START_TEST(json_may_have_a_byte_order_mark)
+{
+    build_with_symbols("a.json");
+    test_write_text("a.json", test_printf("\xEF\xBB\xBF%s", test_read("a.json").text));
+    ASSERT_HAS(TWIN8(0, "run", "a.ssd", "--symbols", "a.json", "--until", "idle").err, "idle");
 }
 END_TEST
 
@@ -108,6 +124,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, json_has_constants_labels_and_lines);
     tcase_add_test(tests, image_takes_labels_and_lines_from_the_json);
     tcase_add_test(tests, json_keeps_a_sam_programs_pages_and_letter_case_rule);
-    tcase_add_loop_test(tests, damaged_file_is_refused_by_name, 0, COUNT_OF(damaged));
+    tcase_add_test(tests, json_may_have_a_byte_order_mark);
+    tcase_add_loop_test(tests, damaged_file_is_refused_with_its_name_and_the_cause, 0,
+                        COUNT_OF(damaged));
     return "symbol_file";
 }

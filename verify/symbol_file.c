@@ -1,6 +1,7 @@
 #include "verify/symbol_file.h"
 
 #include "base/file.h"
+#include "base/text.h"
 #include "verify/json.h"
 
 #include <inttypes.h>
@@ -155,22 +156,34 @@ static const char *copy_string(struct arena *arena, const json_t *string)
     return arena_copy(arena, json_string_value(string), json_string_length(string));
 }
 
-static bool read_symbol(struct program *program, json_t *entry)
+static bool is_word(const json_t *value, const char *word)
 {
-    json_t *name = json_object_get(entry, "name");
-    json_t *value = json_object_get(entry, "value");
-    const char *kind = json_string_value(json_object_get(entry, "kind"));
-    if (!json_is_string(name) || !kind || !(json_is_number(value) || json_is_null(value))) {
-        return false;
+    return json_is_string(value) && strcmp(json_string_value(value), word) == 0;
+}
+
+/* Returns NULL, or the key whose value is missing or wrong. */
+static const char *read_symbol(struct program *program, const json_t *entry)
+{
+    const json_t *name = json_object_get(entry, "name");
+    const json_t *value = json_object_get(entry, "value");
+    const json_t *kind = json_object_get(entry, "kind");
+    if (!json_is_string(name)) {
+        return "name";
+    }
+    if (!json_is_number(value) && !json_is_null(value)) {
+        return "value";
+    }
+    if (!is_word(kind, "label") && !is_word(kind, "constant")) {
+        return "kind";
     }
     *VECTOR_ADD(program->symbols) = (struct program_symbol){
         .name = copy_string(&program->arena, name),
         .value = json_is_null(value) ? NAN : json_number_value(value),
-        .is_label = strcmp(kind, "label") == 0,
+        .is_label = is_word(kind, "label"),
         .is_global = json_is_true(json_object_get(entry, "global")),
         .offset = json_integer_value(json_object_get(entry, "offset")),
     };
-    return true;
+    return NULL;
 }
 
 static bool read_row(const json_t *row, size_t file_count, json_int_t columns[ROW_SIZE])
@@ -220,7 +233,8 @@ static bool read_files(struct sources *sources, const json_t *files, const json_
         if (!json_is_string(path) || total > LINE_LIMIT) {
             return false;
         }
-        char *text = memset(arena_alloc(&sources->arena, last_lines[i] + 1), '\n', last_lines[i]);
+        char *text = arena_alloc(&sources->arena, last_lines[i] + 1);
+        memset(text, '\n', last_lines[i]);
         sources_add(sources, copy_string(&sources->arena, path), text, last_lines[i]);
     }
     return true;
@@ -232,10 +246,12 @@ static bool read_line(struct program *program, const json_t *entry)
     if (!read_row(entry, program->sources.all.count, row)) {
         return false;
     }
-    bool has_place = row[ROW_FILE] != NO_FILE && row[ROW_LINE] > 0;
+    place_t place = NO_PLACE;
+    if (row[ROW_FILE] != NO_FILE && row[ROW_LINE] > 0) {
+        place = program->sources.all.items[row[ROW_FILE]]->start + row[ROW_LINE] - 1;
+    }
     *VECTOR_ADD(program->lines) = (struct program_line){
-        .place = has_place ? program->sources.all.items[row[ROW_FILE]]->start + row[ROW_LINE] - 1
-                           : NO_PLACE,
+        .place = place,
         .offset = row[ROW_OFFSET],
         .length = row[ROW_LENGTH],
         .address = row[ROW_ADDRESS],
@@ -245,27 +261,37 @@ static bool read_line(struct program *program, const json_t *entry)
     return true;
 }
 
+/* One that is left out is empty. */
+static bool is_list(const json_t *member)
+{
+    return !member || json_is_array(member);
+}
+
 /* Returns NULL, or what is wrong. */
 static const char *read_document(struct program *program, const json_t *document)
 {
-    const char *format = json_string_value(json_object_get(document, "format"));
-    if (!format || strcmp(format, format_name) != 0) {
+    if (!is_word(json_object_get(document, "format"), format_name)) {
         return "it does not name that format";
     }
     if (json_integer_value(json_object_get(document, "version")) != FORMAT_VERSION) {
-        return "it is of another version";
+        return arena_printf(&program->arena, "its version is not the integer %d", FORMAT_VERSION);
     }
     program->ignores_case = json_is_true(json_object_get(document, "ignores_case"));
     program->needs_65c02 = json_is_true(json_object_get(document, "needs_65c02"));
 
     json_t *symbols = json_object_get(document, "symbols");
+    json_t *files = json_object_get(document, "files");
+    json_t *rows = json_object_get(document, "lines");
+    if (!is_list(symbols) || !is_list(files) || !is_list(rows)) {
+        return "its symbols, files and lines must be arrays";
+    }
     for (size_t i = 0; i < json_array_size(symbols); i++) {
-        if (!read_symbol(program, json_array_get(symbols, i))) {
-            return "a symbol lacks its name, value or kind";
+        const char *key = read_symbol(program, json_array_get(symbols, i));
+        if (key) {
+            return arena_printf(&program->arena, "symbol %zu has no proper \"%s\"", i + 1, key);
         }
     }
-    json_t *rows = json_object_get(document, "lines");
-    bool is_sound = read_files(&program->sources, json_object_get(document, "files"), rows);
+    bool is_sound = read_files(&program->sources, files, rows);
     for (size_t i = 0; is_sound && i < json_array_size(rows); i++) {
         is_sound = read_line(program, json_array_get(rows, i));
     }
@@ -285,21 +311,36 @@ static bool check_size(const struct buffer *text, const char *path, struct diagn
                       VALUE_LIMIT);
 }
 
+static bool refuse(const char *path, const char *cause, struct diagnostics *diagnostics)
+{
+    return diag_error(diagnostics, NO_PLACE,
+                      "'%s' is not the JSON that 'twin8 build --symbols' writes: %s", path, cause);
+}
+
+static bool parse(struct program *program, struct buffer *text, const char *path,
+                  struct diagnostics *diagnostics)
+{
+    if (text->length == 0) {
+        return refuse(path, "it is empty", diagnostics);
+    }
+    text_clean_lines(text);
+    const char *fault = text_fault(buffer_text(text), text->length);
+    if (fault) {
+        return diag_error(diagnostics, NO_PLACE, "'%s' %s", path, fault);
+    }
+    json_error_t error;
+    json_t *document = json_loadb(buffer_text(text), text->length, 0, &error);
+    fault = document ? read_document(program, document)
+                     : arena_printf(&program->arena, "in line %d, %s", error.line, error.text);
+    json_decref(document);
+    return !fault || refuse(path, fault, diagnostics);
+}
+
 bool symbol_file_read(struct program *program, const char *path, struct diagnostics *diagnostics)
 {
     struct buffer text = {0};
-    bool ok = file_read(path, &text, diagnostics, NO_PLACE) && check_size(&text, path, diagnostics);
-    if (ok) {
-        json_error_t error;
-        json_t *document = json_loadb(buffer_text(&text), text.length, 0, &error);
-        const char *fault = document ? read_document(program, document) : error.text;
-        if (fault) {
-            ok = diag_error(diagnostics, NO_PLACE,
-                            "'%s' is not the JSON that 'twin8 build --symbols' writes: %s", path,
-                            fault);
-        }
-        json_decref(document);
-    }
+    bool ok = file_read(path, &text, diagnostics, NO_PLACE) &&
+              check_size(&text, path, diagnostics) && parse(program, &text, path, diagnostics);
     buffer_free(&text);
     return ok;
 }
