@@ -266,6 +266,8 @@ libtwin8_a_SOURCES = \
 	verify/film.c verify/film.h \
 	verify/history.c verify/history.h \
 	verify/json.c verify/json.h \
+	verify/junit.c verify/junit.h \
+	verify/lcov.c verify/lcov.h \
 	verify/picture.c verify/picture.h \
 	verify/profile.c verify/profile.h \
 	verify/profile_callgrind.c \
@@ -278,7 +280,7 @@ libtwin8_a_SOURCES = \
 	verify/symbol_file.c verify/symbol_file.h \
 	verify/tally.c verify/tally.h \
 	verify/test.c verify/test.h \
-	verify/test_files.c verify/test_files.h \
+	verify/test_files.h \
 	verify/timeline.c verify/timeline.h \
 	verify/trace.c verify/trace.h
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/vector.h"
+#include "disk/bytes.h"
 #include "verify/picture.h"
 
 #include <gif_lib.h>
@@ -12,6 +13,8 @@ enum {
     HUNDREDTHS_PER_SECOND = 100,
     SHORTEST_DELAY = 2,    /* browsers show an image with a shorter one for a tenth of a second */
     LONGEST_DELAY = 60000, /* it has 16 bits */
+    BITS_PER_CHANNEL = 8,
+    CONTROL_EXTENSION_SIZE = 4,
     /* Where an image's fields lie, from the start of its graphic control extension. */
     DELAY_FIELD = 4,
     LEFT_FIELD = 9,
@@ -76,7 +79,14 @@ static int append(GifFileType *gif, const GifByteType *bytes, int length)
     return length;
 }
 
-/* Writing to memory fails only if that is exhausted. */
+/* As append() takes everything, giflib fails only where it cannot allocate. */
+static void check(int status)
+{
+    if (status != GIF_OK) {
+        memory_exhausted();
+    }
+}
+
 static GifFileType *open_gif(const struct animation *animation, struct area area,
                              struct buffer *out)
 {
@@ -85,8 +95,8 @@ static GifFileType *open_gif(const struct animation *animation, struct area area
         memory_exhausted();
     }
     EGifSetGifVersion(gif, true);
-    EGifPutScreenDesc(gif, area.width, area.height * animation->row_repeat, 8, animation->black,
-                      animation->colours);
+    check(EGifPutScreenDesc(gif, area.width, area.height * animation->row_repeat, BITS_PER_CHANNEL,
+                            animation->black, animation->colours));
     return gif;
 }
 
@@ -96,7 +106,9 @@ static void take_palette(struct animation *animation, const struct machine_frame
     for (int i = frame->palette_size - 1; i >= 0; i--) {
         uint32_t rgb = frame->palette[i];
         colours[i] = (GifColorType){rgb >> 16, rgb >> 8, rgb};
-        animation->black = rgb == 0 ? i : animation->black;
+        if (rgb == 0) {
+            animation->black = i;
+        }
     }
     bool has_spare = frame->palette_size < PALETTE_LIMIT;
     animation->transparent = has_spare ? frame->palette_size : NO_TRANSPARENT_COLOR;
@@ -119,7 +131,8 @@ static void start(struct animation *animation, const struct machine_frame *frame
     animation->row = memory_alloc(frame->width);
     take_palette(animation, frame);
     animation->gif = open_gif(animation, frame_area(frame, true), &animation->body);
-    animation->body.length = 0;
+    animation->body.length =
+        0; /* giflib takes no image before a header, but this one is unwanted */
 }
 
 static void take_pixels(struct animation *animation, const struct machine_frame *frame)
@@ -133,6 +146,19 @@ static void take_pixels(struct animation *animation, const struct machine_frame 
     }
 }
 
+/* The first position from `x` on at which the rows differ, or else their width. */
+static int skip_unchanged(const uint8_t *after, const uint8_t *before, int x, int width)
+{
+    enum { STRIDE = 8 };
+    while (x + STRIDE <= width && memcmp(after + x, before + x, STRIDE) == 0) {
+        x += STRIDE;
+    }
+    while (x < width && after[x] == before[x]) {
+        x++;
+    }
+    return x;
+}
+
 static struct area find_changes(const struct animation *animation)
 {
     struct area changes = {0};
@@ -140,11 +166,8 @@ static struct area find_changes(const struct animation *animation)
         const uint8_t *before = animation->shown + y * animation->width;
         const uint8_t *after = animation->next + y * animation->width;
         if (memcmp(before, after, animation->width) != 0) {
-            int left = 0;
+            int left = skip_unchanged(after, before, 0, animation->width);
             int right = animation->width - 1;
-            while (before[left] == after[left]) {
-                left++;
-            }
             while (before[right] == after[right]) {
                 right--;
             }
@@ -167,10 +190,14 @@ static void make_row(const struct animation *animation, const uint8_t *after, co
         memcpy(row, after, width);
         return;
     }
-    int previous = transparent;
-    for (int x = 0; x < width; x++) {
-        previous = after[x] == before[x] && after[x] != previous ? transparent : after[x];
-        row[x] = previous;
+    memset(row, transparent, width);
+    int x = skip_unchanged(after, before, 0, width);
+    while (x < width) {
+        do {
+            row[x] = after[x];
+            x++;
+        } while (x < width && (after[x] != before[x] || after[x] == after[x - 1]));
+        x = skip_unchanged(after, before, x, width);
     }
 }
 
@@ -182,15 +209,16 @@ static void put_image(const struct animation *animation, GifFileType *gif, struc
         .DisposalMode = DISPOSE_DO_NOT,
         .TransparentColor = animation->transparent,
     };
-    GifByteType extension[4];
-    EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, EGifGCBToExtension(&control, extension),
-                     extension);
-    EGifPutImageDesc(gif, 0, 0, area.width, area.height * animation->row_repeat, false, NULL);
+    GifByteType extension[CONTROL_EXTENSION_SIZE];
+    check(EGifPutExtension(gif, GRAPHICS_EXT_FUNC_CODE, EGifGCBToExtension(&control, extension),
+                           extension));
+    check(
+        EGifPutImageDesc(gif, 0, 0, area.width, area.height * animation->row_repeat, false, NULL));
     for (int y = area.top; y < area.top + area.height; y++) {
         size_t start = y * animation->width + area.left;
         make_row(animation, after + start, before ? before + start : NULL, area.width);
         for (int i = 0; i < animation->row_repeat; i++) {
-            EGifPutLine(gif, animation->row, area.width);
+            check(EGifPutLine(gif, animation->row, area.width));
         }
     }
 }
@@ -211,30 +239,43 @@ static void end_image(struct animation *animation)
     animation->hundredths += delay;
 }
 
-void animation_add_frame(struct animation *animation, const struct machine_frame *frame)
+static void add_first_frame(struct animation *animation, const struct machine_frame *frame)
 {
-    if (animation_is_empty(animation)) {
-        start(animation, frame);
-        take_pixels(animation, frame);
-        memcpy(animation->first, animation->next, (size_t)frame->width * frame->height);
-        *VECTOR_ADD(animation->images) = (struct image){0};
-    } else {
-        take_pixels(animation, frame);
-        struct area changes = find_changes(animation);
-        if (changes.width == 0 && delay_due(animation) < LONGEST_DELAY) {
-            return;
-        }
-        if (changes.width == 0) {
-            changes = (struct area){animation->picture.left, animation->picture.top, 1, 1};
-            animation->picture = area_union(animation->picture, changes);
-        }
-        end_image(animation);
-        *VECTOR_ADD(animation->images) = (struct image){animation->body.length, changes, 0};
-        put_image(animation, animation->gif, changes, animation->next, animation->shown);
-    }
+    start(animation, frame);
+    take_pixels(animation, frame);
+    size_t size = (size_t)frame->width * frame->height;
+    memcpy(animation->first, animation->next, size);
+    memcpy(animation->shown, animation->next, size);
+    *VECTOR_ADD(animation->images) = (struct image){0};
+}
+
+static void add_image(struct animation *animation, struct area changes)
+{
+    end_image(animation);
+    *VECTOR_ADD(animation->images) =
+        (struct image){.position = animation->body.length, .area = changes};
+    put_image(animation, animation->gif, changes, animation->next, animation->shown);
     uint8_t *spare = animation->shown;
     animation->shown = animation->next;
     animation->next = spare;
+}
+
+void animation_add_frame(struct animation *animation, const struct machine_frame *frame)
+{
+    if (animation_is_empty(animation)) {
+        add_first_frame(animation, frame);
+        return;
+    }
+    take_pixels(animation, frame);
+    struct area changes = find_changes(animation);
+    if (changes.width > 0) {
+        add_image(animation, changes);
+    } else if (delay_due(animation) >= LONGEST_DELAY) {
+        /* An image of one unchanged pixel carries the rest of the pause. */
+        struct area dot = {animation->picture.left, animation->picture.top, 1, 1};
+        animation->picture = area_union(animation->picture, dot);
+        add_image(animation, dot);
+    }
 }
 
 void animation_wait(struct animation *animation, uint64_t cycles)
@@ -242,20 +283,14 @@ void animation_wait(struct animation *animation, uint64_t cycles)
     animation->cycles += cycles;
 }
 
-static void set_field(uint8_t *field, unsigned value)
-{
-    field[0] = value;
-    field[1] = value >> 8;
-}
-
 static void put_endless_loop(GifFileType *gif)
 {
     static const char application[] = "NETSCAPE2.0";
     static const uint8_t for_ever[] = {1, 0, 0};
-    EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE);
-    EGifPutExtensionBlock(gif, sizeof application - 1, application);
-    EGifPutExtensionBlock(gif, sizeof for_ever, for_ever);
-    EGifPutExtensionTrailer(gif);
+    check(EGifPutExtensionLeader(gif, APPLICATION_EXT_FUNC_CODE));
+    check(EGifPutExtensionBlock(gif, sizeof application - 1, application));
+    check(EGifPutExtensionBlock(gif, sizeof for_ever, for_ever));
+    check(EGifPutExtensionTrailer(gif));
 }
 
 void animation_write(struct animation *animation, struct buffer *out)
@@ -269,17 +304,17 @@ void animation_write(struct animation *animation, struct buffer *out)
     put_endless_loop(gif);
     size_t position = out->length;
     put_image(animation, gif, picture, animation->first, NULL);
-    set_field(out->bytes + position + DELAY_FIELD, animation->images.items[0].delay);
+    set_word_at(out->bytes + position + DELAY_FIELD, animation->images.items[0].delay);
 
     for (size_t i = 1; i < animation->images.count; i++) {
         const struct image *image = &animation->images.items[i];
         uint8_t *fields = animation->body.bytes + image->position;
-        set_field(fields + DELAY_FIELD, image->delay);
-        set_field(fields + LEFT_FIELD, image->area.left - picture.left);
-        set_field(fields + TOP_FIELD, (image->area.top - picture.top) * animation->row_repeat);
+        set_word_at(fields + DELAY_FIELD, image->delay);
+        set_word_at(fields + LEFT_FIELD, image->area.left - picture.left);
+        set_word_at(fields + TOP_FIELD, (image->area.top - picture.top) * animation->row_repeat);
     }
     buffer_add(out, animation->body.bytes, animation->body.length);
-    EGifCloseFile(gif, NULL);
+    check(EGifCloseFile(gif, NULL));
 }
 
 void animation_free(struct animation *animation)
@@ -288,7 +323,7 @@ void animation_free(struct animation *animation)
         return;
     }
     if (animation->gif) {
-        EGifCloseFile(animation->gif, NULL);
+        check(EGifCloseFile(animation->gif, NULL));
     }
     GifFreeMapObject(animation->colours);
     free(animation->first);

@@ -9,15 +9,17 @@
 
 /* What has become of one picture file. */
 struct exhibit {
+    const char *path;
     bool is_relied_on;
     const struct buffer *update; /* its new contents, or NULL */
     struct buffer *actual;       /* these two show the latest failure */
     struct buffer *difference;
 };
 
-static bool read_artwork(const char *path, const struct exhibit *exhibit, struct artwork *artwork,
+static bool read_artwork(const struct exhibit *exhibit, struct artwork *artwork,
                          struct buffer *explanation)
 {
+    const char *path = exhibit->path;
     struct diagnostics diagnostics = {0};
     struct buffer file = {0};
     struct buffer complaint = {0};
@@ -69,7 +71,8 @@ static bool compare(const struct picture *screen, const struct artwork *artwork,
         for (int x = 0; x < screen->width; x++) {
             if (differs_at(screen, artwork, x, y)) {
                 box = area_union(box, (struct area){x, y, 1, 1});
-                first = count++ ? first : box;
+                first = count == 0 ? box : first;
+                count++;
             }
         }
     }
@@ -89,7 +92,11 @@ static void write_difference(const struct picture *screen, const struct artwork 
                              struct buffer *out)
 {
     enum { MARK = PALETTE_LIMIT - 1, RED = 0xFF0000, GREY_STEP = 0x010101, DIMMING = 8 };
-    struct picture difference = {NULL, screen->width, screen->height * screen->row_repeat, 1, {0}};
+    struct picture difference = {
+        .width = screen->width,
+        .height = screen->height * screen->row_repeat,
+        .row_repeat = 1,
+    };
     for (uint32_t level = 0; level < MARK; level++) {
         difference.palette[level] = level * GREY_STEP;
     }
@@ -122,36 +129,58 @@ static struct buffer *begin_evidence(struct gallery *gallery, const char *path, 
     return *contents;
 }
 
-bool gallery_check(struct gallery *gallery, const char *path, const struct timeline *timeline,
-                   struct buffer *explanation)
+static struct exhibit *find_exhibit(struct gallery *gallery, const char *path)
 {
     struct name *name = names_intern_text(&gallery->paths, path);
     if (!name->memo) {
-        name->memo = ARENA_NEW(&gallery->paths.arena, struct exhibit);
+        struct exhibit *exhibit = ARENA_NEW(&gallery->paths.arena, struct exhibit);
+        exhibit->path = name->text;
+        name->memo = exhibit;
     }
-    struct exhibit *exhibit = name->memo;
+    return name->memo;
+}
+
+static void update(struct gallery *gallery, struct exhibit *exhibit, const struct picture *screen)
+{
+    struct buffer *contents = outputs_add(&gallery->outputs, exhibit->path);
+    picture_write_png(screen, contents);
+    exhibit->update = contents;
+    *VECTOR_ADD(gallery->updated_paths) = exhibit->path;
+}
+
+/* There is no difference to show if the picture could not be read. */
+static void write_evidence(struct gallery *gallery, struct exhibit *exhibit,
+                           const struct picture *screen, const struct artwork *artwork,
+                           struct buffer *explanation)
+{
+    const char *path = exhibit->path;
+    picture_write_png(screen,
+                      begin_evidence(gallery, path, "actual", &exhibit->actual, explanation));
+    if (artwork->samples) {
+        write_difference(screen, artwork,
+                         begin_evidence(gallery, path, "diff", &exhibit->difference, explanation));
+    }
+}
+
+bool gallery_check(struct gallery *gallery, const char *path, const struct timeline *timeline,
+                   struct buffer *explanation)
+{
+    struct exhibit *exhibit = find_exhibit(gallery, path);
     struct picture screen = {0};
     struct artwork artwork = {0};
     film_screen(timeline, &screen);
-    bool is_read = read_artwork(path, exhibit, &artwork, explanation);
-    bool holds = is_read && compare(&screen, &artwork, path, explanation);
+    bool holds = read_artwork(exhibit, &artwork, explanation) &&
+                 compare(&screen, &artwork, path, explanation);
     if (!holds && gallery->updates && !exhibit->is_relied_on) {
-        struct buffer *update = outputs_add(&gallery->outputs, path);
-        picture_write_png(&screen, update);
-        exhibit->update = update;
-        *VECTOR_ADD(gallery->updated_paths) = name->text;
+        update(gallery, exhibit, &screen);
         explanation->length = 0;
         holds = true;
     }
-    if (!holds) {
-        picture_write_png(&screen,
-                          begin_evidence(gallery, path, "actual", &exhibit->actual, explanation));
+    if (holds) {
+        exhibit->is_relied_on = true;
+    } else {
+        write_evidence(gallery, exhibit, &screen, &artwork, explanation);
     }
-    if (!holds && is_read) {
-        write_difference(&screen, &artwork,
-                         begin_evidence(gallery, path, "diff", &exhibit->difference, explanation));
-    }
-    exhibit->is_relied_on |= holds;
     free(artwork.samples);
     picture_free(&screen);
     return holds;

@@ -6,6 +6,12 @@
 
 #include <jansson.h>
 
+/*
+ * Call this before any of Jansson's functions. A lack of memory then ends the program, where it
+ * would otherwise leave a value out of a document, so nothing that builds one need check for it.
+ */
+void json_prepare(void);
+
 /* A JSON string. Text that is not UTF-8, as an old source's may not be, is taken as Latin-1. */
 json_t *json_from_text(const char *text);
 

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 
+#include <limits.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,14 +104,21 @@ static void pack_row(const uint8_t *pixels, int width, const struct used_colours
 {
     for (int x = 0; x < width; row++) {
         unsigned byte = 0;
-        for (int shift = 8 - bits; shift >= 0 && x < width; shift -= bits) {
-            byte |= used->new_index[pixels[x++]] << shift;
+        for (int shift = CHAR_BIT - bits; shift >= 0 && x < width; shift -= bits, x++) {
+            byte |= used->new_index[pixels[x]] << shift;
         }
         *row = byte;
     }
 }
 
-/* Only exhausted memory can fail here, and libpng then says so and aborts. */
+/* Writing a sound picture to a buffer fails in no other way. libpng's own handler would abort. */
+static void fail(png_structp png, const char *cause)
+{
+    (void)png;
+    (void)cause;
+    memory_exhausted();
+}
+
 void picture_write_png(const struct picture *picture, struct buffer *out)
 {
     enum { FAST_COMPRESSION = 3 };
@@ -118,7 +126,7 @@ void picture_write_png(const struct picture *picture, struct buffer *out)
     find_used_colours(picture, &used);
     int bits = bits_for(used.count);
 
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL);
     png_infop info = png_create_info_struct(png);
     if (!info) {
         memory_exhausted();

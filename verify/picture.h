@@ -33,6 +33,7 @@ struct picture {
 void picture_from_frame(struct picture *picture, const struct machine_frame *frame,
                         bool has_border);
 
+/* Not for an empty picture, which a PNG cannot be. */
 void picture_write_png(const struct picture *picture, struct buffer *out);
 
 void picture_free(struct picture *picture);

@@ -22,6 +22,8 @@ enum {
     TICK_LENGTH = 4,
 };
 
+enum { NEAR_BLACK = 0x101010, NEAR_WHITE = 0xE6E6E6 };
+
 /* The busiest routines take these in turn, and the rest share the last. */
 static const uint32_t hues[] = {
     0x3C8CFF, 0xFF9628, 0x3CD250, 0xF03C46, 0xB46EFF, 0xFFE632, 0x32DCE6,
@@ -36,15 +38,21 @@ static uint8_t ink_of(size_t hue, bool is_displayed)
     return INK_FIRST_HUE + 2 * hue + !is_displayed;
 }
 
+/* Five eighths of each channel. */
+static uint32_t darken(uint32_t rgb)
+{
+    uint32_t quarter = rgb >> 2 & 0x3F3F3F;
+    uint32_t eighth = rgb >> 3 & 0x1F1F1F;
+    return 2 * quarter + eighth;
+}
+
 static void set_palette(struct picture *picture)
 {
-    picture->palette[INK_BACKGROUND] = 0x101010;
-    picture->palette[INK_TEXT] = 0xE6E6E6;
+    picture->palette[INK_BACKGROUND] = NEAR_BLACK;
+    picture->palette[INK_TEXT] = NEAR_WHITE;
     for (size_t hue = 0; hue < HUE_COUNT; hue++) {
-        uint32_t quarter = hues[hue] >> 2 & 0x3F3F3F;
-        uint32_t eighth = hues[hue] >> 3 & 0x1F1F1F;
         picture->palette[ink_of(hue, true)] = hues[hue];
-        picture->palette[ink_of(hue, false)] = 2 * quarter + eighth;
+        picture->palette[ink_of(hue, false)] = darken(hues[hue]);
     }
 }
 
@@ -237,9 +245,9 @@ void raster_draw(const struct profile *profile, const struct timeline *timeline,
         .line_length = machine->cycles_per_frame / TV_LINES,
     };
     int line_count = count_lines(&chart);
-    int stop = position_of(&chart, machine->ops->beam(machine));
-    chart.end = line_count * chart.line_length;
-    chart.end = is_whole || stop > chart.end ? chart.end : stop;
+    int frame_end = line_count * chart.line_length;
+    int stop = is_whole ? frame_end : position_of(&chart, machine->ops->beam(machine));
+    chart.end = stop < frame_end ? stop : frame_end;
     film_last_frame(timeline, note_display, &chart);
     share_out(&chart, &profile->stack);
     struct legend legend = {0};

@@ -32,14 +32,19 @@ static void add_missed_arrival(const struct run *run, struct buffer *out)
     if (run->end == RUN_RETURNED) {
         buffer_add_text(out, " before the program returned");
     } else {
-        uint64_t limit =
-            run->end == RUN_OUT_OF_FRAMES ? run->plan.frame_limit : run->plan.cycle_limit;
-        buffer_printf(out, " in %" PRIu64 " %s%s", limit,
-                      run->end == RUN_OUT_OF_FRAMES ? "frame" : "cycle", plural(limit));
+        bool is_frames = run->end == RUN_OUT_OF_FRAMES;
+        uint64_t limit = is_frames ? run->plan.frame_limit : run->plan.cycle_limit;
+        buffer_printf(out, " in %" PRIu64 " %s%s", limit, is_frames ? "frame" : "cycle",
+                      plural(limit));
     }
     if (run->machine->ops->ram_offset(run->machine, arrival->address) < 0) {
         buffer_add_text(out, "; only code in RAM counts, and that address is not RAM now");
     }
+}
+
+static struct log_origin origin_of(struct run *run)
+{
+    return (struct log_origin){NULL, &run->map, run->entry.cycle, run->entry.frame};
 }
 
 /* `place` may be NO_PLACE, and `details` empty or whole lines. */
@@ -48,8 +53,7 @@ static void explain(struct run *run, place_t place, const char *cause, const cha
 {
     const struct machine *machine = run->machine;
     struct buffer trace = {0};
-    struct log_origin origin = {NULL, &run->map, run->entry.cycle, run->entry.frame};
-    place_t last_place = history_write(&run->timeline, origin, &trace);
+    place_t last_place = history_write(&run->timeline, origin_of(run), &trace);
     diag_error(diagnostics, place == NO_PLACE ? last_place : place, "%s", cause);
     if (*details) {
         diag_note(diagnostics, NO_PLACE, "%.*s", (int)strlen(details) - 1, details);
@@ -77,8 +81,7 @@ static place_t place_at(struct run *run, uint16_t address)
 static void explain_expectation(struct run *run, struct diagnostics *diagnostics)
 {
     struct failure *failure = checker_failure(run->checker);
-    struct log_origin origin = {NULL, &run->map, run->entry.cycle, run->entry.frame};
-    clues_add(failure, &run->timeline, origin);
+    clues_add(failure, &run->timeline, origin_of(run));
     explain(run, failure->place, buffer_text(&failure->cause),
             buffer_text(&failure->explanation.text), diagnostics);
 }

@@ -2,23 +2,7 @@
 #ifndef TWIN8_VERIFY_TEST_FILES_H
 #define TWIN8_VERIFY_TEST_FILES_H
 
-#include "verify/test.h"
-
-/* All zeros is ready for use. Each source is a suite. */
-struct junit {
-    struct buffer suites;
-    struct buffer cases; /* of the suite in hand */
-    size_t test_count;
-    size_t failure_count;
-};
-
-void junit_add_test(struct junit *junit, const char *source_path, struct position position,
-                    const char *name, struct test_result *result);
-void junit_end_suite(struct junit *junit, const char *source_path);
-void junit_write(const struct junit *junit, struct buffer *out);
-void junit_free(struct junit *junit);
-
-/* Appends a record for each file that has instructions. Readers add up records of one file. */
-void lcov_write(const struct line_tally *tally, struct buffer *out);
+#include "verify/junit.h"
+#include "verify/lcov.h"
 
 #endif
