@@ -271,7 +271,7 @@ static const struct keyword *match_keyword(struct tokeniser *tokeniser)
     }
     const struct keyword *end = keywords + COUNT_OF(keywords);
     const struct keyword *keyword = first_keyword_from(letter);
-    for (; keyword < end && keyword->name[0] == letter; keyword++) {
+    for (; keyword < end && (uint8_t)keyword->name[0] == letter; keyword++) {
         size_t length = 1;
         while (keyword->name[length] && peek(tokeniser, length) == (uint8_t)keyword->name[length]) {
             length++;
