@@ -99,6 +99,12 @@ static const struct example {
     {SAM_CALLING("a1: djnz a1\n expect 0, \"trip\"\nb1: ret", " call b1\n call a1"), TRIPS},
     {BBC_CALLING(".a JMP b\nEXPECT FALSE\n.b RTS", "JSR a"), HOLDS},
 
+    /* Between two loops, and beyond a branch that is seldom taken. */
+    {BBC("", "LDY #3\n.o LDX #4\n.k DEX : BNE k\nEXPECT REG(X) == 0 AND REG(Y) > 1, \"trip\"\n"
+             ".l DEX : BNE l\nDEY : BNE o"),
+     TRIPS},
+    {BBC("", "LDX #9\n.k DEX : BEQ l : JMP k\n.l EXPECT REG(X) == 0\n.m DEX : BNE m"), HOLDS},
+
     /* Indirect jumps, and returns. */
     {BBC_CALLING(".a NOP\nEXPECT FALSE\n.b RTS\n.v EQUW b\n.c JMP (v)", "JSR c"), HOLDS},
     {BBC_CALLING(".a EXPECT FALSE, \"trip\"\nRTS\n.v EQUW a\n.c JMP (v)", "JSR c"), TRIPS},
@@ -126,6 +132,12 @@ static const struct example {
     /* The rounds of a block instruction are one arrival. */
     {SAM("", " ld hl,&9000\n ld de,&A000\n ld bc,100\n"
              "t: expect reg(bc) == 100\n ldir\n expect elapsed(t) >= 99 * 21 + 16\nu:"),
+     HOLDS},
+
+    {SAM_CALLING("a1: ld bc,9\n expect reg(a) == 0, \"trip\"\nb1: lddr\n inc a\n ret",
+                 " ld hl,&9000\n ld de,&A000\n xor a\n call a1\n call a1"),
+     TRIPS},
+    {SAM("", " ld hl,&9000\n ld bc,100\n ld a,1\n ld (&9004),a\n cpir\n expect reg(bc) == 95\nu:"),
      HOLDS},
 
     /* ELAPSED counts from the last time that execution passed its label. */
@@ -218,7 +230,7 @@ START_TEST(interrupt_does_not_hide_the_way_out_of_a_loop)
 }
 END_TEST
 
-START_TEST(false_alarm_does_not_hide_a_later_failure)
+START_TEST(a_call_to_the_label_does_not_hide_a_later_failure)
 {
     test_write_text("t.6502",
                     "ORG &2000\n.start LDY #1 : JSR b : LDX #3 : JSR a : RTS\n" SEARCH_LOOP
@@ -278,7 +290,7 @@ const char *suite_add_tests(TCase *tests)
                         COUNT_OF(examples));
     tcase_add_test(tests, interrupts_neither_add_nor_lose_arrivals);
     tcase_add_test(tests, interrupt_does_not_hide_the_way_out_of_a_loop);
-    tcase_add_test(tests, false_alarm_does_not_hide_a_later_failure);
+    tcase_add_test(tests, a_call_to_the_label_does_not_hide_a_later_failure);
     tcase_add_test(tests, run_checks_the_programs_expects);
     tcase_add_test(tests, an_expect_costs_no_cycles_and_is_no_arrival_for_until);
     tcase_add_test(tests, run_checks_screens_and_leaves_the_evidence);

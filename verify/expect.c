@@ -3,16 +3,14 @@
  * Each instruction that leads through the EXPECT has a breakpoint too, and issues a ticket which
  * the arrival uses up. A ticket holds the stack's level, so it waits out calls and interrupts.
  *
- * That would slow a loop whose closing branch stands just before the EXPECT. So a branch starts
- * unwatched, and the condition is tried on every arrival: while it holds, the way there does not
- * matter. If it fails, a replay shows the way; after a false alarm the branch is watched.
+ * No loop is slowed unless it passes through: those breakpoints wait for the heading that leads to
+ * the EXPECT, and its own sleeps while there is no ticket.
  */
 #include "verify/expect.h"
 
 #include "verify/code.h"
 #include "verify/expect_cpu.h"
 #include "verify/expect_triggers.h"
-#include "verify/history.h"
 
 #include <stdlib.h>
 
@@ -25,8 +23,7 @@ enum { PUSH_SIZE = 2 };
 struct expectation_state {
     VECTOR(int32_t) tickets; /* each is the lowest stack level at which it counts */
     bool is_reached;
-    const struct program_line *branch; /* that leads to it and starts unwatched, or NULL */
-    bool had_false_alarm;
+    size_t trigger; /* that checks it */
 };
 
 struct checker {
@@ -35,7 +32,7 @@ struct checker {
     struct machine *machine;
     struct gallery *gallery;
     struct triggers triggers;
-    size_t program_link_count;
+    size_t program_trigger_count;
     VECTOR(struct expectation_state) expectations;
     VECTOR(size_t) program_expectations;
 
@@ -54,24 +51,32 @@ struct lines {
 static struct trigger trigger_at(const struct checker *checker, enum purpose purpose,
                                  size_t subject, struct anchor anchor)
 {
+    static const unsigned headings[] = {
+        [START_STOPWATCH] = HEADING_ANY,
+        [CHECK] = HEADING_ANY,
+        [END_TEST] = HEADING_ANY,
+        [LEAD_ON] = HEADING_ON,
+        [LEAD_BY_JUMP] = HEADING_TO_OPERAND,
+    };
     const struct machine *machine = checker->machine;
     return (struct trigger){
         .purpose = purpose,
         .subject = subject,
         .address = anchor.address,
+        .headings = headings[purpose],
         .ram_offset = anchor.is_in_test ? machine->ops->ram_offset(machine, anchor.offset)
                                         : (int32_t)anchor.offset,
     };
 }
 
-static void add_trigger_with_lines(struct checker *checker, struct trigger trigger,
-                                   struct lines lines, size_t first)
+static size_t add_trigger_with_lines(struct checker *checker, struct trigger trigger,
+                                     struct lines lines, size_t first)
 {
     if (!lines.is_in_test && first < lines.count) {
         trigger.lines = lines.items + first;
         trigger.line_count = lines.count - first;
     }
-    triggers_add(&checker->triggers, trigger);
+    return triggers_add(&checker->triggers, trigger);
 }
 
 static void add_line_trigger(struct checker *checker, enum purpose purpose, size_t subject,
@@ -87,21 +92,11 @@ static bool ends_at(const struct program_line *line, uint32_t offset)
     return line->offset + line->length == offset;
 }
 
-static enum instruction_flow flow_of(const struct checker *checker, const struct program_line *line)
+static bool is_call(const struct checker *checker, const struct program_line *line)
 {
     const uint8_t bytes[LONGEST_INSTRUCTION] = {line->first_byte};
     enum instruction_set set = code_instruction_set(checker->machine);
-    return line->is_instruction ? instruction_decode(set, bytes, 0).flow : FLOW_NEXT;
-}
-
-/* A test must know which of its own were reached, and a picture is too dear to try in vain. */
-static bool may_start_unwatched(const struct checker *checker, size_t index,
-                                const struct program_line *line)
-{
-    const struct expectation *expectation = &checker->checks->expectations.items[index];
-    enum instruction_flow flow = flow_of(checker, line);
-    return (flow == FLOW_BRANCH || flow == FLOW_JUMP) && expectation->test == NO_TEST &&
-           expectation->condition;
+    return line->is_instruction && instruction_decode(set, bytes, 0).flow == FLOW_CALL;
 }
 
 /* Watches the line before the EXPECT, or a call whose arguments fill the lines between. */
@@ -113,24 +108,21 @@ static void add_lead_in(struct checker *checker, size_t index, struct lines line
         !ends_at(&lines.items[last], expectation->anchor.offset)) {
         return;
     }
-    if (may_start_unwatched(checker, index, &lines.items[last])) {
-        checker->expectations.items[index].branch = &lines.items[last];
-        return;
-    }
     size_t call = last;
     while (call > 0 && !lines.items[call].is_instruction &&
            ends_at(&lines.items[call - 1], lines.items[call].offset)) {
         call--;
     }
     add_line_trigger(checker, LEAD_ON, index, lines,
-                     flow_of(checker, &lines.items[call]) == FLOW_CALL ? call : last);
+                     is_call(checker, &lines.items[call]) ? call : last);
 }
 
 static void add_expectation(struct checker *checker, size_t index, struct lines lines)
 {
     const struct expectation *expectation = &checker->checks->expectations.items[index];
-    add_trigger_with_lines(checker, trigger_at(checker, CHECK, index, expectation->anchor), lines,
-                           expectation->lines_before);
+    struct trigger check = trigger_at(checker, CHECK, index, expectation->anchor);
+    checker->expectations.items[index].trigger =
+        add_trigger_with_lines(checker, check, lines, expectation->lines_before);
     if (expectation->has_label_after) {
         add_lead_in(checker, index, lines);
     }
@@ -179,7 +171,7 @@ struct checker *checker_create(struct source_map *map, const struct timeline *ti
     checker->machine = timeline->now.machine;
     checker->gallery = gallery;
     checker->triggers.map = map;
-    checker->triggers.has_pages = checker->machine->target == TARGET_SAM;
+    checker->triggers.machine = checker->machine;
     checker->state = (struct state){
         .program = map->program,
         .evaluator = evaluator_create(map->program),
@@ -197,8 +189,17 @@ struct checker *checker_create(struct source_map *map, const struct timeline *ti
         }
     }
     add_jumps(checker, lines);
-    checker->program_link_count = checker->triggers.links.count;
+    checker->program_trigger_count = checker->triggers.all.count;
     return checker;
+}
+
+static void sleep_unless_ticketed(struct checker *checker, size_t index)
+{
+    const struct expectation_state *state = &checker->expectations.items[index];
+    if (checker->checks->expectations.items[index].has_label_after) {
+        triggers_set_headings(&checker->triggers, state->trigger,
+                              state->tickets.count ? HEADING_ANY : 0);
+    }
 }
 
 static void issue_ticket(struct checker *checker, size_t index, int32_t lowest_level)
@@ -209,6 +210,7 @@ static void issue_ticket(struct checker *checker, size_t index, int32_t lowest_l
         state->tickets.count--;
     }
     *VECTOR_ADD(state->tickets) = lowest_level;
+    sleep_unless_ticketed(checker, index);
 }
 
 static bool take_ticket(struct checker *checker, size_t index)
@@ -217,6 +219,7 @@ static bool take_ticket(struct checker *checker, size_t index)
     bool has_ticket =
         state->tickets.count && cpu_stack_level(checker->machine) >= *VECTOR_LAST(state->tickets);
     state->tickets.count -= has_ticket;
+    sleep_unless_ticketed(checker, index);
     return has_ticket;
 }
 
@@ -225,6 +228,7 @@ static void reset_expectation(struct checker *checker, size_t index)
     const struct expectation *expectation = &checker->checks->expectations.items[index];
     checker->expectations.items[index].tickets.count = 0;
     checker->expectations.items[index].is_reached = false;
+    sleep_unless_ticketed(checker, index);
     for (size_t i = 0; i < expectation->stopwatch_count; i++) {
         checker->state.stopwatches[expectation->first_stopwatch + i] =
             (struct stopwatch_state){NEVER, NEVER};
@@ -237,8 +241,8 @@ static void add_test(struct checker *checker, const struct test *test)
     for (size_t i = 0; i < test->expectation_count; i++) {
         size_t index = test->first_expectation + i;
         const struct expectation *expectation = &checker->checks->expectations.items[index];
-        reset_expectation(checker, index);
         add_expectation(checker, index, lines);
+        reset_expectation(checker, index);
         if (expectation->lines_before == 0 && expectation->anchor.address == test->start) {
             issue_ticket(checker, index, 0);
         }
@@ -255,34 +259,18 @@ static void clear_failure(struct failure *failure)
     failure->timed_from = NEVER;
 }
 
-static void watch_branch(struct checker *checker, size_t index)
-{
-    struct expectation_state *state = &checker->expectations.items[index];
-    struct lines lines = program_lines(checker);
-    add_line_trigger(checker, LEAD_ON, index, lines, state->branch - lines.items);
-}
-
 void checker_start(struct checker *checker, const struct test *test)
 {
     checker->test = test;
     checker->state.start_cycle = checker->machine->cycle;
     clear_failure(&checker->failure);
-    triggers_truncate(&checker->triggers, checker->program_link_count);
-    triggers_restart(&checker->triggers);
+    triggers_restart(&checker->triggers, checker->program_trigger_count);
     VECTOR_EACH (index, checker->program_expectations) {
         reset_expectation(checker, *index);
-        if (checker->expectations.items[*index].had_false_alarm) {
-            watch_branch(checker, *index);
-        }
     }
     if (test) {
         add_test(checker, test);
     }
-}
-
-uint8_t *checker_breakpoints(struct checker *checker)
-{
-    return checker->triggers.breakpoints;
 }
 
 static bool holds(struct checker *checker, const struct expectation *expectation)
@@ -308,55 +296,57 @@ static void name_cause(struct failure *failure, const struct expectation *expect
 static bool check(struct checker *checker, size_t index)
 {
     const struct expectation *expectation = &checker->checks->expectations.items[index];
-    struct expectation_state *state = &checker->expectations.items[index];
-    bool has_arrived = !expectation->has_label_after || take_ticket(checker, index);
-    bool may_have_arrived = has_arrived || (state->branch && !state->had_false_alarm);
-    state->is_reached |= has_arrived;
-    if (!may_have_arrived || holds(checker, expectation)) {
+    if (expectation->has_label_after && !take_ticket(checker, index)) {
         return true;
     }
-    if (has_arrived ||
-        history_fell_through(checker->timeline, checker->machine->pc - state->branch->length)) {
-        name_cause(&checker->failure, expectation);
-        return false;
+    checker->expectations.items[index].is_reached = true;
+    if (holds(checker, expectation)) {
+        return true;
     }
-    state->had_false_alarm = true;
-    watch_branch(checker, index);
-    clear_failure(&checker->failure);
-    return true;
+    name_cause(&checker->failure, expectation);
+    return false;
 }
 
-static void lead(struct checker *checker, const struct trigger *trigger)
+/* The lowest stack level at which the next instruction can lead to the EXPECT. */
+static int32_t arrival_level(const struct checker *checker, enum purpose purpose, unsigned heading)
 {
-    enum course course = cpu_course(checker->machine, checker->machine->pc);
-    bool is_jump = course == COURSE_JUMP || course == COURSE_CALL;
-    if (trigger->purpose == LEAD_BY_JUMP ? is_jump : course == COURSE_NEXT) {
-        issue_ticket(checker, trigger->subject, cpu_stack_level(checker->machine) - PUSH_SIZE);
-    } else if (trigger->purpose == LEAD_ON && course == COURSE_CALL) {
-        issue_ticket(checker, trigger->subject, cpu_stack_level(checker->machine));
-    } else if (trigger->purpose == LEAD_ON && course == COURSE_NEW_STACK) {
-        issue_ticket(checker, trigger->subject, 0);
+    int32_t level = cpu_stack_level(checker->machine);
+    if (purpose == LEAD_ON && (heading & HEADING_CALL) == HEADING_CALL) {
+        return level;
     }
+    return cpu_will_move_stack(checker->machine) ? 0 : level - PUSH_SIZE;
+}
+
+static void start_stopwatch(struct checker *checker, size_t number)
+{
+    struct stopwatch_state *state = &checker->state.stopwatches[number];
+    *state = (struct stopwatch_state){.last = checker->machine->cycle, .previous = state->last};
 }
 
 enum checker_news checker_arrive(struct checker *checker)
 {
-    size_t link_count = checker->triggers.links.count;
-    uint32_t cursor = 0;
-    for (const struct trigger *trigger;
-         (trigger = triggers_next(&checker->triggers, checker->machine, &cursor));) {
-        if (trigger->purpose == START_STOPWATCH) {
-            struct stopwatch_state *state = &checker->state.stopwatches[trigger->subject];
-            *state = (struct stopwatch_state){checker->machine->cycle, state->last};
-        } else if (trigger->purpose == END_TEST) {
+    struct trigger_visit visit = triggers_visit(&checker->triggers);
+    for (;;) {
+        const struct trigger *trigger = triggers_next(&checker->triggers, &visit);
+        if (!trigger) {
+            return CHECKER_QUIET;
+        }
+        switch (trigger->purpose) {
+        case START_STOPWATCH:
+            start_stopwatch(checker, trigger->subject);
+            break;
+        case CHECK:
+            if (!check(checker, trigger->subject)) {
+                return CHECKER_FAILED;
+            }
+            break;
+        case END_TEST:
             return CHECKER_AT_END_OF_TEST;
-        } else if (trigger->purpose != CHECK) {
-            lead(checker, trigger);
-        } else if (!check(checker, trigger->subject)) {
-            return CHECKER_FAILED;
+        default:
+            issue_ticket(checker, trigger->subject,
+                         arrival_level(checker, trigger->purpose, visit.heading));
         }
     }
-    return checker->triggers.links.count > link_count ? CHECKER_HAS_NEW_BREAKPOINTS : CHECKER_QUIET;
 }
 
 struct failure *checker_failure(struct checker *checker)

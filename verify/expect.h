@@ -1,6 +1,6 @@
 /*
- * Checks the EXPECTs of a program, and of one test at a time, as a machine runs. The caller runs
- * the machine with the checker's breakpoints, and calls checker_arrive() at each.
+ * Checks the EXPECTs of a program, and of one test at a time, as a machine runs. The checker sets
+ * the machine's breakpoints, and the caller calls checker_arrive() at each.
  */
 #ifndef TWIN8_VERIFY_EXPECT_H
 #define TWIN8_VERIFY_EXPECT_H
@@ -9,23 +9,17 @@
 #include "verify/expect_state.h"
 #include "verify/source_map.h"
 
-enum checker_news {
-    CHECKER_QUIET,
-    CHECKER_HAS_NEW_BREAKPOINTS,
-    CHECKER_FAILED,
-    CHECKER_AT_END_OF_TEST,
-};
+enum checker_news { CHECKER_QUIET, CHECKER_FAILED, CHECKER_AT_END_OF_TEST };
 
-/* The arguments must outlive it, and the map's program must have checks. */
+/* The arguments must outlive it. The map's program must have checks, and the machine breakpoints.
+ */
 struct checker *checker_create(struct source_map *map, const struct timeline *timeline,
                                struct gallery *gallery);
 
 /* Begins afresh. The timeline's machine must be paged as at entry. `test` may be NULL. */
 void checker_start(struct checker *checker, const struct test *test);
 
-/* For the machine. They change in checker_start(), and when checker_arrive() says so. */
-uint8_t *checker_breakpoints(struct checker *checker);
-
+/* It may clear the breakpoint there, even if that is the caller's. */
 enum checker_news checker_arrive(struct checker *checker);
 
 /* Empty until an EXPECT fails. The caller may fill it in, or add to it. */

@@ -53,64 +53,9 @@ int32_t cpu_stack_level(const struct machine *machine)
     return is_z80(machine) && sp == 0 ? MACHINE_ADDRESS_COUNT : sp;
 }
 
-/* A branch is ffv10000: it is taken if flag ff has the value v. */
-static bool m6502_condition_holds(const struct machine *machine, uint8_t opcode)
+bool cpu_will_move_stack(const struct machine *machine)
 {
-    static const char *const flags[] = {"N", "V", "C", "Z"};
-    return cpu_flag(machine, flags[opcode >> 6]) == (opcode >> 5 & 1);
-}
-
-/* JR is 001fv000, and JP, CALL and RET are 11ffv...: taken if flag ff has the value v. */
-static bool z80_condition_holds(const struct machine *machine, uint8_t opcode)
-{
-    enum { DJNZ = 0x10, FIRST_ABSOLUTE = 0xC0 };
-    static const char *const flags[] = {"Z", "C", "P", "S"};
-    if (opcode == DJNZ) {
-        return machine_register(machine, "B") != 1;
-    }
-    int flag = opcode >> 4 & (opcode >= FIRST_ABSOLUTE ? 3 : 1);
-    return cpu_flag(machine, flags[flag]) == (opcode >> 3 & 1);
-}
-
-static bool starts_with(const struct instruction *instruction, const char *text)
-{
-    return strncasecmp(instruction->text, text, strlen(text)) == 0;
-}
-
-enum course cpu_course(const struct machine *machine, uint16_t pc)
-{
-    enum { CONDITION_BITS = 0x38, RET_IF = 0xC0, CALL_IF = 0xC4 };
-    uint8_t opcode = machine->ops->peek(machine, pc);
-    int family = is_z80(machine) ? opcode & ~CONDITION_BITS : 0;
-    struct instruction instruction = code_decode(machine, pc);
-    bool is_conditional = instruction.flow == FLOW_BRANCH || family == RET_IF || family == CALL_IF;
-    if (is_conditional &&
-        !(is_z80(machine) ? z80_condition_holds : m6502_condition_holds)(machine, opcode)) {
-        return COURSE_NEXT;
-    }
-    if (instruction.flow == FLOW_END || family == RET_IF) {
-        return COURSE_ELSEWHERE;
-    }
-    if (instruction.flow != FLOW_NEXT) {
-        return instruction.flow == FLOW_CALL ? COURSE_CALL : COURSE_JUMP;
-    }
-    bool moves_stack = starts_with(&instruction, "TXS") || starts_with(&instruction, "LD SP");
-    return moves_stack ? COURSE_NEW_STACK : COURSE_NEXT;
-}
-
-/* They are ED 1011d0kk, where kk is 0 to load, 1 to compare, and 2 or 3 for a port. */
-bool cpu_will_repeat(const struct machine *machine)
-{
-    enum { PREFIX = 0xED, REPEATING = 0xB0, FAMILY_BITS = 0xF4, KIND_BITS = 3, LOAD = 0, COMPARE };
-    if (!is_z80(machine) || machine->ops->peek(machine, machine->pc) != PREFIX) {
-        return false;
-    }
-    uint8_t opcode = machine->ops->peek(machine, machine->pc + 1);
-    int kind = opcode & KIND_BITS;
-    if ((opcode & FAMILY_BITS) != REPEATING ||
-        machine_register(machine, kind == LOAD || kind == COMPARE ? "BC" : "B") == 1) {
-        return false;
-    }
-    return kind != COMPARE || machine_register(machine, "A") !=
-                                  machine->ops->peek(machine, machine_register(machine, "HL"));
+    struct instruction instruction = code_decode(machine, machine->pc);
+    const char *start = is_z80(machine) ? "LD SP" : "TXS";
+    return strncasecmp(instruction.text, start, strlen(start)) == 0;
 }

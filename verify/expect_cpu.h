@@ -1,4 +1,4 @@
-/* A stopped CPU's flags, and what its next instruction is going to do. */
+/* A stopped CPU's registers, flags and stack, in the same terms for either kind. */
 #ifndef TWIN8_VERIFY_EXPECT_CPU_H
 #define TWIN8_VERIFY_EXPECT_CPU_H
 
@@ -16,18 +16,7 @@ const char *cpu_flag_names(const struct machine *machine);
 /* It falls as the stack grows, and an empty stack at the top of memory is the highest. */
 int32_t cpu_stack_level(const struct machine *machine);
 
-enum course {
-    COURSE_NEXT,      /* on to the instruction after it */
-    COURSE_NEW_STACK, /* the same, with the stack moved */
-    COURSE_JUMP,      /* to its operand */
-    COURSE_CALL,      /* to its operand, and then back to the instruction after it */
-    COURSE_ELSEWHERE,
-};
-
-/* `pc` is that of the next instruction, which an observer knows before the machine does. */
-enum course cpu_course(const struct machine *machine, uint16_t pc);
-
-/* Whether it is a Z80 block instruction that will fetch itself again. */
-bool cpu_will_repeat(const struct machine *machine);
+/* Whether the next instruction loads the stack pointer. */
+bool cpu_will_move_stack(const struct machine *machine);
 
 #endif

@@ -1,66 +1,120 @@
 #include "verify/expect_triggers.h"
 
-#include "verify/expect_cpu.h"
-
 #include <stdlib.h>
 
-enum { OPCODES_COMPARED = 8 };
+enum { OPCODES_COMPARED = 8, SECTION_COUNT = MACHINE_ADDRESS_COUNT / MACHINE_PAGE_SIZE };
 
 static struct trigger_link *link_at(const struct triggers *triggers, uint32_t number)
 {
     return &triggers->links.items[number - 1];
 }
 
-static void add_link(struct triggers *triggers, struct trigger trigger, uint16_t breakpoint)
+static struct trigger *trigger_of(const struct triggers *triggers, uint32_t number)
 {
-    *VECTOR_ADD(triggers->links) = (struct trigger_link){trigger, breakpoint, 0};
+    return &triggers->all.items[link_at(triggers, number)->trigger];
+}
+
+/* Its own, and on a machine that has pages those at which its page can be seen. Returns how many.
+ */
+static size_t list_addresses(const struct triggers *triggers, const struct trigger *trigger,
+                             uint16_t addresses[SECTION_COUNT + 1])
+{
+    size_t count = 0;
+    addresses[count++] = trigger->address;
+    if (triggers->machine->target != TARGET_SAM || trigger->ram_offset == ANY_OFFSET) {
+        return count;
+    }
+    for (int section = 0; section < SECTION_COUNT; section++) {
+        uint16_t alias = section * MACHINE_PAGE_SIZE + trigger->ram_offset % MACHINE_PAGE_SIZE;
+        if (alias != trigger->address) {
+            addresses[count++] = alias;
+        }
+    }
+    return count;
+}
+
+/* What the trigger needs at one of its addresses. In a block, that is to see the last round. */
+static uint8_t breakpoint_for(const struct trigger *trigger, uint16_t address)
+{
+    unsigned headings = trigger->is_mid_block ? HEADING_ON : trigger->headings;
+    bool is_alias = address != trigger->address;
+    return headings && is_alias ? breakpoint_in_page(trigger->ram_offset) : headings;
+}
+
+static void add_link(struct triggers *triggers, size_t index, uint16_t address)
+{
+    int purpose = triggers->all.items[index].purpose;
+    *VECTOR_ADD(triggers->links) = (struct trigger_link){.trigger = index, .address = address};
     /* A loop can put thousands at one address, so the search starts from the last if it may. */
-    uint32_t last = triggers->last_added[breakpoint];
-    bool follows_last = last && link_at(triggers, last)->trigger.purpose <= trigger.purpose;
+    uint32_t last = triggers->last_added[address];
+    bool follows_last = last && trigger_of(triggers, last)->purpose <= purpose;
     uint32_t *slot =
-        follows_last ? &link_at(triggers, last)->next : &triggers->first_links[breakpoint];
-    while (*slot && link_at(triggers, *slot)->trigger.purpose <= trigger.purpose) {
+        follows_last ? &link_at(triggers, last)->next : &triggers->first_links[address];
+    while (*slot && trigger_of(triggers, *slot)->purpose <= purpose) {
         slot = &link_at(triggers, *slot)->next;
     }
     VECTOR_LAST(triggers->links)->next = *slot;
     *slot = triggers->links.count;
-    triggers->last_added[breakpoint] = *slot;
-    triggers->breakpoints[breakpoint] = true;
+    triggers->last_added[address] = *slot;
 }
 
-void triggers_add(struct triggers *triggers, struct trigger trigger)
+static void set_breakpoints(struct triggers *triggers, const struct trigger *trigger)
 {
-    add_link(triggers, trigger, trigger.address);
-    if (!triggers->has_pages || trigger.ram_offset == ANY_OFFSET) {
-        return;
-    }
-    for (int alias = trigger.ram_offset % MACHINE_PAGE_SIZE; alias <= UINT16_MAX;
-         alias += MACHINE_PAGE_SIZE) {
-        if (alias != trigger.address) {
-            add_link(triggers, trigger, alias);
-        }
+    uint16_t addresses[SECTION_COUNT + 1];
+    size_t count = list_addresses(triggers, trigger, addresses);
+    for (size_t i = 0; i < count; i++) {
+        triggers->machine->breakpoints[addresses[i]] |= breakpoint_for(trigger, addresses[i]);
     }
 }
 
-static void unlink_after(struct triggers *triggers, uint16_t breakpoint, size_t count)
+size_t triggers_add(struct triggers *triggers, struct trigger trigger)
 {
-    for (uint32_t *slot = &triggers->first_links[breakpoint]; *slot;) {
-        if (*slot > count) {
-            *slot = link_at(triggers, *slot)->next;
+    size_t index = triggers->all.count;
+    *VECTOR_ADD(triggers->all) = trigger;
+    uint16_t addresses[SECTION_COUNT + 1];
+    size_t count = list_addresses(triggers, &trigger, addresses);
+    for (size_t i = 0; i < count; i++) {
+        add_link(triggers, index, addresses[i]);
+    }
+    set_breakpoints(triggers, &trigger);
+    return index;
+}
+
+void triggers_set_headings(struct triggers *triggers, size_t index, unsigned headings)
+{
+    struct trigger *trigger = &triggers->all.items[index];
+    trigger->headings = headings;
+    set_breakpoints(triggers, trigger);
+}
+
+/* Takes out of an address's list the links of all but the first `count` triggers. */
+static void unlink_after(struct triggers *triggers, uint16_t address, size_t count)
+{
+    for (uint32_t *slot = &triggers->first_links[address]; *slot;) {
+        struct trigger_link *link = link_at(triggers, *slot);
+        if (link->trigger >= count) {
+            *slot = link->next;
         } else {
-            slot = &link_at(triggers, *slot)->next;
+            slot = &link->next;
         }
     }
-    triggers->last_added[breakpoint] = 0;
-    triggers->breakpoints[breakpoint] = triggers->first_links[breakpoint] != 0;
+    triggers->last_added[address] = 0;
 }
 
-void triggers_truncate(struct triggers *triggers, size_t count)
+void triggers_restart(struct triggers *triggers, size_t count)
 {
-    for (size_t i = count; i < triggers->links.count; i++) {
-        unlink_after(triggers, triggers->links.items[i].breakpoint, count);
+    while (triggers->links.count && VECTOR_LAST(triggers->links)->trigger >= count) {
+        unlink_after(triggers, VECTOR_LAST(triggers->links)->address, count);
+        triggers->links.count--;
     }
-    triggers->links.count = count;
+    triggers->all.count = count;
+    for (size_t i = 0; i < count; i++) {
+        struct trigger *trigger = &triggers->all.items[i];
+        if (trigger->is_mid_block) {
+            trigger->is_mid_block = false;
+            set_breakpoints(triggers, trigger);
+        }
+    }
 }
 
 static bool is_overlaid(struct triggers *triggers, uint16_t address)
@@ -91,51 +145,72 @@ static bool opcodes_match(const struct trigger *trigger, const struct machine *m
     return true;
 }
 
-static bool is_present(struct triggers *triggers, const struct trigger *trigger,
-                       const struct machine *machine)
+static bool is_present(struct triggers *triggers, const struct trigger *trigger)
 {
-    struct location location = location_now(machine, machine->pc);
+    const struct machine *machine = triggers->machine;
     if (trigger->ram_offset == ANY_OFFSET) {
         return true;
     }
-    if (location.ram_offset == trigger->ram_offset) {
+    if (machine->ops->ram_offset(machine, machine->pc) == trigger->ram_offset) {
         return !trigger->line_count || !is_overlaid(triggers, trigger->address) ||
                opcodes_match(trigger, machine);
     }
     /* The program may have copied the code to the address that it was assembled for. */
+    if (machine->pc != trigger->address || !opcodes_match(trigger, machine)) {
+        return false;
+    }
     const struct program_line *line =
-        machine->pc == trigger->address ? source_map_line(triggers->map, location) : NULL;
-    return line && line->offset == (uint32_t)trigger->ram_offset && opcodes_match(trigger, machine);
+        source_map_line(triggers->map, location_now(machine, machine->pc));
+    return line && line->offset == (uint32_t)trigger->ram_offset;
 }
 
-const struct trigger *triggers_next(struct triggers *triggers, const struct machine *machine,
-                                    uint32_t *cursor)
+static bool fires(struct triggers *triggers, struct trigger *trigger, unsigned heading)
 {
-    for (;;) {
-        *cursor = *cursor ? link_at(triggers, *cursor)->next : triggers->first_links[machine->pc];
-        if (!*cursor) {
-            return NULL;
-        }
-        struct trigger *trigger = &link_at(triggers, *cursor)->trigger;
-        if (is_present(triggers, trigger, machine)) {
-            bool is_arrival = !trigger->is_mid_block;
-            trigger->is_mid_block = cpu_will_repeat(machine);
-            if (is_arrival) {
-                return trigger;
-            }
-        }
+    bool was_mid_block = trigger->is_mid_block;
+    bool is_concerned = was_mid_block || (trigger->headings & heading);
+    if (!is_concerned || !is_present(triggers, trigger)) {
+        return false;
     }
+    trigger->is_mid_block = heading & HEADING_AGAIN;
+    if (was_mid_block) {
+        set_breakpoints(triggers, trigger);
+    }
+    return !was_mid_block;
 }
 
-void triggers_restart(struct triggers *triggers)
+struct trigger_visit triggers_visit(struct triggers *triggers)
 {
-    VECTOR_EACH (link, triggers->links) {
-        link->trigger.is_mid_block = false;
+    struct machine *machine = triggers->machine;
+    return (struct trigger_visit){machine->ops->heading(machine),
+                                  triggers->first_links[machine->pc]};
+}
+
+static void renew_breakpoint(struct triggers *triggers, uint16_t address)
+{
+    uint8_t breakpoint = 0;
+    for (uint32_t link = triggers->first_links[address]; link;
+         link = link_at(triggers, link)->next) {
+        breakpoint |= breakpoint_for(trigger_of(triggers, link), address);
     }
+    triggers->machine->breakpoints[address] = breakpoint;
+}
+
+const struct trigger *triggers_next(struct triggers *triggers, struct trigger_visit *visit)
+{
+    while (visit->link) {
+        struct trigger *trigger = trigger_of(triggers, visit->link);
+        visit->link = link_at(triggers, visit->link)->next;
+        if (fires(triggers, trigger, visit->heading)) {
+            return trigger;
+        }
+    }
+    renew_breakpoint(triggers, triggers->machine->pc);
+    return NULL;
 }
 
 void triggers_free(struct triggers *triggers)
 {
+    free(triggers->all.items);
     free(triggers->links.items);
     free(triggers->instruction_counts);
 }

@@ -1,6 +1,9 @@
 /*
  * Breakpoints that belong to a statement, not only to an address: one fires only while that
  * statement's own code is what the address reaches. They know nothing of what they are for.
+ *
+ * They keep the machine's breakpoints lazily: one that is no longer wanted goes when it is next
+ * hit.
  */
 #ifndef TWIN8_VERIFY_EXPECT_TRIGGERS_H
 #define TWIN8_VERIFY_EXPECT_TRIGGERS_H
@@ -15,6 +18,7 @@ struct trigger {
 
     uint16_t address;
     int32_t ram_offset; /* or ANY_OFFSET */
+    unsigned headings;  /* with which it fires; with none it sleeps */
 
     /* If known, the program's lines from there on: their opcodes tell overlays apart. */
     const struct program_line *lines;
@@ -23,35 +27,43 @@ struct trigger {
     bool is_mid_block; /* a block instruction there is between rounds, which are no arrivals */
 };
 
+/* One of the addresses at which a trigger's code may appear. Links are numbered from 1. */
 struct trigger_link {
-    struct trigger trigger;
-    uint16_t breakpoint;
-    uint32_t next; /* an index plus 1, or 0 */
+    uint32_t trigger;
+    uint32_t next; /* at the same address, or 0 */
+    uint16_t address;
 };
 
-/* Set the first two, and leave the rest zero. */
+/* Set the first two, and leave the rest zero. The machine must have breakpoints. */
 struct triggers {
     struct source_map *map;
-    bool has_pages; /* so a byte may appear at any of four addresses */
+    struct machine *machine;
 
+    VECTOR(struct trigger) all;
     VECTOR(struct trigger_link) links;
     uint32_t first_links[MACHINE_ADDRESS_COUNT];
     uint32_t last_added[MACHINE_ADDRESS_COUNT];
-    uint8_t breakpoints[MACHINE_ADDRESS_COUNT];
     uint8_t *instruction_counts; /* by address, up to 2; made when it is first needed */
 };
 
-void triggers_add(struct triggers *triggers, struct trigger trigger);
+/* Returns its index in `all`. */
+size_t triggers_add(struct triggers *triggers, struct trigger trigger);
 
-/* Removes all that were added since `links.count` had this value. */
-void triggers_truncate(struct triggers *triggers, size_t count);
+void triggers_set_headings(struct triggers *triggers, size_t index, unsigned headings);
 
-/* Gives each that fires where the machine has stopped, then NULL. `*cursor` starts as 0. */
-const struct trigger *triggers_next(struct triggers *triggers, const struct machine *machine,
-                                    uint32_t *cursor);
+/* For a fresh machine. Keeps only the first `count`. */
+void triggers_restart(struct triggers *triggers, size_t count);
 
-/* For a fresh machine. */
-void triggers_restart(struct triggers *triggers);
+/* A visit to the triggers where the machine has stopped. */
+struct trigger_visit {
+    unsigned heading; /* of the next instruction */
+    uint32_t link;    /* the next to try, or 0 */
+};
+
+struct trigger_visit triggers_visit(struct triggers *triggers);
+
+/* Gives each that fires, then NULL. */
+const struct trigger *triggers_next(struct triggers *triggers, struct trigger_visit *visit);
 
 void triggers_free(struct triggers *triggers);
 

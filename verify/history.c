@@ -1,8 +1,6 @@
 #include "verify/history.h"
 
-#include "verify/expect_cpu.h"
-
-enum { HISTORY_LENGTH = 12, LONGEST_INTERRUPT_FRAMES = 50 };
+enum { HISTORY_LENGTH = 12 };
 
 /* A program may have been waiting in firmware for a long time, so the search widens. */
 static const uint64_t frames_back[] = {1, 100, 10000};
@@ -78,39 +76,4 @@ place_t history_write(const struct timeline *timeline, struct log_origin origin,
     replay_run(timeline, &replay, search.cycles[(search.count - 1) % HISTORY_LENGTH] + 1);
     replay_close(&replay);
     return search.place;
-}
-
-struct approach {
-    const struct machine *machine;
-    uint16_t from;
-    uint16_t to;
-    uint8_t sp;          /* its low byte, which is all that a 6502 has */
-    bool has_just_left;  /* the last step fell through from `from` */
-    bool is_interrupted; /* on the way from there, and not yet back */
-};
-
-static void note_approach(void *context, const struct machine_step *step)
-{
-    struct approach *approach = context;
-    if (step->pc == approach->to && (uint8_t)step->sp == approach->sp) {
-        approach->is_interrupted =
-            step->is_interrupt && (approach->has_just_left || approach->is_interrupted);
-    }
-    approach->has_just_left = step->pc == approach->from && !step->is_interrupt &&
-                              cpu_course(approach->machine, step->pc) == COURSE_NEXT;
-}
-
-bool history_fell_through(const struct timeline *timeline, uint16_t address)
-{
-    const struct machine *now = timeline->now.machine;
-    uint64_t frame =
-        now->frame > LONGEST_INTERRUPT_FRAMES ? now->frame - LONGEST_INTERRUPT_FRAMES : 0;
-    struct moment replay = replay_open(timeline, frame);
-    struct approach approach = {replay.machine, address, now->pc,
-                                .sp = machine_register(now, "SP")};
-    replay.machine->observer =
-        (struct machine_observer){.context = &approach, .step = note_approach};
-    replay_run(timeline, &replay, now->cycle);
-    replay_close(&replay);
-    return approach.has_just_left || approach.is_interrupted;
 }

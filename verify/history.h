@@ -12,7 +12,4 @@
 place_t history_write(const struct timeline *timeline, struct log_origin origin,
                       struct buffer *out);
 
-/* Whether execution has just fallen through from the instruction at `address`, interrupts aside. */
-bool history_fell_through(const struct timeline *timeline, uint16_t address);
-
 #endif

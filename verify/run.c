@@ -1,7 +1,6 @@
 #include "verify/run.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 bool run_start(struct run *run, const struct machine_config *config, const struct program *program,
                struct diagnostics *diagnostics)
@@ -15,6 +14,9 @@ bool run_start(struct run *run, const struct machine_config *config, const struc
     run->map.program = program;
     bool has_started = timeline_start(&run->timeline, config, diagnostics);
     run->machine = run->timeline.now.machine;
+    if (has_started) {
+        run->machine->breakpoints = memory_alloc(MACHINE_ADDRESS_COUNT);
+    }
     return has_started;
 }
 
@@ -61,18 +63,10 @@ static const struct arrival *awaited(const struct run *run)
     return run->phase == RUN_WAITING ? &run->plan.from : &run->plan.until;
 }
 
-static void set_breakpoints(struct run *run)
+static void watch_awaited(struct run *run)
 {
-    struct machine *machine = run->machine;
-    free(machine->breakpoints);
-    machine->breakpoints = NULL;
-    if (awaited(run)->name || run->checker) {
-        uint8_t *breakpoints = memory_alloc(MACHINE_ADDRESS_COUNT);
-        if (run->checker) {
-            memcpy(breakpoints, checker_breakpoints(run->checker), MACHINE_ADDRESS_COUNT);
-        }
-        breakpoints[awaited(run)->address] |= awaited(run)->name != NULL;
-        machine->breakpoints = breakpoints;
+    if (awaited(run)->name) {
+        run->machine->breakpoints[awaited(run)->address] |= HEADING_ANY;
     }
 }
 
@@ -81,7 +75,7 @@ static void begin_phase(struct run *run, enum run_phase phase)
     struct machine *machine = run->machine;
     run->phase = phase;
     run->arrivals = 0;
-    set_breakpoints(run);
+    watch_awaited(run);
     /* A profile follows calls from entry, to know who is running when the count starts. */
     bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
     machine->observer.context = run;
@@ -111,15 +105,15 @@ static void start_counting(struct run *run)
 
 static void arrive(struct run *run)
 {
-    enum checker_news news = run->checker ? checker_arrive(run->checker) : CHECKER_QUIET;
-    if (news == CHECKER_FAILED) {
+    struct machine *machine = run->machine;
+    /* Whoever still wants it sets it again. */
+    machine->breakpoints[machine->pc] = 0;
+    if (run->checker && checker_arrive(run->checker) == CHECKER_FAILED) {
         run_stop(run, RUN_FAILED_EXPECT);
         return;
     }
-    if (news == CHECKER_HAS_NEW_BREAKPOINTS) {
-        set_breakpoints(run);
-    }
-    bool is_awaited = awaited(run)->name && run->machine->pc == awaited(run)->address;
+    watch_awaited(run);
+    bool is_awaited = awaited(run)->name && machine->pc == awaited(run)->address;
     if (!is_awaited || ++run->arrivals < awaited(run)->count) {
         return;
     }
@@ -200,6 +194,16 @@ static void take_stop(struct run *run, enum machine_stop stop)
     }
 }
 
+static void end_frame(struct run *run)
+{
+    if (run->profile && run->phase != RUN_BOOTING) {
+        profile_end_frame(run->profile);
+    }
+    if (run->animation && run->phase == RUN_COUNTING) {
+        film_catch_up(&run->film);
+    }
+}
+
 bool run_advance(struct run *run)
 {
     const struct machine *machine = run->machine;
@@ -209,14 +213,14 @@ bool run_advance(struct run *run)
         return false;
     }
     uint64_t frame = machine->frame;
-    enum machine_stop stop = timeline_run(&run->timeline, limits.cycle, limits.frame);
-    if (machine->frame != frame && run->phase != RUN_BOOTING && run->profile) {
-        profile_end_frame(run->profile);
-    }
-    if (machine->frame != frame && run->phase == RUN_COUNTING && run->animation) {
-        film_catch_up(&run->film);
-    }
-    take_stop(run, stop);
+    enum machine_stop stop;
+    do {
+        stop = timeline_run(&run->timeline, limits.cycle, limits.frame);
+        if (machine->frame != frame) {
+            end_frame(run);
+        }
+        take_stop(run, stop);
+    } while (stop == STOP_BREAKPOINT && machine->frame == frame && run->end == RUN_UNFINISHED);
     return run->end == RUN_UNFINISHED;
 }
 

@@ -80,8 +80,8 @@ bool tester_start(struct tester *tester, const struct machine_config *config,
         .context = tester,
     };
     tester->machine = tester->timeline.now.machine;
+    tester->machine->breakpoints = boot->machine->breakpoints;
     tester->checker = checker_create(&boot->map, &tester->timeline, gallery);
-    tester->machine->breakpoints = checker_breakpoints(tester->checker);
     if (tester->wants_coverage) {
         tally_start(&tester->coverage, &boot->map);
         tester->machine->observer =
