@@ -97,9 +97,15 @@ static void set_label(struct basic *basic)
 static enum m6502_mnemonic read_mnemonic(struct basic *basic)
 {
     const uint8_t *at = basic->at;
-    if (*at == T_AND || *at == T_EOR || (*at == T_OR && at[1] == 'A')) {
-        basic->at += *at == T_OR ? 2 : 1;
-        return *at == T_AND ? MNEMONIC_AND : *at == T_EOR ? MNEMONIC_EOR : MNEMONIC_ORA;
+    if (take(basic, T_AND)) {
+        return MNEMONIC_AND;
+    }
+    if (take(basic, T_EOR)) {
+        return MNEMONIC_EOR;
+    }
+    if (at[0] == T_OR && at[1] == 'A') {
+        basic->at += 2;
+        return MNEMONIC_ORA;
     }
     enum m6502_mnemonic mnemonic = m6502_find_mnemonic((const char *)at, MNEMONIC_LENGTH);
     if (mnemonic == MNEMONIC_NONE) {
@@ -158,10 +164,8 @@ static enum m6502_shape read_index(struct basic *basic, enum m6502_mnemonic mnem
                           mnemonic == MNEMONIC_STX || mnemonic == MNEMONIC_STY;
     int index = takes_any_case ? toupper(next_byte(basic)) : next_byte(basic);
     if (!(index == 'X' && allows_x) && !(index == 'Y' && allows_y)) {
-        basic_fail(basic, "Index: %s takes %s here", m6502_mnemonic_names[mnemonic],
-                   !allows_y   ? "X"
-                   : !allows_x ? "Y"
-                               : "X or Y");
+        basic_fail(basic, "Index: %s takes %s%s%s here", m6502_mnemonic_names[mnemonic],
+                   allows_x ? "X" : "", allows_x && allows_y ? " or " : "", allows_y ? "Y" : "");
     }
     basic->at++;
     return index == 'X' ? SHAPE_PLAIN_X : SHAPE_PLAIN_Y;
@@ -251,7 +255,9 @@ static void assemble_data(struct basic *basic)
 static bool take_word(struct basic *basic, const char *word)
 {
     bool is_next = strncasecmp((const char *)basic->at, word, MNEMONIC_LENGTH) == 0;
-    basic->at += is_next ? MNEMONIC_LENGTH : 0;
+    if (is_next) {
+        basic->at += MNEMONIC_LENGTH;
+    }
     return is_next;
 }
 
@@ -276,9 +282,7 @@ static void assemble_statement(struct basic *basic)
 static bool skip_rest(struct basic *basic)
 {
     bool is_comment = next_byte(basic) == '\\';
-    while (*basic->at != ':' && *basic->at != CR) {
-        basic->at++;
-    }
+    skip_to(basic, ':');
     bool is_colon = *basic->at == ':';
     if (!is_colon && line_is_end(basic->at)) {
         basic_finish(basic);

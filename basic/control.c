@@ -50,13 +50,12 @@ static void begin_branch(struct basic *basic)
 
 static bool take_else_branch(struct basic *basic)
 {
-    while (*basic->at != CR) {
-        if (*basic->at++ == T_ELSE) {
-            begin_branch(basic);
-            return true;
-        }
+    skip_to(basic, T_ELSE);
+    if (!take(basic, T_ELSE)) {
+        return false;
     }
-    return false;
+    begin_branch(basic);
+    return true;
 }
 
 static void run_if(struct basic *basic)
@@ -89,6 +88,7 @@ static void run_jump(struct basic *basic, uint8_t token)
 
 static void run_return(struct basic *basic)
 {
+    basic_end_statement(basic);
     if (basic->return_count == 0) {
         basic_fail_at(basic, basic->statement, "No GOSUB");
     }
@@ -115,14 +115,14 @@ static void run_on(struct basic *basic)
         basic_fail(basic, "ON syntax: expected GOTO or GOSUB");
     }
     int32_t position = 1;
-    while (position != choice && !ends_statement(*basic->at)) {
-        position += *basic->at++ == ',';
+    for (; position != choice && !ends_statement(*basic->at); basic->at++) {
+        if (*basic->at == ',') {
+            position++;
+        }
     }
     if (position == choice) {
         const uint8_t *line = basic_line_named(basic);
-        while (*basic->at != ':' && *basic->at != CR) {
-            basic->at++;
-        }
+        skip_to(basic, ':');
         jump(basic, token, line);
     } else if (!take_else_branch(basic)) {
         basic_fail_at(basic, basic->statement, "ON range: there is no choice %d", choice);

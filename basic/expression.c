@@ -89,7 +89,8 @@ static struct value hex_number(struct basic *basic)
 {
     const uint8_t *first = ++basic->at;
     uint32_t number = 0;
-    for (uint8_t digit; isxdigit(digit = *basic->at) && !islower(digit); basic->at++) {
+    for (; isxdigit(*basic->at) && !islower(*basic->at); basic->at++) {
+        uint8_t digit = *basic->at;
         number = number << 4 | (isdigit(digit) ? digit - '0' : digit - 'A' + 10);
     }
     if (basic->at == first) {
@@ -98,14 +99,21 @@ static struct value hex_number(struct basic *basic)
     return integer_value(number);
 }
 
+/* Two quotes together stand for one. */
 struct value basic_quoted_string(struct basic *basic)
 {
     const uint8_t *opening = basic->at++;
     uint8_t text[STRING_LIMIT + 1];
     size_t length = 0;
-    while (length <= STRING_LIMIT && (*basic->at != '"' || *++basic->at == '"')) {
+    while (length <= STRING_LIMIT) {
         if (*basic->at == CR) {
             basic_fail_at(basic, opening, "Missing \"");
+        }
+        if (*basic->at == '"') {
+            basic->at++;
+            if (*basic->at != '"') {
+                break;
+            }
         }
         text[length++] = *basic->at++;
     }
@@ -131,12 +139,8 @@ static struct value variable_value(struct basic *basic)
     return basic_peek(basic, resident_address('P'), 2);
 }
 
-static struct value read_factor(struct basic *basic)
+static struct value unsigned_factor(struct basic *basic)
 {
-    if (take(basic, '-')) {
-        return basic_negate(basic, basic_factor(basic));
-    }
-    take(basic, '+');
     if (take(basic, '(')) {
         struct value value = basic_expression(basic);
         basic_expect(basic, ')');
@@ -165,12 +169,17 @@ void basic_enter(struct basic *basic)
     }
 }
 
+/* It may have one sign, but not two. */
 struct value basic_factor(struct basic *basic)
 {
+    bool is_negated = take(basic, '-');
+    if (!is_negated) {
+        take(basic, '+');
+    }
     basic_enter(basic);
-    struct value value = read_factor(basic);
+    struct value value = unsigned_factor(basic);
     basic->depth--;
-    return value;
+    return is_negated ? basic_negate(basic, value) : value;
 }
 
 static enum relation relate(struct basic *basic, struct value left, struct value right)
@@ -183,15 +192,23 @@ static enum relation relate(struct basic *basic, struct value left, struct value
     } else {
         difference = basic_to_real(basic, left).real - basic_to_real(basic, right).real;
     }
-    return difference < 0 ? LESS : difference > 0 ? GREATER : EQUAL;
+    if (difference == 0) {
+        return EQUAL;
+    }
+    return difference < 0 ? LESS : GREATER;
 }
 
 /* Reads the rest of a comparison's sign, and returns the relations that make it true. */
 static int read_relations(struct basic *basic, uint8_t sign)
 {
-    int relations = sign == '<' ? LESS : sign == '>' ? GREATER : EQUAL;
-    if (sign != '=' && (*basic->at == '=' || (sign == '<' && *basic->at == '>'))) {
-        relations |= *basic->at++ == '=' ? EQUAL : GREATER;
+    if (sign == '=') {
+        return EQUAL;
+    }
+    int relations = sign == '<' ? LESS : GREATER;
+    uint8_t second = *basic->at;
+    if (second == '=' || (sign == '<' && second == '>')) {
+        relations |= second == '=' ? EQUAL : GREATER;
+        basic->at++;
     }
     return relations;
 }
@@ -256,7 +273,7 @@ static struct value operate_on_numbers(struct basic *basic, uint8_t sign, struct
         }
         return basic_real(basic, real_divide(a, b));
     case '^':
-        spend(basic, 2 * STEPS_PER_STATEMENT);
+        spend(basic, STEPS_PER_SERIES);
         return basic_real(basic, real_power(a, b));
     default:
         return operate_on_integers(basic, sign, basic_to_integer(basic, left).integer,
@@ -272,7 +289,9 @@ static struct value and_in_doubt(struct value left, struct value right)
     struct value result = integer_value(left.integer & right.integer);
     result.known_bits =
         (left_known & right_known) | (left_known & ~left.integer) | (right_known & ~right.integer);
-    result.doubt = result.known_bits == UINT32_MAX ? 0 : left.doubt ? left.doubt : right.doubt;
+    if (result.known_bits != UINT32_MAX) {
+        result.doubt = left.doubt ? left.doubt : right.doubt;
+    }
     return result;
 }
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { ARGUMENT_LIMIT = 3, INKEY_OS_VERSION = -256, SEED_BITS = 33 };
+enum { ARGUMENT_LIMIT = 3, INKEY_OS_VERSION = -256 };
 
 struct function {
     /* A letter for each: Integer, Real, Number or String. One in lower case may be left out. */
@@ -165,6 +165,13 @@ static struct value apply_to_strings(struct basic *basic, uint8_t token,
     }
 }
 
+/* The fraction is cut off first, so only INT can make &80000000 from a real. */
+static struct value round_down(struct basic *basic, struct value number)
+{
+    int32_t whole = basic_to_integer(basic, number).integer;
+    return integer_value(basic_to_real(basic, number).real < whole ? whole - 1 : whole);
+}
+
 static struct value apply(struct basic *basic, uint8_t token, const struct value *arguments,
                           size_t count)
 {
@@ -173,8 +180,7 @@ static struct value apply(struct basic *basic, uint8_t token, const struct value
     case T_ABS:
         return basic_to_real(basic, first).real < 0 ? basic_negate(basic, first) : first;
     case T_INT:
-        first = first.type == TYPE_REAL ? basic_real(basic, floor(first.real)) : first;
-        return basic_to_integer(basic, first);
+        return round_down(basic, first);
     case T_SGN:
         return integer_value((first.real > 0) - (first.real < 0));
     case T_NOT:
@@ -233,7 +239,7 @@ static struct value listed_function(struct basic *basic, const uint8_t *at)
     if (!function->of_real) {
         return apply(basic, token, arguments, count);
     }
-    spend(basic, 2 * STEPS_PER_STATEMENT);
+    spend(basic, STEPS_PER_SERIES);
     double result = function->of_real(arguments[0].real);
     if (!isfinite(result)) {
         basic_fail_at(basic, at, "%s has no value for %g", token_keyword(token), arguments[0].real);
@@ -241,11 +247,12 @@ static struct value listed_function(struct basic *basic, const uint8_t *at)
     return basic_real(basic, result);
 }
 
-/* A 33-bit shift register, with a tap at bit 20. */
+/* A shift register with two taps, stepped once for each bit of an integer. */
 static void advance_seed(struct basic *basic)
 {
-    for (int i = 0; i < 32; i++) {
-        uint64_t bit = (basic->seed >> 19 ^ basic->seed >> (SEED_BITS - 1)) & 1;
+    enum { STEPS = 32, MIDDLE_TAP = 19, END_TAP = 32 };
+    for (int i = 0; i < STEPS; i++) {
+        uint64_t bit = (basic->seed >> MIDDLE_TAP ^ basic->seed >> END_TAP) & 1;
         basic->seed = basic->seed << 1 | bit;
     }
 }
@@ -280,9 +287,13 @@ struct value basic_format(struct basic *basic, struct value number, bool is_hex,
     char text[REAL_TEXT_SIZE];
     uint8_t style = format >> 16;
     uint8_t digits = format >> 8;
-    style = style <= REAL_FIXED ? style : REAL_GENERAL;
-    digits = digits > REAL_DIGITS || (digits == 0 && style != REAL_FIXED) ? REAL_DIGITS : digits;
-    spend(basic, 2 * STEPS_PER_STATEMENT);
+    if (style > REAL_FIXED) {
+        style = REAL_GENERAL;
+    }
+    if (digits > REAL_DIGITS || (digits == 0 && style != REAL_FIXED)) {
+        digits = REAL_DIGITS;
+    }
+    spend(basic, STEPS_PER_SERIES);
     size_t length =
         is_hex ? (size_t)snprintf(text, sizeof text, "%X", basic_to_integer(basic, number).integer)
                : real_format(basic_to_real(basic, number).real, style, digits, text);

@@ -55,7 +55,10 @@ enum { STRING_LIMIT = 255, FOR_LIMIT = 10, REPEAT_LIMIT = 20, GOSUB_LIMIT = 26 }
 enum { STATEMENT_LIMIT = 10 * 1000 * 1000, NESTING_LIMIT = 1000, SAVE_LIMIT = 100 };
 
 /* A step is an operand, or a line or a variable passed over in a search. */
-enum { STEPS_PER_STATEMENT = 10 };
+enum {
+    STEPS_PER_STATEMENT = 10,
+    STEPS_PER_SERIES = 20, /* a function of a real, or its digits */
+};
 
 /* The origin of a value that only the running machine knows. To need that value is an error. */
 struct doubt {
@@ -251,6 +254,11 @@ static inline struct value integer_value(uint32_t integer)
     return (struct value){.type = TYPE_INTEGER, .integer = (int32_t)integer};
 }
 
+static inline bool holds_string(struct variable variable)
+{
+    return variable.kind == KIND_STRING || variable.kind == KIND_TEXT;
+}
+
 static inline uint16_t resident_address(char letter)
 {
     return AT_RESIDENTS + KIND_INTEGER * (letter - '@');
@@ -275,6 +283,14 @@ static inline bool take(struct basic *basic, uint8_t byte)
     bool is_next = next_byte(basic) == byte;
     basic->at += is_next;
     return is_next;
+}
+
+/* Moves on to that byte, or to the end of the line if that comes first. */
+static inline void skip_to(struct basic *basic, uint8_t byte)
+{
+    while (*basic->at != byte && *basic->at != CR) {
+        basic->at++;
+    }
 }
 
 /* report.c. Those with no place report at the next byte. */
@@ -331,7 +347,7 @@ struct variable_symbol *basic_symbol(struct basic *basic, struct variable variab
                                      const uint8_t *name);
 uint16_t basic_find_entry(struct basic *basic, const uint8_t *name, size_t length);
 uint16_t basic_add_entry(struct basic *basic, const uint8_t *name, size_t length, size_t size);
-void basic_forget_variables(struct basic *basic);
+void basic_restart_heap(struct basic *basic, uint16_t lomem);
 void basic_run_dim(struct basic *basic);
 
 /* expression.c */

@@ -9,7 +9,9 @@
 struct entry {
     place_t place;
     size_t order;
-    struct listing_row row;
+    uint16_t address;
+    const uint8_t *bytes;
+    size_t length;
     bool is_instruction;
 };
 
@@ -29,7 +31,6 @@ static int compare_entries(const void *a, const void *b)
 static void add_entry(struct entries *entries, struct entry entry)
 {
     entry.order = entries->all.count;
-    entry.row.has_address = true;
     if (entry.place != NO_PLACE) {
         *VECTOR_ADD(entries->all) = entry;
     }
@@ -39,15 +40,14 @@ static void find_entries(const struct basic *basic, struct entries *entries)
 {
     VECTOR_EACH (symbol, basic->symbols) {
         if (symbol->is_label) {
-            add_entry(entries, (struct entry){symbol->place, .row.address = symbol->address});
+            add_entry(entries, (struct entry){symbol->place, .address = symbol->address});
         }
     }
     VECTOR_EACH (each, basic->lines) {
         const struct program_line *line = &each->line;
-        struct listing_row row = {
-            .address = line->address, .bytes = each->bytes, .length = line->length};
         add_entry(entries,
-                  (struct entry){line->place, .row = row, .is_instruction = line->is_instruction});
+                  (struct entry){line->place, .address = line->address, .bytes = each->bytes,
+                                 .length = line->length, .is_instruction = line->is_instruction});
     }
     if (entries->all.count) {
         qsort(entries->all.items, entries->all.count, sizeof(struct entry), compare_entries);
@@ -63,37 +63,50 @@ static place_t next_place(const struct entries *entries, place_t end)
                : end;
 }
 
+static void list_entry(const struct entry *entry, struct listing_row row, struct buffer *text)
+{
+    struct instruction instruction;
+    row.has_address = true;
+    row.address = entry->address;
+    row.bytes = entry->bytes;
+    row.length = entry->length;
+    if (entry->is_instruction) {
+        instruction = m6502_decode(SET_6502, row.bytes, row.address);
+        row.instruction = &instruction;
+    }
+    listing_add_row(text, &row);
+}
+
+static struct listing_row text_row(const struct source *source, uint32_t number, place_t start,
+                                   place_t end)
+{
+    return (struct listing_row){
+        .line = number, .text = source->text + (start - source->start), .text_length = end - start};
+}
+
 /* A statement's text runs up to the next that has an entry. The first also has the line's start. */
 static void list_line(struct entries *entries, const struct source *source, uint32_t number,
                       place_t start, place_t end, struct buffer *text)
 {
     if (next_place(entries, end) == end) {
-        listing_add_row(text, &(struct listing_row){.line = number,
-                                                    .text = source->text + (start - source->start),
-                                                    .text_length = end - start});
+        struct listing_row row = text_row(source, number, start, end);
+        listing_add_row(text, &row);
     }
-    for (place_t place; (place = next_place(entries, end)) < end;) {
-        size_t first = entries->next;
-        while (next_place(entries, end) == place) {
+    while (next_place(entries, end) < end) {
+        const struct entry *first = &entries->all.items[entries->next];
+        while (next_place(entries, end) == first->place) {
             entries->next++;
         }
-        bool is_label = entries->all.items[first].row.length == 0;
-        if (is_label && next_place(entries, end) < end) {
+        place_t next = next_place(entries, end);
+        bool is_label = first->length == 0;
+        if (is_label && next < end) {
             continue; /* it shares the next statement's row */
         }
-        for (size_t i = first; i < entries->next; i++) {
-            struct listing_row row = entries->all.items[i].row;
-            struct instruction instruction;
-            if (entries->all.items[i].is_instruction) {
-                instruction = m6502_decode(SET_6502, row.bytes, row.address);
-                row.instruction = &instruction;
-            }
-            row.line = number;
-            row.text = source->text + (start - source->start);
-            row.text_length = next_place(entries, end) - start;
-            listing_add_row(text, &row);
+        for (const struct entry *entry = first; entry < entries->all.items + entries->next;
+             entry++) {
+            list_entry(entry, text_row(source, number, start, next), text);
         }
-        start = next_place(entries, end);
+        start = next;
     }
 }
 

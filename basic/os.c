@@ -17,7 +17,9 @@ static bool take_command(const char **text, const char *name, size_t least)
     }
     bool is_abbreviated = length >= least && name[length] && (*text)[length] == '.';
     bool is_next = is_abbreviated || (!name[length] && !isalpha((uint8_t)(*text)[length]));
-    *text += is_next ? length + is_abbreviated : 0;
+    if (is_next) {
+        *text += length + is_abbreviated;
+    }
     return is_next;
 }
 
@@ -34,7 +36,7 @@ static void take_word(const char **text, char word[STRING_LIMIT + 1])
 static bool take_hex(const char **text, uint32_t *number)
 {
     *text += strspn(*text, " ");
-    if (!isxdigit((uint8_t) * *text)) {
+    if (!isxdigit((uint8_t)(*text)[0])) {
         return false;
     }
     char *end;
@@ -65,10 +67,13 @@ static void take_file_name(const struct basic *basic, const char **text, char na
         directory = rest[0];
         rest += 2;
     }
-    int length = drive == FIRST_DRIVE ? 0 : snprintf(name, NAME_SIZE, ":%c.", drive);
-    length += directory == FIRST_DIRECTORY
-                  ? 0
-                  : snprintf(name + length, NAME_SIZE - length, "%c.", directory);
+    int length = 0;
+    if (drive != FIRST_DRIVE) {
+        length += snprintf(name, NAME_SIZE, ":%c.", drive);
+    }
+    if (directory != FIRST_DIRECTORY) {
+        length += snprintf(name + length, NAME_SIZE - length, "%c.", directory);
+    }
     snprintf(name + length, NAME_SIZE - length, "%s", rest);
 }
 
@@ -170,8 +175,7 @@ static void load_saved_file(struct basic *basic, const struct program_file *file
                     file->length);
 }
 
-/* Of a file from elsewhere, the length is not known, nor the address unless the command gives one.
- */
+/* A file from elsewhere has no known length, nor any address but the one in the command. */
 static void load(struct basic *basic, const char *text)
 {
     char name[NAME_SIZE];
@@ -261,8 +265,13 @@ static void doubt_results(struct basic *basic, uint16_t routine, struct register
         uint8_t start;
         uint8_t end;
     } osword_results[] = {
-        [1] = {0, 5},  [3] = {0, 5},  [5] = {4, 5},  [9] = {4, 5},
-        [10] = {1, 9}, [11] = {1, 5}, [13] = {0, 8},
+        [1] = {0, 5},  /* the clock */
+        [3] = {0, 5},  /* the interval timer */
+        [5] = {4, 5},  /* a byte of I/O memory */
+        [9] = {4, 5},  /* a pixel */
+        [10] = {1, 9}, /* a character's shape */
+        [11] = {1, 5}, /* a colour of the palette */
+        [13] = {0, 8}, /* the graphics cursor */
     };
     uint16_t block = routine == OSARGS ? registers.x : registers.y << 8 | registers.x;
     struct span span = {0};

@@ -9,8 +9,8 @@ enum { SAVED_VALUE_LIMIT = RAM_SIZE / 5 };
 static bool take_name(struct basic *basic, const uint8_t *name, size_t length)
 {
     next_byte(basic);
-    for (size_t i = 0; i < length; i++) {
-        if (*basic->at++ != name[i]) {
+    for (size_t i = 0; i < length; i++, basic->at++) {
+        if (*basic->at != name[i]) {
             return false;
         }
     }
@@ -89,6 +89,9 @@ struct value basic_call(struct basic *basic)
         basic->at++;
     }
     const uint8_t *after = basic->at;
+    if (after == name + 1) {
+        basic_fail_at(basic, name, "Bad call: a name must follow %s", token_keyword(*name));
+    }
     find_definition(basic, name, after - name);
     if (take(basic, '(')) {
         do {
@@ -121,8 +124,8 @@ void basic_run_local(struct basic *basic)
     }
     while (!ends_statement(next_byte(basic))) {
         struct variable variable = save_variable(basic);
-        bool is_string = variable.kind == KIND_STRING || variable.kind == KIND_TEXT;
-        basic_assign(basic, variable, is_string ? basic_string(basic, "", 0) : integer_value(0));
+        basic_assign(basic, variable,
+                     holds_string(variable) ? basic_string(basic, "", 0) : integer_value(0));
         if (!take(basic, ',')) {
             break;
         }

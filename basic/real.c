@@ -46,7 +46,10 @@ double real_unpack(uint64_t packed)
 {
     int exponent = (int)(packed >> MANTISSA_BITS) - EXPONENT_BIAS;
     double magnitude = join(((uint32_t)packed | top_bit) << GUARD_BITS, exponent);
-    return packed == 0 ? 0 : packed & top_bit ? -magnitude : magnitude;
+    if (packed == 0) {
+        return 0;
+    }
+    return packed & top_bit ? -magnitude : magnitude;
 }
 
 uint64_t real_pack(double real)
@@ -138,11 +141,14 @@ static double tenth(double real)
 
 static int parse_exponent(const uint8_t **text)
 {
+    enum { EXPONENT_DIGITS = 2 };
+
     int sign = **text == '-' ? -1 : 1;
     int exponent = 0;
     *text += **text == '-' || **text == '+';
-    for (int i = 0; i < 2 && isdigit(**text); i++) {
-        exponent = exponent * 10 + *(*text)++ - '0';
+    for (int i = 0; i < EXPONENT_DIGITS && isdigit(**text); i++) {
+        exponent = exponent * 10 + **text - '0';
+        ++*text;
     }
     return sign * exponent;
 }

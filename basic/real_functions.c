@@ -44,7 +44,7 @@ static const uint64_t atn_terms[] = {
 static double continued_fraction(const uint64_t *terms, double x)
 {
     double result = real_unpack(*terms);
-    while (*++terms) {
+    for (terms++; *terms; terms++) {
         result = real_add(real_divide(x, result), real_unpack(*terms));
     }
     return result;
@@ -133,7 +133,9 @@ static double other_side(double side)
 
 static double sine(double angle, int further_right_angles)
 {
-    if (fabs(angle) >= 1 << 23) {
+    enum { ANGLE_LIMIT = 1 << 23 }; /* "Accuracy lost" */
+
+    if (fabs(angle) >= ANGLE_LIMIT) {
         return NAN;
     }
     int right_angles = real_divide(real_add(angle, copysign(HALF_PI / 2, angle)), HALF_PI);

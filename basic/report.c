@@ -10,8 +10,10 @@ static bool is_in_text(const struct basic *basic, const uint8_t *at)
 place_t basic_place(const struct basic *basic, const uint8_t *at)
 {
     place_t place = is_in_text(basic, at) ? basic->places[at - basic->ram] : NO_PLACE;
-    return place != NO_PLACE || at == basic->statement ? place
-                                                       : basic_place(basic, basic->statement);
+    if (place == NO_PLACE && at != basic->statement) {
+        return basic_place(basic, basic->statement);
+    }
+    return place;
 }
 
 /* Whether the statement reads as a name that is being assigned to, and `at` is within that. */

@@ -76,9 +76,10 @@ static int compare_serials(const void *a, const void *b)
 {
     const struct line *one = a;
     const struct line *other = b;
-    return one->serial != other->serial
-               ? (one->serial > other->serial) - (one->serial < other->serial)
-               : (int)one->line.offset - (int)other->line.offset;
+    if (one->serial != other->serial) {
+        return one->serial < other->serial ? -1 : 1;
+    }
+    return (int)one->line.offset - (int)other->line.offset;
 }
 
 /* One moved label moves all the rest, so each kind of flaw is reported once. */
@@ -101,11 +102,12 @@ static void export_lines(struct basic *basic)
 static void export_symbols(struct basic *basic)
 {
     VECTOR_EACH (symbol, basic->symbols) {
-        struct value value = integer_value(symbol->address);
-        if (!symbol->is_label && symbol->variable.kind != KIND_NONE) {
-            value = basic_read(basic, symbol->variable);
+        if (!symbol->is_label && symbol->variable.kind == KIND_NONE) {
+            continue; /* CLEAR has forgotten it */
         }
-        if (!value.doubt && (symbol->is_label || symbol->variable.kind != KIND_NONE)) {
+        struct value value =
+            symbol->is_label ? integer_value(symbol->address) : basic_read(basic, symbol->variable);
+        if (!value.doubt) {
             *VECTOR_ADD(basic->program->symbols) = (struct program_symbol){
                 .name = symbol->name,
                 .value = basic_to_real(basic, value).real,

@@ -113,13 +113,15 @@ static void run_vdu(struct basic *basic)
     }
 }
 
+/* Its block is `count` arguments of `size` bytes each. */
 static void run_osword(struct basic *basic, uint8_t number, int count, int size)
 {
-    uint8_t block[ENVELOPE_ARGUMENTS + 1];
+    uint8_t block[ENVELOPE_ARGUMENTS];
     for (int i = 0; i < count; i++) {
         int32_t argument = i == 0 ? read_argument(basic) : read_next_argument(basic);
-        block[i * size] = argument;
-        block[i * size + 1] = argument >> 8;
+        for (int byte = 0; byte < size; byte++) {
+            block[i * size + byte] = argument >> 8 * byte;
+        }
     }
     replay_call_with_block(basic, OSWORD, number, block, count * size);
 }

@@ -4,9 +4,7 @@
 void basic_skip_line(struct basic *basic)
 {
     const uint8_t *start = basic->at;
-    while (*basic->at != CR) {
-        basic->at++;
-    }
+    skip_to(basic, CR);
     spend(basic, (basic->at - start) / 8);
 }
 
@@ -51,9 +49,7 @@ static uint16_t assigned_address(struct basic *basic)
 /* Moves to the next item: after a comma, or after a DATA that starts a line. */
 static void find_data(struct basic *basic)
 {
-    while (*basic->at != ',' && *basic->at != CR) {
-        basic->at++;
-    }
+    skip_to(basic, ',');
     if (take(basic, ',')) {
         return;
     }
@@ -73,9 +69,7 @@ static struct value data_string(struct basic *basic)
         return basic_quoted_string(basic);
     }
     const uint8_t *start = basic->at;
-    while (*basic->at != ',' && *basic->at != CR) {
-        basic->at++;
-    }
+    skip_to(basic, ',');
     return basic_string(basic, start, basic->at - start);
 }
 
@@ -89,8 +83,8 @@ static void run_read(struct basic *basic)
         const uint8_t *after = basic->at;
         basic->at = basic->data;
         find_data(basic);
-        bool is_string = variable.kind == KIND_STRING || variable.kind == KIND_TEXT;
-        basic_assign(basic, variable, is_string ? data_string(basic) : basic_expression(basic));
+        basic_assign(basic, variable,
+                     holds_string(variable) ? data_string(basic) : basic_expression(basic));
         basic->data = basic->at;
         basic->at = after;
     } while (take(basic, ','));
@@ -132,6 +126,15 @@ static void run_close(struct basic *basic)
     replay_call(basic, OSFIND, (struct registers){.y = channel});
 }
 
+static void run_clear(struct basic *basic)
+{
+    basic_restart_heap(basic, word_at(basic, AT_TOP));
+    basic->loop_count = 0;
+    basic->repeat_count = 0;
+    basic->return_count = 0;
+    basic->data = basic_first_line(basic);
+}
+
 /* Those that go on to the next statement. */
 static void run_plain_statement(struct basic *basic, uint8_t token)
 {
@@ -145,21 +148,14 @@ static void run_plain_statement(struct basic *basic, uint8_t token)
     case T_SET_HIMEM:
         basic_set_word(basic, AT_HIMEM, assigned_address(basic));
         break;
-    case T_SET_LOMEM: {
-        uint16_t lomem = assigned_address(basic);
-        basic_forget_variables(basic);
-        basic_set_word(basic, AT_LOMEM, lomem);
-        basic_set_word(basic, AT_HEAP_END, lomem);
+    case T_SET_LOMEM:
+        basic_restart_heap(basic, assigned_address(basic));
         break;
-    }
     case T_SET_TIME:
         run_set_time(basic);
         break;
     case T_CLEAR:
-        basic_set_word(basic, AT_LOMEM, word_at(basic, AT_TOP));
-        basic_forget_variables(basic);
-        basic->loop_count = basic->repeat_count = basic->return_count = 0;
-        basic->data = basic_first_line(basic);
+        run_clear(basic);
         break;
     case T_DIM:
         basic_run_dim(basic);

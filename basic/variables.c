@@ -14,9 +14,14 @@ enum { GREATEST_BOUND = 0x3FFF };
 
 static uint16_t list_for(const uint8_t *name)
 {
-    return *name == T_PROC ? AT_PROCEDURES
-           : *name == T_FN ? AT_FUNCTIONS
-                           : AT_RESIDENTS + 2 * *name;
+    switch (*name) {
+    case T_PROC:
+        return AT_PROCEDURES;
+    case T_FN:
+        return AT_FUNCTIONS;
+    default:
+        return AT_LISTS + LINK_SIZE * (*name - '@');
+    }
 }
 
 static uint16_t next_entry(struct basic *basic, uint16_t entry)
@@ -29,7 +34,8 @@ static uint16_t next_entry(struct basic *basic, uint16_t entry)
 /* Returns the address of its value, or 0. */
 uint16_t basic_find_entry(struct basic *basic, const uint8_t *name, size_t length)
 {
-    for (uint16_t entry = list_for(name); (entry = next_entry(basic, entry));) {
+    for (uint16_t entry = next_entry(basic, list_for(name)); entry;
+         entry = next_entry(basic, entry)) {
         size_t value = entry + LINK_SIZE + length;
         if (value < RAM_SIZE && basic->ram[value - 1] == 0 &&
             memcmp(basic->ram + entry + LINK_SIZE, name + 1, length - 1) == 0) {
@@ -42,7 +48,7 @@ uint16_t basic_find_entry(struct basic *basic, const uint8_t *name, size_t lengt
 uint16_t basic_add_entry(struct basic *basic, const uint8_t *name, size_t length, size_t size)
 {
     uint16_t last = list_for(name);
-    for (uint16_t next; (next = next_entry(basic, last));) {
+    for (uint16_t next = next_entry(basic, last); next; next = next_entry(basic, last)) {
         last = next;
     }
     struct value rest = basic_string(basic, name + 1, length - 1);
@@ -52,8 +58,8 @@ uint16_t basic_add_entry(struct basic *basic, const uint8_t *name, size_t length
     return entry + LINK_SIZE + length;
 }
 
-/* The heap starts again at LOMEM. Labels still name the code, so they stay among the symbols. */
-void basic_forget_variables(struct basic *basic)
+/* Forgets the variables. Labels still name the code, so they stay among the symbols. */
+void basic_restart_heap(struct basic *basic, uint16_t lomem)
 {
     for (int address = AT_LISTS; address < LISTS_END; address += LINK_SIZE) {
         basic_set_word(basic, address, 0);
@@ -65,11 +71,12 @@ void basic_forget_variables(struct basic *basic)
             symbol->variable = (struct variable){0};
         }
     }
-    uint16_t lomem = word_at(basic, AT_LOMEM);
-    for (int address = lomem; address < word_at(basic, AT_HEAP_END) % RAM_SIZE; address++) {
+    int end = word_at(basic, AT_HEAP_END) % RAM_SIZE;
+    for (int address = word_at(basic, AT_LOMEM); address < end; address++) {
         spend(basic, 1);
         basic->cells[address].flags &= ~CELL_BASIC;
     }
+    basic_set_word(basic, AT_LOMEM, lomem);
     basic_set_word(basic, AT_HEAP_END, lomem);
 }
 
@@ -90,11 +97,10 @@ static size_t name_length(const uint8_t *name)
 static struct variable variable_named(const uint8_t *name, size_t length)
 {
     uint8_t suffix = name[length - 1 - (name[length - 1] == '(')];
-    return (struct variable){
-        .kind = suffix == '%'   ? KIND_INTEGER
-                : suffix == '$' ? KIND_STRING
-                                : KIND_REAL,
-    };
+    if (suffix == '$') {
+        return (struct variable){.kind = KIND_STRING};
+    }
+    return (struct variable){.kind = suffix == '%' ? KIND_INTEGER : KIND_REAL};
 }
 
 static size_t size_of(struct variable variable)
@@ -124,11 +130,11 @@ static uint16_t find_element(struct basic *basic, uint16_t array, size_t element
 /* At the ? ! or $. */
 static struct variable indirect(struct basic *basic, uint16_t base)
 {
+    static const uint8_t kinds[] = {['?'] = KIND_BYTE, ['!'] = KIND_INTEGER, ['$'] = KIND_TEXT};
+
     uint8_t sign = *basic->at++;
     struct variable variable = {
-        .kind = sign == '?'   ? KIND_BYTE
-                : sign == '!' ? KIND_INTEGER
-                              : KIND_TEXT,
+        .kind = kinds[sign],
         .address = base + (uint32_t)basic_known_integer(basic, basic_factor(basic)),
         .is_indirect = true,
     };

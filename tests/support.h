@@ -6,6 +6,7 @@
 #ifndef TWIN8_TESTS_SUPPORT_H
 #define TWIN8_TESTS_SUPPORT_H
 
+#include "base/printf_format.h"
 #include "tests/suite.h"
 
 #include <jansson.h>
@@ -16,7 +17,7 @@
 
 /* Zeroed. */
 void *test_alloc(size_t size);
-const char *test_printf(const char *format, ...) __attribute__((format(printf, 1, 2)));
+const char *test_printf(const char *format, ...) PRINTF_FORMAT(1, 2);
 
 /* The absolute path of a file in the source tree, such as "examples/spin/spin.z80s". */
 const char *test_source_path(const char *relative);
