@@ -47,32 +47,39 @@ libassembler_a_SOURCES = \
 	$(GENERATED_SOURCES) \
 	asm/arithmetic.c \
 	asm/assemble.c asm/assemble.h \
+	asm/assign.c \
 	asm/basic_listing.c asm/basic_listing.h \
 	asm/beebasm_labels.c asm/beebasm_labels.h \
 	asm/beebasm_listing.c \
 	asm/blocks.c \
 	asm/checks.h \
+	asm/conditionals.c \
+	asm/conditions.c \
 	asm/cycles.c \
 	asm/data.c \
 	asm/define.c \
 	asm/dialect.c asm/dialect.h \
-	asm/emit.h \
+	asm/emit.c asm/emit.h \
 	asm/engine.h \
 	asm/evaluate.c asm/evaluate.h \
 	asm/events.h \
 	asm/excuses.c \
 	asm/expect.c \
 	asm/export.c \
+	asm/file_search.c asm/file_search.h \
 	asm/files.c asm/files.h \
-	asm/flow.c \
+	asm/fragments.c asm/fragments.h \
 	asm/functions.c \
 	asm/handlers.h \
+	asm/hidden_calls.c \
 	asm/include.c \
-	asm/instructions.c \
 	asm/listener.h \
 	asm/listing.c \
 	asm/locals.c \
 	asm/lookup.c \
+	asm/loops.c \
+	asm/m6502.c \
+	asm/macro_pieces.c \
 	asm/macros.c asm/macros.h \
 	asm/output.c asm/output.h \
 	asm/pictures.c \
@@ -81,27 +88,30 @@ libassembler_a_SOURCES = \
 	asm/print.c \
 	asm/pyz80_listing.c \
 	asm/pyz80_symbols.c asm/pyz80_symbols.h \
+	asm/regions.c \
 	asm/report.c asm/report.h \
 	asm/run.c \
 	asm/save.c \
 	asm/scopes.c \
 	asm/strings.c \
 	asm/structs.c \
+	asm/suggest.c \
 	asm/symbols.h \
 	asm/tests.c \
 	asm/text_macros.c \
 	asm/value.h \
 	asm/value_macros.c \
+	asm/z80.c \
 	backends/instruction.c backends/instruction.h \
 	backends/listing_row.c backends/listing_row.h \
+	backends/m6502/decode.c \
+	backends/m6502/encode.c \
+	backends/m6502/forms.c backends/m6502/forms.h \
 	backends/picture_layout.c backends/picture_layout.h \
 	backends/picture_modes.c backends/picture_modes.h \
 	backends/picture_palette.c \
 	backends/picture_png.c backends/picture_png.h \
 	backends/picture_sheet.c backends/picture_sheet.h \
-	backends/m6502/decode.c \
-	backends/m6502/encode.c \
-	backends/m6502/forms.c backends/m6502/forms.h \
 	backends/z80/decode.c \
 	backends/z80/encode.c \
 	backends/z80/forms.c backends/z80/forms.h \
@@ -147,13 +157,19 @@ libassembler_a_SOURCES = \
 	lexer/acorn_tokens.c lexer/acorn_tokens.h \
 	lexer/comet.c lexer/comet.h \
 	lexer/flex_support.h \
+	lexer/functions.c \
 	lexer/keywords.c lexer/keywords.h \
-	lexer/literals.c lexer/literals.h \
+	lexer/literals.h \
+	lexer/numbers.c \
 	lexer/scanner.c lexer/scanner.h \
+	lexer/strings.c \
 	lexer/vocabulary.h \
+	lexer/zilog_names.c lexer/zilog_names.h \
+	lexer/zilog_operands.c \
 	lexer/zilog_operators.c lexer/zilog_operators.h \
+	lexer/zilog_statements.c \
 	lexer/zilog_text.c lexer/zilog_text.h \
-	lexer/zilog_tokens.c lexer/zilog_tokens.h \
+	lexer/zilog_tokens.h \
 	parser/actions.h \
 	parser/blocks.c \
 	parser/expressions.c \

@@ -125,9 +125,8 @@ bool asm_assemble(const char *path, const struct asm_options *options, struct pr
     };
     engine.parser =
         (struct parser){.syntax = &engine.syntax, .names = &engine.names, .arena = &engine.arena};
-    bool is_comet = false;
-    struct file *file = file_open_main(&engine, path, &is_comet);
-    if (is_comet) {
+    struct file *file = file_open_main(&engine, path);
+    if (file && file->is_comet) {
         adopt_comet(&engine);
     }
     if (file) {

@@ -1,6 +1,7 @@
 #include "asm/basic_listing.h"
 
 #include "asm/files.h"
+#include "asm/fragments.h"
 #include "asm/report.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -11,9 +12,9 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { ADDRESS_COUNT = 0x10000, EVALUATION_STEPS = STEP_LIMIT / 20 };
+enum { EVALUATION_STEPS = STEP_LIMIT / 20 };
 
-/* A pipe cannot be read twice, so it is not looked into. */
+/* A pipe cannot be read twice, so it is not looked into. A tokenised file starts with CR. */
 bool basic_listing_is_named(const char *path)
 {
     struct stat status;
@@ -23,7 +24,9 @@ bool basic_listing_is_named(const char *path)
     uint8_t bytes[ADDRESS_COUNT];
     size_t length = 0;
     if (file) {
-        length = ungetc(getc(file), file) == '\r' ? fread(bytes, 1, sizeof bytes, file) : 0;
+        int first = getc(file);
+        ungetc(first, file);
+        length = first == '\r' ? fread(bytes, 1, sizeof bytes, file) : 0;
         fclose(file);
     }
     return basic_is_listing(path, bytes, length);
@@ -124,7 +127,8 @@ static void adopt(struct arena *arena, struct inclusion *inclusion)
 
 static const struct inclusion *evaluate_once(struct engine *engine, const struct file *file)
 {
-    struct name *key = fragment_key(engine, 'B', NO_PLACE, file->path, strlen(file->path));
+    struct name *key =
+        fragment_key(engine, FRAGMENT_BASIC_LISTING, NO_PLACE, file->path, strlen(file->path));
     if (!key->memo) {
         struct program *host = engine->program;
         struct inclusion *inclusion = ARENA_NEW(&engine->arena, struct inclusion);
@@ -152,13 +156,11 @@ static void repeat_messages(struct engine *engine, const struct diagnostics *mes
     }
 }
 
-/* Starts a new run of output, as ORG would. */
+/* As ORG would. */
 static void move_to(struct engine *engine, uint32_t address)
 {
-    struct output *output = &engine->output;
-    output_end_run(engine);
-    output->pc = output->offset = output->filled = output->run_start = address;
-    output->reserved_count = output->emitted_count;
+    output_move(engine, address);
+    engine->output.pc = address;
 }
 
 /* Lines overlap where the listing assembled twice at one place, and the later bytes stand. */
@@ -195,12 +197,16 @@ static void define_symbols(struct engine *engine, const struct program *listing)
     VECTOR_EACH (symbol, listing->symbols) {
         struct reference reference = {.name = names_intern_text(&engine->names, symbol->name),
                                       .place = symbol->place};
-        if (strcmp(symbol->name, "P%") != 0) {
-            engine->output.offset = symbol->offset;
-            symbol_define(
-                engine, reference, symbol->is_label ? GLOBAL_DEPTH : OUTSIDE_DEPTH,
-                symbol->is_label ? SYMBOL_LABEL : SYMBOL_COUNTER,
-                symbol->is_label ? integer_value(symbol->value) : real_value(symbol->value), 0);
+        engine->output.offset = symbol->offset;
+        if (strcmp(symbol->name, "P%") == 0) {
+            continue;
+        }
+        if (symbol->is_label) {
+            symbol_define(engine, reference, GLOBAL_DEPTH, SYMBOL_LABEL,
+                          integer_value(symbol->value), 0);
+        } else {
+            symbol_define(engine, reference, OUTSIDE_DEPTH, SYMBOL_COUNTER,
+                          real_value(symbol->value), 0);
         }
     }
     engine->output.offset = offset;

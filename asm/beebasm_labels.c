@@ -24,7 +24,7 @@ static void extend(struct paths *paths, struct engine *engine, const char *stem,
 {
     paths->last.text = arena_printf(&engine->arena, "%s.%s", stem, ending);
     paths->last.address = engine->output.pc;
-    report_memory_use(engine, strlen(paths->last.text) + 8);
+    report_memory_use(engine, strlen(paths->last.text) + ALLOCATION_OVERHEAD);
 }
 
 static void open_scope(struct paths *paths, struct engine *engine)
@@ -72,7 +72,10 @@ static int compare_labels(const void *left, const void *right)
 {
     const struct program_symbol *a = left;
     const struct program_symbol *b = right;
-    return a->value != b->value ? (a->value > b->value ? 1 : -1) : strcmp(a->name, b->name);
+    if (a->value == b->value) {
+        return strcmp(a->name, b->name);
+    }
+    return a->value > b->value ? 1 : -1;
 }
 
 static void write_globals(const struct program *program, struct buffer *text)
@@ -101,6 +104,8 @@ void beebasm_labels_write(const struct program *globals, const struct listener *
     if (paths) {
         buffer_add(text, paths->text.bytes, paths->text.length);
     }
-    text->length -= text->bytes[text->length - 1] == ',';
+    if (text->bytes[text->length - 1] == ',') {
+        text->length--;
+    }
     buffer_add_text(text, "}]\n");
 }

@@ -13,6 +13,7 @@ struct beebasm_listing {
     const struct name *verbose;
 };
 
+/* Without -v there is none, unless the source has named VERBOSE. */
 static bool has_work(struct listener *listener, struct engine *engine)
 {
     struct beebasm_listing *listing = (struct beebasm_listing *)listener;
@@ -30,10 +31,15 @@ static bool is_on(const struct beebasm_listing *listing, const struct engine *en
     return verbose && is_number(verbose->value) && as_real(verbose->value) != 0;
 }
 
+static char *put_address(char *to, const struct event *event)
+{
+    return text_put_hex(text_put(to, "     "), event->address, 4);
+}
+
 /* Each byte is followed by a space. */
 static char *put_address_and_bytes(char *to, const struct event *event, size_t count)
 {
-    to = text_put(text_put_hex(text_put(to, "     "), event->address, 4), "   ");
+    to = text_put(put_address(to, event), "   ");
     for (size_t i = 0; i < count; i++) {
         to = text_put(text_put_hex(to, event->bytes[i], 2), " ");
     }
@@ -50,7 +56,8 @@ static char *put_first_bytes(char *to, const struct event *event)
 static char *pad(char *to, size_t byte_count)
 {
     size_t width = 3 * byte_count;
-    return (char *)memset(to, ' ', BYTES_WIDTH - width) + BYTES_WIDTH - width;
+    memset(to, ' ', BYTES_WIDTH - width);
+    return to + BYTES_WIDTH - width;
 }
 
 static char *put_instruction(char *to, const struct engine *engine, const struct event *event)
@@ -78,7 +85,7 @@ static bool list_bytes(struct engine *engine, const struct event *event)
     } else if (engine->statement->kind == STMT_M6502 && event->length) {
         to = put_instruction(to, engine, event);
     } else if (engine->statement->kind == STMT_SKIP) {
-        to = text_put_hex(text_put(to, "     "), event->address, 4);
+        to = put_address(to, event);
     }
     engine->printed.length += to - start;
     return to > start;

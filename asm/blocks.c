@@ -1,90 +1,115 @@
-/* GUARD, CLEAR and COPYBLOCK, which work on memory that may already be assembled. */
-#include "asm/evaluate.h"
+/* The scopes that statements open and close. They are paired as they run. */
 #include "asm/handlers.h"
 #include "asm/report.h"
 
-#include <string.h>
+static const struct {
+    const char *opener;
+    const char *closer;
+} words[] = {
+    [SCOPE_BRACES] = {"'{'", "'}'"},      [SCOPE_NAMED] = {"SCOPE", "ENDSCOPE"},
+    [SCOPE_TEST] = {"TEST", "ENDTEST"},   [SCOPE_RANGE_TURN] = {"FOR", "NEXT"},
+    [SCOPE_COUNT_TURN] = {"FOR", "NEXT"},
+};
 
-enum { MEMORY_END = 0x10000 };
-
-void run_guard(struct engine *engine, const struct statement *statement)
+static struct scope *block_open(struct engine *engine, enum scope_kind kind,
+                                const struct statement *statement)
 {
-    struct output *output = &engine->output;
-    int64_t address;
-    if (evaluate_in_range(engine, statement->arguments[0], "an address", 0, UINT16_MAX, &address)) {
-        output->marks[address] |= MARK_GUARDED;
-        span_include(&output->dirty, address, address + 1);
+    struct scope *scope = scope_open(engine, kind, statement);
+    notify(engine, (struct event){.kind = EVENT_OPEN_SCOPE});
+    return scope;
+}
+
+void block_open_turn(struct engine *engine, enum scope_kind kind, const struct statement *statement,
+                     struct loop loop)
+{
+    scope_open(engine, kind, statement)->loop = loop;
+    notify(engine, (struct event){.kind = EVENT_OPEN_SCOPE});
+}
+
+void block_close(struct engine *engine)
+{
+    scope_close(engine);
+    notify(engine, (struct event){.kind = EVENT_CLOSE_SCOPE});
+}
+
+void block_finish(struct engine *engine)
+{
+    struct scope scope = *scope_innermost(engine);
+    block_close(engine);
+    if (scope.kind == SCOPE_RANGE_TURN) {
+        scope_remove_temporary(engine, scope.loop.variable);
+    } else if (scope.kind == SCOPE_TEST) {
+        leave_test(engine);
     }
 }
 
-static bool evaluate_span(struct engine *engine, const struct expr *const ends[2],
-                          struct span *span)
+void blocks_close_above(struct engine *engine, size_t depth)
 {
-    int64_t start;
-    int64_t end;
-    bool is_good = evaluate_in_range(engine, ends[0], "the start", 0, UINT16_MAX, &start);
-    is_good &= evaluate_in_range(engine, ends[1], "the end", is_good ? start : 0, MEMORY_END, &end);
-    *span = is_good ? (struct span){start, end} : (struct span){0};
-    engine->steps_left -= (span->end - span->start) / BYTES_PER_STEP;
-    return is_good;
+    while (engine->symbols.open.count > depth + 1) {
+        const struct scope *scope = scope_innermost(engine);
+        if (!engine->frame->is_abandoned) {
+            report_error(engine, scope->opener->place, "this %s has no %s",
+                         words[scope->kind].opener, words[scope->kind].closer);
+        }
+        block_finish(engine);
+    }
 }
 
-void run_clear(struct engine *engine, const struct statement *statement)
+static bool is_turn(enum scope_kind kind)
 {
-    struct output *output = &engine->output;
-    struct span span;
-    cycles_settle(engine, SETTLE_ASSEMBLED);
-    output->has_lost_its_way |=
-        !evaluate_span(engine, statement->arguments, &span) && engine->pass > 1;
-    output->is_run_spoiled = false;
-    memset(output->bytes + span.start, 0, span.end - span.start);
-    memset(output->marks + span.start, 0, span.end - span.start);
+    return kind == SCOPE_RANGE_TURN || kind == SCOPE_COUNT_TURN;
 }
 
-static bool check_guards(struct engine *engine, const struct statement *statement, uint32_t to,
-                         uint32_t length)
+struct scope *block_ended_by(struct engine *engine, const struct statement *statement,
+                             enum scope_kind wanted)
 {
-    for (uint32_t address = to; address < to + length; address++) {
-        if (engine->output.marks[address] & MARK_GUARDED) {
-            return report_error(engine, statement->place, "this reaches the guard at &%04X",
-                                address);
+    for (size_t depth = engine->symbols.open.count - 1; depth > engine->frame->scope_depth;
+         depth--) {
+        enum scope_kind kind = engine->symbols.open.items[depth].kind;
+        if (kind == wanted || (is_turn(kind) && is_turn(wanted))) {
+            blocks_close_above(engine, depth);
+            return scope_innermost(engine);
         }
     }
-    return true;
+    report_error(engine, statement->place, "this %s has no %s", words[wanted].closer,
+                 words[wanted].opener);
+    return NULL;
 }
 
-/* The marks move with the bytes, so the place that they leave can be assembled into again. */
-static void move_block(struct output *output, uint32_t from, uint32_t to, uint32_t length)
+void run_open_brace(struct engine *engine, const struct statement *statement)
 {
-    memmove(output->bytes + to, output->bytes + from, length);
-    memmove(output->marks + to, output->marks + from, length);
-    for (uint32_t address = from; address < from + length; address++) {
-        if (address - to >= length) {
-            output->marks[address] = 0;
-        }
+    block_open(engine, SCOPE_BRACES, statement);
+}
+
+void run_close_brace(struct engine *engine, const struct statement *statement)
+{
+    if (block_ended_by(engine, statement, SCOPE_BRACES)) {
+        block_close(engine);
     }
 }
 
-void run_copyblock(struct engine *engine, const struct statement *statement)
+void run_scope(struct engine *engine, const struct statement *statement)
 {
-    struct output *output = &engine->output;
-    struct span span;
-    int64_t to;
-    bool is_good = evaluate_span(engine, statement->arguments, &span);
-    uint32_t length = span.end - span.start;
-    is_good &= evaluate_in_range(engine, statement->arguments[2], "the destination", 0,
-                                 MEMORY_END - length, &to);
-    if (!is_good || length == 0 || !check_guards(engine, statement, to, length)) {
-        return;
-    }
-    engine->steps_left -= length;
-    cycles_settle(engine, SETTLE_ASSEMBLED);
-    tests_note_taken(engine, to, length);
-    span_include(&output->dirty, to, to + length);
-    span_include(&output->contents, to, to + length);
+    struct reference reference = defined_reference(engine, statement->arguments[0]);
+    block_open(engine, SCOPE_NAMED, statement)->name = reference.name;
+    engine->symbols.excuses_all |= !reference.name;
+}
 
-    /* BeebAsm's first pass copies no bytes, and a later SAVE can tell. */
-    if (engine->pass > 1) {
-        move_block(output, span.start, to, length);
+void run_end_scope(struct engine *engine, const struct statement *statement)
+{
+    if (block_ended_by(engine, statement, SCOPE_NAMED)) {
+        block_close(engine);
+    }
+}
+
+void open_test_scope(struct engine *engine, const struct statement *statement)
+{
+    block_open(engine, SCOPE_TEST, statement);
+}
+
+void run_end_test(struct engine *engine, const struct statement *statement)
+{
+    if (block_ended_by(engine, statement, SCOPE_TEST)) {
+        block_finish(engine);
     }
 }

@@ -3,6 +3,8 @@
 #include "asm/handlers.h"
 #include "asm/report.h"
 
+enum { STEPS_PER_DECODING = 8 };
+
 static const struct output *memory_of(const struct engine *engine, const struct cycle_range *range)
 {
     return range->is_in_test == (engine->testing.opener != NULL) ? &engine->output
@@ -36,7 +38,7 @@ static int64_t count_cycles(struct engine *engine, const struct cycle_range *ran
             total += range->wants_most ? instruction.most_cycles : instruction.least_cycles;
         }
     }
-    engine->steps_left -= 8 * (int64_t)range->length;
+    engine->steps_left -= STEPS_PER_DECODING * (int64_t)range->length;
     if (!has_bytes) {
         report_error(engine, range->place, "there is no instruction from &%04X to &%04X",
                      range->address, range->address + range->length);
@@ -185,7 +187,9 @@ void cycles_settle(struct engine *engine, enum settling settling)
             question->answer = integer_value(total);
             question->is_open = false;
         }
-        questions->closed_count += i == questions->closed_count && !question->is_open;
+        if (i == questions->closed_count && !question->is_open) {
+            questions->closed_count++;
+        }
     }
     if (settling == SETTLE_ASSEMBLED) {
         keep_answers(engine);

@@ -9,21 +9,6 @@
 
 enum { FIRST_MAPPED = 32, LAST_MAPPED = 126 };
 
-void report_misfit(struct engine *engine, place_t place, int64_t value, int size)
-{
-    const char *unit = size == 1 ? "byte" : size == 2 ? "word" : "double word";
-    if (engine->rules.has_16_bit_results &&
-        (size > 1 || (uint16_t)(value - INT8_MIN) <= UINT8_MAX - INT8_MIN)) {
-        return;
-    }
-    if (engine->rules.wraps_values) {
-        report_warning(engine, place, "%" PRId64 " does not fit in a %s, and is cut down", value,
-                       unit);
-    } else {
-        report_error(engine, place, "%" PRId64 " does not fit in a %s", value, unit);
-    }
-}
-
 /* Tells the listeners of the bytes emitted since the count was `count_before`. */
 static inline void notify_emitted(struct engine *engine, enum event_kind kind,
                                   uint64_t count_before, const char *text)

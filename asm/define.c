@@ -1,6 +1,5 @@
 /* Giving names their values, and noticing when a pass has made another necessary. */
 #include "asm/evaluate.h"
-#include "asm/handlers.h"
 #include "asm/report.h"
 
 #include <string.h>
@@ -41,6 +40,15 @@ static void compare_with_last_pass(struct engine *engine, const struct symbol *s
     }
 }
 
+void symbol_report_repeat(struct engine *engine, struct reference reference,
+                          const struct symbol *first)
+{
+    bool is_in_text_macro = engine->frame && engine->frame->macro && engine->frame->source;
+    report_error(engine, reference.place, "'%s' is already defined", reference.name->text);
+    report_note(engine, first->place, "the first definition is here%s",
+                is_in_text_macro ? "; a label that starts with @ would be the macro's own" : "");
+}
+
 /* Returns the symbol if the repeat is allowed. */
 static struct symbol *repeat(struct engine *engine, struct symbol *symbol,
                              struct reference reference, enum symbol_kind kind, struct value value)
@@ -49,11 +57,7 @@ static struct symbol *repeat(struct engine *engine, struct symbol *symbol,
                      is_same(symbol->value, value);
     if (!engine->rules.allows_agreeing_repeats || !may_agree || can_be_set_again(kind) ||
         can_be_set_again(symbol->kind)) {
-        report_error(engine, reference.place, "'%s' is already defined", reference.name->text);
-        bool is_in_text_macro = engine->frame && engine->frame->macro && engine->frame->source;
-        report_note(engine, symbol->place, "the first definition is here%s",
-                    is_in_text_macro ? "; a label that starts with @ would be the macro's own"
-                                     : "");
+        symbol_report_repeat(engine, reference, symbol);
         return NULL;
     }
     if (kind == SYMBOL_LABEL) {
@@ -127,120 +131,6 @@ struct reference defined_reference(struct engine *engine, const struct expr *nam
     }
     engine->symbols.excuses_all |= !reference.name;
     return reference;
-}
-
-static size_t depth_reached(struct engine *engine, const struct statement *label)
-{
-    const struct scope *scopes = engine->symbols.open.items;
-    size_t depth = scope_innermost(engine)->home;
-    bool goes_out = label->reach == LABEL_OUTER || label->reach == LABEL_GLOBAL;
-    while (goes_out && depth > GLOBAL_DEPTH) {
-        enum scope_kind kind = scopes[depth].kind;
-        if (kind >= SCOPE_TEST) {
-            report_error(engine, label->place, "a label cannot be defined outside its %s",
-                         kind == SCOPE_TEST         ? "test"
-                         : kind == SCOPE_RANGE_TURN ? "loop"
-                                                    : "macro");
-            symbols_excuse(engine, label, label + 1);
-            break;
-        }
-        depth = scopes[depth - 1].home;
-        goes_out = label->reach == LABEL_GLOBAL;
-    }
-    return depth;
-}
-
-void run_label(struct engine *engine, const struct statement *statement)
-{
-    if (statement->reach == LABEL_BARE && run_if_bare_call(engine, statement)) {
-        return;
-    }
-    struct reference reference = defined_reference(engine, statement->operands[0]);
-    if (engine->structs.count) {
-        define_field(engine, reference);
-        return;
-    }
-    size_t depth = depth_reached(engine, statement);
-    struct symbol *symbol =
-        symbol_define(engine, reference, depth, SYMBOL_LABEL, integer_value(engine->output.pc),
-                      engine->has_lost_bytes ? TAINT_DOUBTFUL : 0);
-    if (symbol) {
-        expectations_note_label(engine, symbol);
-    }
-    if (symbol && !reference.is_local) {
-        engine->symbols.open.items[depth].last_label = symbol;
-        symbol_count_reference(&engine->symbols, symbol);
-        notify(engine, (struct event){.kind = EVENT_LABEL, .text = reference.name->text});
-    }
-    if (symbol && statement->reach == LABEL_BARE) {
-        check_bare_label(engine, statement, symbol);
-    }
-}
-
-/* BeebAsm's assignments happen in its first pass only, which RND and later labels can tell. */
-static bool keeps_its_value(const struct engine *engine, const struct symbol *symbol)
-{
-    return engine->rules.keeps_first_pass && engine->pass == 2 && !engine->has_moved && symbol &&
-           symbol->defined_pass == 1 && !symbol->taints && symbol->offset == engine->output.offset;
-}
-
-void run_assign(struct engine *engine, const struct statement *statement)
-{
-    struct reference reference = symbol_reference(engine, statement->arguments[0]);
-    size_t depth = scope_innermost(engine)->home;
-    evaluate_begin(engine, PREFER_EARLIER);
-    struct value value = evaluate(engine, statement->arguments[1]);
-    uint8_t taints = evaluate_end(engine);
-
-    const struct symbol *old = scope_find_symbol(reference.name, depth);
-    bool is_built_in =
-        depth == GLOBAL_DEPTH && !old && scope_find_symbol(reference.name, OUTSIDE_DEPTH);
-    if (statement->kind == STMT_ASSIGN_IF_NEW &&
-        (is_built_in || (old && old->defined_pass == engine->pass))) {
-        return;
-    }
-    if (is_built_in) {
-        report_error(engine, statement->place, "'%s' is built in, and cannot be assigned",
-                     reference.name->text);
-    } else if (reference.name->text[0] == 'P' && strcmp(reference.name->text, "P%") == 0) {
-        report_error(engine, statement->place, "P%% cannot be assigned; use ORG");
-    } else if (keeps_its_value(engine, old) && value.type != VALUE_UNKNOWN) {
-        symbol_define(engine, reference, depth, SYMBOL_CONSTANT, old->value, 0);
-    } else {
-        symbol_define(engine, reference, depth, SYMBOL_CONSTANT, value, taints);
-    }
-}
-
-void run_equ(struct engine *engine, const struct statement *statement)
-{
-    struct reference reference = defined_reference(engine, statement->arguments[0]);
-    int64_t number;
-    evaluate_begin(engine, SEE_ALL);
-    bool is_known = evaluate_integer(engine, statement->arguments[1], &number);
-    struct symbol *symbol =
-        symbol_define(engine, reference, scope_innermost(engine)->home, SYMBOL_CONSTANT,
-                      is_known ? integer_value(number) : UNKNOWN_VALUE, evaluate_end(engine));
-    if (symbol && !reference.is_local) {
-        symbol_count_reference(&engine->symbols, symbol);
-    }
-}
-
-/* LET changes the nearest variable of that name, and makes one only if there is none. */
-void run_let(struct engine *engine, const struct statement *statement)
-{
-    const struct expr *setting = statement->arguments[0];
-    struct reference reference = defined_reference(engine, setting->first);
-    evaluate_begin(engine, PREFER_EARLIER);
-    struct value value = evaluate(engine, setting->rest[0]);
-    uint8_t taints = evaluate_end(engine);
-    if (reference.is_local) {
-        report_error(engine, reference.place, "a variable's name cannot start with @");
-        return;
-    }
-    const struct symbol *old = reference.name ? symbol_peek(engine, reference.name) : NULL;
-    bool exists = old && old->kind == SYMBOL_VARIABLE;
-    symbol_define(engine, reference, exists ? old->depth : scope_innermost(engine)->home,
-                  SYMBOL_VARIABLE, value, taints);
 }
 
 void symbols_end_pass(struct engine *engine)

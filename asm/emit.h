@@ -1,4 +1,4 @@
-/* The quick way to emit an instruction or a number. */
+/* The quick way to emit an instruction or a number, and the checks that its value fits. */
 #ifndef TWIN8_ASM_EMIT_H
 #define TWIN8_ASM_EMIT_H
 
@@ -30,6 +30,15 @@ static inline void emit_instruction(struct engine *engine, const uint8_t *bytes,
     emit(engine, bytes, length);
     *first_mark |= MARK_INSTRUCTION | engine->m6502.set << MARK_SET_SHIFT;
 }
+
+/* Of a relative jump, whose distance counts from its end. */
+static inline bool is_in_reach(int64_t distance)
+{
+    return distance >= INT8_MIN && distance <= INT8_MAX;
+}
+
+/* `mend` is what to write instead. */
+void report_reach(struct engine *engine, place_t place, int64_t distance, const char *mend);
 
 void report_misfit(struct engine *engine, place_t place, int64_t value, int size);
 

@@ -14,6 +14,7 @@
 #include "asm/output.h"
 #include "asm/symbols.h"
 #include "backends/m6502/forms.h"
+#include "lexer/keywords.h"
 #include "parser/parser.h"
 
 /* The limits that docs/language.md states. */
@@ -31,6 +32,9 @@ enum {
 
 /* A step is a statement or an operator. Bulk work is charged in proportion. */
 enum { BYTES_PER_STEP = 16, STEPS_PER_SEARCH = 200 };
+
+/* What a kept string, name or node is charged beyond its own bytes. */
+enum { ALLOCATION_OVERHEAD = 16, NAME_OVERHEAD = 64 };
 
 /* A file or a macro that is being run. */
 struct frame {
@@ -169,6 +173,12 @@ struct engine {
 
 /* Every statement's handler has this form. One that jumps sets engine->next. */
 typedef void statement_handler(struct engine *engine, const struct statement *statement);
+
+/* What the name means as a keyword. */
+static inline const struct word *word_of(struct engine *engine, struct name *name)
+{
+    return keywords_look_up(&engine->syntax, &engine->arena, name);
+}
 
 static inline void notify(struct engine *engine, struct event event)
 {

@@ -1,6 +1,6 @@
 #include "asm/evaluate.h"
 
-#include "asm/files.h"
+#include "asm/fragments.h"
 #include "asm/report.h"
 
 #include <inttypes.h>
@@ -116,7 +116,7 @@ struct value evaluate_text(struct engine *engine, const char *text, size_t lengt
         report_fatal(engine, origin, "EVAL is over the limit of %d deep", EVAL_DEPTH_LIMIT);
         return UNKNOWN_VALUE;
     }
-    struct name *key = fragment_key(engine, 'e', origin, text, length);
+    struct name *key = fragment_key(engine, FRAGMENT_EXPRESSION, origin, text, length);
     if (!key->memo) {
         const struct source *source = fragment_source(engine, text, length, label, origin);
         key->memo = (void *)parse_expression(&engine->parser, source->text, length, source->start);

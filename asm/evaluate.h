@@ -89,7 +89,7 @@ bool evaluate_layout_in_range(struct engine *engine, const struct expr *expr, co
 struct value evaluate_text(struct engine *engine, const char *text, size_t length,
                            const char *label, place_t origin);
 
-/* expect.c, cycles.c */
+/* conditions.c, cycles.c */
 struct value evaluate_state(struct engine *engine, const struct expr *expr);
 struct value evaluate_cycles(struct engine *engine, const struct expr *expr);
 
@@ -97,7 +97,6 @@ struct value evaluate_cycles(struct engine *engine, const struct expr *expr);
 bool explain_comparison(struct engine *engine, const struct expr *condition, struct buffer *text);
 
 /* arithmetic.c */
-
 struct value checked_real(struct engine *engine, const struct expr *expr, double real);
 
 /* functions.c */

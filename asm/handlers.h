@@ -13,19 +13,39 @@ void run_statement(struct engine *engine, const struct statement *statement);
 void enter_frame(struct engine *engine, struct frame *frame, enum scope_kind kind);
 void run_frame(struct engine *engine, struct frame *frame);
 
-/* instructions.c */
+/* m6502.c, z80.c */
 statement_handler run_m6502, run_z80, run_bad_z80, run_cpu, run_asm;
 void select_instruction_set(struct engine *engine, enum instruction_set set);
 
-/* define.c */
+/* assign.c */
 statement_handler run_label, run_assign, run_equ, run_let;
 
-/* flow.c */
-statement_handler run_unclosed, run_if, run_later_arm, run_for_range, run_for_count, run_next,
-    run_repeat;
+/* conditionals.c */
+statement_handler run_if, run_later_arm, run_unclosed;
+
+/* Goes on at `to`, and keeps what the skipped statements would have done from causing errors. */
+void skip_after_error(struct engine *engine, const struct statement *from,
+                      const struct statement *to);
+
+/* loops.c */
+statement_handler run_for_range, run_for_count, run_next, run_repeat;
+
+/* blocks.c */
 statement_handler run_open_brace, run_close_brace, run_scope, run_end_scope, run_end_test;
 void open_test_scope(struct engine *engine, const struct statement *statement);
-void close_scopes_above(struct engine *engine, size_t depth);
+void block_open_turn(struct engine *engine, enum scope_kind kind, const struct statement *statement,
+                     struct loop loop);
+
+/* The scope that the statement closes, or NULL. Any that are still open within it are errors. */
+struct scope *block_ended_by(struct engine *engine, const struct statement *statement,
+                             enum scope_kind wanted);
+
+/* Both close the innermost scope. The second also ends its loop or test. */
+void block_close(struct engine *engine);
+void block_finish(struct engine *engine);
+
+/* Each of them is an error. */
+void blocks_close_above(struct engine *engine, size_t depth);
 
 /* tests.c */
 statement_handler run_test;
@@ -62,7 +82,7 @@ bool anchor_to_label(struct engine *engine, const struct expr *expr, struct anch
 statement_handler run_struct, run_field, run_end_struct;
 void define_field(struct engine *engine, struct reference reference);
 
-/* macros.c, value_macros.c, text_macros.c */
+/* value_macros.c, text_macros.c, hidden_calls.c */
 statement_handler run_value_macro, run_value_call, run_text_macro, run_text_call;
 bool run_if_hidden(struct engine *engine, const struct statement *statement);
 bool run_if_bare_call(struct engine *engine, const struct statement *label);
@@ -76,7 +96,7 @@ void emit_file_bytes(struct engine *engine, const uint8_t *bytes, size_t length,
 /* pictures.c */
 statement_handler run_picture;
 
-/* placement.c, blocks.c */
+/* placement.c, regions.c */
 statement_handler run_org, run_dump, run_autoexec, run_end, run_guard, run_clear, run_copyblock;
 
 /* include.c */

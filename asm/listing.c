@@ -69,7 +69,9 @@ static void compose_text(struct engine *engine, const struct statement *statemen
     const char *end = position->text + position->text_length;
     if (shares_line_with_next(engine, statement)) {
         end = text_trim_end(here, here + (statement[1].place - statement->place));
-        end -= end > here && end[-1] == ':';
+        if (end > here && end[-1] == ':') {
+            end--;
+        }
     }
     engine->scratch.length = 0;
     buffer_add(&engine->scratch, position->text, strspn(position->text, " \t"));

@@ -77,7 +77,8 @@ struct symbol *local_claim(struct engine *engine, struct reference reference)
     if (at == list->count || list->items[at].line != line) {
         list = with_room(engine, list);
         holder->value.locals = list;
-        memmove(&list->items[at + 1], &list->items[at], (list->count++ - at) * sizeof *list->items);
+        memmove(&list->items[at + 1], &list->items[at], (list->count - at) * sizeof *list->items);
+        list->count++;
         list->items[at] =
             (struct local){line, scope_add_symbol(engine, reference.name, depth, false)};
     }

@@ -2,7 +2,7 @@
 #include "asm/evaluate.h"
 #include "asm/handlers.h"
 #include "asm/report.h"
-#include "lexer/zilog_tokens.h"
+#include "lexer/zilog_names.h"
 
 #include <inttypes.h>
 
@@ -40,7 +40,8 @@ struct reference symbol_reference(struct engine *engine, const struct expr *name
         struct token token;
         uint32_t old_count = engine->names.count;
         zilog_name_token(&engine->names, &token, buffer_text(&text), text.length);
-        report_memory_use(engine, (engine->names.count - old_count) * (text.length + 64));
+        report_memory_use(engine,
+                          (engine->names.count - old_count) * (text.length + NAME_OVERHEAD));
         reference =
             (struct reference){token.name, token.code == OP_LOCAL, token.detail, name->place};
     }
@@ -59,8 +60,10 @@ static bool is_visible(const struct engine *engine, const struct symbol *symbol)
     if (symbol->kind == SYMBOL_TEMPORARY && symbol->value.type == VALUE_UNKNOWN) {
         return engine->pass > 1 || symbol->value.shape != SHAPE_PLAIN || !symbol->outer;
     }
-    return symbol->defined_pass + (symbol->kind != SYMBOL_VARIABLE) >= engine->pass &&
-           symbol->kind != SYMBOL_LOCAL_LIST;
+    if (symbol->kind == SYMBOL_VARIABLE) {
+        return is_defined_so_far(engine, symbol);
+    }
+    return symbol->defined_pass + 1 >= engine->pass && symbol->kind != SYMBOL_LOCAL_LIST;
 }
 
 struct symbol *symbol_peek(const struct engine *engine, const struct name *name)
@@ -207,8 +210,10 @@ struct value symbol_is_defined(struct engine *engine, const struct expr *name)
     }
     bool has_earlier = false;
     struct symbol *symbol = find(engine, reference, &has_earlier);
-    if (symbol && engine->sight == NEED_EARLIER) {
-        symbol = reference.is_local ? (has_earlier ? symbol : NULL) : find_earlier(engine, symbol);
+    if (engine->sight == NEED_EARLIER && !reference.is_local) {
+        symbol = find_earlier(engine, symbol);
+    } else if (engine->sight == NEED_EARLIER && !has_earlier) {
+        symbol = NULL;
     }
     if (symbol) {
         note_early_use(engine, symbol);

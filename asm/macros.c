@@ -1,11 +1,6 @@
 #include "asm/macros.h"
 
-#include "asm/files.h"
-#include "asm/handlers.h"
 #include "asm/report.h"
-#include "lexer/keywords.h"
-
-#include <string.h>
 
 /* Each earlier macro of a name is compared with a new one. */
 enum { STEPS_PER_NAMESAKE = 4 };
@@ -33,14 +28,9 @@ struct macro *macro_for_definition(struct engine *engine, const struct statement
     return macro;
 }
 
-static const struct word *classify(struct engine *engine, const struct name *name)
-{
-    return keywords_look_up(&engine->syntax, &engine->arena, (struct name *)name);
-}
-
 void macro_publish(struct engine *engine, struct macro *macro)
 {
-    const struct word *word = classify(engine, macro->name);
+    const struct word *word = word_of(engine, macro->name);
     macro->defined_pass = engine->pass;
     if (word->directive || word->mnemonic >= 0) {
         engine->has_hiding_macros = true;
@@ -56,7 +46,7 @@ void macro_report_repeat(struct engine *engine, const struct macro *macro,
     report_note(engine, earlier->definition->place, "the first definition is here");
 }
 
-static struct macro *first_callable(const struct engine *engine, struct macro *macro)
+struct macro *macro_first_callable(const struct engine *engine, struct macro *macro)
 {
     while (macro && macro->defined_pass != engine->pass) {
         macro = macro->next;
@@ -82,12 +72,12 @@ static void report_unknown(struct engine *engine, const struct name *name, place
 struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
                              size_t argument_count)
 {
-    struct macro *best = first_callable(engine, name->key->macro);
+    struct macro *best = macro_first_callable(engine, name->key->macro);
     if (!best) {
         report_unknown(engine, name, place);
         return NULL;
     }
-    for (struct macro *macro = best; macro; macro = first_callable(engine, macro->next)) {
+    for (struct macro *macro = best; macro; macro = macro_first_callable(engine, macro->next)) {
         engine->steps_left--;
         if (macro->parameter_count >= argument_count &&
             (best->parameter_count < argument_count ||
@@ -116,12 +106,13 @@ static bool match_given(struct engine *engine, const struct macro *macro,
     size_t next = 0;
     for (size_t i = 0; i < count; i++) {
         size_t index = names[i] ? find_parameter(macro, names[i]) : next;
+        if (index >= macro->parameter_count && names[i]) {
+            return report_error(engine, place, "macro '%s' has no parameter '%s'",
+                                macro->name->text, names[i]->text);
+        }
         if (index >= macro->parameter_count) {
-            return names[i]
-                       ? report_error(engine, place, "macro '%s' has no parameter '%s'",
-                                      macro->name->text, names[i]->text)
-                       : report_error(engine, place, "macro '%s' has no parameter for argument %zu",
-                                      macro->name->text, i + 1);
+            return report_error(engine, place, "macro '%s' has no parameter for argument %zu",
+                                macro->name->text, i + 1);
         }
         if (chosen[index] != USES_DEFAULT) {
             return report_error(engine, place, "parameter %zu of macro '%s' is given twice",
@@ -160,84 +151,4 @@ bool macro_match(struct engine *engine, const struct macro *macro, const struct 
     report_note(engine, macro->definition->place, "it is defined here");
     engine->has_lost_bytes = true;
     return false;
-}
-
-static bool starts_with_keyword(const struct statement *statement)
-{
-    switch (statement->kind) {
-    case STMT_LABEL:
-    case STMT_ASSIGN:
-    case STMT_ASSIGN_IF_NEW:
-    case STMT_EQU:
-    case STMT_FOR_COUNT:
-    case STMT_TEXT_MACRO:
-    case STMT_VALUE_CALL:
-    case STMT_TEXT_CALL:
-        return false;
-    default:
-        return true;
-    }
-}
-
-/* BeebAsm's own directives, and the mnemonics of the present CPU, come before a macro. */
-static bool value_macro_hides(struct engine *engine, const struct name *name)
-{
-    const struct word *word = classify(engine, name);
-    if (word->directive) {
-        return !(word->directive->flags & KEYWORD_IS_PREFIX);
-    }
-    return word->mnemonic >= 0 && engine->m6502.modes[word->mnemonic] == 0;
-}
-
-static void call_instead(struct engine *engine, const struct statement *statement, const char *text)
-{
-    struct name *key = fragment_key(engine, 'c', statement->place, "", 0);
-    if (!key->memo) {
-        key->memo =
-            (void *)parse_macro_call(&engine->parser, text, strcspn(text, "\n"), statement->place);
-    }
-    run_statement(engine, key->memo);
-}
-
-/* Files are parsed before their macros are known, so a word taken for a keyword may be a call. */
-bool run_if_hidden(struct engine *engine, const struct statement *statement)
-{
-    if (!starts_with_keyword(statement)) {
-        return false;
-    }
-    const char *text = sources_text(&engine->program->sources, statement->place);
-    size_t length = syntax_name_length(&engine->syntax, text);
-    const struct name *name = names_intern(&engine->names, text, length);
-    const struct macro *macro = first_callable(engine, name->key->macro);
-    if (macro && macro->definition->kind == STMT_TEXT_MACRO) {
-        call_text_macro(engine, statement, name);
-        return true;
-    }
-    if (macro && value_macro_hides(engine, name)) {
-        call_instead(engine, statement, text);
-        return true;
-    }
-    return false;
-}
-
-bool run_if_bare_call(struct engine *engine, const struct statement *label)
-{
-    const struct expr *name = label->operands[0];
-    if (name->op != OP_SYMBOL || !first_callable(engine, name->name->key->macro)) {
-        return false;
-    }
-    call_text_macro(engine, label, name->name);
-    return true;
-}
-
-/* A mistyped lone mnemonic in the first column would otherwise vanish without a word. */
-void check_bare_label(struct engine *engine, const struct statement *label,
-                      const struct symbol *symbol)
-{
-    const char *after =
-        sources_text(&engine->program->sources, label->place) + symbol->name->length;
-    after += strspn(after, " \t");
-    if (*after == '\n' || *after == ';') {
-        *VECTOR_ADD(engine->symbols.lone_labels) = symbol;
-    }
 }

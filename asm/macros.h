@@ -20,10 +20,18 @@ struct parameter {
     struct text default_text;
 };
 
+enum { NO_PARAMETER = -1 };
+
+/* A stretch of a text macro's body, then perhaps an argument. */
+struct piece {
+    struct text text;
+    int parameter;
+};
+
 struct macro {
     struct macro *next; /* of the same name */
     const struct statement *definition;
-    const struct name *name;
+    struct name *name;
     uint16_t defined_pass;
     bool is_spoiled; /* its heading had an error, so calls do nothing */
     size_t parameter_count;
@@ -45,6 +53,9 @@ void macro_publish(struct engine *engine, struct macro *macro);
 void macro_report_repeat(struct engine *engine, const struct macro *macro,
                          const struct macro *earlier);
 
+/* The first, from this one down its list, that this pass has defined; or NULL. */
+struct macro *macro_first_callable(const struct engine *engine, struct macro *macro);
+
 /* The one to call with that many arguments; NULL after an error. */
 struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
                              size_t argument_count);
@@ -57,6 +68,10 @@ enum { USES_DEFAULT = -1 };
  */
 bool macro_match(struct engine *engine, const struct macro *macro, const struct name *const names[],
                  size_t argument_count, int chosen[PARAMETER_LIMIT]);
+
+/* Sets the pieces, and raises the count of parameters to cover any \N among them. */
+void macro_cut_body(struct engine *engine, struct macro *macro,
+                    const struct parameter parameters[]);
 
 /* Calls the macro that is named at the statement's place, with the rest of the line. */
 void call_text_macro(struct engine *engine, const struct statement *statement,

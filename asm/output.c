@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESS_COUNT = 0x10000, DEFAULT_OFFSET = 1 * OUTPUT_PAGE_SIZE };
+enum { DEFAULT_OFFSET = 1 * OUTPUT_PAGE_SIZE };
 
 void span_include(struct span *span, uint32_t start, uint32_t end)
 {

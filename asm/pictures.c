@@ -1,6 +1,7 @@
 /* INCIMAGE, INCMASK and INCPALETTE. Each picture is decoded once, and each part of it cut once. */
 #include "asm/evaluate.h"
 #include "asm/files.h"
+#include "asm/fragments.h"
 #include "asm/handlers.h"
 #include "asm/report.h"
 #include "backends/picture_layout.h"
@@ -56,7 +57,7 @@ static struct result make_bytes(struct engine *engine, const struct request *req
 
 static const struct result *result_of(struct engine *engine, const struct request *request)
 {
-    struct name *key = fragment_key(engine, 'p', NO_PLACE, (const char *)request, sizeof *request);
+    struct name *key = fragment_key(engine, FRAGMENT_PICTURE, NO_PLACE, request, sizeof *request);
     if (key->memo) {
         return key->memo;
     }

@@ -57,27 +57,35 @@ void run_org(struct engine *engine, const struct statement *statement)
     output->pc = address;
 }
 
-static bool evaluate_dump(struct engine *engine, const struct statement *statement, int64_t *offset)
+/* DUMP page, offset. */
+static bool evaluate_paged(struct engine *engine, const struct expr *const arguments[2],
+                           int64_t *offset)
 {
-    const struct expr *const *arguments = statement->arguments;
-    int64_t page = -1;
-    if (!is_outside_test(engine, statement)) {
-        return false;
-    }
-    if (statement->argument_count == 1) {
-        if (!evaluate_layout_in_range(engine, arguments[0], "DUMP's address", OUTPUT_PAGE_SIZE,
-                                      (OUTPUT_PAGE_COUNT + 1) * OUTPUT_PAGE_SIZE - 1, offset)) {
-            return false;
-        }
-    } else if (!evaluate_layout_in_range(engine, arguments[0], "a page", 0, OUTPUT_PAGE_COUNT - 1,
-                                         &page) ||
-               !evaluate_layout_in_range(engine, arguments[1], "an offset", 0, UINT16_MAX,
-                                         offset)) {
+    int64_t page;
+    if (!evaluate_layout_in_range(engine, arguments[0], "a page", 0, OUTPUT_PAGE_COUNT - 1,
+                                  &page) ||
+        !evaluate_layout_in_range(engine, arguments[1], "an offset", 0, UINT16_MAX, offset)) {
         return false;
     }
     *offset += page * OUTPUT_PAGE_SIZE;
     return *offset < engine->output.size ||
-           report_error(engine, statement->place, "this is past the last page");
+           report_error(engine, engine->statement->place, "this is past the last page");
+}
+
+/* A lone address is BASIC's, in which page 0 starts at 16384. */
+static bool evaluate_dump(struct engine *engine, const struct statement *statement, int64_t *offset)
+{
+    if (!is_outside_test(engine, statement)) {
+        return false;
+    }
+    if (statement->argument_count == 2) {
+        return evaluate_paged(engine, statement->arguments, offset);
+    }
+    int64_t last = (OUTPUT_PAGE_COUNT + 1) * OUTPUT_PAGE_SIZE - 1;
+    bool is_known = evaluate_layout_in_range(engine, statement->arguments[0], "DUMP's address",
+                                             OUTPUT_PAGE_SIZE, last, offset);
+    *offset -= is_known ? OUTPUT_PAGE_SIZE : 0;
+    return is_known;
 }
 
 void run_dump(struct engine *engine, const struct statement *statement)

@@ -1,9 +1,8 @@
 /* The statements that talk to the programmer. */
 #include "asm/evaluate.h"
 #include "asm/handlers.h"
+#include "asm/pyz80_symbols.h"
 #include "asm/report.h"
-
-#include <inttypes.h>
 
 static void explain_difference(const struct string *a, const struct string *b, struct buffer *text)
 {
@@ -105,8 +104,7 @@ static void add_list_item(struct engine *engine, const struct expr *item)
     if (value.type == VALUE_STRING) {
         buffer_add(text, value.string->bytes, value.string->length);
     } else if (value_to_integer(engine, value, item->place, false, &number)) {
-        buffer_printf(text, engine->options->prints_hex ? "%s%" PRIx64 : "%s%" PRIu64,
-                      number < 0 ? "-" : "", number < 0 ? -(uint64_t)number : (uint64_t)number);
+        pyz80_add_number(text, number, engine->options->prints_hex);
     } else {
         buffer_add_byte(text, '?');
     }

@@ -143,7 +143,8 @@ static void hear(struct listener *listener, struct engine *engine, const struct 
         break;
     case EVENT_NUMBER:
     case EVENT_STRING:
-        listing->length = event->kind == EVENT_STRING ? event->length > 0 : event->length;
+        /* Each character of a string is an item. */
+        listing->length = event->kind == EVENT_STRING && event->length ? 1 : event->length;
         listing->bytes = event->bytes + event->length - listing->length;
         break;
     case EVENT_AFTER:

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESS_COUNT = 0x10000, IMPORT_LIMIT = 1000 * 1000 };
+enum { IMPORT_LIMIT = 1000 * 1000 };
 
 /* As in Python, a name keeps its first position and takes its last value. */
 static void add_to_dictionary(struct names *dictionary, const struct program_symbol *symbol)
@@ -19,7 +19,10 @@ static void add_to_dictionary(struct names *dictionary, const struct program_sym
 static int64_t value_of(const struct name *entry)
 {
     double value = ((const struct program_symbol *)entry->memo)->value;
-    return value >= 0x1p63 ? INT64_MAX : value <= -0x1p63 ? INT64_MIN : (int64_t)value;
+    if (value >= 0x1p63) {
+        return INT64_MAX;
+    }
+    return value <= -0x1p63 ? INT64_MIN : (int64_t)value;
 }
 
 void pyz80_export(const struct program *program, struct buffer *file)
@@ -147,6 +150,13 @@ void pyz80_map(const struct program *program, struct buffer *file)
     free(best);
 }
 
+void pyz80_add_number(struct buffer *text, int64_t number, bool is_hex)
+{
+    uint64_t magnitude = number < 0 ? -(uint64_t)number : (uint64_t)number;
+    buffer_add_text(text, number < 0 ? "-" : "");
+    buffer_printf(text, is_hex ? "%" PRIx64 : "%" PRIu64, magnitude);
+}
+
 void pyz80_search(const struct program *program, const regex_t patterns[], size_t pattern_count,
                   bool is_hex, struct buffer *text)
 {
@@ -161,8 +171,9 @@ void pyz80_search(const struct program *program, const regex_t patterns[], size_
     for (uint32_t i = 0; i < dictionary.count; i++) {
         int64_t value = value_of(dictionary.all[i]);
         buffer_printf(text, "%s'%s': ", i ? ", " : "{", dictionary.all[i]->text);
-        buffer_printf(text, is_hex ? "'%s%" PRIx64 "'" : "%s%" PRIu64, value < 0 ? "-" : "",
-                      value < 0 ? -(uint64_t)value : (uint64_t)value);
+        buffer_add_text(text, is_hex ? "'" : "");
+        pyz80_add_number(text, value, is_hex);
+        buffer_add_text(text, is_hex ? "'" : "");
     }
     buffer_add_text(text, dictionary.count ? "}\n" : "");
     names_free(&dictionary);

@@ -18,4 +18,7 @@ void pyz80_map(const struct program *program, struct buffer *file);
 void pyz80_search(const struct program *program, const regex_t patterns[], size_t pattern_count,
                   bool is_hex, struct buffer *text);
 
+/* As pyz80 prints one: hex has a sign, and no prefix. */
+void pyz80_add_number(struct buffer *text, int64_t number, bool is_hex);
+
 #endif

@@ -1,8 +1,5 @@
 #include "asm/report.h"
 
-#include "base/text.h"
-#include "lexer/keywords.h"
-
 #include <string.h>
 
 enum { TRAIL_HEAD = 6, TRAIL_TAIL = 4 };
@@ -70,7 +67,7 @@ static void explain_reading(struct engine *engine)
     const char *text = sources_text(sources, statement->place);
     struct name *name =
         names_intern(&engine->names, text, syntax_name_length(&engine->syntax, text));
-    const struct word *word = keywords_look_up(&engine->syntax, &engine->arena, name);
+    const struct word *word = word_of(engine, name);
     bool is_keyword = statement->kind != STMT_ASSIGN && statement->kind != STMT_ASSIGN_IF_NEW &&
                       (word->directive || word->mnemonic >= 0);
     if (is_keyword && word->length < name->length && text[word->length] != '$') {
@@ -97,7 +94,6 @@ bool report_is_new(struct engine *engine, place_t place)
 static void add(struct engine *engine, enum severity severity, place_t place, const char *format,
                 va_list arguments)
 {
-
     engine->last_message_was_kept = is_worth_keeping(engine, severity, place);
     if (engine->last_message_was_kept) {
         diag_add(engine->diagnostics, severity, place, format, arguments);
@@ -174,64 +170,4 @@ bool report_memory_use(struct engine *engine, size_t size)
                engine, engine->statement ? engine->statement->place : NO_PLACE,
                "the assembly is over the limit of %d MB of symbols, scopes, strings and files",
                MEMORY_LIMIT >> 20);
-}
-
-struct suggestion {
-    const struct name *written;
-    const char *best;
-    size_t distance; /* a candidate must be nearer than this */
-};
-
-static struct suggestion begin_suggestion(const struct name *name)
-{
-    return (struct suggestion){name, NULL, 1 + (name->length + 1) / 4};
-}
-
-static void consider(struct suggestion *suggestion, const char *candidate, size_t length)
-{
-    size_t written = suggestion->written->length;
-    if ((length > written ? length - written : written - length) >= suggestion->distance ||
-        strcmp(candidate, suggestion->written->text) == 0) {
-        return;
-    }
-    size_t distance = text_distance(suggestion->written->text, candidate);
-    if (distance < suggestion->distance) {
-        suggestion->best = candidate;
-        suggestion->distance = distance;
-    }
-}
-
-static const char *end_suggestion(struct engine *engine, const struct suggestion *suggestion)
-{
-    engine->steps_left -= engine->names.count;
-    return suggestion->best ? arena_printf(&engine->arena, "; did you mean '%s'?", suggestion->best)
-                            : "";
-}
-
-const char *suggest_symbol(struct engine *engine, const struct name *name)
-{
-    struct suggestion suggestion = begin_suggestion(name);
-    for (uint32_t i = 0; i < engine->names.count; i++) {
-        const struct symbol *symbol = engine->names.all[i]->symbol;
-        if (symbol && symbol->name->key != name->key) {
-            consider(&suggestion, symbol->name->text, symbol->name->length);
-        }
-    }
-    return end_suggestion(engine, &suggestion);
-}
-
-const char *suggest_statement(struct engine *engine, const struct name *name)
-{
-    struct suggestion suggestion = begin_suggestion(name);
-    for (uint32_t i = 0; i < engine->names.count; i++) {
-        const struct name *other = engine->names.all[i];
-        if (other->macro) {
-            consider(&suggestion, other->text, other->length);
-        }
-    }
-    for (size_t i = 0; keywords_spelling(&engine->syntax, i); i++) {
-        const char *keyword = keywords_spelling(&engine->syntax, i);
-        consider(&suggestion, keyword, strlen(keyword));
-    }
-    return end_suggestion(engine, &suggestion);
 }

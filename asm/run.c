@@ -175,7 +175,7 @@ void run_frame(struct engine *engine, struct frame *frame)
         engine->output.line_address = engine->output.pc;
         run_statement(engine, statement);
     }
-    close_scopes_above(engine, frame->scope_depth);
+    blocks_close_above(engine, frame->scope_depth);
     scope_close(engine);
     notify(engine, (struct event){.kind = EVENT_LEAVE});
     engine->frame = frame->parent;

@@ -133,7 +133,10 @@ static void add_as_acorn_text(const struct file *file, struct buffer *text)
         uint8_t byte = file->bytes[i];
         bool ends_line = byte == '\n' || byte == '\r';
         buffer_add_byte(text, ends_line ? '\r' : byte);
-        i += ends_line && i + 1 < file->length && file->bytes[i + 1] == (byte ^ '\n' ^ '\r');
+        uint8_t partner = byte == '\n' ? '\r' : '\n';
+        if (ends_line && i + 1 < file->length && file->bytes[i + 1] == partner) {
+            i++;
+        }
     }
 }
 

@@ -26,6 +26,7 @@ struct call {
     const struct expr *expr;
     const struct string *string;
     int64_t integers[2];
+    int integer_count;
 };
 
 static struct string *new_string(struct engine *engine, place_t place, const void *bytes,
@@ -36,8 +37,9 @@ static struct string *new_string(struct engine *engine, place_t place, const voi
         return NULL;
     }
     engine->steps_left -= length / BYTES_PER_STEP;
-    return report_memory_use(engine, length + 16) ? string_create(&engine->arena, bytes, length)
-                                                  : NULL;
+    return report_memory_use(engine, length + ALLOCATION_OVERHEAD)
+               ? string_create(&engine->arena, bytes, length)
+               : NULL;
 }
 
 static struct value as_value(const struct string *string)
@@ -222,23 +224,28 @@ static struct value from_string(const struct call *call)
     }
 }
 
+static bool take_operand(struct call *call, char kind, struct value operand, place_t place)
+{
+    if (kind == 's') {
+        call->string = operand.string;
+        return value_is_string(call->engine, operand, place);
+    }
+    if (kind == 'i') {
+        int64_t *integer = &call->integers[call->integer_count++];
+        return value_to_integer(call->engine, operand, place, true, integer);
+    }
+    return value_is_number(call->engine, operand, place);
+}
+
 struct value apply_string_function(struct engine *engine, const struct expr *expr,
                                    const struct value operands[])
 {
     struct call call = {.engine = engine, .expr = expr};
-    int64_t *integer = call.integers;
     for (int i = 0; i < expr->operand_count; i++) {
         char kind = signatures[expr->op][i];
         place_t place = operand_of(expr, i)->place;
-        bool is_good = kind == 's' ? value_is_string(engine, operands[i], place)
-                       : kind == 'n'
-                           ? value_is_number(engine, operands[i], place)
-                           : value_to_integer(engine, operands[i], place, true, integer++);
-        if (!is_good) {
+        if (!take_operand(&call, kind, operands[i], place)) {
             return UNKNOWN_VALUE;
-        }
-        if (kind == 's') {
-            call.string = operands[i].string;
         }
     }
     return call.string ? from_string(&call) : from_number(&call, operands[0]);

@@ -61,6 +61,8 @@ enum scope_kind {
     SCOPE_FILE,
     SCOPE_TEXT_MACRO,
     SCOPE_COUNT_TURN,
+
+    SCOPE_KIND_COUNT,
 };
 
 enum { OUTSIDE_DEPTH, GLOBAL_DEPTH };
@@ -161,6 +163,8 @@ struct symbol *local_find(struct engine *engine, struct reference reference, boo
 struct symbol *symbol_define(struct engine *engine, struct reference reference, size_t depth,
                              enum symbol_kind kind, struct value value, uint8_t taints);
 struct reference defined_reference(struct engine *engine, const struct expr *name);
+void symbol_report_repeat(struct engine *engine, struct reference reference,
+                          const struct symbol *first);
 void symbols_end_pass(struct engine *engine);
 
 /* predefined.c */

@@ -7,8 +7,6 @@
 #include <string.h>
 
 enum {
-    ADDRESS_COUNT = 0x10000,
-
     /* Above the system's workspace. The lowest room is used, since buffers and screens lie high. */
     FIRST_ACORN_ADDRESS = 0x0900,
     END_OF_ACORN_RAM = 0x8000,
@@ -228,7 +226,8 @@ static void keep_pieces(struct engine *engine, struct test *test)
         while (end < output->dirty.end && output->marks[end] & MARK_USED) {
             end++;
         }
-        if (end > start && report_memory_use(engine, end - start + 64)) {
+        if (end > start &&
+            report_memory_use(engine, end - start + sizeof *pieces.items + ALLOCATION_OVERHEAD)) {
             const uint8_t *bytes = arena_copy(arena, output->bytes + start, end - start);
             *VECTOR_ADD(pieces) = (struct test_bytes){start, end - start, bytes};
         }

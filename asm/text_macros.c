@@ -1,24 +1,13 @@
 /* pyz80's kind of macro. An expansion is parsed once for each distinct list of arguments. */
-#include "asm/files.h"
+#include "asm/fragments.h"
 #include "asm/handlers.h"
 #include "asm/macros.h"
 #include "asm/report.h"
 #include "base/text.h"
-#include "lexer/literals.h"
+#include "lexer/zilog_names.h"
 #include "lexer/zilog_text.h"
-#include "lexer/zilog_tokens.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
-
-enum { NO_PARAMETER = -1 };
-
-/* A stretch of the body, then perhaps an argument. */
-struct piece {
-    struct text text;
-    int parameter;
-};
 
 struct expansion {
     const struct source *source;
@@ -64,6 +53,11 @@ static struct name *take_name(struct engine *engine, struct text *item, size_t s
     return names_intern(&engine->names, name, name_end - name);
 }
 
+static bool is_a_name(const struct engine *engine, struct text text)
+{
+    return text.length > 0 && syntax_name_length(&engine->syntax, text.start) == text.length;
+}
+
 static bool read_heading(struct engine *engine, struct macro *macro, struct parameter parameters[])
 {
     struct list list;
@@ -71,9 +65,7 @@ static bool read_heading(struct engine *engine, struct macro *macro, struct para
     for (size_t i = 0; i < list.count; i++) {
         struct text item = list.items[i];
         struct name *name = take_name(engine, &item, 0);
-        if (i == PARAMETER_LIMIT ||
-            (!name && (item.length == 0 ||
-                       syntax_name_length(&engine->syntax, item.start) != item.length))) {
+        if (i == PARAMETER_LIMIT || (!name && !is_a_name(engine, item))) {
             return false;
         }
         parameters[i] = (struct parameter){
@@ -84,107 +76,6 @@ static bool read_heading(struct engine *engine, struct macro *macro, struct para
     }
     macro->parameter_count = list.count;
     return true;
-}
-
-struct cutter {
-    struct engine *engine;
-    const struct parameter *parameters;
-    size_t named_count;
-    size_t parameter_count;
-    const char *uncut;
-    VECTOR(struct piece) pieces;
-};
-
-static const char *cut(struct cutter *cutter, const char *start, const char *end, int parameter)
-{
-    *VECTOR_ADD(cutter->pieces) = (struct piece){{cutter->uncut, start - cutter->uncut}, parameter};
-    cutter->uncut = end;
-    return end;
-}
-
-static const char *cut_number(struct cutter *cutter, const char *backslash)
-{
-    char *end;
-    unsigned long number = strtoul(backslash + 1, &end, 10);
-    number = number > PARAMETER_LIMIT ? PARAMETER_LIMIT : number;
-    if (number >= cutter->parameter_count) {
-        cutter->parameter_count = number + 1;
-    }
-    return cut(cutter, backslash, end, number);
-}
-
-static bool is_word_character(char c)
-{
-    return isalnum((uint8_t)c) || c == '_' || c == '.' || c == '@';
-}
-
-static int find_parameter(struct cutter *cutter, const char *word, size_t length)
-{
-    const struct name *name = names_intern(&cutter->engine->names, word, length);
-    for (size_t i = 0; i < cutter->named_count; i++) {
-        if (cutter->parameters[i].name->key == name->key) {
-            return i;
-        }
-    }
-    return NO_PARAMETER;
-}
-
-/* A parameter may be a whole word, or a struct's or a scope's name before a dot. */
-static const char *cut_word(struct cutter *cutter, const char *word)
-{
-    size_t length = 0;
-    while (is_word_character(word[length])) {
-        length++;
-    }
-    if (strchr("&$#", word[-1]) && strspn(word, "0123456789ABCDEFabcdef") == length) {
-        return word + length;
-    }
-    const char *dot = memchr(word, '.', length);
-    const size_t candidates[] = {length, dot ? (size_t)(dot - word) : length};
-    for (size_t i = 0; i < COUNT_OF(candidates); i++) {
-        int parameter = find_parameter(cutter, word, candidates[i]);
-        if (parameter != NO_PARAMETER) {
-            cut(cutter, word, word + candidates[i], parameter);
-            break;
-        }
-    }
-    return word + length;
-}
-
-/* \0 is replaced even inside a string, and a name only outside one. */
-static void cut_line(struct cutter *cutter, const char *at, const char *end)
-{
-    const struct syntax *syntax = &cutter->engine->syntax;
-    const char *string_end = at;
-    for (const char *start = at; at < end;) {
-        bool is_quoted = at < string_end;
-        if (*at == '\\' && isdigit((uint8_t)at[1])) {
-            at = cut_number(cutter, at);
-        } else if (!is_quoted && cutter->named_count && is_word_character(*at)) {
-            at = cut_word(cutter, at);
-        } else {
-            const char *after = is_quoted ? NULL : zilog_string_end(syntax, start, at);
-            string_end = after ? after : string_end;
-            at++;
-        }
-    }
-}
-
-static void cut_body(struct cutter *cutter, struct text body)
-{
-    const struct syntax *syntax = &cutter->engine->syntax;
-    const char *end = body.start + body.length;
-    for (const char *line = body.start; line < end; line += text_line_length(line) + 1) {
-        const char *statement_end = zilog_statement_end(syntax, line);
-
-        /* A mnemonic is not a value, so a # after it may still start a number. */
-        while (syntax->has_classic_spellings && *statement_end == '#' &&
-               isxdigit((uint8_t)statement_end[1])) {
-            statement_end = zilog_statement_end(syntax, statement_end + 1);
-        }
-        cut_line(cutter, line, statement_end < end ? statement_end : end);
-    }
-    cut(cutter, end, end, NO_PARAMETER);
 }
 
 static void read_definition(struct engine *engine, struct macro *macro)
@@ -199,20 +90,10 @@ static void read_definition(struct engine *engine, struct macro *macro)
 
     struct parameter parameters[PARAMETER_LIMIT + 1] = {0};
     macro->is_spoiled = !read_heading(engine, macro, parameters);
-    struct cutter cutter = {
-        .engine = engine,
-        .parameters = parameters,
-        .named_count = macro->parameter_count,
-        .parameter_count = macro->parameter_count,
-        .uncut = body,
-    };
-    cut_body(&cutter, macro->body);
-    macro->is_spoiled |= cutter.parameter_count > PARAMETER_LIMIT;
-    macro->parameter_count = cutter.parameter_count;
+    macro_cut_body(engine, macro, parameters);
+    macro->is_spoiled |= macro->parameter_count > PARAMETER_LIMIT;
     macro->parameters =
-        arena_copy(&engine->arena, parameters, cutter.parameter_count * sizeof *parameters);
-    macro->pieces = arena_adopt(&engine->arena, cutter.pieces.items);
-    macro->piece_count = cutter.pieces.count;
+        arena_copy(&engine->arena, parameters, macro->parameter_count * sizeof *parameters);
 }
 
 static bool clashes(const struct macro *a, const struct macro *b)
@@ -297,18 +178,17 @@ static struct expansion *expand(struct engine *engine, struct macro *macro, stru
 
 /* Not inlined, so that the list is off the stack while the macro runs. */
 __attribute__((noinline)) static const struct expansion *
-find_expansion(struct engine *engine, const struct name *name, struct text arguments)
+find_expansion(struct engine *engine, const struct name *name, const char *arguments)
 {
     struct list list;
-    split_list(&engine->syntax, arguments.start, &list);
+    split_list(&engine->syntax, arguments, &list);
     struct macro *macro = macro_for_call(engine, name, engine->statement->place, list.count);
     if (!macro) {
         return NULL;
     }
-    const struct text *last =
-        list.count ? &list.items[list.count - 1] : &(struct text){arguments.start, 0};
-    struct name *key = fragment_key(engine, 'm', macro->definition->place, arguments.start,
-                                    last->start + last->length - arguments.start);
+    struct text last = list.items[list.count ? list.count - 1 : 0];
+    struct name *key = fragment_key(engine, FRAGMENT_EXPANSION, macro->definition->place, arguments,
+                                    last.start + last.length - arguments);
     if (!key->memo) {
         key->memo = expand(engine, macro, &list);
     }
@@ -323,8 +203,7 @@ void call_text_macro(struct engine *engine, const struct statement *statement,
     const char *arguments = text_skip_blanks(call + name->length);
     size_t rest_length = text_line_length(arguments);
     engine->steps_left -= rest_length / BYTES_PER_STEP;
-    const struct expansion *expansion =
-        find_expansion(engine, name, (struct text){arguments, rest_length});
+    const struct expansion *expansion = find_expansion(engine, name, arguments);
     if (expansion) {
         struct frame frame = {
             .caller = statement,

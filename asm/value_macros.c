@@ -3,7 +3,6 @@
 #include "asm/handlers.h"
 #include "asm/macros.h"
 #include "asm/report.h"
-#include "lexer/keywords.h"
 
 #include <string.h>
 
@@ -43,8 +42,7 @@ static bool check_parameters(struct engine *engine, const struct macro *macro)
 
 static bool check_name(struct engine *engine, const struct macro *macro)
 {
-    const struct word *word =
-        keywords_look_up(&engine->syntax, &engine->arena, (struct name *)macro->name);
+    const struct word *word = word_of(engine, macro->name);
     place_t place = macro->definition->arguments[0]->place;
     if (word->directive && word->directive->flags & KEYWORD_IS_PREFIX) {
         report_warning(engine, place, "this macro can never be called: '%s' is read as %s",

@@ -8,6 +8,8 @@
 
 enum { FIRST_SLOT_COUNT = 256, WORD_SIZE = 8 };
 
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15) /* of 2^64 */
+
 /* A name's first and last eight bytes, which for most names is all of it. */
 struct digest {
     uint64_t head;
@@ -25,7 +27,7 @@ static uint64_t load_word(const void *bytes)
 /* Bit 5 is set in every byte, so all the spellings of a name lie on one probe path. */
 static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    hash = (hash ^ (word | 0x2020202020202020)) * 0x9E3779B97F4A7C15;
+    hash = (hash ^ (word | 0x2020202020202020)) * GOLDEN_RATIO;
     return hash ^ hash >> 32;
 }
 
@@ -45,7 +47,8 @@ static inline struct digest digest_of(const char *text, size_t length)
     for (size_t i = WORD_SIZE; i + WORD_SIZE < length; i += WORD_SIZE) {
         hash = mix(hash, load_word(text + i));
     }
-    return (struct digest){head, tail, mix(hash << 7, tail) * 0x9E3779B97F4A7C15 >> 32};
+    hash = mix(hash << 7, tail);
+    return (struct digest){head, tail, hash * GOLDEN_RATIO >> 32};
 }
 
 static bool is_spelled(const struct name *name, const char *text, size_t length, uint64_t tail)
@@ -113,9 +116,12 @@ struct name *names_intern_padded(struct names *names, const char *text, size_t l
 
 struct name *names_intern(struct names *names, const char *text, size_t length)
 {
+    if (length >= WORD_SIZE) {
+        return names_intern_padded(names, text, length);
+    }
     char padded[WORD_SIZE] = {0};
-    return names_intern_padded(names, length < WORD_SIZE ? memcpy(padded, text, length) : text,
-                               length);
+    memcpy(padded, text, length);
+    return names_intern_padded(names, padded, length);
 }
 
 struct name *names_intern_text(struct names *names, const char *text)

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The last three members belong to the table's users, and save each a look-up of its own. */
+/* The symbol, macro, memo and excuse belong to the table's users, and save each a look-up. */
 struct name {
     struct name *key; /* the name that stands for all its spellings: itself, if case matters */
     struct symbol *symbol;

@@ -42,8 +42,9 @@ static void index_lines(struct source *source)
     const char *line = source->text;
     do {
         *VECTOR_ADD(source->line_offsets) = line - source->text;
-        line = memchr(line, '\n', end - line);
-    } while (line && ++line < end);
+        const char *line_end = memchr(line, '\n', end - line);
+        line = line_end ? line_end + 1 : end;
+    } while (line < end);
 }
 
 uint32_t source_line_index(struct source *source, place_t place)

@@ -51,7 +51,8 @@ static void convert_line_ends(struct buffer *text)
     }
     const uint8_t *end = text->bytes + text->length;
     for (const uint8_t *from = to; from < end;) {
-        from += from + 1 < end && from[1] == '\n' ? 2 : 1;
+        bool is_crlf = from + 1 < end && from[1] == '\n';
+        from += is_crlf ? 2 : 1;
         *to++ = '\n';
         const uint8_t *next = memchr(from, '\r', end - from);
         size_t length = (next ? next : end) - from;
@@ -82,27 +83,44 @@ static bool same_letter(char a, char b)
     return toupper((uint8_t)a) == toupper((uint8_t)b);
 }
 
-size_t text_distance(const char *a, const char *b)
+typedef uint8_t distance_table[LONGEST_WORD + 1][LONGEST_WORD + 1];
+
+/* Between the first i letters of a and the first j of b, given those of all shorter starts. */
+static size_t distance_of_starts(distance_table known, const char *a, size_t i, const char *b,
+                                 size_t j)
 {
+    if (i == 0 || j == 0) {
+        return i + j;
+    }
+    size_t best = least(known[i - 1][j], known[i][j - 1]) + 1;
+    best = least(best, known[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+    bool is_swap =
+        i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]);
+    return is_swap ? least(best, known[i - 2][j - 2] + 1) : best;
+}
+
+size_t text_distance(const char *a, const char *b, size_t limit)
+{
+    /* Names in one program often start alike. */
+    while (*a && same_letter(*a, *b)) {
+        a++;
+        b++;
+    }
     size_t a_length = strlen(a);
     size_t b_length = strlen(b);
     if (a_length > LONGEST_WORD || b_length > LONGEST_WORD) {
-        return a_length + b_length;
+        return limit;
     }
-    uint8_t cost[LONGEST_WORD + 1][LONGEST_WORD + 1];
+    distance_table known;
     for (size_t i = 0; i <= a_length; i++) {
+        size_t row_best = limit;
         for (size_t j = 0; j <= b_length; j++) {
-            size_t best = i + j;
-            if (i && j) {
-                best = least(cost[i - 1][j], cost[i][j - 1]) + 1;
-                best = least(best, cost[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
-            }
-            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
-                same_letter(a[i - 2], b[j - 1])) {
-                best = least(best, cost[i - 2][j - 2] + 1);
-            }
-            cost[i][j] = best;
+            known[i][j] = distance_of_starts(known, a, i, b, j);
+            row_best = least(row_best, known[i][j]);
+        }
+        if (row_best == limit) {
+            return limit;
         }
     }
-    return cost[a_length][b_length];
+    return least(known[a_length][b_length], limit);
 }

@@ -64,7 +64,8 @@ void text_clean_lines(struct buffer *text);
 /* NULL if a file's clean lines can be a source; else why not, to follow its name. */
 const char *text_fault(const char *text, size_t length);
 
-/* How many insertions, deletions, changes and swaps part two words, ignoring case. */
-size_t text_distance(const char *a, const char *b);
+/* How many insertions, deletions, changes and swaps part two words, in any case; at most `limit`.
+ */
+size_t text_distance(const char *a, const char *b, size_t limit);
 
 #endif

@@ -31,23 +31,10 @@ EXPONENT [eE][-+]?[0-9]+
 "{"                     return coded(token, TOKEN_BRACE, STMT_OPEN_BRACE);
 "}"                     return coded(token, TOKEN_BRACE, STMT_CLOSE_BRACE);
 
-"."[*^]?{NAME}          {
-    enum label_reach reach = yytext[1] == '*'   ? LABEL_GLOBAL
-                             : yytext[1] == '^' ? LABEL_OUTER
-                                                : LABEL_HERE;
-    int marks = reach == LABEL_HERE ? 1 : 2;
-    token->name = names_intern_padded(scanner->names, yytext + marks, yyleng - marks);
-    token->code = OP_SYMBOL;
-    token->detail = reach;
-    return TOKEN_LABEL;
-}
-
-{NAME}                  {
-    const char *end = yytext + yyleng;
-    int kind = acorn_first_word(scanner, token, yytext, &end);
-    RESUME_AT(end);
-    RETURN_THEN(kind, kind == TOKEN_M6502 ? OPERAND : kind == TOKEN_MACRO ? MACRO_NAME : VALUE);
-}
+"."{NAME}               return acorn_label(scanner, token, yytext + 1, yyleng - 1, LABEL_HERE);
+".^"{NAME}              return acorn_label(scanner, token, yytext + 2, yyleng - 2, LABEL_OUTER);
+".*"{NAME}              return acorn_label(scanner, token, yytext + 2, yyleng - 2, LABEL_GLOBAL);
+{NAME}                  { DECIDE(acorn_first_word(scanner, token, yytext, &end)); }
 
 "."                     RETURN_THEN(literal_bad(scanner, "expected a name after the dot"), VALUE);
 .                       {
@@ -64,7 +51,9 @@ EXPONENT [eE][-+]?[0-9]+
 
 <MNEMONIC>[A-Za-z]{3}   {
     enum m6502_mnemonic mnemonic = m6502_find_mnemonic(yytext, yyleng);
-    RETURN_THEN(mnemonic ? coded(token, TOKEN_M6502, mnemonic) : literal_bad(scanner, "expected an instruction"), OPERAND);
+    BEGIN(OPERAND);
+    return mnemonic ? coded(token, TOKEN_M6502, mnemonic)
+                    : literal_bad(scanner, "expected an instruction");
 }
 
 <MACRO_NAME,CALL_NAME,MNEMONIC>.|\n {
@@ -75,7 +64,10 @@ EXPONENT [eE][-+]?[0-9]+
 <VALUE,OPERAND,OPERATOR>{
 [ \t]+                  ;
 ":"{BLANKS}             RETURN_THEN(TOKEN_END, INITIAL);
-[{}]                    RESUME_AT(yytext); RETURN_THEN(TOKEN_END, INITIAL);
+[{}]                    {
+    RESUME_AT(yytext);
+    RETURN_THEN(TOKEN_END, INITIAL);
+}
 [;\\\n]                 {
     RESUME_AT(next_statement(yytext, TEXT_LIMIT, '\\'));
     RETURN_THEN(TOKEN_END, INITIAL);
@@ -122,18 +114,11 @@ EXPONENT [eE][-+]?[0-9]+
     RETURN_THEN(literal_real(scanner, token, yytext, yyleng), OPERATOR);
 }
 
-{NAME}("."{NAME})*|(?i:"STR$~") {
-    const char *end = yytext + yyleng;
-    int kind = acorn_value_word(scanner, token, yytext, &end);
-    if (kind == TOKEN_SYMBOL) {
-        RETURN_THEN(kind, OPERATOR);
-    }
-    RESUME_AT(end);
-    RETURN_THEN(kind, kind == TOKEN_OPERAND ? OPERAND : kind == TOKEN_LEAF ? OPERATOR : VALUE);
-}
+{NAME}("."{NAME})*|(?i:"STR$~") { DECIDE(acorn_value_word(scanner, token, yytext, &end)); }
 
 "."{NAME}{BLANKS}"="    {
-    token->name = names_intern_padded(scanner->names, yytext + 1, acorn_name_end(yytext + 1) - yytext - 1);
+    const char *name = yytext + 1;
+    token->name = names_intern_padded(scanner->names, name, acorn_name_end(name) - name);
     RETURN_THEN(coded(token, TOKEN_ARGUMENT_NAME, OP_SYMBOL), VALUE);
 }
 
@@ -165,25 +150,30 @@ EXPONENT [eE][-+]?[0-9]+
 
 %%
 
-static void close_scanner(void *flex)
+static int state_after(int kind)
 {
-    yylex_destroy(flex);
+    switch (kind) {
+    case TOKEN_M6502:
+    case TOKEN_OPERAND:
+        return OPERAND;
+    case TOKEN_MACRO:
+        return MACRO_NAME;
+    case TOKEN_LEAF:
+    case TOKEN_SYMBOL:
+        return OPERATOR;
+    default:
+        return VALUE;
+    }
 }
 
 void acorn_open(struct scanner *scanner, size_t length, enum scan_goal goal)
 {
-    if (yylex_init_extra(scanner, &scanner->flex) != 0) {
-        memory_exhausted();
-    }
-    struct yyguts_t *yyg = scanner->flex;
-    yy_scan_buffer(scanner->text, length + FLEX_PADDING, yyg);
     static const int first_states[] = {
         [SCAN_STATEMENTS] = INITIAL,
         [SCAN_EXPRESSION] = VALUE,
         [SCAN_MACRO_CALL] = CALL_NAME,
         [SCAN_INSTRUCTION] = MNEMONIC,
     };
+    struct yyguts_t *yyg = open_flex(scanner, length);
     BEGIN(first_states[goal]);
-    scanner->next = scan;
-    scanner->close = close_scanner;
 }

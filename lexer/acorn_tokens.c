@@ -22,6 +22,15 @@ const char *acorn_name_end(const char *text)
     return text + (*text == '%' || *text == '$');
 }
 
+int acorn_label(struct scanner *scanner, struct token *token, const char *name, size_t length,
+                enum label_reach reach)
+{
+    token->name = names_intern_padded(scanner->names, name, length);
+    token->code = OP_SYMBOL;
+    token->detail = reach;
+    return TOKEN_LABEL;
+}
+
 static int assignment(struct token *token, const char *equals, const char **end)
 {
     bool is_conditional = equals[1] == '?';

@@ -10,6 +10,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* The macros below use members of flex's state that its manual does not promise. */
+#if YY_FLEX_MAJOR_VERSION != 2 || YY_FLEX_MINOR_VERSION != 6
+#error "these scanners are written for flex 2.6"
+#endif
+
 #define YY_EXTRA_TYPE struct scanner *
 #define YY_DECL static int scan(void *value, yyscan_t yyscanner)
 
@@ -47,6 +52,16 @@
         return (kind);                                                                             \
     } while (0)
 
+/* Each scanner says what is due after each kind of token. */
+static int state_after(int kind);
+
+/* Hands the match to a function that may move `end`, and goes on from there. */
+#define DECIDE(call)                                                                               \
+    const char *end = yytext + yyleng;                                                             \
+    int kind = call;                                                                               \
+    RESUME_AT(end);                                                                                \
+    RETURN_THEN(kind, state_after(kind))
+
 /* The LF that ends the line. */
 static inline const char *line_end(const char *text, const char *limit)
 {
@@ -66,6 +81,22 @@ static inline const char *next_statement(const char *text, const char *limit, ch
 enum { FLEX_PADDING = 2 };
 
 #define TEXT_LIMIT (YY_CURRENT_BUFFER_LVALUE->yy_ch_buf + yyg->yy_n_chars)
+
+/* flex declares these only after it has included this file. */
+YY_DECL;
+int yylex_init_extra(YY_EXTRA_TYPE extra, yyscan_t *flex);
+int yylex_destroy(yyscan_t flex);
+
+static inline yyscan_t open_flex(struct scanner *scanner, size_t length)
+{
+    if (yylex_init_extra(scanner, &scanner->flex) != 0) {
+        memory_exhausted();
+    }
+    yy_scan_buffer(scanner->text, length + FLEX_PADDING, scanner->flex);
+    scanner->next = scan;
+    scanner->close = yylex_destroy;
+    return scanner->flex;
+}
 
 static inline int coded(struct token *token, int kind, int code)
 {

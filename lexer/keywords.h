@@ -40,6 +40,14 @@ static inline const struct word *keywords_look_up(const struct syntax *syntax, s
     return name->memo ? name->memo : keywords_classify(syntax, arena, name);
 }
 
+/* For a word in the scanner's own text. */
+static inline const struct word *keywords_look_up_text(struct scanner *scanner, const char *text,
+                                                       const char *end)
+{
+    return keywords_look_up(scanner->syntax, scanner->arena,
+                            names_intern_padded(scanner->names, text, end - text));
+}
+
 /* A two-word Zilog directive, such as ELSE IF, whose second word starts the text; or NULL. */
 const struct keyword *keywords_find_pair(const struct keyword *first, const char *text,
                                          size_t length);

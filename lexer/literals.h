@@ -1,10 +1,25 @@
-/* Numbers and strings, for both scanners. Each function fills in a token and returns its kind. */
+/* What both scanners read alike. Each literal_ function fills in a token and returns its kind. */
 #ifndef TWIN8_LEXER_LITERALS_H
 #define TWIN8_LEXER_LITERALS_H
 
 #include "lexer/tokens.h"
 
-int literal_bad(struct scanner *scanner, const char *complaint);
+static inline int literal_bad(struct scanner *scanner, const char *complaint)
+{
+    scanner->complaint = complaint;
+    return TOKEN_BAD;
+}
+
+enum { NOT_A_DIGIT = 99 };
+
+static inline unsigned digit_value(char c)
+{
+    if (c >= '0' && c <= '9') {
+        return c - '0';
+    }
+    c |= 0x20;
+    return c >= 'a' && c <= 'f' ? c - 'a' + 10 : NOT_A_DIGIT;
+}
 
 /* A whole number is an integer in Zilog syntax and a real in Acorn syntax. */
 static inline int literal_small(const struct scanner *scanner, struct token *token, int64_t value)
@@ -33,8 +48,9 @@ static inline int literal_digits(struct scanner *scanner, struct token *token, c
         if (i == SAFE_LENGTH || digits[i] == '_') {
             return literal_whole(scanner, token, digits, length, base);
         }
-        /* Letters have bit 6 set, and start from 1. */
-        value = value * base + (digits[i] & 15) + 9 * (digits[i] >> 6);
+        /* digit_value() without its branch: letters have bit 6 set, and start from 1. */
+        int digit = (digits[i] & 15) + 9 * (digits[i] >> 6);
+        value = value * base + digit;
     }
     return literal_small(scanner, token, value);
 }

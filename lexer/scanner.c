@@ -1,7 +1,18 @@
 #include "lexer/scanner.h"
 
 #include "lexer/acorn_tokens.h"
+#include "lexer/zilog_names.h"
 #include "lexer/zilog_tokens.h"
+
+#include <string.h>
+
+char *scanner_copy_text(struct arena *arena, const char *text, size_t length)
+{
+    char *copy = arena_alloc(arena, length + 1 + SCANNER_PADDING);
+    memcpy(copy, text, length);
+    copy[length] = '\n';
+    return copy;
+}
 
 void scanner_open(struct scanner *scanner, size_t length, enum scan_goal goal)
 {
@@ -19,6 +30,7 @@ void scanner_close(struct scanner *scanner)
 
 size_t syntax_name_length(const struct syntax *syntax, const char *text)
 {
-    return (syntax->family == SYNTAX_ACORN ? acorn_name_end(text) : zilog_name_end(syntax, text)) -
-           text;
+    bool is_acorn = syntax->family == SYNTAX_ACORN;
+    const char *end = is_acorn ? acorn_name_end(text) : zilog_name_end(syntax, text);
+    return end - text;
 }

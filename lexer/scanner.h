@@ -53,7 +53,7 @@ struct scanner {
     place_t start;
 
     int (*next)(void *value, void *flex); /* gives a token's kind, and a struct token */
-    void (*close)(void *flex);
+    int (*close)(void *flex);
     void *flex;
 
     place_t place;         /* of the last token */
@@ -62,6 +62,9 @@ struct scanner {
     uint8_t after_comma; /* what a comma outside brackets leads to: enum zilog_expectation */
     bool wants_text;     /* "c" is a string, not a character's code */
 };
+
+/* A copy that can be scanned: the text, an LF and the padding. */
+char *scanner_copy_text(struct arena *arena, const char *text, size_t length);
 
 void scanner_open(struct scanner *scanner, size_t length, enum scan_goal goal);
 void scanner_close(struct scanner *scanner);

@@ -8,13 +8,6 @@
 #include "lexer/zilog_operators.h"
 #include "lexer/zilog_tokens.h"
 
-/* Hands the match to a function in zilog_tokens.c, and goes on where that says. */
-#define DECIDE(call)                                                                               \
-    const char *end = yytext + yyleng;                                                             \
-    int kind = call;                                                                               \
-    RESUME_AT(end);                                                                                \
-    RETURN_THEN(kind, state_after(kind))
-
 #define END_LINE()                                                                                 \
     RESUME_AT(next_statement(yytext, TEXT_LIMIT, '#'));                                            \
     RETURN_THEN(TOKEN_END, INITIAL)
@@ -32,8 +25,6 @@
         return TOKEN_STRAY;                                                                        \
     }                                                                                              \
     BINARY(operation)
-
-static int state_after(int kind);
 %}
 
 /* INITIAL: a label or a statement is due. STATEMENT: only a statement, after FOR's comma. */
@@ -57,7 +48,10 @@ TAIL   [A-Za-z0-9_]*
 <INITIAL>{
 [;#\n]                  RESUME_AT(next_statement(yytext, TEXT_LIMIT, '#'));
 {WORD}                  { DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
-.                       { RESUME_AT(yytext); DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
+.                       {
+    RESUME_AT(yytext);
+    DECIDE(zilog_first_word(scanner, token, yytext, &end));
+}
 }
 
 <STATEMENT>{
@@ -72,12 +66,18 @@ TAIL   [A-Za-z0-9_]*
 [;#\n]                  END_LINE();
 
 ","{BLANKS}             {
-    int expected = scanner->bracket_depth > 0 ? EXPECT_VALUE : scanner->after_comma;
-    BEGIN(expected == EXPECT_OPERAND ? OPERAND : expected == EXPECT_VALUE ? VALUE : STATEMENT);
-    return TOKEN_COMMA;
+    static const int states[] = {
+        [EXPECT_VALUE] = VALUE,
+        [EXPECT_OPERAND] = OPERAND,
+        [EXPECT_STATEMENT] = STATEMENT,
+    };
+    RETURN_THEN(TOKEN_COMMA, scanner->bracket_depth > 0 ? VALUE : states[scanner->after_comma]);
 }
 
-")"                     scanner->bracket_depth--; RETURN_THEN(TOKEN_CLOSE, OPERATOR);
+")"                     {
+    scanner->bracket_depth--;
+    RETURN_THEN(TOKEN_CLOSE, OPERATOR);
+}
 }
 
 <OPERAND>{
@@ -87,11 +87,17 @@ TAIL   [A-Za-z0-9_]*
 
 <VALUE>{
 {NAME}                  { DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
-"("                     scanner->bracket_depth++; return TOKEN_OPEN;
+"("                     {
+    scanner->bracket_depth++;
+    return TOKEN_OPEN;
+}
 }
 
 <VALUE,OPERAND>{
-"{"                     { RESUME_AT(yytext); DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
+"{"                     {
+    RESUME_AT(yytext);
+    DECIDE(zilog_value_word(scanner, token, yytext, &end));
+}
 "+"                     UNARY(OP_PLUS);
 "-"                     UNARY(OP_NEGATE);
 "~"                     UNARY(OP_COMPLEMENT);
@@ -193,19 +199,8 @@ static int state_after(int kind)
     }
 }
 
-static void close_scanner(void *flex)
-{
-    yylex_destroy(flex);
-}
-
 void zilog_open(struct scanner *scanner, size_t length, enum scan_goal goal)
 {
-    if (yylex_init_extra(scanner, &scanner->flex) != 0) {
-        memory_exhausted();
-    }
-    struct yyguts_t *yyg = scanner->flex;
-    yy_scan_buffer(scanner->text, length + FLEX_PADDING, yyg);
+    struct yyguts_t *yyg = open_flex(scanner, length);
     BEGIN(goal == SCAN_EXPRESSION ? VALUE : INITIAL);
-    scanner->next = scan;
-    scanner->close = close_scanner;
 }

@@ -4,6 +4,11 @@
 
 #include "lexer/scanner.h"
 
+static inline bool zilog_ends_statement(char c)
+{
+    return c == '\n' || c == ';' || c == '#';
+}
+
 /* Just past the string that opens at `text`, which lies at or after `start`; NULL if none does. */
 const char *zilog_string_end(const struct syntax *syntax, const char *start, const char *text);
 

@@ -8,11 +8,6 @@ enum zilog_expectation { EXPECT_VALUE, EXPECT_OPERAND, EXPECT_STATEMENT };
 
 void zilog_open(struct scanner *scanner, size_t length, enum scan_goal goal);
 
-const char *zilog_name_end(const struct syntax *syntax, const char *text);
-
-/* Sets the name, and says whether it is a plain symbol, an @local or has {expressions} in it. */
-void zilog_name_token(struct names *names, struct token *token, const char *text, size_t length);
-
 /*
  * Each is given a match that ends at `*end`, fills in the token and returns its kind. It moves
  * `*end` to where scanning goes on.

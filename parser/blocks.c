@@ -55,7 +55,9 @@ static void continue_if(struct pairing *pairing, struct statement *statement)
             block->latest->distance = statement - block->latest;
         }
         block->latest = statement;
-        pairing->open.count -= statement->kind == STMT_ENDIF;
+        if (statement->kind == STMT_ENDIF) {
+            pairing->open.count--;
+        }
     }
 }
 

@@ -3,7 +3,9 @@
 
 #include "base/text.h"
 #include "lexer/tokens.h"
-#include "lexer/zilog_tokens.h"
+#include "lexer/zilog_names.h"
+
+#include <ctype.h>
 
 static bool is_letter(const struct name *name, char lower_case)
 {
@@ -78,17 +80,23 @@ void push_z80_operand(struct parse *parse, const struct token *register_name,
     }
 }
 
+enum { SUMMARY_BITS = 9 };
+
 static uint32_t summary_of(struct z80_operand operand)
 {
-    return operand.kind << 3 | (operand.index & 0x60) >> 4 | operand.has_displacement;
+    return operand.kind << 3 | (operand.index == PREFIX_IY) << 2 |
+           (operand.index == PREFIX_IX) << 1 | operand.has_displacement;
 }
 
 /* A source uses few forms, many times each, so the table is searched once for each. */
 static const struct z80_match *find_match(struct parser *parser, int row,
                                           const struct written_operand written[2])
 {
-    uint32_t key = (row + 1) << 18 | summary_of(written[0].form) << 9 | summary_of(written[1].form);
-    struct z80_match *match = &parser->z80_matches[key * 0x9E3779B1U >> (32 - Z80_MATCH_BITS)];
+    uint32_t key = row + 1;
+    key = key << SUMMARY_BITS | summary_of(written[0].form);
+    key = key << SUMMARY_BITS | summary_of(written[1].form);
+    uint32_t hash = key * 0x9E3779B1U;
+    struct z80_match *match = &parser->z80_matches[hash >> (32 - Z80_MATCH_BITS)];
     if (match->key != key) {
         struct z80_operand forms[2] = {written[0].form, written[1].form};
         match->key = key;
@@ -122,7 +130,7 @@ static bool read_as_symbol(struct parse *parse, struct written_operand *operand)
     struct token token = {.place = operand->place};
     text = text_skip_blanks(text + is_bracketed);
     size_t length = 0;
-    while ((text[length] | 0x20) >= 'a' && (text[length] | 0x20) <= 'z') {
+    while (isalpha((uint8_t)text[length])) {
         length++;
     }
     zilog_name_token(parse->scanner.names, &token, text, length);

@@ -73,14 +73,6 @@ struct unit parse_source(struct parser *parser, const struct source *source)
     return parse_statements(&parse, source->length);
 }
 
-static char *padded_copy(struct parser *parser, const char *text, size_t length)
-{
-    char *copy = arena_alloc(parser->arena, length + 1 + SCANNER_PADDING);
-    memcpy(copy, text, length);
-    copy[length] = '\n';
-    return copy;
-}
-
 /* One line of a source, with its LF. */
 struct line {
     const char *text;
@@ -128,7 +120,7 @@ struct unit parse_variant(struct parser *parser, const struct source *source,
         }
         bool is_same = line.length == old.length && memcmp(line.text, old.text, line.length) == 0;
         if (!is_same || !copy_statements(&parse, old_statements, line.place - old.place)) {
-            parse.scanner.text = padded_copy(parser, line.text, line.length - 1);
+            parse.scanner.text = scanner_copy_text(parser->arena, line.text, line.length - 1);
             parse.scanner.start = line.place;
             run_grammar(&parse, line.length);
         }
@@ -141,7 +133,8 @@ struct unit parse_variant(struct parser *parser, const struct source *source,
 static const struct expr *parse_at_depth(struct parser *parser, const char *text, size_t length,
                                          place_t place, int nesting)
 {
-    struct parse parse = begin(parser, SCAN_EXPRESSION, padded_copy(parser, text, length), place);
+    struct parse parse =
+        begin(parser, SCAN_EXPRESSION, scanner_copy_text(parser->arena, text, length), place);
     parse.nesting = nesting;
     if (nesting > NAME_NESTING_LIMIT) {
         return expr_bad(&parse, place, "this name is over the limit of %d braces deep",
@@ -165,7 +158,8 @@ const struct expr *parse_nested(struct parse *outer, const char *text, size_t le
 const struct statement *parse_macro_call(struct parser *parser, const char *text, size_t length,
                                          place_t place)
 {
-    struct parse parse = begin(parser, SCAN_MACRO_CALL, padded_copy(parser, text, length), place);
+    struct parse parse =
+        begin(parser, SCAN_MACRO_CALL, scanner_copy_text(parser->arena, text, length), place);
     return parse_statements(&parse, length + 1).begin;
 }
 

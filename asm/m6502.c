@@ -1,14 +1,11 @@
-/* Instructions: the back ends know the encodings, and this checks the values. */
+/* 6502 instructions: the back end knows the encodings, and this checks the values. */
 #include "asm/emit.h"
 #include "asm/evaluate.h"
-#include "asm/files.h"
+#include "asm/fragments.h"
 #include "asm/handlers.h"
 #include "asm/report.h"
 
-#include <inttypes.h>
-#include <string.h>
-
-enum { OPPOSITE_BRANCH_BIT = 0x20, DJNZ_OPCODE = 0x10 };
+enum { OPPOSITE_BRANCH_BIT = 0x20 };
 
 void select_instruction_set(struct engine *engine, enum instruction_set set)
 {
@@ -27,19 +24,6 @@ void run_cpu(struct engine *engine, const struct statement *statement)
                                  SET_6502_UNDOCUMENTED, &set)) {
         select_instruction_set(engine, set);
     }
-}
-
-static bool is_in_reach(int64_t distance)
-{
-    return distance >= INT8_MIN && distance <= INT8_MAX;
-}
-
-static void report_reach(struct engine *engine, place_t place, int64_t distance, const char *mend)
-{
-    int64_t excess = distance < 0 ? INT8_MIN - distance : distance - INT8_MAX;
-    report_error(
-        engine, place, "the target is %" PRId64 " bytes %s, which is %" PRId64 " too far; write %s",
-        distance < 0 ? -distance : distance, distance < 0 ? "back" : "ahead", excess, mend);
 }
 
 static void check_branch(struct engine *engine, const struct statement *statement, int64_t target)
@@ -74,20 +58,31 @@ static void check_m6502_value(struct engine *engine, const struct statement *sta
     }
 }
 
+static const char *placeholder_of(enum m6502_mode mode)
+{
+    switch (mode) {
+    case MODE_IMPLIED:
+        return " no operand";
+    case MODE_ACCUMULATOR:
+        return "";
+    case MODE_IMMEDIATE:
+        return "n";
+    case MODE_RELATIVE:
+        return "label";
+    default:
+        return m6502_spellings[mode].length == 2 ? "zp" : "abs";
+    }
+}
+
 static void describe_modes(const struct m6502_encoder *encoder, enum m6502_mnemonic mnemonic,
                            struct buffer *text)
 {
     for (int mode = MODE_IMPLIED; mode < MODE_COUNT; mode++) {
         const struct m6502_spelling *spelling = &m6502_spellings[mode];
-        const char *value = mode == MODE_IMPLIED     ? " no operand"
-                            : mode == MODE_IMMEDIATE ? "n"
-                            : mode == MODE_RELATIVE  ? "label"
-                            : spelling->length == 1  ? ""
-                            : spelling->length == 2  ? "zp"
-                                                     : "abs";
+
         if (m6502_has_mode(encoder, mnemonic, mode)) {
-            buffer_printf(text, "%s%s%s%s", text->length ? ";" : "", spelling->before, value,
-                          spelling->after);
+            buffer_printf(text, "%s%s%s%s", text->length ? ";" : "", spelling->before,
+                          placeholder_of(mode), spelling->after);
         }
     }
 }
@@ -175,11 +170,13 @@ static struct m6502_value evaluate_m6502_operand(struct engine *engine,
     return operand;
 }
 
-/* A test without branches, that nearly every operand passes. */
+/* A test that nearly every operand passes. Modes vary unpredictably, so it does not branch. */
 static bool surely_fits(enum m6502_mode mode, int64_t operand, uint32_t pc)
 {
-    uint64_t stored = operand - (mode == MODE_RELATIVE) * ((int64_t)pc + 2 + INT8_MIN);
-    return (stored >> 8 * (m6502_spellings[mode].length - 1) == 0) & (mode != MODE_ABS_POINTER);
+    int64_t farthest_back = (int64_t)pc + 2 + INT8_MIN;
+    uint64_t above_least = operand - (mode == MODE_RELATIVE) * farthest_back;
+    int bit_count = 8 * (m6502_spellings[mode].length - 1);
+    return (above_least >> bit_count == 0) & (mode != MODE_ABS_POINTER);
 }
 
 void run_m6502(struct engine *engine, const struct statement *statement)
@@ -198,7 +195,10 @@ void run_m6502(struct engine *engine, const struct statement *statement)
         report_error(engine, statement->place,
                      "this instruction has no form with a 16-bit address");
     }
-    operand.number = ((mode == MODE_RELATIVE) & (engine->pass == 1)) ? pc : operand.number;
+
+    /* BeebAsm's first pass makes every branch lead to itself. */
+    bool is_first_pass_branch = (mode == MODE_RELATIVE) & (engine->pass == 1);
+    operand.number = is_first_pass_branch ? pc : operand.number;
     if (!surely_fits(mode, operand.number, pc) && operand.is_known) {
         check_m6502_value(engine, statement, mode, operand.number);
     }
@@ -219,88 +219,12 @@ void run_asm(struct engine *engine, const struct statement *statement)
         return;
     }
     const struct string *string = text.string;
-    struct name *key = fragment_key(engine, 'a', written->place, string->bytes, string->length);
+    struct name *key =
+        fragment_key(engine, FRAGMENT_INSTRUCTION, written->place, string->bytes, string->length);
     if (!key->memo) {
         key->memo = (void *)parse_instruction(
             &engine->parser,
             fragment_source(engine, string->bytes, string->length, NULL, written->place));
     }
     run_statement(engine, key->memo);
-}
-
-void run_bad_z80(struct engine *engine, const struct statement *statement)
-{
-    const char *mnemonic = z80_forms[statement->z80.row].mnemonic;
-    struct buffer forms = {0};
-    z80_describe_forms(z80_find_mnemonic(mnemonic), &forms);
-    bool lacks_operand = statement->kind == STMT_BAD_Z80 && statement->argument_count == 0;
-    report_error(engine, statement->place, "%s %s; it takes %s", mnemonic,
-                 lacks_operand ? "needs an operand" : "has no such form", buffer_text(&forms));
-    buffer_free(&forms);
-    engine->has_lost_bytes = true;
-}
-
-static int64_t near_distance(struct engine *engine, const struct statement *statement,
-                             place_t place, int64_t target)
-{
-    if (!check_range(engine, place, "an address", target, INT32_MIN, INT32_MAX)) {
-        return 0;
-    }
-    int64_t distance = target - (engine->output.line_address + 2);
-    if (!is_in_reach(distance)) {
-        report_reach(engine, place, distance,
-                     statement->z80.opcode == DJNZ_OPCODE ? "DEC B, then JP NZ" : "JP");
-    }
-    return distance;
-}
-
-static int64_t check_z80_value(struct engine *engine, const struct statement *statement,
-                               enum z80_operand_kind kind, place_t place, int64_t value)
-{
-    switch (kind) {
-    case ARG_WORD:
-    case ARG_AT_WORD:
-        return fit_value(engine, place, value, 2);
-    case ARG_BYTE:
-        return fit_value(engine, place, value, 1);
-    case ARG_NEAR:
-        return near_distance(engine, statement, place, value);
-    case ARG_AT_PORT:
-        check_range(engine, place, "a port", value, 0, UINT8_MAX);
-        return value;
-    case ARG_BIT:
-        check_range(engine, place, "a bit number", value, 0, 7);
-        return value;
-    case ARG_MODE:
-        return check_range(engine, place, "an interrupt mode", value, 0, 2) ? value : 0;
-    case ARG_ZERO:
-        if (value != 0) {
-            report_error(engine, place, "OUT (C) takes a register or 0");
-        }
-        return value;
-    case ARG_RESTART:
-        if (value & ~0x38) {
-            report_error(engine, place, "RST takes a multiple of 8 from 0 to 56, not %" PRId64,
-                         value);
-        }
-        return value;
-    default:
-        check_range(engine, place, "an index offset", value, INT8_MIN, INT8_MAX);
-        return value;
-    }
-}
-
-void run_z80(struct engine *engine, const struct statement *statement)
-{
-    int64_t values[2] = {0, 0};
-    for (int i = 0; i < 2; i++) {
-        const struct expr *operand = statement->operands[i];
-        if (operand && evaluate_integer(engine, operand, &values[i])) {
-            values[i] =
-                check_z80_value(engine, statement, z80_forms[statement->z80.row].operands[i],
-                                operand->place, values[i]);
-        }
-    }
-    uint8_t bytes[Z80_ENCODING_ROOM];
-    emit_instruction(engine, bytes, z80_encode(statement->z80, values, bytes));
 }

@@ -1,0 +1,126 @@
+/* The statements that name a value: labels, assignments, EQU and LET. */
+#include "asm/evaluate.h"
+#include "asm/handlers.h"
+#include "asm/report.h"
+
+#include <string.h>
+
+/* The scopes that .* and .^ cannot reach out of, as a message names them. */
+static const char *const confining_scopes[SCOPE_KIND_COUNT] = {
+    [SCOPE_TEST] = "test",
+    [SCOPE_RANGE_TURN] = "loop",
+    [SCOPE_VALUE_MACRO] = "macro",
+};
+
+static size_t depth_reached(struct engine *engine, const struct statement *label)
+{
+    const struct scope *scopes = engine->symbols.open.items;
+    size_t depth = scope_innermost(engine)->home;
+    bool goes_out = label->reach == LABEL_OUTER || label->reach == LABEL_GLOBAL;
+    while (goes_out && depth > GLOBAL_DEPTH) {
+        enum scope_kind kind = scopes[depth].kind;
+        if (confining_scopes[kind]) {
+            report_error(engine, label->place, "a label cannot be defined outside its %s",
+                         confining_scopes[kind]);
+            symbols_excuse(engine, label, label + 1);
+            break;
+        }
+        depth = scopes[depth - 1].home;
+        goes_out = label->reach == LABEL_GLOBAL;
+    }
+    return depth;
+}
+
+void run_label(struct engine *engine, const struct statement *statement)
+{
+    if (statement->reach == LABEL_BARE && run_if_bare_call(engine, statement)) {
+        return;
+    }
+    struct reference reference = defined_reference(engine, statement->operands[0]);
+    if (engine->structs.count) {
+        define_field(engine, reference);
+        return;
+    }
+    size_t depth = depth_reached(engine, statement);
+    struct symbol *symbol =
+        symbol_define(engine, reference, depth, SYMBOL_LABEL, integer_value(engine->output.pc),
+                      engine->has_lost_bytes ? TAINT_DOUBTFUL : 0);
+    if (!symbol) {
+        return;
+    }
+    expectations_note_label(engine, symbol);
+    if (!reference.is_local) {
+        engine->symbols.open.items[depth].last_label = symbol;
+        symbol_count_reference(&engine->symbols, symbol);
+        notify(engine, (struct event){.kind = EVENT_LABEL, .text = reference.name->text});
+    }
+    if (statement->reach == LABEL_BARE) {
+        check_bare_label(engine, statement, symbol);
+    }
+}
+
+/* BeebAsm's assignments happen in its first pass only, which RND and later labels can tell. */
+static bool keeps_its_value(const struct engine *engine, const struct symbol *symbol)
+{
+    return engine->rules.keeps_first_pass && engine->pass == 2 && !engine->has_moved && symbol &&
+           symbol->defined_pass == 1 && !symbol->taints && symbol->offset == engine->output.offset;
+}
+
+void run_assign(struct engine *engine, const struct statement *statement)
+{
+    struct reference reference = symbol_reference(engine, statement->arguments[0]);
+    size_t depth = scope_innermost(engine)->home;
+    evaluate_begin(engine, PREFER_EARLIER);
+    struct value value = evaluate(engine, statement->arguments[1]);
+    uint8_t taints = evaluate_end(engine);
+
+    const struct symbol *old = scope_find_symbol(reference.name, depth);
+    bool is_built_in =
+        depth == GLOBAL_DEPTH && !old && scope_find_symbol(reference.name, OUTSIDE_DEPTH);
+    if (statement->kind == STMT_ASSIGN_IF_NEW &&
+        (is_built_in || (old && old->defined_pass == engine->pass))) {
+        return;
+    }
+    if (is_built_in) {
+        report_error(engine, statement->place, "'%s' is built in, and cannot be assigned",
+                     reference.name->text);
+    } else if (strcmp(reference.name->text, "P%") == 0) {
+        report_error(engine, statement->place, "P%% cannot be assigned; use ORG");
+    } else if (keeps_its_value(engine, old) && value.type != VALUE_UNKNOWN) {
+        symbol_define(engine, reference, depth, SYMBOL_CONSTANT, old->value, 0);
+    } else {
+        symbol_define(engine, reference, depth, SYMBOL_CONSTANT, value, taints);
+    }
+}
+
+void run_equ(struct engine *engine, const struct statement *statement)
+{
+    struct reference reference = defined_reference(engine, statement->arguments[0]);
+    int64_t number;
+    evaluate_begin(engine, SEE_ALL);
+    bool is_known = evaluate_integer(engine, statement->arguments[1], &number);
+    struct symbol *symbol =
+        symbol_define(engine, reference, scope_innermost(engine)->home, SYMBOL_CONSTANT,
+                      is_known ? integer_value(number) : UNKNOWN_VALUE, evaluate_end(engine));
+    if (symbol && !reference.is_local) {
+        symbol_count_reference(&engine->symbols, symbol);
+    }
+}
+
+/* LET changes the nearest variable of that name, and makes one only if there is none. */
+void run_let(struct engine *engine, const struct statement *statement)
+{
+    const struct expr *setting = statement->arguments[0];
+    struct reference reference = defined_reference(engine, setting->first);
+    evaluate_begin(engine, PREFER_EARLIER);
+    struct value value = evaluate(engine, setting->rest[0]);
+    uint8_t taints = evaluate_end(engine);
+    if (reference.is_local) {
+        report_error(engine, reference.place, "a variable's name cannot start with @");
+        return;
+    }
+    const struct symbol *old = reference.name ? symbol_peek(engine, reference.name) : NULL;
+    bool exists = old && old->kind == SYMBOL_VARIABLE;
+    symbol_define(engine, reference, exists ? old->depth : scope_innermost(engine)->home,
+                  SYMBOL_VARIABLE, value, taints);
+}

@@ -1,0 +1,214 @@
+/* An EXPECT's frozen condition meets the running machine, and says why if it does not hold. */
+#include "asm/evaluate.h"
+#include "asm/report.h"
+#include "lexer/literals.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+static bool ask(struct engine *engine, const struct expr *expr, enum state_query query,
+                int64_t address, int64_t *answer)
+{
+    const char *name = query == STATE_REGISTER || query == STATE_FLAG ? expr->string->bytes : NULL;
+    const char *fault = engine->view->ask(engine->view->context, query, name, address, answer);
+    return !fault || report_error(engine, expr->place, "%s", fault);
+}
+
+static struct value read_block(struct engine *engine, const struct expr *expr, int64_t address)
+{
+    int64_t length;
+    if (!evaluate_in_range(engine, expr->rest[0], "a length", 0, ADDRESS_COUNT - address,
+                           &length)) {
+        return UNKNOWN_VALUE;
+    }
+    struct string *block = string_create(&engine->arena, NULL, length);
+    for (int64_t i = 0; i < length; i++) {
+        int64_t byte = 0;
+        ask(engine, expr, STATE_BYTE, address + i, &byte);
+        block->bytes[i] = byte;
+    }
+    return string_value(block);
+}
+
+static bool read_number(struct engine *engine, const struct expr *expr, int64_t address,
+                        int64_t *number)
+{
+    int64_t high = 0;
+    switch (expr->op) {
+    case OP_REGISTER:
+        return ask(engine, expr, STATE_REGISTER, 0, number);
+    case OP_FLAG:
+        return ask(engine, expr, STATE_FLAG, 0, number);
+    case OP_BEAM_LINE:
+        return ask(engine, expr, STATE_BEAM_LINE, 0, number);
+    case OP_ELAPSED:
+        return ask(engine, expr,
+                   expr->operand_count ? STATE_CYCLES_SINCE_ADDRESS : STATE_CYCLES_SINCE_START,
+                   address, number);
+    default:
+        if (!ask(engine, expr, STATE_BYTE, address, number) ||
+            (expr->op == OP_PEEK_WORD && !ask(engine, expr, STATE_BYTE, address + 1, &high))) {
+            return false;
+        }
+        *number |= high << 8;
+        return true;
+    }
+}
+
+static const char *timed_label(const struct engine *engine, int64_t address)
+{
+    const struct expectation *expectation = engine->expectation;
+    for (size_t i = 0; i < expectation->stopwatch_count; i++) {
+        const struct stopwatch *stopwatch =
+            &engine->program->checks->stopwatches.items[expectation->first_stopwatch + i];
+        if (stopwatch->anchor.address == address) {
+            return stopwatch->label;
+        }
+    }
+    return NULL;
+}
+
+static void explain_reading(struct engine *engine, const struct expr *expr, int64_t address,
+                            int64_t number)
+{
+    static const char *const names[OP_COUNT] = {
+        [OP_REGISTER] = "REG",    [OP_FLAG] = "FLAG",          [OP_PEEK] = "PEEK",
+        [OP_PEEK_WORD] = "DPEEK", [OP_BEAM_LINE] = "BEAMLINE", [OP_ELAPSED] = "ELAPSED",
+    };
+    struct explanation *explanation = engine->explanation;
+    struct buffer *text = &explanation->text;
+    bool is_memory = expr->op == OP_PEEK || expr->op == OP_PEEK_WORD;
+    if (is_memory && explanation->suspect_address == NO_ADDRESS) {
+        explanation->suspect_address = address;
+    }
+    buffer_printf(text, "%s(", names[expr->op]);
+    if (expr->operand_count) {
+        const char *label = is_memory ? NULL : timed_label(engine, address);
+        if (label) {
+            buffer_add_text(text, label);
+        } else {
+            buffer_printf(text, "&%04" PRIX64, address);
+        }
+    } else if (expr->op == OP_REGISTER || expr->op == OP_FLAG) {
+        buffer_add_text(text, expr->string->bytes);
+    }
+    bool is_bits = expr->op == OP_REGISTER || is_memory;
+    buffer_printf(text, is_bits ? ") is %" PRId64 " (&%02" PRIX64 ")\n" : ") is %" PRId64 "\n",
+                  number, number);
+}
+
+struct value evaluate_state(struct engine *engine, const struct expr *expr)
+{
+    if (!engine->view) {
+        report_error(engine, expr->place, "the machine's state can be read only in EXPECT");
+        return UNKNOWN_VALUE;
+    }
+    int64_t address = 0;
+    int64_t number = 0;
+    if (expr->operand_count &&
+        !evaluate_in_range(engine, expr->first, "an address", 0, UINT16_MAX, &address)) {
+        return UNKNOWN_VALUE;
+    }
+    if (expr->op == OP_BLOCK) {
+        return read_block(engine, expr, address);
+    }
+    if (!read_number(engine, expr, address, &number)) {
+        return UNKNOWN_VALUE;
+    }
+    if (engine->explanation) {
+        explain_reading(engine, expr, address, number);
+    }
+    return integer_value(number);
+}
+
+/* Of two blocks, the left is taken to be the one under test. */
+static void suspect_first_difference(struct engine *engine, const struct expr *comparison,
+                                     struct explanation *explanation)
+{
+    const struct expr *block =
+        comparison->first->op == OP_BLOCK ? comparison->first : comparison->rest[0];
+    struct value left = evaluate(engine, comparison->first);
+    struct value right = evaluate(engine, comparison->rest[0]);
+    int64_t address;
+    if (block->op != OP_BLOCK || left.type != VALUE_STRING || right.type != VALUE_STRING ||
+        !evaluate_integer(engine, block->first, &address)) {
+        return;
+    }
+    for (uint32_t i = 0; i < left.string->length && i < right.string->length; i++) {
+        if (left.string->bytes[i] != right.string->bytes[i]) {
+            explanation->suspect_address = address + i;
+            return;
+        }
+    }
+}
+
+static void explain(struct engine *engine, const struct expr *condition,
+                    struct explanation *explanation)
+{
+    diag_truncate(engine->diagnostics, 0);
+    explanation->suspect_address = NO_ADDRESS;
+    engine->explanation = explanation;
+    struct value value = evaluate(engine, condition);
+    engine->explanation = NULL;
+    if (value_is_number(engine, value, condition->place) &&
+        explain_comparison(engine, condition, &explanation->text)) {
+        buffer_add_byte(&explanation->text, '\n');
+        suspect_first_difference(engine, condition, explanation);
+    }
+    VECTOR_EACH (diagnostic, engine->diagnostics->all) {
+        buffer_printf(&explanation->text, "%s\n", diagnostic->message);
+    }
+}
+
+struct evaluator {
+    struct engine engine;
+    struct diagnostics diagnostics;
+};
+
+static void start_engine(struct evaluator *evaluator, const struct program *program)
+{
+    *evaluator = (struct evaluator){0};
+    evaluator->engine.rules.has_32_bit_integers = program->checks->has_32_bit_integers;
+    evaluator->engine.program = (struct program *)program;
+    evaluator->engine.diagnostics = &evaluator->diagnostics;
+    evaluator->engine.pass = 2;
+}
+
+static void stop_engine(struct evaluator *evaluator)
+{
+    buffer_free(&evaluator->engine.scratch);
+    arena_free(&evaluator->engine.arena);
+    diag_free(&evaluator->diagnostics);
+}
+
+struct evaluator *evaluator_create(const struct program *program)
+{
+    struct evaluator *evaluator = memory_alloc(sizeof *evaluator);
+    start_engine(evaluator, program);
+    return evaluator;
+}
+
+bool expectation_holds(struct evaluator *evaluator, const struct expectation *expectation,
+                       const struct machine_view *view, struct explanation *explanation)
+{
+    struct engine *engine = &evaluator->engine;
+    engine->view = view;
+    engine->expectation = expectation;
+    int64_t truth;
+    if (evaluate_integer(engine, expectation->condition, &truth) && truth) {
+        /* Strings are all that it has left behind, and a whole new engine would double its cost. */
+        arena_free(&engine->arena);
+        engine->memory_used = 0;
+        return true;
+    }
+    explain(engine, expectation->condition, explanation);
+    stop_engine(evaluator);
+    start_engine(evaluator, engine->program);
+    return false;
+}
+
+void evaluator_free(struct evaluator *evaluator)
+{
+    stop_engine(evaluator);
+    free(evaluator);
+}

@@ -1,0 +1,157 @@
+#include "asm/file_search.h"
+
+#include "asm/report.h"
+#include "base/file.h"
+#include "base/host.h"
+
+#include <dirent.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+struct search {
+    struct engine *engine;
+    const char *name;
+    place_t place;
+    bool is_loose;
+    bool has_failed;
+    struct buffer *path;
+};
+
+static bool exists(struct search *search)
+{
+    const char *path = buffer_text(search->path);
+    return names_intern(&search->engine->files, path, search->path->length)->memo ||
+           access(path, F_OK) == 0;
+}
+
+/* Respells the path's last part, which starts at `part`, as the one entry that it matches. */
+static bool respell(struct search *search, size_t part)
+{
+    char *path = (char *)buffer_text(search->path);
+    char *wanted = path + part;
+    DIR *folder = opendir(arena_printf(&search->engine->arena, "%.*s.", (int)part, path));
+    if (!folder) {
+        return false;
+    }
+    int match_count = 0;
+    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
+        if (strcasecmp(entry->d_name, wanted) != 0) {
+            continue;
+        }
+        match_count++;
+        if (match_count > 1) {
+            search->has_failed = true;
+            report_error(search->engine, search->place, "'%s' could be either '%s' or '%.*s%s'",
+                         search->name, path, (int)part, path, entry->d_name);
+            break;
+        }
+        memcpy(wanted, entry->d_name, strlen(wanted));
+    }
+    closedir(folder);
+    return match_count == 1;
+}
+
+static bool add_loosely(struct search *search)
+{
+    for (const char *rest = search->name;; rest++) {
+        size_t part = search->path->length;
+        size_t length = strcspn(rest, "/\\");
+        buffer_add(search->path, rest, length);
+        rest += length;
+        if (length > 0 && !exists(search) && !respell(search, part)) {
+            return false;
+        }
+        if (!*rest) {
+            return true;
+        }
+        buffer_add_byte(search->path, '/');
+    }
+}
+
+static bool try_folder(struct search *search, const char *folder, size_t length)
+{
+    search->path->length = 0;
+    if (search->has_failed) {
+        return false;
+    }
+    if (!host_is_absolute(search->name) && length > 0) {
+        buffer_add(search->path, folder, length);
+        buffer_add_text(search->path, host_is_separator(folder[length - 1]) ? "" : "/");
+    }
+    if (search->is_loose) {
+        return add_loosely(search);
+    }
+    buffer_add_text(search->path, search->name);
+    return exists(search);
+}
+
+static bool try_beside(struct search *search, const char *path)
+{
+    return try_folder(search, path, path_base_name(path) - path);
+}
+
+/* Its path; empty while the command line's definitions are evaluated. */
+static const char *running_file(const struct engine *engine)
+{
+    const struct frame *frame = engine->frame;
+    while (frame && frame->macro) {
+        frame = frame->parent;
+    }
+    return frame ? frame->source->path : "";
+}
+
+/* Within a macro, the name may come from the file that called it or the one that defined it. */
+static bool try_beside_sources(struct search *search)
+{
+    const struct engine *engine = search->engine;
+    return try_beside(search, running_file(engine)) ||
+           (engine->frame && engine->frame->macro &&
+            try_beside(search, sources_find(&engine->program->sources, search->place)->path));
+}
+
+static bool try_everywhere(struct search *search, bool prefers_working_folder)
+{
+    if ((prefers_working_folder && try_folder(search, "", 0)) || try_beside_sources(search) ||
+        try_folder(search, "", 0)) {
+        return true;
+    }
+    VECTOR_EACH (folder, search->engine->options->include_folders) {
+        if (try_folder(search, *folder, strlen(*folder))) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool file_search(struct engine *engine, const char *name, place_t place,
+                 bool prefers_working_folder, struct buffer *path)
+{
+    struct search search = {.engine = engine, .name = name, .place = place, .path = path};
+    engine->steps_left -= STEPS_PER_SEARCH;
+    if (*name && try_everywhere(&search, prefers_working_folder)) {
+        return true;
+    }
+    search.is_loose = true;
+    if (*name && try_everywhere(&search, prefers_working_folder)) {
+        return true;
+    }
+    if (!search.has_failed) {
+        report_error(engine, place, "cannot find '%s'", name);
+    }
+    return false;
+}
+
+const char *file_locate(struct engine *engine, const char *name, place_t place)
+{
+    struct buffer path = {0};
+    struct search search = {.engine = engine, .name = name, .place = place, .path = &path};
+    engine->steps_left -= STEPS_PER_SEARCH;
+    if (!try_everywhere(&search, false)) {
+        try_beside(&search, running_file(engine));
+    }
+    const char *kept = arena_copy(&engine->program->arena, path.bytes, path.length);
+    report_memory_use(engine, path.length + ALLOCATION_OVERHEAD);
+    buffer_free(&path);
+    return kept;
+}

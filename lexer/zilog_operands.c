@@ -1,0 +1,121 @@
+/* A word or a bracket where a value is due: a register, a symbol, a function or an operator. */
+#include "base/text.h"
+#include "lexer/keywords.h"
+#include "lexer/literals.h"
+#include "lexer/zilog_names.h"
+#include "lexer/zilog_operators.h"
+#include "lexer/zilog_text.h"
+#include "lexer/zilog_tokens.h"
+
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_REGISTER = 3 };
+
+/* DEFINED takes raw text, since a name given to -D may hold anything. */
+static int defined_token(struct scanner *scanner, struct token *token, const char **end)
+{
+    const char *name = text_skip_blanks(*end);
+    const char *close = name + strcspn(name, ")\n");
+    *end = close + (*close == ')');
+    if (*close != ')' || close == name) {
+        return literal_bad(scanner, "expected a name and ')' after DEFINED(");
+    }
+    zilog_name_token(scanner->names, token, name, text_trim_end(name, close) - name);
+    return TOKEN_DEFINED;
+}
+
+static int function_token(struct scanner *scanner, struct token *token, const char **end)
+{
+    int kind = literal_function(scanner, token, end);
+    if (kind == TOKEN_FUNCTION) {
+        scanner->wants_text |= token->keyword->flags & KEYWORD_TAKES_TEXT;
+        scanner->bracket_depth++;
+    }
+    return kind == TOKEN_DEFINED ? defined_token(scanner, token, end) : kind;
+}
+
+static enum operation classic_unary_word(const struct name *name)
+{
+    static const struct {
+        const char *text;
+        enum operation operation;
+    } words[] = {{"NOT", OP_COMPLEMENT}, {"HIGH", OP_HIGH}, {"LOW", OP_LOW}};
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        if (strcasecmp(name->text, words[i].text) == 0) {
+            return words[i].operation;
+        }
+    }
+    return OP_BAD;
+}
+
+int zilog_value_word(struct scanner *scanner, struct token *token, const char *text,
+                     const char **end)
+{
+    const char *matched_end = *end;
+    *end = zilog_whole_name(scanner->syntax, *end);
+    if (*end == matched_end && *text != '@') {
+        token->code = OP_SYMBOL;
+        token->name = names_intern_padded(scanner->names, text, *end - text);
+    } else {
+        zilog_name_token(scanner->names, token, text, *end - text);
+    }
+    if (scanner->syntax->has_classic_meanings && classic_unary_word(token->name) != OP_BAD) {
+        return zilog_unary_operator(scanner->syntax, token, classic_unary_word(token->name));
+    }
+    *end = text_skip_blanks(*end);
+    if (**end != '(') {
+        return TOKEN_SYMBOL;
+    }
+    (*end)++;
+    return function_token(scanner, token, end);
+}
+
+static bool ends_operand(char c)
+{
+    return c == ',' || zilog_ends_statement(c);
+}
+
+static struct z80_operand find_register(struct scanner *scanner, const char *text, const char *end)
+{
+    bool is_short = end > text && end - text <= LONGEST_REGISTER;
+    return is_short ? keywords_look_up_text(scanner, text, end)->z80_register
+                    : (struct z80_operand){0};
+}
+
+int zilog_operand_word(struct scanner *scanner, struct token *token, const char *text,
+                       const char **end)
+{
+    const char *name_end = zilog_whole_name(scanner->syntax, *end);
+    const char *next = text_skip_blanks(name_end);
+    if (ends_operand(*next)) {
+        token->z80_operand = find_register(scanner, text, name_end);
+        if (token->z80_operand.kind != ARG_NONE) {
+            *end = next;
+            return TOKEN_REGISTER;
+        }
+    }
+    return zilog_value_word(scanner, token, text, end);
+}
+
+int zilog_operand_bracket(struct scanner *scanner, struct token *token, const char **end)
+{
+    const char *name = text_skip_blanks(*end);
+    const char *name_end = zilog_name_end(scanner->syntax, name);
+    const char *next = text_skip_blanks(name_end);
+    token->z80_operand = z80_in_brackets(find_register(scanner, name, name_end));
+    if (token->z80_operand.kind != ARG_NONE && *next == ')') {
+        const char *after = text_skip_blanks(next + 1);
+        if (ends_operand(*after)) {
+            *end = after;
+            return TOKEN_REGISTER;
+        }
+    }
+    scanner->bracket_depth++;
+    if (token->z80_operand.index && token->z80_operand.kind && (*next == '+' || *next == '-')) {
+        token->z80_operand.has_displacement = true;
+        *end = next;
+        return TOKEN_OPEN_INDEX;
+    }
+    return TOKEN_OPEN;
+}

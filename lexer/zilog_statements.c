@@ -1,0 +1,178 @@
+/* The word that starts a statement: a label, a directive, a mnemonic or a macro's name. */
+#include "base/text.h"
+#include "lexer/keywords.h"
+#include "lexer/literals.h"
+#include "lexer/zilog_names.h"
+#include "lexer/zilog_text.h"
+#include "lexer/zilog_tokens.h"
+
+#include <string.h>
+#include <strings.h>
+
+static int label(struct scanner *scanner, struct token *token, const char *text, const char *end,
+                 enum label_reach reach)
+{
+    zilog_name_token(scanner->names, token, text, end - text);
+    token->detail = reach;
+    return TOKEN_LABEL;
+}
+
+static bool lays_down_bytes(const struct word *word)
+{
+    enum statement_kind kind = word->directive ? word->directive->code : STMT_BAD;
+    return word->mnemonic >= 0 || kind == STMT_BYTES || kind == STMT_WORDS || kind == STMT_SPACE;
+}
+
+static bool takes_a_name(const struct keyword *directive)
+{
+    return directive && (directive->token == TOKEN_NAMING || directive->token == TOKEN_TEXT_MACRO);
+}
+
+static bool starts_line(const struct scanner *scanner, const char *text)
+{
+    const char *before = text_trim_end(scanner->text, text);
+    return before == scanner->text || before[-1] == '\n';
+}
+
+static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,
+                          const char *next)
+{
+    bool is_in_first_column = text == scanner->text || text[-1] == '\n';
+    const struct keyword *directive = word->directive;
+    bool is_in_place =
+        is_in_first_column || (scanner->syntax->has_classic_meanings && starts_line(scanner, text));
+    if (directive && !(is_in_place && directive->flags & KEYWORD_MAY_BE_LABEL)) {
+        return false;
+    }
+    if (!directive && is_in_place) {
+        return true;
+    }
+    if (zilog_ends_statement(*next)) {
+        return directive && directive->least_arguments > 0;
+    }
+    const char *next_end = zilog_name_end(scanner->syntax, next);
+    const struct word *second = keywords_look_up_text(scanner, next, next_end);
+    bool stands_alone = text_is_blank(*next_end) || zilog_ends_statement(*next_end);
+    return stands_alone &&
+           (takes_a_name(second->directive) || (directive && lays_down_bytes(second)));
+}
+
+/* The two-word directive, such as ELSE IF, that this one begins; or else this one. */
+static const struct keyword *with_second_word(const struct scanner *scanner,
+                                              const struct keyword *first, const char **end)
+{
+    if (first->code != STMT_EQU && first->code != STMT_SPACE && first->code != STMT_ELSE) {
+        return first;
+    }
+    const char *after = zilog_name_end(scanner->syntax, *end);
+    bool has_operand =
+        (text_is_blank(*after) || *after == '(') && !zilog_ends_statement(*text_skip_blanks(after));
+    const struct keyword *pair = keywords_find_pair(first, *end, after - *end);
+    if (!pair || !has_operand) {
+        return first;
+    }
+    *end = after;
+    return pair;
+}
+
+/* A text macro's parameters are kept as text, which ends in LF. */
+static void take_macro_heading(struct scanner *scanner, struct token *token, const char **end)
+{
+    const char *heading = *end;
+    *end = zilog_statement_end(scanner->syntax, heading);
+    size_t length = *end - heading;
+    struct string *parameters = string_create(scanner->arena, heading, length + 1);
+    parameters->bytes[length] = '\n';
+    token->code = OP_STRING;
+    token->string = parameters;
+}
+
+static int directive_token(struct scanner *scanner, struct token *token,
+                           const struct keyword *keyword, const char **end)
+{
+    keyword = with_second_word(scanner, keyword, end);
+    if (takes_a_name(keyword) &&
+        starts_line(scanner, scanner->text + (token->place - scanner->start))) {
+        return literal_bad(
+            scanner, arena_printf(scanner->arena, "%s needs a label before it", keyword->text));
+    }
+    token->keyword = keyword;
+    scanner->wants_text = keyword->flags & KEYWORD_TAKES_TEXT;
+    scanner->after_comma = keyword->token == TOKEN_REPEAT ? EXPECT_STATEMENT : EXPECT_VALUE;
+    if (**end == '#' && keyword->most_arguments == 0) {
+        *end += text_line_length(*end);
+    }
+    if (keyword->token == TOKEN_TEXT_MACRO) {
+        take_macro_heading(scanner, token, end);
+    }
+    return keyword->token;
+}
+
+/* `*end` is past the word and the blanks after it. */
+static int statement_token(struct scanner *scanner, struct token *token, struct name *name,
+                           const char *text, const char **end)
+{
+    const struct word *word = keywords_look_up(scanner->syntax, scanner->arena, name);
+    const char *local = word->mnemonic < 0 ? memchr(text, '@', name->length) : NULL;
+    if (local && local > text) {
+        /* As in djnz@loop. */
+        name = names_intern_padded(scanner->names, text, local - text);
+        word = keywords_look_up(scanner->syntax, scanner->arena, name);
+        *end = local;
+    }
+    scanner->bracket_depth = 0;
+    if (**end == '"' && strcasecmp(name->text, "INC") == 0) {
+        word = keywords_look_up(scanner->syntax, scanner->arena,
+                                names_intern_text(scanner->names, "INCLUDE"));
+    }
+    if (word->directive) {
+        return directive_token(scanner, token, word->directive, end);
+    }
+    if (word->mnemonic >= 0) {
+        token->code = word->mnemonic;
+        scanner->wants_text = false;
+        scanner->after_comma = EXPECT_OPERAND;
+        if (**end == '#' && !z80_can_start_with_value(word->mnemonic)) {
+            *end += text_line_length(*end);
+        }
+        return TOKEN_Z80;
+    }
+    token->name = name;
+    *end = zilog_statement_end(scanner->syntax, *end);
+    return TOKEN_TEXT_CALL;
+}
+
+int zilog_statement_word(struct scanner *scanner, struct token *token, const char *text,
+                         const char **end)
+{
+    struct name *name = names_intern_padded(scanner->names, text, *end - text);
+    *end = text_skip_blanks(*end);
+    return statement_token(scanner, token, name, text, end);
+}
+
+int zilog_first_word(struct scanner *scanner, struct token *token, const char *text,
+                     const char **end)
+{
+    const struct syntax *syntax = scanner->syntax;
+    uint8_t following = **end;
+    const char *longest = following <= ' ' ? *end : zilog_label_end(syntax, *end);
+    const char *next = text_skip_blanks(longest);
+    if (*next == ':' && longest > text) {
+        *end = text_skip_blanks(next + 1);
+        return label(scanner, token, text, longest, LABEL_HERE);
+    }
+    if (*end == text && *text != '{') {
+        *end = text + 1;
+        return literal_bad(scanner, "expected an instruction, a directive or a label");
+    }
+    const char *name_end = zilog_whole_name(syntax, *end);
+    struct name *name = names_intern_padded(scanner->names, text, name_end - text);
+    *end = name_end == longest ? next : text_skip_blanks(name_end);
+    if (syntax->has_classic_spellings) {
+        const struct word *word = keywords_look_up(syntax, scanner->arena, name);
+        if (word->mnemonic < 0 && is_bare_label(scanner, word, text, *end)) {
+            return label(scanner, token, text, name_end, LABEL_BARE);
+        }
+    }
+    return statement_token(scanner, token, name, text, end);
+}
