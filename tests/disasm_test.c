@@ -3,16 +3,16 @@
 #include "disk/bytes.h"
 #include "tests/support.h"
 
-enum { SEED_COUNT = 24, FILES_PER_SEED = 5, ENTRY_COUNT = 12, ADDRESS_COUNT = 0x10000 };
-enum { LONGEST_PIECE = 48 };
+enum { SEED_COUNT = 24, ENTRY_COUNT = 12, ADDRESS_COUNT = 0x10000 };
+enum { LONGEST_PIECE = 48, MOST_OPTIONS = ENTRY_COUNT + 6, FIXED_WORDS = 5 };
 
 /* Disassembles in.bin with the options, checks the way back, and gives the source. */
 static const char *round_trip(const char *const *options)
 {
-    const char *argv[2 * ENTRY_COUNT + 16] = {test_twin8_path(), "disasm", "in.bin", "-o",
-                                              "out.asm"};
+    const char *argv[FIXED_WORDS + MOST_OPTIONS] = {test_twin8_path(), "disasm", "in.bin", "-o",
+                                                    "out.asm"};
     for (int i = 0; options[i]; i++) {
-        argv[5 + i] = options[i];
+        argv[FIXED_WORDS + i] = options[i];
     }
     test_run_expecting(0, argv);
     TWIN8(0, "build", "out.asm", "-o", "out.bin");
@@ -69,31 +69,52 @@ static size_t add_piece(uint64_t *state, uint8_t *to, uint32_t origin, size_t le
     return 3;
 }
 
+static const struct {
+    const char *machine;
+    const char *option;
+    bool may_pass_the_top; /* of memory */
+} set_ups[] = {
+    {"sam", NULL, false},
+    {"sam", NULL, true},
+    {"bbc", NULL, false},
+    {"master", NULL, false},
+    {"electron", "--undocumented", false},
+};
+
+static void write_random_file(uint64_t *state, uint32_t origin, size_t length)
+{
+    uint8_t *bytes = test_alloc(length + LONGEST_PIECE);
+    for (size_t done = 0; done < length;) {
+        done += add_piece(state, bytes + done, origin, length);
+    }
+    test_write("in.bin", bytes, length);
+}
+
+static void try_random_file(uint64_t *state, size_t set_up, size_t length)
+{
+    uint32_t highest = ADDRESS_COUNT - (set_ups[set_up].may_pass_the_top ? 1 : length);
+    uint32_t in_zero_page = random_below(state, 256);
+    const uint32_t origins[] = {0, in_zero_page, highest, 0x8000, random_below(state, highest)};
+    uint32_t origin = origins[random_below(state, COUNT_OF(origins))];
+    write_random_file(state, origin, length);
+
+    const char *options[MOST_OPTIONS] = {"--machine", set_ups[set_up].machine, "--org",
+                                         test_printf("%u", origin)};
+    const char **next = options + 4;
+    for (int entry = 0; entry < ENTRY_COUNT; entry++) {
+        *next++ = test_printf("--entry=%u", origin + random_below(state, length));
+    }
+    *next = set_ups[set_up].option;
+    round_trip(options);
+}
+
 START_TEST(any_file_assembles_back_to_the_same_bytes)
 {
-    static const char *const machines[] = {"sam", "bbc", "master", "sam", "electron"};
     uint64_t state = _i;
-    for (int i = 0; i < FILES_PER_SEED; i++) {
-        bool is_long = i == 0 && _i % 8 == 0;
-        size_t length = 1 + random_below(&state, _i % 3 ? 3000 : 300) + (is_long ? 70000 : 0);
-        uint32_t highest = is_long || i == 3 ? ADDRESS_COUNT - 1 : ADDRESS_COUNT - length;
-        const uint32_t origins[] = {0, random_below(&state, 256), highest, 0x8000,
-                                    random_below(&state, highest)};
-        uint32_t origin = origins[random_below(&state, COUNT_OF(origins))];
-        uint8_t *bytes = test_alloc(length + LONGEST_PIECE);
-        for (size_t done = 0; done < length;) {
-            done += add_piece(&state, bytes + done, origin, length);
-        }
-        test_write("in.bin", bytes, length);
-
-        const char *options[2 * ENTRY_COUNT + 6] = {"--machine", machines[i], "--org",
-                                                    test_printf("%u", origin)};
-        for (int entry = 0; entry < ENTRY_COUNT; entry++) {
-            options[4 + 2 * entry] = "--entry";
-            options[5 + 2 * entry] = test_printf("%u", origin + random_below(&state, length));
-        }
-        options[4 + 2 * ENTRY_COUNT] = i == 4 ? "--undocumented" : NULL;
-        round_trip(options);
+    for (size_t set_up = 0; set_up < COUNT_OF(set_ups); set_up++) {
+        size_t length = 1 + random_below(&state, _i % 3 ? 3000 : 300);
+        bool is_long = set_ups[set_up].may_pass_the_top && _i % 8 == 0;
+        try_random_file(&state, set_up, is_long ? ADDRESS_COUNT + length : length);
     }
 }
 END_TEST
@@ -297,22 +318,29 @@ START_TEST(a_sam_program_that_pages_itself_low_is_shown_there)
 }
 END_TEST
 
-START_TEST(mistakes_are_named)
+START_TEST(bad_usage_is_exit_2)
 {
     test_write_text("in.bin", "four");
-    test_write_text("a.6502", "ORG &1900 : RTS : SAVE \"A\", &1900, P% : SAVE \"B\", &1900, P%\n");
-    TWIN8(0, "build", "a.6502");
 
     ASSERT_HAS(TWIN8(2, "disasm", "in.bin").err, "--machine");
     ASSERT_HAS(TWIN8(2, "disasm", "in.bin", "--machine", "bbc").err, "--org");
     ASSERT_HAS(TWIN8(2, "disasm", "in.bin", "--org", "65536").err, "--org takes");
     ASSERT_HAS(TWIN8(2, "disasm", "a.ssd", "--machine", "sam").err, "not a disk for");
+}
+END_TEST
+
+START_TEST(a_request_that_does_not_suit_the_file_is_exit_1)
+{
+    test_write_text("in.bin", "four");
+    test_write_text("a.6502", "ORG &1900 : RTS : SAVE \"A\", &1900, P% : SAVE \"B\", &1900, P%\n");
+    TWIN8(0, "build", "a.6502");
+
     ASSERT_HAS(TWIN8(1, "disasm", "in.bin", "--machine", "bbc", "--org", "0xFFFD").err,
                "does not fit");
     ASSERT_HAS(TWIN8(1, "disasm", "a.ssd", "A", "--entry", "0x1901").err, "&1901 is outside");
     ASSERT_HAS(TWIN8(1, "disasm", "a.ssd").err, "$.A");
     ASSERT_HAS(TWIN8(1, "disasm", "a.ssd", "C").err, "no file 'C'");
-    ASSERT_HAS(TWIN8(1, "disasm", "a.ssd", "A", "-o", "a.ssd").err, "a.ssd");
+    ASSERT_HAS(TWIN8(1, "disasm", "a.ssd", "A", "-o", "a.ssd").err, "also an input");
 }
 END_TEST
 
@@ -357,7 +385,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_sam_program_that_pages_itself_low_is_shown_there);
     tcase_add_test(tests, an_empty_file_is_refused);
     tcase_add_test(tests, a_sidecar_is_read_and_never_written_over);
-    tcase_add_test(tests, mistakes_are_named);
+    tcase_add_test(tests, bad_usage_is_exit_2);
+    tcase_add_test(tests, a_request_that_does_not_suit_the_file_is_exit_1);
     tcase_add_loop_test(tests, noise_is_not_guessed_to_be_code, 0, 2);
     return "disasm";
 }

@@ -5,6 +5,7 @@
 #include <zlib.h>
 
 enum { OPTIONS = 0x106, BOOT_SECTOR = 4 * 2 * 10 * 512 };
+enum { BOOT_BY_RUN = 2, BOOT_BY_EXEC = 3 };
 
 static const char *file_on(const char *image, const char *name)
 {
@@ -51,13 +52,13 @@ START_TEST(bbc_own_boot_file_is_typed_if_text_and_run_if_code)
 {
     test_write_text("a.6502", "ORG &900\nEQUS \"MODE 2\",13\nSAVE \"!BOOT\",&900,P%\n");
     ASSERT_HAS(TWIN8(0, "build", "a.6502", "--boot", "X").err, "no effect");
-    ck_assert_int_eq(boot_option_of("a.ssd"), 3);
+    ck_assert_int_eq(boot_option_of("a.ssd"), BOOT_BY_EXEC);
     test_write_text("a.6502", "ORG &900\nJSR &FFE7\nEQUS \"RUN X\",13\nSAVE \"$.!boot\",&900,P%\n");
     TWIN8(0, "build", "a.6502");
-    ck_assert_int_eq(boot_option_of("a.ssd"), 2);
+    ck_assert_int_eq(boot_option_of("a.ssd"), BOOT_BY_RUN);
     test_write_text("a.6502", "ORG &900\nEQUS \"RUN X\",13\n.go RTS\nSAVE \"!BOOT\",&900,P%,go\n");
     TWIN8(0, "build", "a.6502");
-    ck_assert_int_eq(boot_option_of("a.ssd"), 2);
+    ck_assert_int_eq(boot_option_of("a.ssd"), BOOT_BY_RUN);
 }
 END_TEST
 
@@ -102,7 +103,7 @@ START_TEST(bbc_faults_are_reported_at_their_saves)
     test_write_text("a.6502", "FOR i,1,4\nSAVE STR$(i),0,60000\nNEXT\n");
     ASSERT_HAS(TWIN8(1, "build", "a.6502").err, "it has 60000 bytes, and there is room for 23552");
     test_write_text("a.6502", "x = 1\n");
-    ASSERT_HAS(TWIN8(1, "build", "a.6502").err, "a.6502");
+    ASSERT_HAS(TWIN8(1, "build", "a.6502").err, "'a.6502' assembles no");
 }
 END_TEST
 

@@ -53,6 +53,7 @@ static void assert_encodes_as(struct disk_image *image, const void *bytes, size_
 static struct test_file packed_by_zlib(const void *bytes, size_t length)
 {
     gzFile file = gzopen("packed", "wb1");
+    ck_assert_ptr_nonnull(file);
     ck_assert_int_eq(gzwrite(file, bytes, length), length);
     ck_assert_int_eq(gzclose(file), Z_OK);
     return test_read("packed");
@@ -339,13 +340,23 @@ START_TEST(mgt_file_has_an_entry_a_header_and_links)
 }
 END_TEST
 
-START_TEST(mgt_disk_holds_80_files_and_795591_bytes)
+START_TEST(mgt_disk_holds_795591_bytes)
 {
     struct disk_image image;
     struct mgt_file file = {"f", MGT_CODE, .length = 795592};
     disk_image_create(&image, DISK_MGT);
     ck_assert_int_eq(mgt_add_file(&image, &file, noise(file.length)), DISK_FULL);
-    file.length = 0;
+    file.length--;
+    ck_assert_int_eq(mgt_add_file(&image, &file, noise(file.length)), DISK_OK);
+    disk_image_free(&image);
+}
+END_TEST
+
+START_TEST(mgt_disk_holds_80_files)
+{
+    struct disk_image image;
+    struct mgt_file file = {"f", MGT_CODE, .length = 0};
+    disk_image_create(&image, DISK_MGT);
     for (int i = 0; i < 80; i++) {
         ck_assert_int_eq(mgt_add_file(&image, &file, NULL), DISK_OK);
     }
@@ -453,7 +464,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, watford_catalogue_takes_the_second_31_files);
     tcase_add_test(tests, a_file_of_aa_bytes_is_not_a_watford_catalogue);
     tcase_add_test(tests, mgt_file_has_an_entry_a_header_and_links);
-    tcase_add_test(tests, mgt_disk_holds_80_files_and_795591_bytes);
+    tcase_add_test(tests, mgt_disk_holds_795591_bytes);
+    tcase_add_test(tests, mgt_disk_holds_80_files);
     tcase_add_test(tests, masterdos_keeps_its_name_and_its_longer_directory);
     tcase_add_test(tests, basic_is_tokenised_as_beebasm_does_it);
     tcase_add_test(tests, every_keyword_becomes_its_token);

@@ -50,7 +50,7 @@ static struct playback play(const char *path)
         playback.duration += control.DelayTime;
         shown = pixels;
     }
-    DGifCloseFile(gif, NULL);
+    ck_assert_int_eq(DGifCloseFile(gif, NULL), GIF_OK);
     return playback;
 }
 

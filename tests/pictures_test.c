@@ -176,6 +176,9 @@ static const struct mode {
     {false, 2, 160, 8, 0}, {false, 4, 320, 2, 0}, {false, 5, 160, 4, 0},
 };
 
+static const struct mode *const sam_mode_4 = &modes[3];
+static const struct mode *const bbc_mode_5 = &modes[8];
+
 static const char sam_viewer[] = " org &8000\n"
                                  " dump &8000\n"
                                  " di\n"
@@ -214,6 +217,19 @@ static uint32_t scramble(uint32_t number)
     return number ^ number >> 16;
 }
 
+/* Each cell has a bank, and an ink and a paper from it. */
+static uint8_t index_in_cell(const struct mode *mode, int pixel)
+{
+    enum { CELL_WIDTH = 8, BANK_SIZE = 8 };
+    int row = pixel / mode->width / mode->cell_height;
+    int column = pixel % mode->width / CELL_WIDTH;
+    uint32_t cell = scramble(row * mode->width + column);
+    int bank = cell % 2;
+    int ink = (cell >> 8) % BANK_SIZE;
+    int paper = (cell >> 16) % BANK_SIZE;
+    return bank * BANK_SIZE + (scramble(pixel) % 2 ? ink : paper);
+}
+
 /* The BBC's colours start at green, so that they are not the mode's usual ones. */
 static struct drawing noise(const struct mode *mode)
 {
@@ -224,8 +240,7 @@ static struct drawing noise(const struct mode *mode)
     for (int i = 0; i < drawing.width * drawing.height; i++) {
         drawing.indices[i] = scramble(i) % mode->colour_count;
         if (mode->cell_height) {
-            uint32_t cell = scramble(i / 256 / mode->cell_height * 32 + i % 256 / 8);
-            drawing.indices[i] = (cell & 8) | (cell >> (scramble(i) & 1 ? 4 : 8) & 7);
+            drawing.indices[i] = index_in_cell(mode, i);
         }
     }
     return drawing;
@@ -445,7 +460,7 @@ END_TEST
 
 START_TEST(a_damaged_png_is_refused)
 {
-    save("p.png", noise(&modes[3]), indexed);
+    save("p.png", noise(sam_mode_4), indexed);
     struct test_file whole = test_read("p.png");
     static const size_t lengths[] = {8, 20, 60, 2000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
@@ -498,7 +513,7 @@ END_TEST
 
 START_TEST(the_sand_demo_pours_the_users_picture)
 {
-    struct drawing drawing = noise(&modes[8]);
+    struct drawing drawing = noise(bbc_mode_5);
     save("p.png", drawing, rgb);
     save("large.png", enlarge(drawing, 640, 512), rgb);
 
@@ -515,7 +530,7 @@ END_TEST
 START_TEST(the_spin_demo_turns_the_users_picture)
 {
     enum { LOGO_LINES = 50, FIRST_LINE = 71 };
-    struct drawing drawing = noise(&modes[3]);
+    struct drawing drawing = noise(sam_mode_4);
     drawing.height = LOGO_LINES;
     save("logo.png", drawing, indexed);
 
