@@ -12,6 +12,7 @@ AM_MAKEFLAGS = --no-print-directory
 bin_PROGRAMS = twin8
 twin8_SOURCES = \
 	cli/assembly.c cli/assembly.h \
+	cli/assembly_arguments.c cli/assembly_arguments.h \
 	cli/assembly_options.c cli/assembly_options.h \
 	cli/beebasm.c \
 	cli/build.c \
@@ -25,9 +26,10 @@ twin8_SOURCES = \
 	cli/disk_put.c \
 	cli/disk_sidecar.c cli/disk_sidecar.h \
 	cli/first_line.c cli/first_line.h \
-	cli/job.c cli/job.h \
 	cli/main.c \
+	cli/make_rule.c cli/make_rule.h \
 	cli/messages.c cli/messages.h \
+	cli/presets.c cli/presets.h \
 	cli/pyz80.c \
 	cli/run.c \
 	cli/run_monitor.c cli/run_monitor.h \

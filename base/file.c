@@ -69,6 +69,11 @@ const char *path_suffix(const char *path)
     return dot ? dot : path + strlen(path);
 }
 
+const char *path_with_suffix(struct arena *arena, const char *path, const char *suffix)
+{
+    return arena_printf(arena, "%.*s%s", (int)(path_suffix(path) - path), path, suffix);
+}
+
 bool path_has_suffix(const char *path, const char *suffix)
 {
     return strcasecmp(path_suffix(path), suffix) == 0;

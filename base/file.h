@@ -17,6 +17,8 @@ const char *path_base_name(const char *path);
 /* The base name's last dot and what follows it, or the empty string at the path's end. */
 const char *path_suffix(const char *path);
 
+const char *path_with_suffix(struct arena *arena, const char *path, const char *suffix);
+
 /* Compares in any letter case. `suffix` includes its dot. */
 bool path_has_suffix(const char *path, const char *suffix);
 

@@ -3,6 +3,7 @@
 #include "base/file.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -78,6 +79,20 @@ static bool report(struct diagnostics *diagnostics, const struct output *output,
     return diag_error(diagnostics, NO_PLACE, "cannot write '%s': %s", output->path, cause);
 }
 
+/* Two paths name one file if they end in the same name, in the same folder. */
+static bool is_first_for_target(struct outputs *outputs, const struct output *output)
+{
+    const char *name = path_base_name(output->target);
+    const char *folder =
+        arena_printf(&outputs->arena, "%.*s.", (int)(name - output->target), output->target);
+    struct file_identity identity = {0};
+    host_identify(folder, &identity);
+    uint32_t old_count = outputs->targets.count;
+    names_intern_text(&outputs->targets, arena_printf(&outputs->arena, "%" PRIu64 " %" PRIu64 " %s",
+                                                      identity.device, identity.number, name));
+    return outputs->targets.count > old_count;
+}
+
 static bool open_output(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
 {
     struct output *output = outputs->files.items[number];
@@ -94,7 +109,12 @@ static bool open_output(struct outputs *outputs, size_t number, struct diagnosti
     } else {
         opened = open_replacement(outputs, output, number, status.st_mode);
     }
-    return opened || report(diagnostics, output, strerror(errno));
+    if (!opened) {
+        return report(diagnostics, output, strerror(errno));
+    }
+    bool may_repeat = !outputs->must_differ || !output->temporary;
+    return may_repeat || is_first_for_target(outputs, output) ||
+           report(diagnostics, output, "it is named for two outputs");
 }
 
 static bool drain(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
@@ -169,6 +189,7 @@ void outputs_free(struct outputs *outputs)
     }
     free(outputs->files.items);
     free(outputs->inputs.items);
+    names_free(&outputs->targets);
     arena_free(&outputs->arena);
     *outputs = (struct outputs){0};
 }

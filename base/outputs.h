@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/diagnostics.h"
 #include "base/host.h"
+#include "base/names.h"
 
 /* Known by its path until an output is first compared with it. */
 struct protected_file {
@@ -15,6 +16,8 @@ struct protected_file {
 /* All zeros is an empty set. */
 struct outputs {
     struct arena arena;
+    bool must_differ; /* otherwise, of two outputs that are one file, the later wins */
+    struct names targets;
     VECTOR(struct output *) files;
     VECTOR(struct protected_file) inputs;
 };
@@ -29,8 +32,7 @@ void outputs_protect(struct outputs *outputs, const char *path);
 bool outputs_flush(struct outputs *outputs, const struct buffer *contents,
                    struct diagnostics *diagnostics);
 
-/* Writes every output beside its target, then renames them all. Of two with one path, the later
- * wins. */
+/* Writes every output beside its target, then renames them all. */
 bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics);
 
 void outputs_free(struct outputs *outputs);

@@ -4,15 +4,22 @@
 #include "base/file.h"
 #include "cli/assembly_options.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/presets.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 
 void assembly_note_input(struct assembly *assembly, const char *path)
 {
     *VECTOR_ADD(assembly->inputs) = path;
     outputs_protect(&assembly->outputs, path);
+}
+
+bool assembly_check_source(struct assembly *assembly, const char *path)
+{
+    struct stat status;
+    bool is_empty = stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size == 0;
+    return !is_empty || diag_error(&assembly->diagnostics, NO_PLACE, "'%s' is empty", path);
 }
 
 /* Places mean something only with their own program's sources. */
@@ -48,31 +55,57 @@ int assembly_run(struct assembly *assembly, const char *path)
     return status;
 }
 
-static bool read_input(struct assembly *assembly, const char *path, struct sam_disk_file *file)
+bool assembly_read_input(struct assembly *assembly, const char *path, struct buffer *contents)
 {
-    *VECTOR_ADD(assembly->inputs) = path;
-    return job_read_disk_file(path, file, &assembly->arena, &assembly->outputs,
-                              &assembly->diagnostics);
+    bool is_read = file_read(path, contents, &assembly->diagnostics, NO_PLACE);
+    arena_adopt(&assembly->arena, contents->bytes);
+    assembly_note_input(assembly, path);
+    return is_read;
+}
+
+static bool read_sam_file(struct assembly *assembly, const char *path, bool is_dated,
+                          struct sam_disk_file *file)
+{
+    struct buffer contents = {0};
+    struct stat status;
+    if (!assembly_read_input(assembly, path, &contents)) {
+        return false;
+    }
+    *file =
+        (struct sam_disk_file){.path = path, .bytes = contents.bytes, .length = contents.length};
+    if (is_dated && stat(path, &status) == 0) {
+        file->date = presets_date(status.st_mtime);
+    }
+    return true;
+}
+
+bool assembly_gather_sam_disk(struct assembly *assembly, bool is_dated,
+                              struct sam_disk_contents *contents)
+{
+    const struct disk_settings *disk = &assembly->disk;
+    struct sam_disk_file *dos =
+        disk->dos_path ? ARENA_NEW(&assembly->arena, struct sam_disk_file) : NULL;
+    struct sam_disk_file *files =
+        arena_alloc(&assembly->arena, disk->file_paths.count * sizeof *files);
+    *contents = (struct sam_disk_contents){
+        .programs = assembly->programs.items,
+        .program_count = assembly->programs.count,
+        .dos = dos,
+        .files = files,
+        .file_count = disk->file_paths.count,
+    };
+    bool is_read = !dos || read_sam_file(assembly, disk->dos_path, is_dated, dos);
+    for (size_t i = 0; is_read && i < contents->file_count; i++) {
+        is_read = read_sam_file(assembly, disk->file_paths.items[i], is_dated, &files[i]);
+    }
+    return is_read;
 }
 
 static bool make_sam_disk(struct assembly *assembly, struct disk_image *image)
 {
-    const struct disk_settings *disk = &assembly->disk;
-    struct sam_disk_file dos;
-    struct sam_disk_file *files =
-        arena_alloc(&assembly->arena, disk->file_paths.count * sizeof *files);
-    struct sam_disk_contents contents = {
-        .programs = assembly->programs.items,
-        .program_count = assembly->programs.count,
-        .dos = disk->dos_path ? &dos : NULL,
-        .files = files,
-        .file_count = disk->file_paths.count,
-    };
-    bool is_read = !disk->dos_path || read_input(assembly, disk->dos_path, &dos);
-    for (size_t i = 0; is_read && i < contents.file_count; i++) {
-        is_read = read_input(assembly, disk->file_paths.items[i], &files[i]);
-    }
-    return is_read && sam_disk_build(&contents, image, &assembly->diagnostics);
+    struct sam_disk_contents contents;
+    return assembly_gather_sam_disk(assembly, false, &contents) &&
+           sam_disk_build(&contents, image, &assembly->diagnostics);
 }
 
 static bool make_acorn_disk(struct assembly *assembly, struct disk_image *image)
@@ -85,12 +118,11 @@ static bool make_acorn_disk(struct assembly *assembly, struct disk_image *image)
         .template_path = disk->template_path,
         .is_double_sided = disk->is_double_sided,
     };
-    struct sam_disk_file template = {0};
-    if (disk->template_path && !read_input(assembly, disk->template_path, &template)) {
+    struct buffer template = {0};
+    if (disk->template_path && !assembly_read_input(assembly, disk->template_path, &template)) {
         return false;
     }
-    options.template_file =
-        &(struct buffer){.bytes = (uint8_t *)template.bytes, .length = template.length};
+    options.template_file = &template;
     return bbc_disk_build(&assembly->program, &options, image, &assembly->diagnostics);
 }
 

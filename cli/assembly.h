@@ -71,6 +71,16 @@ const struct program *assembly_add_program(struct assembly *assembly, const char
 /* No output may replace the file, and --deps lists it. */
 void assembly_note_input(struct assembly *assembly, const char *path);
 
+/* Reads a file and notes it. The assembly keeps the bytes, so `contents` must not be changed. */
+bool assembly_read_input(struct assembly *assembly, const char *path, struct buffer *contents);
+
+/* Refuses an empty file, which a failed save leaves and which would make an empty output. */
+bool assembly_check_source(struct assembly *assembly, const char *path);
+
+/* Reads the DOS and the other files. If `is_dated`, each has the time of its last change. */
+bool assembly_gather_sam_disk(struct assembly *assembly, bool is_dated,
+                              struct sam_disk_contents *contents);
+
 /* Puts the programs on a bootable disk for their machine. */
 bool assembly_make_disk(struct assembly *assembly, struct disk_image *image);
 

@@ -1,5 +1,4 @@
-/* The options that `build`, `run` and `test` share, from the command line and a source's first
- * line. */
+/* What the options that `build`, `run` and `test` share do. */
 #ifndef TWIN8_CLI_ASSEMBLY_OPTIONS_H
 #define TWIN8_CLI_ASSEMBLY_OPTIONS_H
 

@@ -1,11 +1,10 @@
 /* twin8 beebasm: BeebAsm's flags and outputs. */
 #include "asm/beebasm_labels.h"
 #include "backends/bbc/bbc_disk.h"
-#include "base/file.h"
 #include "cli/assembly.h"
 #include "cli/commands.h"
-#include "cli/job.h"
 #include "cli/messages.h"
+#include "cli/presets.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -118,7 +117,7 @@ static bool take_option(struct beebasm *job, int code)
         job->assembly.place_style = PLACE_STYLE_VISUAL_C;
         break;
     default:
-        return job_define(&job->options, &job->assembly.arena, optarg, code == 'S');
+        return presets_define(&job->options, &job->assembly.arena, optarg, code == 'S');
     }
     return true;
 }
@@ -169,10 +168,14 @@ static bool check_saves(struct beebasm *job)
     size_t unnamed_count = 0;
     VECTOR_EACH (file, assembly->program.files) {
         save_count += file->is_saved;
-        if (!file->name && (!job->disk.unnamed_file || ++unnamed_count > 1)) {
+        unnamed_count += !file->name;
+        if (unnamed_count > 0 && !job->disk.unnamed_file) {
             return diag_error(&assembly->diagnostics, file->place,
-                              unnamed_count ? "only one SAVE may be without a name"
-                                            : "this SAVE has no name; give it one, or use -o");
+                              "this SAVE has no name; give it one, or use -o");
+        }
+        if (unnamed_count > 1) {
+            return diag_error(&assembly->diagnostics, file->place,
+                              "only one SAVE may be without a name");
         }
     }
     if (save_count == 0 && assembly->program.end > assembly->program.start) {
@@ -197,21 +200,19 @@ static bool write_disk(struct beebasm *job)
     struct assembly *assembly = &job->assembly;
     struct buffer template_file = {0};
     struct disk_image image = {0};
-    bool is_made = true;
-    if (job->disk.template_path) {
-        is_made =
-            file_read(job->disk.template_path, &template_file, &assembly->diagnostics, NO_PLACE);
-        outputs_protect(&assembly->outputs, job->disk.template_path);
-        job->disk.template_file = &template_file;
+    struct beebasm_disk_options options = job->disk;
+    if (options.template_path) {
+        options.template_file = &template_file;
+        if (!assembly_read_input(assembly, options.template_path, &template_file)) {
+            return false;
+        }
     }
-    is_made = is_made && bbc_disk_build_as_beebasm(&assembly->program, &job->disk, &image,
-                                                   &assembly->diagnostics);
+    bool is_made =
+        bbc_disk_build_as_beebasm(&assembly->program, &options, &image, &assembly->diagnostics);
     if (is_made) {
         disk_image_encode(&image, DISK_PLAIN, outputs_add(&assembly->outputs, job->disk_path));
     }
-    job->disk.template_file = NULL;
     disk_image_free(&image);
-    buffer_free(&template_file);
     return is_made;
 }
 
@@ -238,7 +239,8 @@ static bool assemble(struct beebasm *job)
     options->listeners[1] = paths;
     options->wants_symbols = job->dumps_globals;
     options->saves_to_host = !job->disk_path;
-    if (!asm_assemble(job->source_path, options, &assembly->program, &assembly->diagnostics) ||
+    if (!assembly_check_source(assembly, job->source_path) ||
+        !asm_assemble(job->source_path, options, &assembly->program, &assembly->diagnostics) ||
         !check_saves(job)) {
         return false;
     }
@@ -264,7 +266,7 @@ int command_beebasm(int argc, char **argv)
 {
     struct beebasm job = {0};
     int status = EXIT_OK;
-    job_start_options(&job.options, DIALECT_BEEBASM, true);
+    presets_start(&job.options, DIALECT_BEEBASM, true);
     if (read_arguments(&job, argc, argv, &status) && !assemble(&job)) {
         status = EXIT_FAILED;
     }

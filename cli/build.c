@@ -1,10 +1,9 @@
 /* twin8 build: sources become a binary or a bootable disk. */
 #include "asm/pyz80_symbols.h"
 #include "base/file.h"
-#include "base/host.h"
 #include "cli/assembly_options.h"
 #include "cli/commands.h"
-#include "cli/job.h"
+#include "cli/make_rule.h"
 #include "verify/symbol_file.h"
 
 #include <stdlib.h>
@@ -139,8 +138,8 @@ static bool write_output(struct build *build, const char *source_path)
         return true;
     }
     if (!build->output_path) {
-        build->output_path = job_rename(&assembly->arena, source_path,
-                                        assembly->target == TARGET_SAM ? ".dsk" : ".ssd");
+        build->output_path = path_with_suffix(&assembly->arena, source_path,
+                                              assembly->target == TARGET_SAM ? ".dsk" : ".ssd");
     }
     assembly->disk.is_double_sided = disk_format_from_name(build->output_path) == DISK_DSD;
     struct disk_image image = {0};
@@ -152,61 +151,15 @@ static bool write_output(struct build *build, const char *source_path)
     return is_made;
 }
 
-/* make has no way to write some characters in a name. */
-static bool add_make_name(struct buffer *rule, const char *path, bool is_target)
-{
-    bool is_written = path[strlen(path) - 1] != ')';
-    for (const char *at = path; *at; at++) {
-        if (host_is_separator(*at)) {
-            buffer_add_byte(rule, *at == '\\' ? '/' : *at);
-            continue;
-        }
-        is_written &= !strchr("\n\t;=\\", *at);
-        if (strchr(" #:*?[|", *at) || (*at == '%' && is_target)) {
-            buffer_add_byte(rule, '\\');
-        }
-        buffer_add(rule, *at == '$' ? "$$" : at, *at == '$' ? 2 : 1);
-    }
-    return is_written;
-}
-
-/* Each input also gets an empty rule, so that removing one does not stop make. */
 static bool write_deps(struct build *build)
 {
     struct assembly *assembly = &build->assembly;
-    struct buffer *rule = outputs_add(&assembly->outputs, build->deps_path);
     const char *unwritable =
-        add_make_name(rule, build->output_path, true) ? NULL : build->output_path;
-    buffer_add_byte(rule, ':');
-    VECTOR_EACH (input, assembly->inputs) {
-        buffer_add_text(rule, " \\\n ");
-        unwritable = add_make_name(rule, *input, false) ? unwritable : *input;
-    }
-    buffer_add_byte(rule, '\n');
-    for (size_t i = 1; i < assembly->inputs.count; i++) {
-        add_make_name(rule, assembly->inputs.items[i], true);
-        buffer_add_text(rule, ":\n");
-    }
+        make_rule_write(build->output_path, assembly->inputs.items, assembly->inputs.count,
+                        outputs_add(&assembly->outputs, build->deps_path));
     return !unwritable ||
            diag_error(&assembly->diagnostics, NO_PLACE,
                       "--deps cannot write the name '%s' so that make reads it", unwritable);
-}
-
-static const char *repeated_output(const struct build *build)
-{
-    const char *paths[] = {build->output_path, build->listing_path, build->export_path,
-                           build->deps_path};
-    size_t count = COUNT_OF(paths) + build->symbols_paths.count;
-    for (size_t i = 0; i < count; i++) {
-        const char *path =
-            i < COUNT_OF(paths) ? paths[i] : build->symbols_paths.items[i - COUNT_OF(paths)];
-        for (size_t j = 0; path && j < i && j < COUNT_OF(paths); j++) {
-            if (paths[j] && strcmp(paths[j], path) == 0 && strncmp(path, "/dev/", 5) != 0) {
-                return path;
-            }
-        }
-    }
-    return NULL;
 }
 
 static int build_all(struct build *build, char *const *paths, int count)
@@ -214,10 +167,6 @@ static int build_all(struct build *build, char *const *paths, int count)
     struct assembly *assembly = &build->assembly;
     if (count == 0) {
         return messages_usage_error("build", "name a source");
-    }
-    if (repeated_output(build)) {
-        return messages_usage_error("build", "'%s' is named for two outputs",
-                                    repeated_output(build));
     }
     assembly->suggested_target =
         build->output_path ? target_from_suffix(build->output_path) : TARGET_NONE;
@@ -235,8 +184,8 @@ static int build_all(struct build *build, char *const *paths, int count)
     if (build->export_path) {
         pyz80_export(&assembly->program, outputs_add(&assembly->outputs, build->export_path));
     }
-    return write_output(build, paths[0]) && (!build->deps_path || write_deps(build)) ? EXIT_OK
-                                                                                     : EXIT_FAILED;
+    bool is_made = write_output(build, paths[0]) && (!build->deps_path || write_deps(build));
+    return is_made ? EXIT_OK : EXIT_FAILED;
 }
 
 int command_build(int argc, char **argv)

@@ -32,11 +32,15 @@ static int split_words(char *text, char **words)
         char *to = text;
         words[count++] = to;
         for (bool is_quoted = false; *text && (is_quoted || !text_is_blank(*text)); text++) {
-            is_quoted ^= *text == '"';
-            *to = *text;
-            to += *text != '"';
+            if (*text == '"') {
+                is_quoted = !is_quoted;
+            } else {
+                *to++ = *text;
+            }
         }
-        text += *text != '\0';
+        if (*text) {
+            text++;
+        }
         *to = '\0';
     }
     return count;
@@ -52,7 +56,7 @@ struct first_line first_line_read(struct arena *arena, const char *path)
     char *text = arena_alloc(arena, LONGEST_LINE + 1);
     size_t length = fread(text, 1, LONGEST_LINE, file);
     fclose(file);
-    struct first_line line = {.is_of_empty_file = length == 0, .is_binary = text[0] == '\0'};
+    struct first_line line = {.is_binary = length > 0 && text[0] == '\0'};
 
     text[strcspn(text, "\r\n")] = '\0';
     char *comment = comment_in(text);

@@ -9,7 +9,6 @@
 struct first_line {
     char **words; /* as for main(); NULL if there is no such comment */
     int word_count;
-    bool is_of_empty_file;
     bool is_binary; /* it starts with a zero */
 };
 

@@ -48,8 +48,8 @@ static const struct command *command_of_link(const char *path)
 {
     const char *name = path_base_name(path);
     const struct command *command = find_command(name, path_suffix(name) - name);
-    return command && (command->run == command_beebasm || command->run == command_pyz80) ? command
-                                                                                         : NULL;
+    bool is_adapter = command && (command->run == command_beebasm || command->run == command_pyz80);
+    return is_adapter ? command : NULL;
 }
 
 static int dispatch(int argc, char **argv)

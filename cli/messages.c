@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 /* A longer line is shown only around the caret. */
-enum { EXCERPT_LIMIT = 160, MESSAGE_LENGTH_LIMIT = 4000 };
+enum { EXCERPT_LIMIT = 160, LEAST_AFTER_CARET = 20, MESSAGE_LENGTH_LIMIT = 4000 };
 
 static const char bold[] = "\033[1m";
 static const char green[] = "\033[1;32m";
@@ -61,7 +61,7 @@ static void add_place(struct printer *printer, const struct position *position)
 static void add_excerpt(struct printer *printer, const struct position *position)
 {
     size_t caret = position->column - 1;
-    size_t first = caret > EXCERPT_LIMIT - 20 ? caret - EXCERPT_LIMIT / 2 : 0;
+    size_t first = caret > EXCERPT_LIMIT - LEAST_AFTER_CARET ? caret - EXCERPT_LIMIT / 2 : 0;
     size_t rest = position->text_length > first ? position->text_length - first : 0;
     add_visible(printer, position->text + first, rest < EXCERPT_LIMIT ? rest : EXCERPT_LIMIT);
     buffer_add_byte(&printer->text, '\n');

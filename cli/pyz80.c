@@ -1,14 +1,14 @@
 /* twin8 pyz80: pyz80's flags and outputs. */
 #include "asm/pyz80_symbols.h"
+#include "base/file.h"
 #include "cli/assembly.h"
 #include "cli/commands.h"
-#include "cli/job.h"
 #include "cli/messages.h"
+#include "cli/presets.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 static const char help[] =
     "usage: twin8 pyz80 [options] SOURCE...\n"
@@ -58,9 +58,7 @@ struct pyz80 {
     const char *export_path;
     const char *map_path;
     const char *listing_path;
-    const char *dos_path;
     bool is_plain; /* not gzipped */
-    VECTOR(const char *) file_paths;
     VECTOR(const char *) import_paths;
     VECTOR(const char *) searches;
     VECTOR(regex_t) patterns;
@@ -87,10 +85,10 @@ static bool take_option(struct pyz80 *job, int code)
         job->listing_path = optarg;
         break;
     case 'B':
-        job->dos_path = optarg;
+        job->assembly.disk.dos_path = optarg;
         break;
     case 'I':
-        *VECTOR_ADD(job->file_paths) = optarg;
+        *VECTOR_ADD(job->assembly.disk.file_paths) = optarg;
         break;
     case IMPORT:
         *VECTOR_ADD(job->import_paths) = optarg;
@@ -114,7 +112,7 @@ static bool take_option(struct pyz80 *job, int code)
         syntax->divides_integers = true;
         break;
     case 'D':
-        return job_define(&job->options, &job->assembly.arena, optarg, false);
+        return presets_define(&job->options, &job->assembly.arena, optarg, false);
     default:
         break;
     }
@@ -137,14 +135,16 @@ static bool compile_pattern(struct pyz80 *job, const char *python)
     }
     int flags = REG_EXTENDED | REG_NOSUB | (job->options.syntax.ignores_case ? REG_ICASE : 0);
     bool is_compiled = regcomp(VECTOR_ADD(job->patterns), buffer_text(&posix), flags) == 0;
-    job->patterns.count -= !is_compiled;
+    if (!is_compiled) {
+        job->patterns.count--;
+    }
     buffer_free(&posix);
     return is_compiled;
 }
 
 static int check_options(struct pyz80 *job, int source_count)
 {
-    if (source_count == 0 && (job->file_paths.count == 0 || !job->disk_path)) {
+    if (source_count == 0 && (job->assembly.disk.file_paths.count == 0 || !job->disk_path)) {
         return messages_usage_error("pyz80", "name a source");
     }
     if (job->object_path && source_count != 1) {
@@ -202,38 +202,16 @@ static void write_side_files(struct pyz80 *job, const struct program *program)
     }
 }
 
-static bool read_disk_file(struct pyz80 *job, const char *path, struct sam_disk_file *file)
-{
-    struct assembly *assembly = &job->assembly;
-    struct stat status;
-    if (!job_read_disk_file(path, file, &assembly->arena, &assembly->outputs,
-                            &assembly->diagnostics)) {
-        return false;
-    }
-    file->date = job_date(stat(path, &status) == 0 ? status.st_mtime : 0);
-    return true;
-}
-
 static bool write_disk(struct pyz80 *job)
 {
     struct assembly *assembly = &job->assembly;
-    struct sam_disk_file dos;
-    struct sam_disk_file *files =
-        arena_alloc(&assembly->arena, job->file_paths.count * sizeof *files);
-    struct sam_disk_contents contents = {
-        .programs = assembly->programs.items,
-        .program_count = assembly->programs.count,
-        .dos = job->dos_path ? &dos : NULL,
-        .files = files,
-        .file_count = job->file_paths.count,
-        .date = job->options.now,
-    };
-    bool is_made = !job->dos_path || read_disk_file(job, job->dos_path, &dos);
-    for (size_t i = 0; is_made && i < contents.file_count; i++) {
-        is_made = read_disk_file(job, job->file_paths.items[i], &files[i]);
+    struct sam_disk_contents contents;
+    if (!assembly_gather_sam_disk(assembly, true, &contents)) {
+        return false;
     }
+    contents.date = job->options.now;
     struct disk_image image = {0};
-    is_made = is_made && sam_disk_build_as_pyz80(&contents, &image, &assembly->diagnostics);
+    bool is_made = sam_disk_build_as_pyz80(&contents, &image, &assembly->diagnostics);
     if (is_made) {
         disk_image_encode(&image, job->is_plain ? DISK_PLAIN : DISK_QUICK_GZIP,
                           outputs_add(&assembly->outputs, job->disk_path));
@@ -242,7 +220,7 @@ static bool write_disk(struct pyz80 *job)
     return is_made;
 }
 
-/* It shows in exported symbols. The names are copies, made by job_define. */
+/* It shows in exported symbols. The names are copies, made by presets_define. */
 static void capitalise_definitions(struct asm_options *options)
 {
     VECTOR_EACH (definition, options->definitions) {
@@ -269,6 +247,9 @@ static bool assemble(struct pyz80 *job, char *const *paths, int count)
     }
     job->options.wants_symbols = job->export_path || job->map_path || job->patterns.count;
     for (int i = 0; i < count; i++) {
+        if (!assembly_check_source(assembly, paths[i])) {
+            return false;
+        }
         const struct program *program = assembly_add_program(assembly, paths[i], &job->options);
         if (!program) {
             return false;
@@ -276,7 +257,7 @@ static bool assemble(struct pyz80 *job, char *const *paths, int count)
         write_side_files(job, program);
     }
     if (!job->disk_path && !job->object_path) {
-        job->disk_path = job_rename(&assembly->arena, paths[0], ".dsk");
+        job->disk_path = path_with_suffix(&assembly->arena, paths[0], ".dsk");
     }
     return !job->disk_path || write_disk(job);
 }
@@ -285,7 +266,7 @@ int command_pyz80(int argc, char **argv)
 {
     struct pyz80 job = {0};
     int status = EXIT_OK;
-    job_start_options(&job.options, DIALECT_PYZ80, true);
+    presets_start(&job.options, DIALECT_PYZ80, true);
     if (read_arguments(&job, argc, argv, &status) &&
         !assemble(&job, argv + optind, argc - optind)) {
         status = EXIT_FAILED;
@@ -296,7 +277,6 @@ int command_pyz80(int argc, char **argv)
     free(job.patterns.items);
     free(job.searches.items);
     free(job.import_paths.items);
-    free(job.file_paths.items);
     asm_options_free(&job.options);
     return assembly_finish(&job.assembly, status);
 }

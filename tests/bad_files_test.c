@@ -106,6 +106,7 @@ START_TEST(a_source_that_is_not_text_is_refused)
 {
     write_files();
     assert_refused("F=folder", source_readers[_i], "'folder': Is a directory");
+    assert_refused("F=empty", source_readers[_i], "'empty' is empty");
     assert_refused("F=a.bin", source_readers[_i], "'a.bin' is not a text file");
     assert_refused("F=wide", source_readers[_i], "'wide' is in UTF-16");
     assert_refused("F=/dev/zero", source_readers[_i], "over the limit of 64 MB");
@@ -118,6 +119,17 @@ START_TEST(another_input_of_the_wrong_kind_is_refused)
     assert_refused("F=folder", other_readers[_i], "folder");
     assert_refused("F=empty", other_readers[_i], "empty");
     assert_refused("F=wide", other_readers[_i], "wide");
+}
+END_TEST
+
+START_TEST(one_file_cannot_be_two_outputs)
+{
+    write_files();
+    ck_assert_int_eq(symlink("old", "link"), 0);
+    assert_refused(":", "build a.6502 -o new.ssd --listing folder/../new.ssd", "two outputs");
+    assert_refused(":", "run a.ssd --report old --png link", "two outputs");
+    assert_refused(":", "test a.6502 --junit old --coverage ./old", "two outputs");
+    TWIN8(0, "build", "a.6502", "--listing", "/dev/null", "--deps", "/dev/null");
 }
 END_TEST
 
@@ -193,6 +205,7 @@ const char *suite_add_tests(TCase *tests)
                         COUNT_OF(other_readers));
     tcase_add_loop_test(tests, an_output_that_cannot_be_written_spoils_no_other, 0,
                         COUNT_OF(writers));
+    tcase_add_test(tests, one_file_cannot_be_two_outputs);
     tcase_add_loop_test(tests, a_closed_pipe_is_an_error, 0, COUNT_OF(printers));
     tcase_add_loop_test(tests, a_disk_that_fills_leaves_the_old_file, 0, COUNT_OF(large_writers));
     tcase_add_test(tests, a_file_that_would_swell_in_memory_is_refused);

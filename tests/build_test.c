@@ -34,7 +34,6 @@ END_TEST
 START_TEST(options_that_would_be_lost_are_bad_usage)
 {
     test_write_text("a.6502", "ORG &2000\nRTS\n");
-    ASSERT_HAS(TWIN8(2, "build", "a.6502", "-o", "a.ssd", "--listing", "a.ssd").err, "two outputs");
     ASSERT_HAS(TWIN8(2, "build", "a.6502", "--dos", "samdos2").err,
                "--dos is not for --machine bbc");
     ASSERT_HAS(TWIN8(2, "build", "a.6502", "-o", "a.sdd").err, "suffix");
