@@ -111,7 +111,10 @@ static void pack_row(const uint8_t *pixels, int width, const struct used_colours
     }
 }
 
-/* Writing a sound picture to a buffer fails in no other way. libpng's own handler would abort. */
+/*
+ * Nothing else draws an error or a warning when a sound picture is written to a buffer. libpng's
+ * own handlers would print, and then abort.
+ */
 static void fail(png_structp png, const char *cause)
 {
     (void)png;
@@ -126,7 +129,7 @@ void picture_write_png(const struct picture *picture, struct buffer *out)
     find_used_colours(picture, &used);
     int bits = bits_for(used.count);
 
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, NULL);
+    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail, fail);
     png_infop info = png_create_info_struct(png);
     if (!info) {
         memory_exhausted();
