@@ -343,6 +343,8 @@ libtests_a_SOURCES = \
 FUZZ_TARGET_FILES = \
 	tests/fuzz/disks.c \
 	tests/fuzz/machines.c \
+	tests/fuzz/pictures.c \
+	tests/fuzz/seeds.c \
 	tests/fuzz/sources.c \
 	tests/fuzz/targets.c tests/fuzz/targets.h
 

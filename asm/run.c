@@ -144,7 +144,8 @@ __attribute__((noinline)) static void run_watched(struct engine *engine,
 inline void run_statement(struct engine *engine, const struct statement *statement)
 {
     engine->statement = statement;
-    if (--engine->steps_left < 0) {
+    engine->steps_left--;
+    if (engine->steps_left < 0) {
         report_fatal(engine, statement->place,
                      "the assembly is over the limit of %d million steps; is this loop endless?",
                      STEP_LIMIT / 1000000);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/console.h"
 #include "cli/messages.h"
+#include "verify/json.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -81,6 +82,7 @@ static int dispatch(int argc, char **argv)
 int main(int argc, char **argv)
 {
     console_prepare();
+    json_prepare();
     int status = dispatch(argc, argv);
     struct diagnostics diagnostics = {0};
     if (status == EXIT_OK && !messages_flush_output(&diagnostics)) {

@@ -58,8 +58,9 @@ static const char *without_blanks(const char *text)
 {
     char *packed = test_alloc(strlen(text) + 1);
     for (char *to = packed; *text; text++) {
-        *to = *text == ' ' ? '\0' : *text;
-        to += *text != ' ';
+        if (*text != ' ') {
+            *to++ = *text;
+        }
     }
     return packed;
 }

@@ -1,5 +1,4 @@
-/* What twin8 adds to its peers' languages. The bytes are worked out from the makers' opcode lists.
- */
+/* What twin8 adds to its peers' languages. The bytes are worked from the makers' opcode lists. */
 #include "base/memory.h"
 #include "tests/assembler_rig.h"
 
@@ -135,6 +134,18 @@ START_TEST(a_long_chain_of_equs_resolves)
 }
 END_TEST
 
+START_TEST(a_statement_may_have_thousands_of_items)
+{
+    const char *text = "EQUB 0";
+    const char *bytes = "00";
+    for (int i = 1; i < 2000; i++) {
+        text = test_printf("%s, %d - 1", text, i % 256 + 1);
+        bytes = test_printf("%s%02x", bytes, i % 256);
+    }
+    assert_bytes(&(struct sample){"items", ACORN, text, bytes});
+}
+END_TEST
+
 START_TEST(an_include_may_stand_in_a_scope_or_a_macro)
 {
     test_write_text("part.asm", ".l EQUB l, v\n");
@@ -156,6 +167,7 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sample_gives_its_bytes, 0, COUNT_OF(samples));
     tcase_add_test(tests, a_long_chain_of_equs_resolves);
+    tcase_add_test(tests, a_statement_may_have_thousands_of_items);
     tcase_add_test(tests, an_include_may_stand_in_a_scope_or_a_macro);
     tcase_add_test(tests, text_is_printed_once_however_many_passes_are_run);
     return "language";

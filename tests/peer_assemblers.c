@@ -196,9 +196,8 @@ START_TEST(a_6502_program_agrees_with_64tass)
 {
     static const char *const flags[] = {"--m65xx", "--m65c02", "--m6502"};
     int cpu = _i % 3;
-    struct forms extra = cpu == 0   ? FORMS(nmos_forms)
-                         : cpu == 1 ? FORMS(cmos_forms)
-                                    : FORMS(undocumented_forms);
+    const struct forms extras[] = {FORMS(nmos_forms), FORMS(cmos_forms), FORMS(undocumented_forms)};
+    struct forms extra = extras[cpu];
     write_program("ours.6502", _i, test_printf("CPU %d\nORG &1000\n", cpu),
                   (struct dialect_words){".label%d\n", "constant%d = %d\n"}, FORMS(nmos_forms),
                   extra);

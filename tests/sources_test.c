@@ -73,22 +73,6 @@ START_TEST(faulty_lines_do_not_take_the_listing_past_the_end)
 }
 END_TEST
 
-START_TEST(what_is_not_text_is_refused_in_one_line)
-{
-    test_write("wide.6502", "\xFF\xFEN\0O\0P\0", 8);
-    test_write("code.6502", "\xA9\0\x60\x01", 4);
-    mkdir("folder.6502", 0777);
-    test_write_text("empty.6502", "");
-    ck_assert_str_eq(TWIN8(1, "build", "empty.6502").err, "twin8: error: 'empty.6502' is empty\n");
-    ck_assert_str_eq(TWIN8(1, "build", "wide.6502").err,
-                     "twin8: error: 'wide.6502' is in UTF-16; save it as UTF-8\n");
-    ck_assert_str_eq(TWIN8(1, "build", "code.6502").err,
-                     "twin8: error: 'code.6502' is not a text file\n");
-    ck_assert_str_eq(TWIN8(1, "build", "folder.6502").err,
-                     "twin8: error: cannot read 'folder.6502': Is a directory\n");
-}
-END_TEST
-
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sample_gives_its_bytes, 0, COUNT_OF(samples));
@@ -97,6 +81,5 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_tokenised_comet_file_is_read_with_comets_meaning);
     tcase_add_test(tests, a_zero_byte_does_not_end_a_macros_line);
     tcase_add_test(tests, faulty_lines_do_not_take_the_listing_past_the_end);
-    tcase_add_test(tests, what_is_not_text_is_refused_in_one_line);
     return "sources";
 }

@@ -30,7 +30,9 @@ static void take_opcode(struct decoder *decoder)
     }
     if (decoder->opcode == PREFIX_CB || decoder->opcode == PREFIX_ED) {
         decoder->page = decoder->opcode;
-        decoder->instruction.length += decoder->index && decoder->page == PREFIX_CB;
+        if (decoder->index && decoder->page == PREFIX_CB) {
+            take_byte(decoder); /* the displacement comes before the opcode */
+        }
         decoder->opcode = take_byte(decoder);
     }
 }

@@ -121,10 +121,10 @@ static bool remove_one(struct volume *volume, size_t choice)
 static void change(struct volume *volume, size_t choice)
 {
     enum { LENGTH_STEP = 255, LENGTH_COUNT = 23 };
-    bool is_on_side_2 = volume->image.format == DISK_DSD && choice % 2;
-    const char *path = volume->image.format == DISK_MGT ? "NEW"
-                       : is_on_side_2                   ? ":2.$.NEW"
-                                                        : "$.NEW";
+    const char *path = volume->image.format == DISK_MGT ? "NEW" : "$.NEW";
+    if (volume->image.format == DISK_DSD && choice % 2) {
+        path = ":2.$.NEW";
+    }
     bool was_sound = volume_check(volume);
     if (put(volume, path, choice % LENGTH_COUNT * LENGTH_STEP) && remove_one(volume, choice)) {
         REQUIRE(volume_check(volume) || !was_sound);

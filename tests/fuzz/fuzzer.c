@@ -1,6 +1,9 @@
-/* libFuzzer's way in. $FUZZ_TARGET names the target, whose seeds it writes to the folder `seeds`.
+/*
+ * libFuzzer's way in. $FUZZ_TARGET names the target, whose seeds it writes to the folder `seeds`.
+ * Without that it lists the targets.
  */
 #include "tests/fuzz/targets.h"
+#include "verify/json.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -13,23 +16,32 @@ static const struct fuzz_target *target;
 static const struct fuzz_target *find_target(const char *name)
 {
     for (const struct fuzz_target *each = fuzz_targets; each->name; each++) {
-        if (!name) {
-            puts(each->name);
-        } else if (strcmp(name, each->name) == 0) {
+        if (strcmp(name, each->name) == 0) {
             return each;
         }
     }
-    if (name) {
-        fprintf(stderr, "there is no fuzz target '%s'\n", name);
+    fprintf(stderr, "there is no fuzz target '%s'\n", name);
+    exit(EXIT_FAILURE);
+}
+
+static _Noreturn void list_targets(void)
+{
+    for (const struct fuzz_target *each = fuzz_targets; each->name; each++) {
+        puts(each->name);
     }
-    exit(name ? EXIT_FAILURE : EXIT_SUCCESS);
+    exit(EXIT_SUCCESS);
 }
 
 int LLVMFuzzerInitialize(int *argc, char ***argv)
 {
     (void)argc;
     (void)argv;
-    target = find_target(getenv("FUZZ_TARGET"));
+    const char *name = getenv("FUZZ_TARGET");
+    if (!name) {
+        list_targets();
+    }
+    target = find_target(name);
+    json_prepare();
     const char *root = getenv("TWIN8_ROOT");
     REQUIRE(root);
     struct fuzz_seeds seeds = {0};

@@ -2,9 +2,6 @@
 #include "asm/beebasm_labels.h"
 #include "asm/pyz80_symbols.h"
 #include "backends/disassembly.h"
-#include "base/file.h"
-#include "base/text.h"
-#include "disk/basic_file.h"
 #include "lexer/comet.h"
 #include "tests/fuzz/targets.h"
 #include "verify/source_map.h"
@@ -49,6 +46,12 @@ static bool assemble_line(struct asm_options *options, const char *line)
     bool is_assembled = assemble_with(options, "line.asm", &program);
     program_free(&program);
     return is_assembled;
+}
+
+bool fuzz_assemble_text(const struct fuzz_target *target, const char *text)
+{
+    struct asm_options options = plain_options(target, false);
+    return assemble_line(&options, text);
 }
 
 enum manner { AS_BUILD, AS_TEST, AS_ORIGINAL, AS_ORIGINAL_WITH_FLAGS, MANNER_COUNT };
@@ -186,23 +189,6 @@ bool fuzz_symbols(const struct fuzz_target *target, struct fuzz_input input)
     return fuzz_finish(is_read, &diagnostics, NULL);
 }
 
-bool fuzz_picture(const struct fuzz_target *target, struct fuzz_input input)
-{
-    static const char *const lines[] = {
-        " incimage \"main.png\",4\n incpalette \"main.png\",4\n",
-        " incimage \"main.png\",3\n incmask \"main.png\",3\n",
-        " incimage \"main.png\",2\n",
-        " incimage \"main.png\",1\n",
-    };
-    fuzz_write(target->file_name, input.bytes, input.length);
-    bool is_converted = false;
-    for (size_t i = 0; i < COUNT_OF(lines); i++) {
-        struct asm_options options = plain_options(target, false);
-        is_converted |= assemble_line(&options, lines[i]);
-    }
-    return is_converted;
-}
-
 /* Any bytes must come back from their disassembly. */
 bool fuzz_disassembly(const struct fuzz_target *target, struct fuzz_input input)
 {
@@ -232,72 +218,4 @@ bool fuzz_disassembly(const struct fuzz_target *target, struct fuzz_input input)
     program_free(&program);
     buffer_free(&source);
     return true;
-}
-
-void seed_with_file(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds)
-{
-    (void)target;
-    struct buffer seed = fuzz_read(path);
-    fuzz_add_seed(seeds, &seed);
-}
-
-/* As typed, and tokenised. */
-void seed_with_listing(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds)
-{
-    struct buffer text = fuzz_read(path);
-    struct buffer tokens = {0};
-    struct sources sources = {0};
-    struct diagnostics diagnostics = {0};
-    text_clean_lines(&text);
-    basic_tokenise(sources_add(&sources, target->file_name, (char *)text.bytes, text.length),
-                   &tokens, &diagnostics);
-    fuzz_add_seed(seeds, &text);
-    fuzz_add_seed(seeds, &tokens);
-    sources_free(&sources);
-    diag_free(&diagnostics);
-}
-
-/* The source's lines as plain characters, after two that have a label, keywords and a comment. */
-void seed_with_tokens(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds)
-{
-    (void)target;
-    static const char start[] = "\0\x10\x02go\xB1\x80,2+3*4;\x02h\0\x05\xAFgo";
-    struct buffer text = fuzz_read(path);
-    struct buffer seed = {0};
-    buffer_add(&seed, start, sizeof start);
-    for (const char *line = buffer_text(&text); *line; line = strchr(line, '\n') + 1) {
-        size_t length = strcspn(line, ";\n");
-        buffer_add_byte(&seed, length + 2);
-        buffer_add(&seed, line, length);
-        buffer_add_byte(&seed, 0);
-    }
-    buffer_add_byte(&seed, 0);
-    buffer_free(&text);
-    fuzz_add_seed(seeds, &seed);
-}
-
-void seed_with_symbols(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds)
-{
-    struct program program = {0};
-    struct buffer seed = {0};
-    REQUIRE(fuzz_assemble(target, path, &program));
-    if (path_has_suffix(target->file_name, ".json")) {
-        symbol_file_write(&program, target->file_name, &seed);
-    } else {
-        pyz80_export(&program, &seed);
-    }
-    fuzz_add_seed(seeds, &seed);
-    program_free(&program);
-}
-
-void seed_with_code(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds)
-{
-    enum { LONGEST_SEED = 4096 };
-    struct program program = {0};
-    if (fuzz_assemble(target, path, &program) && program.end - program.start <= LONGEST_SEED) {
-        struct buffer seed = {0};
-        buffer_add(&seed, program.memory + program.start, program.end - program.start);
-        fuzz_add_seed(seeds, &seed);
-    }
-    program_free(&program);
 }

@@ -60,8 +60,14 @@ bool fuzz_source(const struct fuzz_target *target, struct fuzz_input input);
 bool fuzz_comet_file(const struct fuzz_target *target, struct fuzz_input input);
 bool fuzz_pickle(const struct fuzz_target *target, struct fuzz_input input);
 bool fuzz_symbols(const struct fuzz_target *target, struct fuzz_input input);
-bool fuzz_picture(const struct fuzz_target *target, struct fuzz_input input);
 bool fuzz_disassembly(const struct fuzz_target *target, struct fuzz_input input);
+
+/* Free the program either way. */
+bool fuzz_assemble(const struct fuzz_target *target, const char *path, struct program *program);
+
+bool fuzz_assemble_text(const struct fuzz_target *target, const char *text);
+
+/* seeds.c */
 void seed_with_file(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds);
 void seed_with_listing(const struct fuzz_target *target, const char *path,
                        struct fuzz_seeds *seeds);
@@ -70,8 +76,10 @@ void seed_with_symbols(const struct fuzz_target *target, const char *path,
                        struct fuzz_seeds *seeds);
 void seed_with_code(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds);
 
-/* Free the program either way. */
-bool fuzz_assemble(const struct fuzz_target *target, const char *path, struct program *program);
+/* pictures.c */
+bool fuzz_picture(const struct fuzz_target *target, struct fuzz_input input);
+void seed_with_pictures(const struct fuzz_target *target, const char *path,
+                        struct fuzz_seeds *seeds);
 
 /* disks.c */
 bool fuzz_disk(const struct fuzz_target *target, struct fuzz_input input);
