@@ -16,15 +16,22 @@ struct output {
     const char *temporary; /* set while the temporary file exists */
     FILE *stream;          /* set while it is being written */
     struct buffer contents;
+    size_t zero_count; /* after the contents */
 };
 
-struct buffer *outputs_add(struct outputs *outputs, const char *path)
+struct buffer *outputs_add_padded(struct outputs *outputs, const char *path, size_t zero_count)
 {
     struct output *output = ARENA_NEW(&outputs->arena, struct output);
     output->path = arena_copy(&outputs->arena, path, strlen(path));
     output->target = output->path;
+    output->zero_count = zero_count;
     *VECTOR_ADD(outputs->files) = output;
     return &output->contents;
+}
+
+struct buffer *outputs_add(struct outputs *outputs, const char *path)
+{
+    return outputs_add_padded(outputs, path, 0);
 }
 
 void outputs_protect(struct outputs *outputs, const char *path)
@@ -146,11 +153,29 @@ static bool close_output(struct output *output)
     return !stream || fclose(stream) == 0;
 }
 
+/* In a file, seeking past the end gives zeros for nothing. A device must be sent every one. */
+static bool pad(struct output *output)
+{
+    size_t count = output->zero_count;
+    if (count > 1 && output->temporary) {
+        if (fseek(output->stream, (long)(count - 1), SEEK_CUR) != 0) {
+            return false;
+        }
+        count = 1;
+    }
+    while (count > 0 && putc(0, output->stream) != EOF) {
+        count--;
+    }
+    return count == 0;
+}
+
 static bool stage(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
 {
     struct output *output = outputs->files.items[number];
-    return drain(outputs, number, diagnostics) &&
-           (close_output(output) || report(diagnostics, output, strerror(errno)));
+    if (!drain(outputs, number, diagnostics)) {
+        return false;
+    }
+    return (pad(output) && close_output(output)) || report(diagnostics, output, strerror(errno));
 }
 
 static void discard(struct output *output)

@@ -25,6 +25,9 @@ struct outputs {
 /* Returns the empty contents of a new output, to be filled. Nothing is written yet. */
 struct buffer *outputs_add(struct outputs *outputs, const char *path);
 
+/* As outputs_add(), for a file that is to end with that many zeros after its contents. */
+struct buffer *outputs_add_padded(struct outputs *outputs, const char *path, size_t zero_count);
+
 /* Names a file that the command read, so that no output may replace it. */
 void outputs_protect(struct outputs *outputs, const char *path);
 

@@ -145,7 +145,7 @@ static bool write_output(struct build *build, const char *source_path)
     struct disk_image image = {0};
     bool is_made = assembly_make_disk(assembly, &image);
     if (is_made) {
-        disk_image_encode(&image, DISK_PLAIN, outputs_add(&assembly->outputs, build->output_path));
+        disk_image_output(&image, DISK_PLAIN, &assembly->outputs, build->output_path);
     }
     disk_image_free(&image);
     return is_made;

@@ -210,8 +210,8 @@ static void queue_image(struct disk_request *request, bool is_new)
 {
     const struct disk_image *image = &request->volume.image;
     bool is_gzipped = is_new ? path_has_suffix(request->image_path, ".gz") : image->was_gzipped;
-    disk_image_encode(image, is_gzipped ? DISK_GZIP : DISK_PLAIN,
-                      outputs_add(&request->outputs, request->image_path));
+    disk_image_output(image, is_gzipped ? DISK_GZIP : DISK_PLAIN, &request->outputs,
+                      request->image_path);
 }
 
 static int run_action(struct disk_request *request, const struct action *action)

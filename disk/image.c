@@ -55,6 +55,17 @@ void disk_image_encode(const struct disk_image *image, enum disk_packing packing
     }
 }
 
+void disk_image_output(const struct disk_image *image, enum disk_packing packing,
+                       struct outputs *outputs, const char *path)
+{
+    if (packing == DISK_PLAIN) {
+        size_t zero_count = file_length(image) - image->used;
+        buffer_add(outputs_add_padded(outputs, path, zero_count), image->bytes, image->used);
+    } else {
+        disk_image_encode(image, packing, outputs_add(outputs, path));
+    }
+}
+
 /* The sector's position in `bytes`, counted in sectors; -1 if there is none. */
 static int sector_index(const struct disk_image *image, int side, int track, int sector)
 {

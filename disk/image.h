@@ -7,6 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/diagnostics.h"
+#include "base/outputs.h"
 
 enum disk_format {
     DISK_NONE,
@@ -64,6 +65,10 @@ enum disk_packing {
 /* Appends the image file: a dump of the sectors. */
 void disk_image_encode(const struct disk_image *image, enum disk_packing packing,
                        struct buffer *file);
+
+/* Adds that file to a command's outputs. Its unused end takes no memory, and no time to write. */
+void disk_image_output(const struct disk_image *image, enum disk_packing packing,
+                       struct outputs *outputs, const char *path);
 
 /* Each gives `sector_size` bytes, or NULL if the disk has no such sector. */
 const uint8_t *disk_image_sector(const struct disk_image *image, int side, int track, int sector);

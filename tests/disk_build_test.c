@@ -119,6 +119,17 @@ START_TEST(sam_disk_has_the_loader_then_an_auto_file)
 }
 END_TEST
 
+START_TEST(sam_disk_is_full_length_in_a_file_and_down_a_pipe)
+{
+    test_write_text("a.z80s", "ret\n");
+    TWIN8(0, "build", "a.z80s");
+    ck_assert_uint_eq(test_read("a.dsk").length, 819200);
+    test_run_expecting(0, TEST_ARGV("sh", "-c",
+                                    "ln -s /dev/stdout pipe.dsk &&"
+                                    "\"$TWIN8\" build a.z80s -o pipe.dsk | cmp - a.dsk"));
+}
+END_TEST
+
 START_TEST(sam_disk_takes_further_programs_and_files)
 {
     test_write_text("main.z80s", "ret\n");
@@ -190,6 +201,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, bbc_template_keeps_its_files_and_its_boot_file);
     tcase_add_test(tests, bbc_faults_are_reported_at_their_saves);
     tcase_add_test(tests, sam_disk_has_the_loader_then_an_auto_file);
+    tcase_add_test(tests, sam_disk_is_full_length_in_a_file_and_down_a_pipe);
     tcase_add_test(tests, sam_disk_takes_further_programs_and_files);
     tcase_add_test(tests, sam_dos_or_a_boot_signature_replaces_the_loader);
     tcase_add_test(tests, sam_span_may_not_cover_the_loader);
