@@ -82,12 +82,15 @@ struct expr *expr_call(struct parse *parse, const struct token *function, const 
                        const struct expr *second, const struct expr *third)
 {
     const struct keyword *keyword = function->keyword;
-    int count = (first != NULL) + (second != NULL) + (third != NULL);
+    const struct expr *const operands[] = {first, second, third, NULL};
+    int count = 0;
+    while (operands[count]) {
+        count++;
+    }
     if (count < keyword->least_arguments || count > keyword->most_arguments) {
         return expr_bad(parse, function->place, "%s", describe_arity(parse, keyword, count));
     }
-    return combine(parse, keyword->code, function->place, count,
-                   (const struct expr *[]){first, second, third});
+    return combine(parse, keyword->code, function->place, count, operands);
 }
 
 struct expr *expr_named(struct parse *parse, const struct token *name, const struct expr *value)
