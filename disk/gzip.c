@@ -91,28 +91,34 @@ static void add_trailer(struct buffer *file, uint32_t crc, uint32_t length)
     buffer_add(file, trailer, sizeof trailer);
 }
 
+/* Zeros only shift the sum's register, which holds its inverse; crc32_combine() does the shift. */
+static uint32_t crc_after_zeros(uint32_t crc, size_t count)
+{
+    return ~crc32_combine((uint32_t)~crc, 0, (z_off_t)count);
+}
+
 /* Flushed pieces of deflate can be joined, so an empty track is compressed only once. */
 void gzip_pack_sparse(const uint8_t *bytes, size_t length, size_t used, struct buffer *file)
 {
     static const uint8_t zeros[TRACK_SIZE];
     struct buffer empty = {0};
     add_deflated(&empty, zeros, TRACK_SIZE, empty_track, Z_SYNC_FLUSH);
-    uint32_t empty_crc = crc32(0, zeros, TRACK_SIZE);
 
     uint32_t crc = 0;
+    size_t summed = 0; /* the CRC covers this much; only empty tracks lie between there and `at` */
     buffer_reserve(file, used + length / TRACK_SIZE * empty.length + TRACK_SIZE);
     buffer_add(file, header, sizeof header);
     for (size_t at = 0; at < length; at += TRACK_SIZE) {
         size_t size = length - at < TRACK_SIZE ? length - at : TRACK_SIZE;
         if (size == TRACK_SIZE && (at >= used || memcmp(bytes + at, zeros, size) == 0)) {
             buffer_add(file, empty.bytes, empty.length);
-            crc = crc32_combine(crc, empty_crc, TRACK_SIZE);
         } else {
             add_deflated(file, bytes + at, size, stored_track, Z_SYNC_FLUSH);
-            crc = crc32(crc, bytes + at, size);
+            crc = crc32(crc_after_zeros(crc, at - summed), bytes + at, size);
+            summed = at + size;
         }
     }
     add_deflated(file, zeros, 0, stored_track, Z_FINISH);
-    add_trailer(file, crc, length);
+    add_trailer(file, crc_after_zeros(crc, length - summed), length);
     buffer_free(&empty);
 }

@@ -276,11 +276,13 @@ void mgt_list_free_sectors(const struct disk_image *image, struct mgt_sector_lis
         mgt_entry_merge_claims(all, mgt_slot_bytes(image, file.slot));
     }
     int extra = extra_directory_sectors(image);
+    int data_sectors =
+        image->sides * DISK_TRACKS * image->sectors_per_track - directory_sectors(image);
     free_sectors->count = 0;
-    for (int number = 0; number < MGT_MAP_SECTORS; number++) {
+    for (int number = 0; number < data_sectors; number++) {
         bool is_directory = number > 0 && number < extra;
-        if (!is_directory && !mgt_entry_claims(all, number) &&
-            sector_at(image, locate_data(image, number))) {
+        bool is_absent = image->is_absent && !sector_at(image, locate_data(image, number));
+        if (!is_directory && !is_absent && !mgt_entry_claims(all, number)) {
             free_sectors->numbers[free_sectors->count++] = number;
         }
     }
