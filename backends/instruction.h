@@ -23,8 +23,10 @@ struct instruction {
     bool is_known; /* if not, `text` gives the bytes as data and the times are 0 */
     enum instruction_flow flow;
 
-    /* Nominal. A branch's page crossing is known; an indexed read may cross a page unless its base
-     * is page-aligned. */
+    /*
+     * Nominal. A branch's page crossing is known; an indexed read may cross a page unless its base
+     * is page-aligned.
+     */
     uint8_t least_cycles;
     uint8_t most_cycles;
 

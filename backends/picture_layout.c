@@ -75,8 +75,7 @@ static size_t offset_of(const struct cutter *cutter, int column, int y)
     return y * cutter->columns + column;
 }
 
-/* What a pixel of the colour adds to a byte as its last pixel; NO_BITS if the mode cannot show it.
- */
+/* What a pixel of the colour adds to a byte as its last pixel; NO_BITS if the mode lacks it. */
 static int bits_of(const struct cutter *cutter, const struct sheet_colour *colour)
 {
     const struct sheet *sheet = cutter->sheet;

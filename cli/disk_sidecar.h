@@ -5,8 +5,7 @@
 #include "base/outputs.h"
 #include "disk/volume.h"
 
-/* Sets what PATH.inf or PATH.INF gives, and protects it from the outputs. Having none is no fault.
- */
+/* Sets what PATH.inf or PATH.INF gives, if there is one, and protects it from the outputs. */
 bool sidecar_read(const char *path, struct volume_file *file, struct outputs *outputs,
                   struct diagnostics *diagnostics);
 

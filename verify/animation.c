@@ -130,9 +130,9 @@ static void start(struct animation *animation, const struct machine_frame *frame
     animation->next = memory_alloc(size);
     animation->row = memory_alloc(frame->width);
     take_palette(animation, frame);
+    /* giflib takes no image before a header, so it writes one, which is dropped. */
     animation->gif = open_gif(animation, frame_area(frame, true), &animation->body);
-    animation->body.length =
-        0; /* giflib takes no image before a header, but this one is unwanted */
+    animation->body.length = 0;
 }
 
 static void take_pixels(struct animation *animation, const struct machine_frame *frame)
