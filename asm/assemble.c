@@ -104,6 +104,7 @@ static void free_engine(struct engine *engine)
     parser_free(&engine->parser);
     names_free(&engine->names);
     names_free(&engine->files);
+    names_free(&engine->entries);
     names_free(&engine->fragments);
     arena_free(&engine->arena);
 }
@@ -120,6 +121,7 @@ bool asm_assemble(const char *path, const struct asm_options *options, struct pr
         .rules = options->rules,
         .program = program,
         .diagnostics = diagnostics,
+        .entries.ignores_case = true,
         .steps_left = options->step_limit ? options->step_limit : STEP_LIMIT,
         .first_message = diagnostics->all.count,
     };

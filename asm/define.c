@@ -140,7 +140,8 @@ void symbols_end_pass(struct engine *engine)
 
     VECTOR_EACH (each, engine->symbols.lone_labels) {
         const struct symbol *label = *each;
-        if (label->reference_count < engine->pass && !engine->must_repeat) {
+        if (label->reference_count < engine->pass && !engine->must_repeat &&
+            report_is_new(engine, SEVERITY_WARNING, label->place)) {
             report_warning(engine, label->place, "'%s' is read as a label, which nothing uses%s",
                            label->name->text, suggest_statement(engine, label->name));
         }

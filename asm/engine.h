@@ -123,7 +123,8 @@ struct engine {
     struct names names;
     struct parser parser;
     struct names files;     /* by path; the memo is a struct file */
-    struct names fragments; /* text that is parsed while running; the memo is the result */
+    struct names entries;   /* of the folders that have been listed, in any case */
+    struct names fragments; /* see fragments.h */
     struct buffer scratch;  /* for any function that calls no other user of it */
     size_t memory_used;
     size_t most_lines; /* that any pass has recorded */

@@ -1,12 +1,12 @@
 #include "asm/file_search.h"
 
+#include "asm/fragments.h"
 #include "asm/report.h"
 #include "base/file.h"
 #include "base/host.h"
 
 #include <dirent.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 struct search {
@@ -25,31 +25,71 @@ static bool exists(struct search *search)
            access(path, F_OK) == 0;
 }
 
+/* Of the entries in one folder that differ only in case. */
+struct spellings {
+    const char *first;
+    const char *second; /* or NULL */
+};
+
+/* The same for every spelling of the entry. */
+static struct name *entry_key(struct engine *engine, const struct name *folder, const char *entry)
+{
+    engine->scratch.length = 0;
+    buffer_printf(&engine->scratch, "%p/%s", (const void *)folder, entry);
+    return names_intern_text(&engine->entries, buffer_text(&engine->scratch))->key;
+}
+
+static void add_entry(struct engine *engine, const struct name *folder, const char *entry)
+{
+    struct name *key = entry_key(engine, folder, entry);
+    const char *copy = arena_copy(&engine->arena, entry, strlen(entry));
+    struct spellings *spellings = key->memo;
+    if (spellings) {
+        spellings->second = copy;
+    } else {
+        key->memo =
+            arena_copy(&engine->arena, &(struct spellings){.first = copy}, sizeof *spellings);
+    }
+    report_memory_use(engine, 2 * (key->length + NAME_OVERHEAD));
+}
+
+/* Each folder is read once, however many files are sought in it. */
+static const struct name *read_folder(struct engine *engine, const char *path, size_t length)
+{
+    struct name *folder = fragment_key(engine, FRAGMENT_FOLDER, NO_PLACE, path, length);
+    if (folder->memo) {
+        return folder;
+    }
+    folder->memo = folder;
+    DIR *entries = opendir(arena_printf(&engine->arena, "%.*s.", (int)length, path));
+    if (entries) {
+        for (const struct dirent *entry = readdir(entries); entry; entry = readdir(entries)) {
+            add_entry(engine, folder, entry->d_name);
+        }
+        closedir(entries);
+    }
+    return folder;
+}
+
 /* Respells the path's last part, which starts at `part`, as the one entry that it matches. */
 static bool respell(struct search *search, size_t part)
 {
-    char *path = (char *)buffer_text(search->path);
-    char *wanted = path + part;
-    DIR *folder = opendir(arena_printf(&search->engine->arena, "%.*s.", (int)part, path));
-    if (!folder) {
+    struct engine *engine = search->engine;
+    const char *path = buffer_text(search->path);
+    const struct name *folder = read_folder(engine, path, part);
+    const struct spellings *spellings = entry_key(engine, folder, path + part)->memo;
+    if (!spellings) {
         return false;
     }
-    int match_count = 0;
-    for (const struct dirent *entry = readdir(folder); entry; entry = readdir(folder)) {
-        if (strcasecmp(entry->d_name, wanted) != 0) {
-            continue;
-        }
-        match_count++;
-        if (match_count > 1) {
-            search->has_failed = true;
-            report_error(search->engine, search->place, "'%s' could be either '%s' or '%.*s%s'",
-                         search->name, path, (int)part, path, entry->d_name);
-            break;
-        }
-        memcpy(wanted, entry->d_name, strlen(wanted));
+    if (spellings->second) {
+        search->has_failed = true;
+        return report_error(engine, search->place, "'%s' could be either '%.*s%s' or '%.*s%s'",
+                            search->name, (int)part, path, spellings->first, (int)part, path,
+                            spellings->second);
     }
-    closedir(folder);
-    return match_count == 1;
+    search->path->length = part;
+    buffer_add_text(search->path, spellings->first);
+    return true;
 }
 
 static bool add_loosely(struct search *search)

@@ -1,4 +1,4 @@
-/* What is parsed or decoded while statements run, kept so that it is done only once. */
+/* What is parsed, decoded or listed while statements run, kept so that it is done only once. */
 #ifndef TWIN8_ASM_FRAGMENTS_H
 #define TWIN8_ASM_FRAGMENTS_H
 
@@ -11,6 +11,7 @@ enum fragment_kind {
     FRAGMENT_EXPANSION,
     FRAGMENT_PICTURE,
     FRAGMENT_BASIC_LISTING,
+    FRAGMENT_FOLDER,
 };
 
 /* The same name for the same arguments. Its memo is NULL until the caller puts a result there. */

@@ -137,7 +137,7 @@ static void report_unseen(struct engine *engine, struct reference reference)
 static void report_undefined(struct engine *engine, const struct expr *use,
                              struct reference reference)
 {
-    if (engine->pass == 1 || !report_is_new(engine, reference.place)) {
+    if (engine->pass == 1 || !report_is_new(engine, SEVERITY_ERROR, reference.place)) {
         return;
     }
     if (engine->symbols.forgives_undefined) {

@@ -57,7 +57,8 @@ struct macro *macro_first_callable(const struct engine *engine, struct macro *ma
 static void report_unknown(struct engine *engine, const struct name *name, place_t place)
 {
     engine->has_lost_bytes = true;
-    if (name->key->is_excused || engine->symbols.excuses_all || !report_is_new(engine, place)) {
+    if (name->key->is_excused || engine->symbols.excuses_all ||
+        !report_is_new(engine, SEVERITY_ERROR, place)) {
         return;
     }
     if (name->key->macro) {

@@ -39,7 +39,7 @@ static bool is_same_line(const struct engine *engine, place_t a, place_t b)
            memcmp(first->text, second->text, first->length) == 0;
 }
 
-static bool is_worth_keeping(struct engine *engine, enum severity severity, place_t place)
+bool report_is_new(struct engine *engine, enum severity severity, place_t place)
 {
     const struct diagnostics *list = engine->diagnostics;
     size_t alike = 0;
@@ -86,15 +86,10 @@ static void explain_reading(struct engine *engine)
     }
 }
 
-bool report_is_new(struct engine *engine, place_t place)
-{
-    return is_worth_keeping(engine, SEVERITY_ERROR, place);
-}
-
 static void add(struct engine *engine, enum severity severity, place_t place, const char *format,
                 va_list arguments)
 {
-    engine->last_message_was_kept = is_worth_keeping(engine, severity, place);
+    engine->last_message_was_kept = report_is_new(engine, severity, place);
     if (engine->last_message_was_kept) {
         diag_add(engine->diagnostics, severity, place, format, arguments);
         if (severity == SEVERITY_ERROR) {

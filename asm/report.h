@@ -26,8 +26,8 @@ void report_adopt(struct engine *engine, size_t count);
 /* Counts memory that a source can make the engine use. False, after an error, past the limit. */
 bool report_memory_use(struct engine *engine, size_t size);
 
-/* Whether an error there would be kept, for those that are costly to make. */
-bool report_is_new(struct engine *engine, place_t place);
+/* Whether a message there would be kept, for those that are costly to make. */
+bool report_is_new(struct engine *engine, enum severity severity, place_t place);
 
 /* Each gives "; did you mean 'x'?" or "". */
 const char *suggest_symbol(struct engine *engine, const struct name *name);

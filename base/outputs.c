@@ -1,6 +1,7 @@
 #include "base/outputs.h"
 
 #include "base/file.h"
+#include "base/host.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -36,26 +37,36 @@ struct buffer *outputs_add(struct outputs *outputs, const char *path)
 
 void outputs_protect(struct outputs *outputs, const char *path)
 {
-    *VECTOR_ADD(outputs->inputs) =
-        (struct protected_file){.path = arena_copy(&outputs->arena, path, strlen(path))};
+    *VECTOR_ADD(outputs->new_inputs) = arena_copy(&outputs->arena, path, strlen(path));
 }
 
+/*
+ * The same name for every path to one file, or to one entry of a folder. Its memo is set if no
+ * output may go there. NULL if nothing is at `path`.
+ */
+static struct name *identify(struct outputs *outputs, const char *path, const char *entry)
+{
+    struct file_identity identity;
+    if (!host_identify(path, &identity)) {
+        return NULL;
+    }
+    return names_intern_text(&outputs->identities,
+                             arena_printf(&outputs->arena, "%" PRIu64 " %" PRIu64 " %s",
+                                          identity.device, identity.number, entry));
+}
+
+/* The inputs are not identified until some output would replace a file. */
 static bool is_an_input(struct outputs *outputs, const char *path)
 {
-    struct file_identity output;
-    if (!host_identify(path, &output)) {
-        return false;
-    }
-    VECTOR_EACH (input, outputs->inputs) {
-        if (input->path && host_identify(input->path, &input->identity)) {
-            input->path = NULL;
-        }
-        if (!input->path && input->identity.device == output.device &&
-            input->identity.number == output.number) {
-            return true;
+    VECTOR_EACH (input, outputs->new_inputs) {
+        struct name *file = identify(outputs, *input, "");
+        if (file) {
+            file->memo = file;
         }
     }
-    return false;
+    outputs->new_inputs.count = 0;
+    const struct name *file = identify(outputs, path, "");
+    return file && file->memo;
 }
 
 static bool open_temporary(struct outputs *outputs, struct output *output, size_t number)
@@ -92,12 +103,13 @@ static bool is_first_for_target(struct outputs *outputs, const struct output *ou
     const char *name = path_base_name(output->target);
     const char *folder =
         arena_printf(&outputs->arena, "%.*s.", (int)(name - output->target), output->target);
-    struct file_identity identity = {0};
-    host_identify(folder, &identity);
-    uint32_t old_count = outputs->targets.count;
-    names_intern_text(&outputs->targets, arena_printf(&outputs->arena, "%" PRIu64 " %" PRIu64 " %s",
-                                                      identity.device, identity.number, name));
-    return outputs->targets.count > old_count;
+    struct name *target = identify(outputs, folder, name);
+    if (!target) {
+        return true;
+    }
+    bool is_first = !target->memo;
+    target->memo = target;
+    return is_first;
 }
 
 static bool open_output(struct outputs *outputs, size_t number, struct diagnostics *diagnostics)
@@ -213,8 +225,8 @@ void outputs_free(struct outputs *outputs)
         buffer_free(&(*output)->contents);
     }
     free(outputs->files.items);
-    free(outputs->inputs.items);
-    names_free(&outputs->targets);
+    free(outputs->new_inputs.items);
+    names_free(&outputs->identities);
     arena_free(&outputs->arena);
     *outputs = (struct outputs){0};
 }

@@ -4,22 +4,15 @@
 
 #include "base/buffer.h"
 #include "base/diagnostics.h"
-#include "base/host.h"
 #include "base/names.h"
-
-/* Known by its path until an output is first compared with it. */
-struct protected_file {
-    const char *path;
-    struct file_identity identity;
-};
 
 /* All zeros is an empty set. */
 struct outputs {
     struct arena arena;
     bool must_differ; /* otherwise, of two outputs that are one file, the later wins */
-    struct names targets;
     VECTOR(struct output *) files;
-    VECTOR(struct protected_file) inputs;
+    VECTOR(const char *) new_inputs; /* not yet among the identities */
+    struct names identities;
 };
 
 /* Returns the empty contents of a new output, to be filled. Nothing is written yet. */

@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,30 +75,52 @@ void sources_alias_after(struct sources *sources, place_t place, const char *pat
     }
 }
 
+/* The last alias that starts on that line or before it; NULL if none. */
+static const struct source_alias *alias_of_line(const struct source *source, uint32_t index)
+{
+    size_t low = 0;
+    size_t high = source->aliases.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (source->aliases.items[middle].from_index <= index) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low > 0 ? &source->aliases.items[low - 1] : NULL;
+}
+
+/* Without its LF. */
+static uint32_t line_length(const struct source *source, uint32_t index)
+{
+    uint32_t start = source->line_offsets.items[index];
+    bool is_last = index + 1 == source->line_offsets.count;
+    uint32_t end = is_last ? source->length : source->line_offsets.items[index + 1];
+    bool has_end = end > start && source->text[end - 1] == '\n';
+    return end - start - has_end;
+}
+
 struct position sources_position(const struct sources *sources, place_t place)
 {
     struct source *source = sources_find(sources, place);
     uint32_t index = source_line_index(source, place);
     uint32_t offset = source->line_offsets.items[index];
-    const char *text = source->text + offset;
-    const char *end = memchr(text, '\n', source->length - offset);
     struct position position = {
         .path = source->path,
         .line = index + 1,
         .column = place - source->start - offset + 1,
-        .text = text,
-        .text_length = end ? (uint32_t)(end - text) : source->length - offset,
+        .text = source->text + offset,
+        .text_length = line_length(source, index),
     };
-    if (source->origin != NO_PLACE) {
+    const struct source_alias *alias = alias_of_line(source, index);
+    if (alias) {
+        position.path = alias->path;
+        position.line = alias->line + index - alias->from_index;
+    } else if (source->origin != NO_PLACE) {
         struct position origin = sources_position(sources, source->origin);
         position.path = origin.path;
         position.line = origin.line + index;
-    }
-    VECTOR_EACH (alias, source->aliases) {
-        if (alias->from_index <= index) {
-            position.path = alias->path;
-            position.line = alias->line + index - alias->from_index;
-        }
     }
     return position;
 }

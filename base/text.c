@@ -99,6 +99,16 @@ static size_t distance_of_starts(distance_table known, const char *a, size_t i, 
     return is_swap ? least(best, known[i - 2][j - 2] + 1) : best;
 }
 
+/* A bit for each character that the word holds, in any case. Some share a bit. */
+static uint64_t characters_in(const char *word)
+{
+    uint64_t bits = 0;
+    for (; *word; word++) {
+        bits |= UINT64_C(1) << (*word | 0x20U) % 61;
+    }
+    return bits;
+}
+
 size_t text_distance(const char *a, const char *b, size_t limit)
 {
     /* Names in one program often start alike. */
@@ -109,6 +119,12 @@ size_t text_distance(const char *a, const char *b, size_t limit)
     size_t a_length = strlen(a);
     size_t b_length = strlen(b);
     if (a_length > LONGEST_WORD || b_length > LONGEST_WORD) {
+        return limit;
+    }
+
+    /* One edit takes away at most one character, and brings at most one. */
+    size_t unshared_count = __builtin_popcountll(characters_in(a) ^ characters_in(b));
+    if ((unshared_count + 1) / 2 >= limit) {
         return limit;
     }
     distance_table known;

@@ -33,6 +33,8 @@ input_sum() { { printf 'n = start' && repeat "$1" ' + start' && echo; } | acorn;
 input_turns() { printf 'FOR i, 1, %d\nn = SIN(i) * i\nNEXT\n' "$1" | acorn; }
 input_macros() { repeat "$1" 'MACRO m@ n\nk = n + @\nENDMACRO\nm@ 1\n' | acorn; }
 input_text_macros() { repeat "$1" 'm@: macro\nk@: equ \\0 + 1\n endm\n m@ @\n' | zilog; }
+input_aliases() { repeat "$1" 'SOURCELINE @\n.label@\n' | acorn; }
+input_lone_labels() { repeat "$1" 'label@\n' | zilog; }
 input_errors() { repeat "$1" 'n@ = missing@\n' | acorn; }
 
 input_includes() {
@@ -40,6 +42,11 @@ input_includes() {
         echo "n$n = $n" >"$n.inc"
     done
     repeat "$1" 'INCLUDE "@.inc"\n' | acorn
+}
+
+input_miscased() {
+    input_includes "$1"
+    repeat "$1" 'INCLUDE "@.INC"\n' | acorn
 }
 
 input_basic() {
@@ -111,12 +118,16 @@ grow_assembly() {
     grow 'Local labels of one name' locals 1000 'twin8 build in.z80s'
     grow 'Nested scopes' depth 2 'twin8 build in.6502'
     grow 'Statements on one line' line 1000 'twin8 build in.6502'
+    grow 'with --listing' line 1000 'twin8 build in.6502 --listing out.txt'
+    grow 'SOURCELINEs, with --listing' aliases 1000 'twin8 build in.6502 --listing out.txt'
     grow 'Terms of one sum' sum 9 'twin8 build in.6502'
     grow 'Turns of a FOR' turns 10000 'twin8 build in.6502'
     grow 'Acorn macros' macros 1000 'twin8 build in.6502'
     grow 'Zilog macros' text_macros 1000 'twin8 build in.z80s'
     grow 'Errors' errors 1000 '1 twin8 build in.6502'
+    grow 'Warnings' lone_labels 1000 'twin8 build in.z80s'
     grow 'INCLUDEs, with --deps' includes 50 'twin8 build in.6502 --deps out.d'
+    grow 'in the wrong letter case' miscased 50 'twin8 build in.6502'
     grow 'Lines of a BASIC listing' basic 5 'twin8 build in.bas'
     grow 'INCIMAGEs of a screen' pictures 1 'twin8 build in.6502'
 }

@@ -46,6 +46,9 @@ static const struct sample samples[] = {
 
     {"a near miss is suggested", ACORN, ".sprite JMP sprtie\n",
      "1: error: 'sprtie' is not defined; did you mean 'sprite'?"},
+    {"the nearest of several is suggested", ACORN,
+     ".draw_ship .Draw_Shop2 .drew_shot\nJMP draw_shop\n.shop\n",
+     "2: error: 'draw_shop' is not defined; did you mean 'draw_ship'?"},
     {"so is a mnemonic", ZILOG, " djzn $\n",
      "1: error: 'djzn' is not an instruction, a directive or a macro; did you mean 'DJNZ'?"},
     {"a name in another scope is pointed out", ACORN, "{ .a }\nJMP a\n",
