@@ -1,9 +1,12 @@
-/* Expected values are from the WD1772 data sheet. */
+/*
+ * Expected values are from the data sheet; times are from jsbeeb 1.13.1, and what only an eager
+ * drive does is from SimCoupe 1.2.16.
+ */
 #include "sim/chips/wd1772.h"
 #include "tests/support.h"
 
 enum { BUSY = 0x01, DRQ = 0x02, LOST_DATA = 0x04, TRACK_0 = 0x04, NOT_FOUND = 0x10, FLAGS = 0x1F };
-enum { COMMAND_CYCLES = 1000, BYTE_CYCLES = 128, DFS_SECTOR_SIZE = 256 };
+enum { TURN_CYCLES = 400000, BYTE_CYCLES = 128 };
 
 struct bench {
     struct disk_image disk;
@@ -23,7 +26,7 @@ static struct bench *open_bench(enum disk_format format)
     }
     bool is_sam = format == DISK_MGT;
     wd1772_init(&bench->fdc, disk,
-                (struct wd1772_timing){2000000, COMMAND_CYCLES, BYTE_CYCLES, .is_eager = is_sam});
+                (struct wd1772_timing){2000000, BYTE_CYCLES, .is_eager = is_sam});
     bench->fdc.is_double_density = is_sam;
     return bench;
 }
@@ -67,6 +70,13 @@ static size_t command(struct bench *bench, uint8_t code, uint8_t *bytes)
     return count;
 }
 
+static void wait_for_drq(struct bench *bench)
+{
+    while (!bench->fdc.drq) {
+        next_event(bench);
+    }
+}
+
 static void seek(struct bench *bench, uint8_t track, uint8_t sector)
 {
     set(bench, WD1772_DATA, track);
@@ -80,14 +90,27 @@ START_TEST(a_sector_comes_a_byte_at_a_time_then_intrq)
     uint8_t bytes[DFS_SECTOR_SIZE];
     bench->fdc.side = 1;
     seek(bench, 7, 0);
-    uint64_t start = bench->now;
 
     ck_assert_uint_eq(command(bench, 0x80, bytes), DFS_SECTOR_SIZE);
 
     ck_assert_mem_eq(bytes, "\1\7\0", 3);
-    ck_assert_uint_eq(bench->now - start, COMMAND_CYCLES + DFS_SECTOR_SIZE * BYTE_CYCLES);
     ck_assert_int_eq(get(bench, WD1772_STATUS) & FLAGS, 0);
     ck_assert(!bench->fdc.intrq);
+    close_bench(bench);
+}
+END_TEST
+
+START_TEST(the_motor_spins_up_and_a_sector_comes_in_its_turn)
+{
+    struct bench *bench = open_bench(DISK_DSD);
+    bench->now = 1418026;
+    command(bench, 0x00, NULL);
+    ck_assert_uint_eq(bench->now, 3600192);
+
+    set(bench, WD1772_SECTOR, 0);
+    set(bench, WD1772_COMMAND, 0x80);
+    wait_for_drq(bench);
+    ck_assert_uint_eq(bench->now % TURN_CYCLES, 48 * BYTE_CYCLES);
     close_bench(bench);
 }
 END_TEST
@@ -119,7 +142,7 @@ END_TEST
 START_TEST(a_write_reaches_copies_but_not_the_original_disk)
 {
     struct bench *bench = open_bench(DISK_MGT);
-    uint8_t bytes[512] = {[0] = 0xAA, [511] = 0xBB};
+    uint8_t bytes[MGT_SECTOR_SIZE] = {[0] = 0xAA, [511] = 0xBB};
     struct wd1772 copy;
     wd1772_init(&copy, &bench->disk, bench->fdc.timing);
     seek(bench, 9, 10);
@@ -178,7 +201,7 @@ START_TEST(force_interrupt_ends_a_read)
 {
     struct bench *bench = open_bench(DISK_DSD);
     set(bench, WD1772_COMMAND, 0x80);
-    next_event(bench);
+    wait_for_drq(bench);
     ck_assert_int_eq(get(bench, WD1772_STATUS) & FLAGS, BUSY | DRQ);
 
     set(bench, WD1772_COMMAND, 0xD0);
@@ -189,9 +212,50 @@ START_TEST(force_interrupt_ends_a_read)
 }
 END_TEST
 
+START_TEST(force_interrupt_gives_an_eager_drive_the_status_of_a_head_move)
+{
+    struct bench *bench = open_bench(DISK_MGT);
+    bench->now = TURN_CYCLES / 2; /* clear of the index pulse */
+    set(bench, WD1772_COMMAND, 0x80);
+    wait_for_drq(bench);
+
+    set(bench, WD1772_COMMAND, 0xD0);
+
+    ck_assert_int_eq(get(bench, WD1772_STATUS), 0xA4);
+    close_bench(bench);
+}
+END_TEST
+
+START_TEST(a_read_with_no_disk_never_ends)
+{
+    struct bench *bench = open_bench(DISK_MGT);
+    wd1772_init(&bench->fdc, NULL, bench->fdc.timing);
+    set(bench, WD1772_COMMAND, 0x80);
+    bench->now = 100 * TURN_CYCLES;
+    ck_assert_int_eq(get(bench, WD1772_STATUS), 0x81);
+    close_bench(bench);
+}
+END_TEST
+
+START_TEST(track_and_sector_cannot_be_written_while_busy)
+{
+    struct bench *bench = open_bench(DISK_MGT);
+    seek(bench, 3, 2);
+    set(bench, WD1772_COMMAND, 0x80);
+
+    set(bench, WD1772_TRACK, 9);
+    set(bench, WD1772_SECTOR, 9);
+
+    ck_assert_int_eq(get(bench, WD1772_TRACK), 3);
+    ck_assert_int_eq(get(bench, WD1772_SECTOR), 2);
+    close_bench(bench);
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_sector_comes_a_byte_at_a_time_then_intrq);
+    tcase_add_test(tests, the_motor_spins_up_and_a_sector_comes_in_its_turn);
     tcase_add_test(tests, a_multiple_read_goes_on_until_a_sector_is_not_found);
     tcase_add_loop_test(tests, bytes_that_nobody_takes_are_lost, 0, 2);
     tcase_add_test(tests, a_write_reaches_copies_but_not_the_original_disk);
@@ -199,5 +263,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_step_without_update_leaves_the_head_off_its_track);
     tcase_add_test(tests, the_wrong_density_finds_nothing);
     tcase_add_test(tests, force_interrupt_ends_a_read);
+    tcase_add_test(tests, force_interrupt_gives_an_eager_drive_the_status_of_a_head_move);
+    tcase_add_test(tests, a_read_with_no_disk_never_ends);
+    tcase_add_test(tests, track_and_sector_cannot_be_written_while_busy);
     return "wd1772";
 }

@@ -2,8 +2,11 @@
  * A WD1770 or WD1772 floppy controller with one drive: head moves, single and multiple sector reads
  * and writes, read address, force interrupt, and the DRQ and INTRQ lines.
  *
- * Left out: the time to step, to spin up and to reach a sector (every command takes one fixed
- * delay), CRC errors, deleted data, write protection, and the read track and write track commands.
+ * A drive is either eager or takes true time: to spin up, to step at the 1770's rates, and for a
+ * sector to come round on a track as Acorn's DFS formats it.
+ *
+ * Left out: the head's settling delay, CRC errors, deleted data, write protection, and the read
+ * track and write track commands.
  *
  * Time is in the owner's clock cycles, and must not run backwards.
  */
@@ -24,14 +27,27 @@ enum wd1772_register {
 
 struct wd1772_timing {
     uint32_t cycles_per_second;
-    uint32_t command_cycles; /* before a command ends, or before a sector's first byte */
-    uint32_t byte_cycles;    /* 64 microseconds in single density, 32 in double */
+    uint32_t byte_cycles; /* 64 microseconds in single density, 32 in double */
 
-    /* Each byte is ready as soon as the last was taken, and waits until its sector has passed. */
+    /*
+     * The mechanics take no time. Each byte is ready as soon as the last was taken, and waits until
+     * its sector has passed.
+     */
     bool is_eager;
 };
 
-enum wd1772_phase { WD1772_IDLE, WD1772_SEARCHING, WD1772_TRANSFERRING };
+/* What the chip is doing until `next_event`. */
+enum wd1772_phase {
+    WD1772_IDLE,
+    WD1772_SPINNING_UP,
+    WD1772_SEEKING,
+    WD1772_STEPPING,
+    WD1772_SEARCHING,
+    WD1772_SEARCHING_IN_VAIN,
+    WD1772_TRANSFERRING,
+    WD1772_PASSING_CRC,
+    WD1772_ENDING,
+};
 
 struct wd1772 {
     /* Inputs: the owner sets these. Sectors of 512 bytes are double density, and others single. */
@@ -49,6 +65,7 @@ struct wd1772 {
     struct wd1772_timing timing;
     const struct disk_image *original;
     struct disk_image written; /* a copy, made at the first write */
+    uint64_t cycle;            /* how far it has run */
     enum wd1772_phase phase;
     uint8_t command;
     uint8_t track;
@@ -57,11 +74,11 @@ struct wd1772 {
     uint8_t errors;
     int head_track;
     int step_direction;
-    int next_id; /* the sector that read address meets next, from 0 */
-    uint64_t motor_stops;
+    unsigned ids_read;
+    uint64_t motor_stop_cycle;
     int position;
     int length;
-    uint8_t buffer[512];
+    uint8_t buffer[MGT_SECTOR_SIZE];
 };
 
 /* The drive starts selected, on side 0, in single density. `disk` may be NULL; it is only read. */

@@ -106,6 +106,11 @@ static void reset_cpu(struct acorn *acorn)
 
 static struct machine_ops make_ops(enum target target)
 {
+    static int (*const find_key[])(const char *name) = {
+        [TARGET_BBC] = bbc_find_key,
+        [TARGET_MASTER] = master_find_key,
+        [TARGET_ELECTRON] = electron_find_key,
+    };
     return (struct machine_ops){
         .destroy = destroy,
         .copy = copy,
@@ -116,9 +121,7 @@ static struct machine_ops make_ops(enum target target)
         .registers = list_registers,
         .beam = acorn_beam,
         .heading = acorn_heading,
-        .find_key = target == TARGET_BBC      ? bbc_find_key
-                    : target == TARGET_MASTER ? master_find_key
-                                              : electron_find_key,
+        .find_key = find_key[target],
         .set_key = set_key,
         .jump = jump,
     };
@@ -126,9 +129,9 @@ static struct machine_ops make_ops(enum target target)
 
 struct machine *acorn_create(const struct machine_config *config, struct diagnostics *diagnostics)
 {
-    /* The time to find a sector is nominal. A byte of single density takes 64 microseconds. */
-    static const struct wd1772_timing disk_timing = {
-        .cycles_per_second = ACORN_CYCLES_PER_SECOND, .command_cycles = 2000, .byte_cycles = 128};
+    /* A byte of single density takes 64 microseconds. */
+    static const struct wd1772_timing disk_timing = {.cycles_per_second = ACORN_CYCLES_PER_SECOND,
+                                                     .byte_cycles = 128};
 
     if (config->disk && config->disk->format == DISK_MGT) {
         diag_error(diagnostics, NO_PLACE, "%s is a SAM Coupé disk, which '%s' cannot read",
