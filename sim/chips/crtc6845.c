@@ -36,12 +36,31 @@ uint8_t crtc_read(const struct crtc *crtc)
     return is_readable ? crtc->registers[crtc->selected] : 0;
 }
 
+static bool has_cursor_started(const struct crtc *crtc)
+{
+    int first = crtc->registers[CRTC_CURSOR_START] & RASTER_MASK;
+    return crtc->cursor.had_started || (first > crtc->cursor.raster && first <= crtc->raster);
+}
+
+static bool has_cursor_ended(const struct crtc *crtc)
+{
+    int last = crtc->registers[CRTC_CURSOR_END];
+    return crtc->cursor.had_ended || (last >= crtc->cursor.raster && last < crtc->raster);
+}
+
 void crtc_write(struct crtc *crtc, uint8_t value)
 {
     static const uint8_t bits_kept[CRTC_LIGHT_PEN_HIGH] = {
         0xFF, 0xFF, 0xFF, 0xFF, 0x7F, 0x1F, 0x7F, 0x7F,
         0xF3, 0x1F, 0x7F, 0x1F, 0x3F, 0xFF, 0x3F, 0xFF,
     };
+    if (crtc->selected == CRTC_CURSOR_START || crtc->selected == CRTC_CURSOR_END) {
+        crtc->cursor = (struct crtc_cursor){
+            .raster = crtc->raster,
+            .had_started = has_cursor_started(crtc),
+            .had_ended = has_cursor_ended(crtc),
+        };
+    }
     if (crtc->selected < CRTC_LIGHT_PEN_HIGH) {
         crtc->registers[crtc->selected] = value & bits_kept[crtc->selected];
     }
@@ -141,6 +160,7 @@ static void start_row(struct crtc *crtc, unsigned row)
 {
     crtc->row = row & ROW_MASK;
     crtc->raster = 0;
+    crtc->cursor = (struct crtc_cursor){.raster = -1};
     crtc->had_vsync_in_row = false;
 }
 
@@ -320,9 +340,8 @@ unsigned crtc_skip(struct crtc *crtc, unsigned limit)
 
 static bool is_cursor_line(const struct crtc *crtc)
 {
-    return crtc->blink_is_on && crtc->shows_rows &&
-           crtc->raster >= (crtc->registers[CRTC_CURSOR_START] & RASTER_MASK) &&
-           crtc->raster <= crtc->registers[CRTC_CURSOR_END];
+    return crtc->blink_is_on && crtc->shows_rows && has_cursor_started(crtc) &&
+           !has_cursor_ended(crtc);
 }
 
 /* How many more characters belong to the span, as far as the outputs go. */

@@ -34,13 +34,19 @@ enum crtc_register {
 
 enum { CRTC_ADDRESS_MASK = 0x3FFF };
 
-/* How near the frame is to its end. Each stage is decided early in a line, and acted on after it.
- */
+/* How near the frame is to its end. A stage is decided early in a line, and acts after it. */
 enum crtc_stage {
     CRTC_IN_ROWS,
     CRTC_ROWS_ENDED,     /* this is the last line of the last row, or an extra line */
     CRTC_EXTRAS_ENDED,   /* only the line that interlace adds may follow */
     CRTC_INTERLACE_LINE, /* that line */
+};
+
+/* The cursor as of the row's last write to R10 or R11, which cannot act on rasters already past. */
+struct crtc_cursor {
+    int16_t raster; /* -1 if there has been no such write */
+    bool had_started;
+    bool had_ended;
 };
 
 struct crtc {
@@ -58,6 +64,7 @@ struct crtc {
     uint16_t row_address;
     uint16_t next_row_address;
 
+    struct crtc_cursor cursor;
     enum crtc_stage stage;
     bool is_in_extra_lines;
     bool must_count_extra_line;

@@ -3,10 +3,16 @@
 enum ula_control {
     ULA_FLASH = 0x01,
     ULA_TELETEXT = 0x02,
+    ULA_RATE = 0x0C, /* of shifting: 2, 4, 8 or 16 MHz */
     ULA_FAST_CLOCK = 0x10,
 };
 
+enum { ULA_RATE_SHIFT = 2 };
+
+enum { LOW_TELETEXT_PAGE = 0x3C00, HIGH_TELETEXT_PAGE = 0x7C00, TELETEXT_PAGE_SIZE = 0x400 };
+
 enum {
+    ADDRESS_IS_HIGH_PAGE = 0x0800,
     ADDRESS_WRAPS = 0x1000,
     ADDRESS_IS_TELETEXT = 0x2000,
     /* Within a block of this many characters, addresses follow one rule. */
@@ -14,9 +20,7 @@ enum {
     RASTER_IS_BLANK = 0x08,
     PALETTE_FLASHES = 0x08,
     CURSOR_PARTS = 4,
-    /* A byte reaches the teletext chip one character late, and its dots come out after two more. */
-    TELETEXT_FETCH_DELAY = 1,
-    TELETEXT_OUTPUT_DELAY = 2,
+    TELETEXT_OUTPUT_DELAY = 2, /* characters, from a byte reaching the chip to its dots */
 };
 
 /* The monitor ignores a sync pulse that comes too soon, and flies back unasked if none comes. */
@@ -48,8 +52,8 @@ static uint64_t cycle_after(const struct bbc_video *video, unsigned characters)
 static unsigned screen_address(const struct acorn *acorn, unsigned address, unsigned raster)
 {
     if (address & ADDRESS_IS_TELETEXT) {
-        bool is_high = (address & 0x800) || acorn->machine.target == TARGET_MASTER;
-        return (is_high ? 0x7C00 : 0x3C00) | (address & 0x3FF);
+        bool is_high = (address & ADDRESS_IS_HIGH_PAGE) || acorn->machine.target == TARGET_MASTER;
+        return (is_high ? HIGH_TELETEXT_PAGE : LOW_TELETEXT_PAGE) + address % TELETEXT_PAGE_SIZE;
     }
     unsigned wrap = address & ADDRESS_WRAPS ? acorn->bbc.video.wrap_size : 0;
     return (address * SHIFTER_BYTE_STRIDE + raster % SHIFTER_BYTE_STRIDE - wrap) % ACORN_RAM_SIZE;
@@ -61,6 +65,11 @@ static const uint8_t *screen_byte(const struct acorn *acorn, unsigned address, u
     return &acorn->own.bus.memory->bytes[ram + screen_address(acorn, address, raster)];
 }
 
+static unsigned address_in_span(const struct crtc_span *span, unsigned character)
+{
+    return (span->address + character) & CRTC_ADDRESS_MASK;
+}
+
 /* How many of the characters from that address on lie in memory as the chip that draws expects. */
 static unsigned run_length(unsigned address, unsigned characters, bool is_teletext)
 {
@@ -68,23 +77,30 @@ static unsigned run_length(unsigned address, unsigned characters, bool is_telete
     return is_expected_layout ? earlier(characters, ADDRESS_BLOCK - address % ADDRESS_BLOCK) : 1;
 }
 
-static void draw_teletext(struct acorn *acorn, const struct crtc_span *span, int x)
+/* Returns how many cells it drew: only one, if the others are off the picture. */
+static unsigned draw_cells(struct acorn *acorn, const uint8_t *bytes, unsigned count, int x)
 {
     struct bbc_video *video = &acorn->bbc.video;
+    uint8_t *pixels = tv_display(&acorn->own.tv, x, video->scan.y, (int)count * SAA5050_CELL_WIDTH);
+    if (!pixels) {
+        count = 1;
+        pixels = tv_display(&acorn->own.tv, x, video->scan.y, SAA5050_CELL_WIDTH);
+    }
+    uint8_t unseen[SAA5050_CELL_WIDTH];
+    saa5050_draw(&video->teletext, bytes, count, pixels ? pixels : unseen);
+    return count;
+}
+
+/* The chip is given each byte one character after its fetch, so the span's last must wait. */
+static void draw_teletext(struct acorn *acorn, const struct crtc_span *span, int x)
+{
     x += TELETEXT_OUTPUT_DELAY * SAA5050_CELL_WIDTH;
-    for (unsigned done = 0; done < span->length;) {
-        unsigned address = (span->address + done - TELETEXT_FETCH_DELAY) & CRTC_ADDRESS_MASK;
-        int left = x + (int)done * SAA5050_CELL_WIDTH;
+    draw_cells(acorn, &acorn->bbc.video.scan.last_byte, 1, x);
+    for (unsigned done = 1; done < span->length;) {
+        unsigned address = address_in_span(span, done - 1);
         unsigned run = run_length(address, span->length - done, true);
-        uint8_t *pixels = tv_display(&acorn->own.tv, left, video->scan.y, run * SAA5050_CELL_WIDTH);
-        if (!pixels) {
-            run = 1;
-            pixels = tv_display(&acorn->own.tv, left, video->scan.y, SAA5050_CELL_WIDTH);
-        }
-        uint8_t unseen[SAA5050_CELL_WIDTH];
-        saa5050_draw(&video->teletext, screen_byte(acorn, address, span->raster), run,
-                     pixels ? pixels : unseen);
-        done += run;
+        done += draw_cells(acorn, screen_byte(acorn, address, span->raster), run,
+                           x + (int)done * SAA5050_CELL_WIDTH);
     }
 }
 
@@ -94,7 +110,7 @@ static void draw_graphics(struct acorn *acorn, const struct crtc_span *span, int
     const struct bbc_video *video = &acorn->bbc.video;
     bool is_black = (video->control & ULA_TELETEXT) || (span->raster & RASTER_IS_BLANK);
     for (unsigned done = 0; done < span->length;) {
-        unsigned address = (span->address + done) & CRTC_ADDRESS_MASK;
+        unsigned address = address_in_span(span, done);
         unsigned run = run_length(address, span->length - done, false);
         tv_display_bytes(&acorn->own.tv, x + (int)done * video->style.byte_width, video->scan.y,
                          &video->style, is_black ? NULL : screen_byte(acorn, address, span->raster),
@@ -148,6 +164,7 @@ static unsigned draw_span(struct acorn *acorn, unsigned limit)
 {
     struct bbc_video *video = &acorn->bbc.video;
     struct bbc_scan *scan = &video->scan;
+    bool is_in_rows = video->crtc.shows_rows;
     struct crtc_span span;
     crtc_scan(&video->crtc, limit, &span);
     uint64_t cycle = cycle_after(video, 1);
@@ -168,6 +185,10 @@ static unsigned draw_span(struct acorn *acorn, unsigned limit)
     } else if (span.is_shown) {
         draw_graphics(acorn, &span, x);
     }
+    if (video->control & ULA_TELETEXT) {
+        unsigned last = address_in_span(&span, span.length - 1);
+        scan->last_byte = is_in_rows ? *screen_byte(acorn, last, span.raster) : ' ';
+    }
     draw_cursor(acorn, x + (int)span.length * video->style.byte_width);
     return span.length;
 }
@@ -182,14 +203,22 @@ void bbc_video_start_drawing(struct acorn *acorn)
     saa5050_start_field(&acorn->bbc.video.teletext, acorn->machine.frame);
 }
 
+/* A line starts as its first character happens. That may be the one that just has. */
+static unsigned characters_to_line_start(const struct crtc *crtc)
+{
+    if (crtc->column == 1) {
+        return 0;
+    }
+    return crtc->column == 0 ? 1 : crtc_characters_left_in_line(crtc) + 1;
+}
+
 /* A frame begins with a line, even when interlace starts its vsync in the middle of one. */
 static void follow_vsync(struct acorn *acorn)
 {
     struct bbc_video *video = &acorn->bbc.video;
     via_set_control1(&acorn->bbc.system_via, VIA_A, video->crtc.vsync);
     if (video->crtc.vsync && video->cycle - acorn->frame_start >= SHORTEST_FRAME_CYCLES) {
-        unsigned rest = video->crtc.column == 0 ? 0 : crtc_characters_left_in_line(&video->crtc);
-        uint64_t line_start = cycle_after(video, video->crtc.column == 1 ? 0 : rest + 1);
+        uint64_t line_start = cycle_after(video, characters_to_line_start(&video->crtc));
         video->frame_cycle = earlier(video->frame_cycle, line_start);
     }
 }
@@ -213,8 +242,8 @@ static void run_to_cpu(struct acorn *acorn)
             video->cycle = until;
         } else {
             bool is_drawing = acorn->own.tv.is_drawing;
-            video->cycle = cycle_after(video, is_drawing ? draw_span(acorn, limit)
-                                                         : crtc_skip(&video->crtc, limit));
+            unsigned done = is_drawing ? draw_span(acorn, limit) : crtc_skip(&video->crtc, limit);
+            video->cycle = cycle_after(video, done);
         }
         if (video->crtc.vsync != vsync) {
             follow_vsync(acorn);
@@ -242,12 +271,14 @@ static uint32_t page_bit(const struct acorn *acorn, int column)
 /* The pages of RAM that this row might be fetched from. */
 static uint32_t pages_in_row(const struct acorn *acorn)
 {
-    int end = (int)crtc_shown_columns_limit(&acorn->bbc.video.crtc);
-    bool is_teletext = acorn->bbc.video.control & ULA_TELETEXT;
+    const struct bbc_video *video = &acorn->bbc.video;
+    int end = (int)crtc_shown_columns_limit(&video->crtc);
     uint32_t pages = page_bit(acorn, end - 1);
-    for (int column = is_teletext ? -TELETEXT_FETCH_DELAY : 0; column < end;
-         column += M6502_PAGE_SIZE / SHIFTER_BYTE_STRIDE) {
+    for (int column = 0; column < end; column += M6502_PAGE_SIZE / SHIFTER_BYTE_STRIDE) {
         pages |= page_bit(acorn, column);
+    }
+    if (video->control & ULA_TELETEXT) {
+        pages |= page_bit(acorn, video->crtc.registers[CRTC_LAST_COLUMN]); /* for `last_byte` */
     }
     return pages;
 }
@@ -300,7 +331,7 @@ static void update_style(struct bbc_video *video)
         update_colour(video, entry);
     }
     video->style.byte_width = SHIFTER_NARROW_BYTE << clock_shift(video);
-    video->style.step_width_log2 = 3 - (video->control >> 2 & 3);
+    video->style.step_width_log2 = (~video->control & ULA_RATE) >> ULA_RATE_SHIFT;
 }
 
 void bbc_video_write_control(struct acorn *acorn, uint8_t value)

@@ -15,6 +15,7 @@ struct bbc_scan {
     int64_t left_edge; /* when the beam is there, in pixels since power-on */
     int y;
     bool was_shown;
+    uint8_t last_byte; /* fetched, and waiting for the teletext chip */
 
     /* The cursor may come out later than the span that starts it. */
     int cursor_parts_left;

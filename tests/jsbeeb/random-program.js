@@ -187,7 +187,8 @@ class Generator {
             [2, () => this.store(SYSTEM_VIA, this.pick([4, 5, 12, 13]))],
             [1, () => crtc(1, (30 + this.below(11)) << Number(isFast))],
             [1, () => crtc(8, this.pick([0x01, 0x01, 0x51, 0xa1, 0x31]))],
-            [1, () => `${crtc(10, 2)} : ${crtc(11, 6)} : ${crtc(14, startHigh + 2)}`],
+            [1, () => crtc(14, startHigh + 2)],
+            [3, () => crtc(this.pick([10, 11]), this.below(8))],
             [Number(this.isMaster), () => this.store(0xfe34, this.below(8))],
         ]);
     }
@@ -214,6 +215,15 @@ export function pictureProgram(seed, opcodes, isMaster, lineCount) {
     return `${setUp.join(" : ")}\n${lines(lineCount, () => generator.pictureLine(isFast))}`;
 }
 
+// Changes one column's mosaics as the beam passes. It leaves time for a pass to fit in a frame.
+function raceBeam(generator) {
+    return [
+        "LDY #220 : .race LDA page + 1, Y : ORA #&A0 : AND #&BF",
+        `FOR row, 0, 24 : STA &7C00 + row * 40 + ${1 + generator.below(39)} : NEXT`,
+        "DEY : BNE race",
+    ];
+}
+
 // A page of mosaics and control codes. It has no letters, as the two fonts differ, and nothing
 // flashes. jsbeeb conceals by changing the colour, which a new background then inherits.
 export function teletextProgram(seed, opcodes, isMaster) {
@@ -222,13 +232,18 @@ export function teletextProgram(seed, opcodes, isMaster) {
     const code = () => generator.pick([0x8c, 0x8d, 0x99, 0x9a, 0x9c, 0x9d, 0x9e, 0x9f]);
     const mosaic = () => 0xa0 | generator.below(0x60);
     const cell = (i) => (i % 40 ? generator.pick([colour, code, mosaic, mosaic]) : colour)();
-    const registers = { 1: 40, 2: 51, 4: 30, 5: 2, 6: 25, 7: 28, 8: 0x93, 9: 18, 12: 0x28 };
+    const registers = { 1: 40, 2: 51, 4: 30, 5: 2, 6: 25, 7: 28, 12: 0x28 };
+    // jsbeeb weaves two interlaced fields together, so only a still page can have them.
+    const isRacing = seed % 2 === 1;
+    const scan = isRacing ? { 8: 0x90, 9: 9 } : { 8: 0x93, 9: 18 };
     return [
-        ...Object.entries(registers).map((pair) => generator.setCrtc(...pair)),
+        ...Object.entries({ ...registers, ...scan }).map((pair) => generator.setCrtc(...pair)),
         generator.store(0xfe20, 0x4b),
         "LDX #0 : .copy",
         "FOR i, 0, 3 : LDA page + i * 256, X : STA &7C00 + i * 256, X : NEXT",
-        "INX : BNE copy : JSR wait_for_vsync : JMP past",
+        "INX : BNE copy : JSR wait_for_vsync",
+        ...(isRacing ? raceBeam(generator) : []),
+        "JMP past",
         `.page EQUB ${Array.from({ length: 1024 }, (_, i) => cell(i)).join(", ")}`,
         ".past\n",
     ].join("\n");
