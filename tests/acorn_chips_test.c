@@ -46,6 +46,16 @@ START_TEST(t2_counts_pulses_on_pb6)
 }
 END_TEST
 
+/* Counts are kept short, so that the timers expire often. */
+static unsigned via_value_limit(enum via_register reg)
+{
+    if (reg < VIA_T1_LOW || reg > VIA_T2_HIGH) {
+        return 256;
+    }
+    bool is_high_byte = reg % 2;
+    return is_high_byte ? 1 : 12;
+}
+
 START_TEST(a_via_that_catches_up_equals_one_run_tick_by_tick)
 {
     uint32_t seed = 1;
@@ -63,8 +73,7 @@ START_TEST(a_via_that_catches_up_equals_one_run_tick_by_tick)
         }
         via_run_to(&lazy, tick);
         enum via_register reg = random_below(&seed, VIA_REGISTER_COUNT);
-        bool is_count = reg >= VIA_T1_LOW && reg <= VIA_T2_HIGH;
-        uint8_t value = random_below(&seed, !is_count ? 256 : reg % 2 ? 1 : 12);
+        uint8_t value = random_below(&seed, via_value_limit(reg));
         if (random_below(&seed, 2)) {
             via_write(&lazy, reg, value);
             via_write(&eager, reg, value);
@@ -198,10 +207,13 @@ START_TEST(double_height_spreads_a_mosaic_over_two_rows)
     saa5050_start_field(&chip, 20);
     for (int line = 0; line < 20; line++) {
         /* A whole block at normal height, which the lower row hides; then the middle-left sixel. */
-        const char *expected = line < 6    ? "00770000"
-                               : line < 10 ? "00770070"
-                               : line < 14 ? "00000070"
-                                           : "00000000";
+        char expected[] = "00000000";
+        if (line < 10) {
+            memset(&expected[2], '7', 2);
+        }
+        if (line >= 6 && line < 14) {
+            expected[6] = '7';
+        }
         ck_assert_str_eq(edges_of(&chip, "\x97\xFF\x8D\xA4", text), expected);
     }
 }
@@ -218,8 +230,7 @@ START_TEST(the_electrons_cpu_gets_24_accesses_in_a_line_of_wide_pixels)
         if (accesses_per_field[mode] == 0) {
             continue;
         }
-        /* From the end of the first access that every mode allows, to the same in the next field.
-         */
+        /* From the first access that every mode allows, to the same in the next field. */
         uint64_t cycle = 81;
         for (unsigned i = 0; i < accesses_per_field[mode]; i++) {
             cycle = electron_ula_ram_accesses_end(&ula, cycle, 1);

@@ -113,6 +113,19 @@ START_TEST(keys_are_typed_into_the_buffer_with_shift_and_caps_lock)
 }
 END_TEST
 
+START_TEST(the_masters_keypad_types_without_shift_or_ctrl)
+{
+    write_program("LDX #0\n"
+                  ".next JSR &FFE0 : STA &70,X : INX : CPX #4 : BNE next\n"
+                  ".done JMP done");
+    TWIN8(0, "run", "p.6502", "--machine", "master", "--until", "done", "--dump", "0x70:4:r",
+          "--key", "SHIFT@2+6", "--key", "PAD5@3+3", "--key", "PADSTAR@10+3", "--key",
+          "PADRETURN@15+3", "--key", "CTRL@20+6", "--key", "PADSLASH@21+3");
+
+    ck_assert_str_eq(test_read("r").text, "5*\r/"); /* as on jsbeeb's MOS 3.20 */
+}
+END_TEST
+
 START_TEST(a_held_key_is_found_by_number_and_by_scanning)
 {
     write_program("LDA #129 : LDX #&9D : LDY #&FF : JSR &FFF4 : STX &70 : TXA : BEQ start\n"
@@ -236,6 +249,7 @@ const char *suite_add_tests(TCase *tests)
                         COUNT_OF(machines));
     tcase_add_loop_test(tests, keys_are_typed_into_the_buffer_with_shift_and_caps_lock, 0,
                         COUNT_OF(machines));
+    tcase_add_test(tests, the_masters_keypad_types_without_shift_or_ctrl);
     tcase_add_loop_test(tests, a_held_key_is_found_by_number_and_by_scanning, 0,
                         COUNT_OF(machines));
     tcase_add_loop_test(tests, a_second_of_waiting_is_fifty_frames, 0, COUNT_OF(machines));

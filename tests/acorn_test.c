@@ -11,7 +11,8 @@
 
 static const char *const machine_names[] = {"bbc", "master", "electron"};
 
-enum { MACHINE_COUNT = COUNT_OF(machine_names) };
+/* The first two are the BBC machines. */
+enum { MACHINE_COUNT = COUNT_OF(machine_names), BBC_COUNT = 2 };
 
 /* Runs with interrupts off, from `start` to `done`. */
 static void write_program(const char *machine, const char *code)
@@ -89,7 +90,7 @@ START_TEST(a_key_is_seen_while_it_is_down)
     static const char *const electron = "LDA #8 : STA &FE05\n"
                                         ".up BIT &B7FF : BEQ up\n"
                                         ".t0 BIT &B7FF : BNE t0";
-    write_program(machine_names[_i], _i == 2 ? electron : bbc);
+    write_program(machine_names[_i], _i < BBC_COUNT ? bbc : electron);
     TWIN8(0, "run", "a.6502", "--machine", machine_names[_i], "--key", "z@1+9", "--key", "x@3+2",
           "--from", "t0", "--until", "done", "--report", "r.json");
     ck_assert_int_lt(llabs(test_read_json_integer("r.json", "cycles") - 80000), 200);
@@ -114,14 +115,48 @@ START_TEST(a_conversion_takes_its_time_and_finds_the_stick_centred)
 }
 END_TEST
 
+START_TEST(the_serial_port_is_clear_to_send_only_to_the_tape)
+{
+    const char *code = "LDA &FE08 : STA &70\n"
+                       "LDA #0 : STA &FE10 : LDA &FE08 : STA &71\n"
+                       "BIT &FE10 : LDA &FE08 : STA &72";
+    ck_assert_str_eq(results_of(machine_names[_i], 3, code), "080208"); /* as in jsbeeb */
+}
+END_TEST
+
+/* From the end of track 0's first sector: a seek to track 25, and a read of its sector 6. */
+static const char disk_program[] = "LDA #&7F : STA &FE4E : LDA #DRIVE_0 : STA control\n"
+                                   "LDA #0 : STA fdc + 2 : JSR obey : LDA #&80 : JSR obey\n"
+                                   ".t0 LDA #25 : STA fdc + 3 : LDA #&10 + RATE : JSR obey\n"
+                                   "LDA #6 : STA fdc + 2 : LDA #&80 : JSR obey : JMP done\n"
+                                   ".obey STA fdc : LDX #20\n"
+                                   ".pause DEX : BNE pause\n"
+                                   ".busy LDA fdc + 3 : LDA fdc : LSR A : BCS busy : RTS";
+
+START_TEST(the_disk_takes_as_long_as_in_jsbeeb)
+{
+    static const char *const wiring[] = {"control = &FE80 : fdc = &FE84 : DRIVE_0 = &29",
+                                         "control = &FE24 : fdc = &FE28 : DRIVE_0 = &25"};
+    static const struct {
+        int step_rate;
+        int64_t cycles;
+    } trials[] = {{0, 638213}, {3, 1838217}};
+    for (size_t i = 0; i < COUNT_OF(trials); i++) {
+        const char *code =
+            test_printf("%s : RATE = %d\n%s", wiring[_i], trials[i].step_rate, disk_program);
+        /* To within a turn of the loop and a byte, which jsbeeb's disk slips in a seek. */
+        ck_assert_int_lt(llabs(cycles_from_t0(machine_names[_i], code) - trials[i].cycles), 150);
+    }
+}
+END_TEST
+
 START_TEST(the_electron_runs_at_half_speed_from_ram)
 {
     ck_assert_int_eq(cycles_from_t0("electron", ".t0 NOP : LDA &70"), 2 * (2 + 3));
 }
 END_TEST
 
-/* The loop is 250 turns of 1031 accesses. A line allows 24 of them if it has wide pixels, else 64.
- */
+/* The loop is 250 turns of 1031 accesses. A line allows 24 if it has wide pixels, else 64. */
 START_TEST(the_electrons_wide_modes_hold_the_cpu_up)
 {
     static const int held_up_lines[] = {256, 256, 256, 200, 0, 0, 0};
@@ -152,8 +187,7 @@ START_TEST(the_electron_draws_what_the_bbc_does)
                        ".vdu EQUB 22, MODE, 19, 1, 6, 0, 0, 0, 23, 1, 0, 0, 0, 0, 0, 0, 0, 0";
     const char *mode = test_printf("MODE=%d", _i);
     write_program("bbc", code);
-    /* In frame 90 both machines show the first of each pair of flashing colours, or both the other.
-     */
+    /* In frame 90 the two machines are in the same half of their flashing. */
     TWIN8(0, "run", "a.6502", "-D", mode, "--machine", "bbc", "--frames", "90", "--png", "b.png");
     TWIN8(0, "run", "a.6502", "-D", mode, "--machine", "electron", "--frames", "90", "--png",
           "e.png");
@@ -318,13 +352,15 @@ END_TEST
 
 const char *suite_add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, sideways_ram_keeps_each_bank_and_rom_ignores_writes, 0, 2);
+    tcase_add_loop_test(tests, sideways_ram_keeps_each_bank_and_rom_ignores_writes, 0, BBC_COUNT);
     tcase_add_test(tests, the_master_pages_shadow_hazel_and_andy);
     tcase_add_test(tests, the_model_b_has_no_shadow_ram);
     tcase_add_loop_test(tests, a_halting_opcode_is_a_fault_except_on_the_master, 0, MACHINE_COUNT);
     tcase_add_loop_test(tests, a_key_is_seen_while_it_is_down, 0, MACHINE_COUNT);
     tcase_add_test(tests, only_the_master_has_a_keypad);
     tcase_add_test(tests, a_conversion_takes_its_time_and_finds_the_stick_centred);
+    tcase_add_loop_test(tests, the_serial_port_is_clear_to_send_only_to_the_tape, 0, BBC_COUNT);
+    tcase_add_loop_test(tests, the_disk_takes_as_long_as_in_jsbeeb, 0, BBC_COUNT);
     tcase_add_test(tests, the_electron_runs_at_half_speed_from_ram);
     tcase_add_loop_test(tests, the_electrons_wide_modes_hold_the_cpu_up, 0, 7);
     tcase_add_test(tests, the_electrons_clock_ticks_every_40000_cycles);

@@ -7,8 +7,7 @@ enum {
     CLOCK_TICK = 0x08,
     MASKABLE = 0x7C,
     ALWAYS_SET = 0x80,
-    CLEAR_DISPLAY_END = 0x10,
-    CLEAR_CLOCK_TICK = 0x20,
+    CLEAR_SHIFT = 2, /* from an interrupt's flag to the bit that clears it */
 };
 
 enum {
@@ -23,6 +22,7 @@ enum {
     PIXEL_ROW_LINES = 8,
     TEXT_ROW_LINES = 10,
     RAM_END = 0x8000,
+    FLOATING_BUS = 0xFE, /* the high byte of the address is still on it */
     /* The address counter takes the mode's base whenever its top four bits are all 0. */
     WRAP_OFFSET_MASK = 0x7FF,
 };
@@ -127,7 +127,7 @@ bool electron_ula_irq(const struct electron_ula *ula)
 uint8_t electron_ula_read(struct electron_ula *ula, unsigned reg)
 {
     if (reg != ELECTRON_ULA_INTERRUPTS) {
-        return 0xFE;
+        return FLOATING_BUS;
     }
     uint8_t status = ALWAYS_SET | ula->interrupts | (electron_ula_irq(ula) ? ANY_INTERRUPT : 0);
     ula->interrupts &= ~POWER_ON;
@@ -138,8 +138,7 @@ void electron_ula_write(struct electron_ula *ula, unsigned reg, uint8_t value)
 {
     ula->registers[reg] = value;
     if (reg == ELECTRON_ULA_PAGING) {
-        ula->interrupts &= value & CLEAR_DISPLAY_END ? ~DISPLAY_END : ~0;
-        ula->interrupts &= value & CLEAR_CLOCK_TICK ? ~CLOCK_TICK : ~0;
+        ula->interrupts &= ~(value >> CLEAR_SHIFT & (DISPLAY_END | CLOCK_TICK));
     } else if (reg >= ELECTRON_ULA_CONTROL) {
         update_style(ula);
     }
@@ -158,7 +157,7 @@ static void scan_to_next_line(struct electron_ula *ula)
         ula->row_address = ula->address;
     }
     ula->address = ula->row_address;
-    ula->scanned_cycles += ELECTRON_LINE_CYCLES - SHOWN_CYCLES;
+    ula->scanned_cycles += ELECTRON_LINE_CYCLES - ula->scanned_cycles % ELECTRON_LINE_CYCLES;
 }
 
 bool electron_ula_scan(struct electron_ula *ula, uint64_t cycle, struct electron_span *span)
@@ -167,7 +166,6 @@ bool electron_ula_scan(struct electron_ula *ula, uint64_t cycle, struct electron
     unsigned byte_cycles = mode->byte_width / SHIFTER_NARROW_BYTE;
     unsigned until = cycle - ula->field_start;
     if (ula->scanned_cycles % ELECTRON_LINE_CYCLES >= SHOWN_CYCLES) {
-        ula->scanned_cycles -= ula->scanned_cycles % ELECTRON_LINE_CYCLES - SHOWN_CYCLES;
         scan_to_next_line(ula);
     }
     span->line = ula->scanned_cycles / ELECTRON_LINE_CYCLES;

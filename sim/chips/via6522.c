@@ -47,8 +47,7 @@ static bool counts_pulses(const struct via *via)
     return via->acr & ACR_T2_COUNTS_PULSES;
 }
 
-/* Leaves `expiry` at or after the tick: the reload, and its look at the latch, come a tick later.
- */
+/* Leaves `expiry` at or after the tick, as the reload looks at the latch a tick later. */
 static void run_t1_to(struct via *via, uint64_t tick)
 {
     struct via_timer *t1 = &via->t1;
@@ -269,7 +268,8 @@ static void drive_port_b(struct via *via, uint8_t output, uint8_t direction)
     if (!counts_pulses(via) || !(pins_before & ~via_pins(via, VIA_B) & PB6)) {
         return;
     }
-    if (--via->t2_pulses == 0 && via->t2.is_armed) {
+    via->t2_pulses--;
+    if (via->t2_pulses == 0 && via->t2.is_armed) {
         via->flags |= FLAG_T2;
         via->t2.is_armed = false;
     }

@@ -5,6 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
+enum { BBC_DFS_SLOT = 14, BBC_BASIC_SLOT = 15, MASTER_DFS_SLOT = 9, MASTER_BASIC_SLOT = 12 };
+
 enum {
     /* The Master has one chip for its OS and for the slots from 9 up. */
     MASTER_FIRST_BUILT_IN_SLOT = 9,
@@ -34,10 +36,10 @@ static uint8_t *store(const struct acorn *acorn, size_t index)
 static int find_slot(enum target target, const char *name)
 {
     if (strcasecmp(name, "basic") == 0) {
-        return target == TARGET_MASTER ? 12 : 15;
+        return target == TARGET_MASTER ? MASTER_BASIC_SLOT : BBC_BASIC_SLOT;
     }
     if (strcasecmp(name, "dfs") == 0) {
-        return target == TARGET_MASTER ? 9 : 14;
+        return target == TARGET_MASTER ? MASTER_DFS_SLOT : BBC_DFS_SLOT;
     }
     char *end = NULL;
     unsigned long slot = strtoul(name, &end, 10);
@@ -89,6 +91,11 @@ static bool install_paged_rom(struct acorn *acorn, const struct machine_rom *rom
     return true;
 }
 
+static bool is_os(const struct machine_rom *rom)
+{
+    return strcasecmp(rom->slot, "os") == 0;
+}
+
 /* The OS goes in first, so that other ROMs can replace those in the Master's chip. */
 static bool install_roms(struct acorn *acorn, const struct machine_config *config,
                          struct diagnostics *diagnostics)
@@ -96,18 +103,24 @@ static bool install_roms(struct acorn *acorn, const struct machine_config *confi
     const struct machine_rom *end = config->roms + config->rom_count;
     const struct machine_rom *os = NULL;
     for (const struct machine_rom *rom = config->roms; rom < end; rom++) {
-        os = strcasecmp(rom->slot, "os") == 0 ? rom : os;
+        if (is_os(rom)) {
+            os = rom;
+        }
     }
-    bool is_good = !os || install_os(acorn, os, diagnostics);
-    for (const struct machine_rom *rom = config->roms; is_good && rom < end; rom++) {
-        is_good = strcasecmp(rom->slot, "os") == 0 || install_paged_rom(acorn, rom, diagnostics);
+    if (os && !install_os(acorn, os, diagnostics)) {
+        return false;
     }
-    if (is_good && !os) {
+    for (const struct machine_rom *rom = config->roms; rom < end; rom++) {
+        if (!is_os(rom) && !install_paged_rom(acorn, rom, diagnostics)) {
+            return false;
+        }
+    }
+    if (!os) {
         return diag_error(diagnostics, NO_PLACE,
                           "%s needs the machine's own OS as well: add --rom os=FILE",
                           config->roms->path);
     }
-    return is_good;
+    return true;
 }
 
 bool acorn_install_firmware(struct acorn *acorn, const struct machine_config *config,
@@ -217,10 +230,10 @@ static bool is_running_basic_program(const struct acorn *acorn)
 void acorn_rom_boot_begins_frame(struct acorn *acorn)
 {
     const struct acorn_boot *boot = &acorn->boot;
-    bool is_idle = acorn->frame_start >= boot->last_disk_cycle + IDLE_BOOT_CYCLES;
     if (acorn->machine.has_entered || acorn->has_stop) {
         return;
     }
+    bool is_idle = acorn->frame_start >= boot->last_disk_cycle + IDLE_BOOT_CYCLES;
     if (!boot->is_holding_shift && (is_idle || is_running_basic_program(acorn))) {
         enter(acorn);
     } else if (is_idle) {

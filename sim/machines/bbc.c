@@ -7,7 +7,8 @@
 enum device {
     NOTHING,
     CRTC,
-    SERIAL,
+    SERIAL_CHIP,
+    SERIAL_ULA,
     VIDEO_ULA,
     ROM_SELECT,
     ACCESS_CONTROL,
@@ -18,7 +19,10 @@ enum device {
     ADC,
 };
 
-enum { SHEILA = 0xFE00, DEVICE_ADDRESS_BITS = 2, SIDEWAYS_RAM_SLOTS = 0x00F0 };
+enum { SHEILA = 0xFE00, SIDEWAYS_RAM_SLOTS = 0x00F0 };
+
+/* SHEILA is decoded in groups of four addresses, and is fast or slow in blocks of 32. */
+enum { DEVICE_ADDRESS_BITS = 2, DEVICE_REGISTER_MASK = 3, SPEED_BLOCK_SIZE = 0x20 };
 
 enum latch_bit {
     LATCH_CLOCK_READ = 0x02,
@@ -36,8 +40,15 @@ enum {
     PORT_A_KEY_IS_DOWN = 0x80,
     /* SHIFT, CTRL and the start-up links are in a row that does not interrupt. */
     INTERRUPTING_KEY_ROWS = 0xFE,
-    SERIAL_READY_TO_SEND = 0x02,
 };
+
+enum {
+    SERIAL_ULA_SELECTS_RS423 = 0x40,
+    SERIAL_READY_TO_SEND = 0x02,
+    SERIAL_NOT_CLEAR_TO_SEND = 0x08,
+};
+
+enum adc_register { ADC_CONTROL, ADC_HIGH_BYTE };
 
 enum {
     ADC_SETTINGS = 0x0F,
@@ -67,18 +78,29 @@ static bool is_master(const struct acorn *acorn)
 static enum device device_at(const struct acorn *acorn, uint16_t address)
 {
     static const uint8_t model_b[0x100 >> DEVICE_ADDRESS_BITS] = {
-        AT(0x00, 0x07) = CRTC,          AT(0x08, 0x0F) = SERIAL,
-        AT(0x20, 0x2F) = VIDEO_ULA,     AT(0x30, 0x3F) = ROM_SELECT,
-        AT(0x40, 0x5F) = SYSTEM_VIA,    AT(0x60, 0x7F) = USER_VIA,
-        AT(0x80, 0x83) = DRIVE_CONTROL, AT(0x84, 0x87) = DISK_CONTROLLER,
+        AT(0x00, 0x07) = CRTC,
+        AT(0x08, 0x0F) = SERIAL_CHIP,
+        AT(0x10, 0x17) = SERIAL_ULA,
+        AT(0x20, 0x2F) = VIDEO_ULA,
+        AT(0x30, 0x3F) = ROM_SELECT,
+        AT(0x40, 0x5F) = SYSTEM_VIA,
+        AT(0x60, 0x7F) = USER_VIA,
+        AT(0x80, 0x83) = DRIVE_CONTROL,
+        AT(0x84, 0x87) = DISK_CONTROLLER,
         AT(0xC0, 0xDF) = ADC,
     };
     static const uint8_t master[0x100 >> DEVICE_ADDRESS_BITS] = {
-        AT(0x00, 0x07) = CRTC,          AT(0x08, 0x0F) = SERIAL,
-        AT(0x18, 0x1B) = ADC,           AT(0x20, 0x23) = VIDEO_ULA,
-        AT(0x24, 0x27) = DRIVE_CONTROL, AT(0x28, 0x2B) = DISK_CONTROLLER,
-        AT(0x30, 0x33) = ROM_SELECT,    AT(0x34, 0x37) = ACCESS_CONTROL,
-        AT(0x40, 0x5F) = SYSTEM_VIA,    AT(0x60, 0x7F) = USER_VIA,
+        AT(0x00, 0x07) = CRTC,
+        AT(0x08, 0x0F) = SERIAL_CHIP,
+        AT(0x10, 0x17) = SERIAL_ULA,
+        AT(0x18, 0x1B) = ADC,
+        AT(0x20, 0x23) = VIDEO_ULA,
+        AT(0x24, 0x27) = DRIVE_CONTROL,
+        AT(0x28, 0x2B) = DISK_CONTROLLER,
+        AT(0x30, 0x33) = ROM_SELECT,
+        AT(0x34, 0x37) = ACCESS_CONTROL,
+        AT(0x40, 0x5F) = SYSTEM_VIA,
+        AT(0x60, 0x7F) = USER_VIA,
     };
     if (address >> 8 != SHEILA >> 8) {
         return NOTHING;
@@ -96,7 +118,7 @@ static uint64_t access_end(const struct acorn *acorn, uint16_t address, bool is_
 {
     static const bool is_slow_block[] = {true, false, true, true, false, false, true, false};
     bool is_slow = address >= ACORN_DEVICES_START && address < ACORN_DEVICES_END &&
-                   (address < SHEILA || is_slow_block[(address - SHEILA) / 0x20]) &&
+                   (address < SHEILA || is_slow_block[(address - SHEILA) / SPEED_BLOCK_SIZE]) &&
                    (is_write || !reads_rom_for_devices(acorn));
     return is_slow ? (acorn->cpu.cycle + 3) & ~(uint64_t)1 : acorn->cpu.cycle + 1;
 }
@@ -134,8 +156,10 @@ static uint8_t scan_keyboard(struct acorn *acorn, uint8_t bus)
         }
     } else {
         rows = acorn->keys[bus % ACORN_KEY_COLUMNS];
-        bool is_down = rows >> ((bus & ~PORT_A_KEY_IS_DOWN) / ACORN_KEY_COLUMNS) & 1;
-        bus &= is_down ? 0xFF : ~PORT_A_KEY_IS_DOWN;
+        unsigned row = (bus & ~PORT_A_KEY_IS_DOWN) / ACORN_KEY_COLUMNS;
+        if (!(rows >> row & 1)) {
+            bus &= ~PORT_A_KEY_IS_DOWN;
+        }
     }
     via_set_control2(&acorn->bbc.system_via, VIA_A, rows & INTERRUPTING_KEY_ROWS);
     return bus;
@@ -223,6 +247,14 @@ static void finish_conversion(struct bbc *bbc)
     via_set_control1(&bbc->system_via, VIA_B, false);
 }
 
+static uint8_t read_adc(const struct bbc_adc *adc, enum adc_register reg)
+{
+    if (reg == ADC_CONTROL) {
+        return adc->status;
+    }
+    return reg == ADC_HIGH_BYTE ? adc->high_byte : 0;
+}
+
 static void control_drive(struct acorn *acorn, uint8_t value)
 {
     static const struct drive_wiring model_b = {0x01, 0x04, 0x08, 0x20};
@@ -240,30 +272,44 @@ static void control_drive(struct acorn *acorn, uint8_t value)
 
 static void write_disk_controller(struct acorn *acorn, enum wd1772_register reg, uint8_t value)
 {
+    struct wd1772 *fdc = &acorn->own.fdc;
     if (reg == WD1772_COMMAND && acorn->bbc.is_fdc_in_reset) {
         return;
     }
-    wd1772_write(&acorn->own.fdc, reg, value, acorn->cpu.cycle);
-    if (reg == WD1772_COMMAND && acorn->own.fdc.lacks_last_command) {
+    wd1772_write(fdc, reg, value, acorn->cpu.cycle);
+    if (reg != WD1772_COMMAND) {
+        return;
+    }
+    if (fdc->lacks_last_command) {
         acorn_fault(acorn, acorn->last_step.pc,
                     "the disk controller's command &%02X, on a whole track, is not simulated",
                     value);
     }
-    if (reg == WD1772_COMMAND && acorn->has_real_roms && acorn->own.fdc.is_drive_selected) {
+    if (acorn->has_real_roms && fdc->is_drive_selected) {
         acorn_rom_boot_uses_disk(acorn);
     }
 }
 
+/* The tape is always clear to send. The RS423 port never is, as nothing is plugged into it. */
+static uint8_t serial_status(const struct bbc *bbc)
+{
+    bool is_rs423 = bbc->serial_control & SERIAL_ULA_SELECTS_RS423;
+    return is_rs423 ? SERIAL_NOT_CLEAR_TO_SEND : SERIAL_READY_TO_SEND;
+}
+
 static uint8_t read_chip(struct acorn *acorn, uint16_t address)
 {
-    const struct bbc *bbc = &acorn->bbc;
+    struct bbc *bbc = &acorn->bbc;
     uint8_t floating = address < SHEILA ? 0xFF : SHEILA >> 8;
     enum device device = device_at(acorn, address);
     switch (device) {
     case CRTC:
         return address & 1 ? crtc_read(&bbc->video.crtc) : 0;
-    case SERIAL:
-        return address & 1 ? 0 : SERIAL_READY_TO_SEND;
+    case SERIAL_CHIP:
+        return address & 1 ? 0 : serial_status(bbc);
+    case SERIAL_ULA: /* it cannot tell a read from a write, and takes what is left on the bus */
+        bbc->serial_control = floating;
+        return 0;
     case ROM_SELECT:
         return is_master(acorn) ? acorn->paging.romsel : floating;
     case ACCESS_CONTROL:
@@ -272,9 +318,9 @@ static uint8_t read_chip(struct acorn *acorn, uint16_t address)
     case USER_VIA:
         return read_via(acorn, via_now(acorn, device), address % VIA_REGISTER_COUNT);
     case DISK_CONTROLLER:
-        return wd1772_read(&acorn->own.fdc, address & 3, acorn->cpu.cycle);
+        return wd1772_read(&acorn->own.fdc, address & DEVICE_REGISTER_MASK, acorn->cpu.cycle);
     case ADC:
-        return (address & 3) == 0 ? bbc->adc.status : (address & 3) == 1 ? bbc->adc.high_byte : 0;
+        return read_adc(&bbc->adc, address & DEVICE_REGISTER_MASK);
     default:
         return floating;
     }
@@ -300,8 +346,15 @@ static void write_device(struct acorn *acorn, uint16_t address, uint8_t value)
             crtc_select(&acorn->bbc.video.crtc, value);
         }
         break;
+    case SERIAL_ULA:
+        acorn->bbc.serial_control = value;
+        break;
     case VIDEO_ULA:
-        (address & 1 ? bbc_video_write_palette : bbc_video_write_control)(acorn, value);
+        if (address & 1) {
+            bbc_video_write_palette(acorn, value);
+        } else {
+            bbc_video_write_control(acorn, value);
+        }
         break;
     case ROM_SELECT:
         acorn_set_romsel(acorn,
@@ -321,10 +374,10 @@ static void write_device(struct acorn *acorn, uint16_t address, uint8_t value)
         control_drive(acorn, value);
         break;
     case DISK_CONTROLLER:
-        write_disk_controller(acorn, address & 3, value);
+        write_disk_controller(acorn, address & DEVICE_REGISTER_MASK, value);
         break;
     case ADC:
-        if ((address & 3) == 0) {
+        if ((address & DEVICE_REGISTER_MASK) == ADC_CONTROL) {
             start_conversion(acorn, value);
         }
         break;

@@ -20,6 +20,7 @@ struct bbc {
     struct bbc_adc adc;
     struct mc146818 clock;
     uint8_t latch; /* the addressable latch on the system VIA's port B */
+    uint8_t serial_control;
     bool is_fdc_in_reset;
     bool nmi;
 };

@@ -82,11 +82,14 @@ static void reset_workspace(struct os_call *call)
 
 static void reset_machine(struct os_call *call)
 {
-    enum { MASTER_ACCCON = 0x18 };
+    enum { MASTER_ACCCON = 0x18, RS423_AT_9600_BAUD = 0x64 };
 
     reset_workspace(call);
     if (os_is_master(call)) {
         os_write(call, ACCCON, MASTER_ACCCON);
+    }
+    if (!os_is_electron(call)) {
+        os_write(call, SERIAL_ULA, RS423_AT_9600_BAUD);
     }
     os_page_in(call, call->ram[VAR_PAGED_ROM]);
     interrupts_reset(call);
@@ -99,12 +102,14 @@ static void reset_machine(struct os_call *call)
 /* Readies the registers for the ROM to call OSCLI. */
 static void give_command(struct os_call *call, const char *command)
 {
+    enum { BBC_STACK = 0xFA, MASTER_STACK = 0xF6 };
+
     size_t length = strlen(command);
     memcpy(call->ram + LINE_BUFFER, command, length + 1);
     call->ram[LINE_BUFFER + length] = OS_RETURN;
     os_set_yx(call, LINE_BUFFER);
-    call->cpu->s = os_is_master(call) ? 0xF6 : 0xFA;
-    os_set_flag(call, OS_NO_INTERRUPTS | OS_DECIMAL, false);
+    call->cpu->s = os_is_master(call) ? MASTER_STACK : BBC_STACK;
+    os_set_flag(call, M6502_FLAG_I | M6502_FLAG_D, false);
     call->cpu->pc = ACORN_OS_PROMPT + 1;
 }
 
@@ -139,7 +144,7 @@ void boot_reset(struct os_call *call)
 static bool read_exec_line(struct os_call *call, char line[OS_LINE_SIZE])
 {
     int length = 0;
-    for (int byte; (byte = channels_read_exec(call)) >= 0;) {
+    for (int byte = channels_read_exec(call); byte >= 0; byte = channels_read_exec(call)) {
         if (byte == OS_RETURN) {
             line[length] = '\0';
             return true;
@@ -191,7 +196,10 @@ static bool obey_statement(struct os_call *call, const char *line)
         vdu_write(call, VDU_CLS);
         return true;
     }
-    return codes ? send_numbers(call, codes) : !*line || after_keyword(line, "REM");
+    if (codes) {
+        return send_numbers(call, codes);
+    }
+    return !*line || after_keyword(line, "REM");
 }
 
 void boot_next_command(struct os_call *call)

@@ -1,5 +1,7 @@
 #include "sim/os/acorn_call.h"
 
+#include "sim/chips/via6522.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -37,21 +39,21 @@ void os_read_line(struct os_call *call, uint16_t address, char line[OS_LINE_SIZE
 
 void os_set_sign_and_zero(struct os_call *call, uint8_t value)
 {
-    os_set_flag(call, OS_NEGATIVE, value & 0x80);
-    os_set_flag(call, OS_ZERO, value == 0);
+    os_set_flag(call, M6502_FLAG_N, value & 0x80);
+    os_set_flag(call, M6502_FLAG_Z, value == 0);
 }
 
 void os_start_numbered_call(struct os_call *call)
 {
     call->ram[VAR_CALL_A] = call->cpu->a;
     os_set_word(call, VAR_CALL_A + 1, os_yx(call));
-    os_set_flag(call, OS_OVERFLOW, false);
+    os_set_flag(call, M6502_FLAG_V, false);
     os_set_sign_and_zero(call, call->cpu->a);
 }
 
 void os_set_latch(struct os_call *call, int bit, bool is_high)
 {
-    os_write(call, SYSTEM_VIA + OS_VIA_PORT_B, bit | is_high << 3);
+    os_write(call, SYSTEM_VIA + VIA_PORT_B, bit | is_high << 3);
 }
 
 void os_set_acccon(struct os_call *call, uint8_t mask, bool is_set)

@@ -3,6 +3,7 @@
 #define TWIN8_SIM_OS_ACORN_CALL_H
 
 #include "base/printf_format.h"
+#include "sim/cpu/m6502.h"
 #include "sim/os/acorn_os.h"
 #include "sim/os/acorn_workspace.h"
 
@@ -13,15 +14,6 @@ struct os_call {
     uint8_t *ram;
     enum acorn_os_outcome outcome;
     bool has_failed; /* a fault or an error has ended the call; later ones are ignored */
-};
-
-enum os_flag {
-    OS_CARRY = 0x01,
-    OS_ZERO = 0x02,
-    OS_NO_INTERRUPTS = 0x04,
-    OS_DECIMAL = 0x08,
-    OS_OVERFLOW = 0x40,
-    OS_NEGATIVE = 0x80,
 };
 
 enum { OS_RETURN = 13, OS_ESCAPE = 27, OS_DELETE = 127, OS_LINE_SIZE = 256 };
@@ -68,6 +60,16 @@ static inline void os_set_yx(struct os_call *call, uint16_t value)
 static inline void os_set_bits(uint8_t *byte, uint8_t mask, bool is_set)
 {
     *byte = is_set ? *byte | mask : *byte & ~mask;
+}
+
+/* True as it reaches zero, where it then stays. */
+static inline bool os_count_down(uint8_t *counter)
+{
+    if (*counter == 0) {
+        return false;
+    }
+    --*counter;
+    return *counter == 0;
 }
 
 static inline void os_set_flag(struct os_call *call, uint8_t flags, bool is_set)

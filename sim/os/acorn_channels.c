@@ -9,14 +9,22 @@ enum { OPEN_IN = 0x40, OPEN_OUT = 0x80, OPEN_UP = 0xC0 };
 enum { ERROR_CANT_EXTEND = 0xBF, ERROR_TOO_MANY, ERROR_READ_ONLY, ERROR_OPEN };
 enum { ERROR_CHANNEL = 0xDE, ERROR_END };
 
-static struct os_channel *find_channel(struct os_call *call, uint8_t handle)
+/* NULL unless the handle is that of an open file. */
+static struct os_channel *channel_of(struct os_call *call, uint8_t handle)
 {
     int index = handle - FIRST_HANDLE;
-    if (index < 0 || index >= OS_CHANNEL_COUNT || !call->os->channels[index].is_open) {
+    bool is_open = index >= 0 && index < OS_CHANNEL_COUNT && call->os->channels[index].is_open;
+    return is_open ? &call->os->channels[index] : NULL;
+}
+
+/* The same, but a bad handle is an error. */
+static struct os_channel *find_channel(struct os_call *call, uint8_t handle)
+{
+    struct os_channel *channel = channel_of(call, handle);
+    if (!channel) {
         os_error(call, ERROR_CHANNEL, "Channel");
-        return NULL;
     }
-    return &call->os->channels[index];
+    return channel;
 }
 
 /* Gives the file a new length on the disk, keeping its bytes and padding them with zeros. */
@@ -193,7 +201,7 @@ void channels_osbget(struct os_call *call)
     }
     channel->has_passed_end = byte < 0;
     call->cpu->a = byte < 0 ? END_OF_FILE_BYTE : byte;
-    os_set_flag(call, OS_CARRY, byte < 0);
+    os_set_flag(call, M6502_FLAG_C, byte < 0);
     os_set_sign_and_zero(call, call->cpu->a);
 }
 
@@ -360,16 +368,15 @@ void channels_osgbpb(struct os_call *call)
     os_write_number(call, block + GBPB_ADDRESS, 4, transfer.address);
     os_write_number(call, block + GBPB_COUNT, 4, transfer.count);
     os_write_number(call, block + GBPB_POINTER, 4, transfer.pointer);
-    os_set_flag(call, OS_CARRY, (action <= GBPB_READ || action == GBPB_NAMES) && transfer.count);
+    os_set_flag(call, M6502_FLAG_C,
+                (action <= GBPB_READ || action == GBPB_NAMES) && transfer.count);
     call->cpu->a = 0;
 }
 
 /* NULL if there is none. The handle's variable may hold anything once a program owns page 2. */
 static struct os_channel *exec_channel(struct os_call *call)
 {
-    int index = call->ram[VAR_EXEC_HANDLE] - FIRST_HANDLE;
-    bool is_open = index >= 0 && index < OS_CHANNEL_COUNT && call->os->channels[index].is_open;
-    return is_open ? &call->os->channels[index] : NULL;
+    return channel_of(call, call->ram[VAR_EXEC_HANDLE]);
 }
 
 void channels_exec(struct os_call *call, const char *name)

@@ -318,10 +318,12 @@ static bool take_command(struct command_line *line, const char *name)
         length++;
     }
     char after = line->next[length];
-    if (name[length] ? after != '.' : isalpha((uint8_t)after)) {
+    bool is_whole = name[length] == '\0' && !isalpha((uint8_t)after);
+    bool is_abbreviated = name[length] != '\0' && after == '.';
+    if (!is_whole && !is_abbreviated) {
         return false;
     }
-    line->next += length + (name[length] != '\0');
+    line->next += length + is_abbreviated;
     skip_spaces(line);
     return true;
 }

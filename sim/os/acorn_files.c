@@ -186,8 +186,8 @@ bool files_run(struct os_call *call, const char *name)
     cpu->a = 1;
     cpu->x = 0xFF;
     cpu->y = strcspn(name, " ");
-    os_set_flag(call, OS_NEGATIVE | OS_OVERFLOW | OS_ZERO, false);
-    os_set_flag(call, OS_CARRY, true);
+    os_set_flag(call, M6502_FLAG_N | M6502_FLAG_V | M6502_FLAG_Z, false);
+    os_set_flag(call, M6502_FLAG_C, true);
     if (!os->has_entered) {
         os->has_entered = true;
         call->outcome = ACORN_OS_ENTRY;

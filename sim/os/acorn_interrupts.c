@@ -1,5 +1,6 @@
 #include "sim/os/acorn_interrupts.h"
 
+#include "sim/chips/via6522.h"
 #include "sim/os/acorn_keyboard.h"
 #include "sim/os/acorn_screen.h"
 
@@ -11,21 +12,21 @@ static void reset_vias(struct os_call *call)
     enum { CA2_RISING_EDGE = 0x04, CA2_HIGH = 0x0E, LATCH_SPEECH_READ = 1, LATCH_SPEECH_WRITE = 2 };
 
     bool is_master = os_is_master(call);
-    os_write(call, SYSTEM_VIA + OS_VIA_DDRB, is_master ? 0xCF : 0x0F);
+    os_write(call, SYSTEM_VIA + VIA_DDRB, is_master ? 0xCF : 0x0F);
     os_set_latch(call, LATCH_SOUND, true);
     os_set_latch(call, LATCH_SPEECH_READ, true);
     os_set_latch(call, LATCH_SPEECH_WRITE, !is_master);
     os_set_latch(call, LATCH_KEYBOARD, true);
-    os_write(call, SYSTEM_VIA + OS_VIA_DDRA, 0xFF);
-    os_write(call, SYSTEM_VIA + OS_VIA_PCR, CA2_RISING_EDGE);
-    os_write(call, SYSTEM_VIA + OS_VIA_ACR, T1_FREE_RUNS | (is_master ? 0 : T2_COUNTS_PULSES));
-    os_write_number(call, SYSTEM_VIA + OS_VIA_T1_LOW, 2, CENTISECOND_LATCH);
-    os_write(call, SYSTEM_VIA + OS_VIA_IFR, 0x7F);
-    os_write(call, SYSTEM_VIA + OS_VIA_IER,
+    os_write(call, SYSTEM_VIA + VIA_DDRA, 0xFF);
+    os_write(call, SYSTEM_VIA + VIA_PCR, CA2_RISING_EDGE);
+    os_write(call, SYSTEM_VIA + VIA_ACR, T1_FREE_RUNS | (is_master ? 0 : T2_COUNTS_PULSES));
+    os_write_number(call, SYSTEM_VIA + VIA_T1_LOW, 2, CENTISECOND_LATCH);
+    os_write(call, SYSTEM_VIA + VIA_IFR, 0x7F);
+    os_write(call, SYSTEM_VIA + VIA_IER,
              IRQ_ENABLE | IRQ_TIMER_1 | IRQ_ADC | IRQ_VSYNC | IRQ_KEYBOARD |
                  (is_master ? 0 : IRQ_TIMER_2));
-    os_write(call, USER_VIA + OS_VIA_DDRA, 0xFF);
-    os_write(call, USER_VIA + OS_VIA_PCR, CA2_HIGH);
+    os_write(call, USER_VIA + VIA_DDRA, 0xFF);
+    os_write(call, USER_VIA + VIA_PCR, CA2_HIGH);
 }
 
 void interrupts_reset(struct os_call *call)
@@ -65,7 +66,8 @@ bool interrupts_take_event(struct os_call *call)
     call->cpu->a = os->events[0].number;
     call->cpu->y = os->events[0].y;
     os_set_sign_and_zero(call, call->cpu->a);
-    memmove(os->events, os->events + 1, --os->event_count * sizeof os->events[0]);
+    os->event_count--;
+    memmove(os->events, os->events + 1, os->event_count * sizeof os->events[0]);
     return true;
 }
 
@@ -78,7 +80,8 @@ int interrupts_clock(const struct os_call *call)
 static bool count_up(uint8_t *timer)
 {
     for (int i = TIMER_SIZE - 1; i >= 0; i--) {
-        if (++timer[i] != 0) {
+        timer[i]++;
+        if (timer[i] != 0) {
             return false;
         }
     }
@@ -90,8 +93,8 @@ static void poll_keyboard(struct os_call *call)
     keyboard_poll(call);
     if (!os_is_electron(call)) {
         /* A key that is down would interrupt without end, so the timer watches it instead. */
-        os_write(call, SYSTEM_VIA + OS_VIA_IFR, IRQ_KEYBOARD);
-        os_write(call, SYSTEM_VIA + OS_VIA_IER,
+        os_write(call, SYSTEM_VIA + VIA_IFR, IRQ_KEYBOARD);
+        os_write(call, SYSTEM_VIA + VIA_IER,
                  IRQ_KEYBOARD | (keyboard_is_in_use(call) ? 0 : IRQ_ENABLE));
     }
 }
@@ -101,7 +104,9 @@ static void count_centisecond(struct os_call *call)
     uint8_t *ram = call->ram;
     const uint8_t *old_clock = ram + interrupts_clock(call);
     ram[VAR_CLOCK_SWITCH] = ram[VAR_CLOCK_SWITCH] == TIMER_SIZE ? 2 * TIMER_SIZE : TIMER_SIZE;
-    count_up(memcpy(ram + interrupts_clock(call), old_clock, TIMER_SIZE));
+    uint8_t *clock = ram + interrupts_clock(call);
+    memcpy(clock, old_clock, TIMER_SIZE);
+    count_up(clock);
     if (count_up(ram + VAR_INTERVAL_TIMER)) {
         interrupts_raise_event(call, EVENT_TIMER, 0);
     }
@@ -148,8 +153,8 @@ bool interrupts_service(struct os_call *call)
     if (os_is_electron(call)) {
         return service_electron(call);
     }
-    uint8_t pending = os_read(call, SYSTEM_VIA + OS_VIA_IFR) &
-                      os_read(call, SYSTEM_VIA + OS_VIA_IER) & call->ram[VAR_SYSTEM_VIA_MASK];
+    uint8_t pending = os_read(call, SYSTEM_VIA + VIA_IFR) & os_read(call, SYSTEM_VIA + VIA_IER) &
+                      call->ram[VAR_SYSTEM_VIA_MASK];
     for (size_t i = 0; i < sizeof by_priority; i++) {
         uint8_t source = pending & by_priority[i];
         if (!source) {
@@ -161,7 +166,7 @@ bool interrupts_service(struct os_call *call)
             count_vsync(call);
             return true;
         }
-        os_write(call, SYSTEM_VIA + OS_VIA_IFR, source);
+        os_write(call, SYSTEM_VIA + VIA_IFR, source);
         if (source == IRQ_TIMER_1) {
             count_centisecond(call);
         } else if (source == IRQ_KEYBOARD) {

@@ -1,5 +1,6 @@
 #include "sim/os/acorn_keyboard.h"
 
+#include "sim/chips/via6522.h"
 #include "sim/os/acorn_channels.h"
 #include "sim/os/acorn_interrupts.h"
 #include "sim/os/acorn_vdu.h"
@@ -9,10 +10,12 @@
 
 enum {
     KEY_ROWS = 8,
-    KEY_COLUMNS = 10,
+    KEY_COLUMNS = 13,
+    FIRST_KEYPAD_COLUMN = 10, /* only the Master has these */
+    ELECTRON_DATA_LINES = 4,
     KEY_CAPS_LOCK = 0x40,
     KEY_SHIFT_LOCK = 0x50,
-    KEY_TAB = 0x60
+    KEY_TAB = 0x60,
 };
 enum { KEY_IS_HELD = 0x80, STATUS_CAPS_LOCK_OFF = 0x10, STATUS_SHIFT_LOCK_OFF = 0x20 };
 
@@ -21,17 +24,17 @@ enum { F0 = 0x80, F1, F2, F3, F4, F5, F6, F7, F8, F9, COPY = 0x8B, LEFT, RIGHT, 
 
 /* clang-format off */
 static const uint8_t key_codes[KEY_ROWS][KEY_COLUMNS] = {
-    [1] = {'q',       '3', '4', '5', F4,  '8', F7,  '-', '^',  LEFT},
-    [2] = {F0,        'w', 'e', 't', '7', 'i', '9', '0', '_',  DOWN},
-    [3] = {'1',       '2', 'd', 'r', '6', 'u', 'o', 'p', '[',  UP},
-    [4] = {0,         'a', 'x', 'f', 'y', 'j', 'k', '@', ':',  OS_RETURN},
-    [5] = {0,         's', 'c', 'g', 'h', 'n', 'l', ';', ']',  OS_DELETE},
-    [6] = {0,         'z', ' ', 'v', 'b', 'm', ',', '.', '/',  COPY},
-    [7] = {OS_ESCAPE, F1,  F2,  F3,  F5,  F6,  F8,  F9,  '\\', RIGHT},
+    [1] = {'q',       '3', '4', '5', F4,  '8', F7,  '-', '^',  LEFT,      '6', '7'},
+    [2] = {F0,        'w', 'e', 't', '7', 'i', '9', '0', '_',  DOWN,      '8', '9'},
+    [3] = {'1',       '2', 'd', 'r', '6', 'u', 'o', 'p', '[',  UP,        '+', '-',       OS_RETURN},
+    [4] = {0,         'a', 'x', 'f', 'y', 'j', 'k', '@', ':',  OS_RETURN, '/', OS_DELETE, '.'},
+    [5] = {0,         's', 'c', 'g', 'h', 'n', 'l', ';', ']',  OS_DELETE, '#', '*',       ','},
+    [6] = {0,         'z', ' ', 'v', 'b', 'm', ',', '.', '/',  COPY,      '0', '1',       '3'},
+    [7] = {OS_ESCAPE, F1,  F2,  F3,  F5,  F6,  F8,  F9,  '\\', RIGHT,     '4', '5',       '2'},
 };
 
 /* The key on each data line, for each address line of the Electron's keyboard. */
-static const uint8_t electron_matrix[][4] = {
+static const uint8_t electron_matrix[][ELECTRON_DATA_LINES] = {
     {0x79, 0x69, KEY_NONE, 0x62}, {0x19, 0x29, 0x49, 0x59}, {0x17, 0x39, 0x48, KEY_NONE},
     {0x27, 0x37, 0x57, 0x68},     {0x26, 0x36, 0x56, 0x67}, {0x15, 0x25, 0x46, 0x66},
     {0x24, 0x35, 0x45, 0x65},     {0x34, 0x44, 0x54, 0x55}, {0x13, 0x23, 0x53, 0x64},
@@ -55,14 +58,19 @@ static bool is_electron_key_down(struct os_call *call, uint8_t key)
 {
     const uint8_t *matrix = (const uint8_t *)electron_matrix;
     const uint8_t *found = memchr(matrix, key, sizeof electron_matrix);
-    return found && read_electron_keys(call, 1 << (found - matrix) / 4) >> (found - matrix) % 4 & 1;
+    if (!found) {
+        return false;
+    }
+    ptrdiff_t address_line = (found - matrix) / ELECTRON_DATA_LINES;
+    ptrdiff_t data_line = (found - matrix) % ELECTRON_DATA_LINES;
+    return read_electron_keys(call, 1 << address_line) >> data_line & 1;
 }
 
 static void start_scan(struct os_call *call)
 {
     if (!os_is_electron(call)) {
         os_set_latch(call, LATCH_KEYBOARD, false);
-        os_write(call, SYSTEM_VIA + OS_VIA_DDRA, 0x7F);
+        os_write(call, SYSTEM_VIA + VIA_DDRA, 0x7F);
     }
 }
 
@@ -78,8 +86,8 @@ static bool probe(struct os_call *call, uint8_t key)
     if (os_is_electron(call)) {
         return is_electron_key_down(call, key);
     }
-    os_write(call, SYSTEM_VIA + OS_VIA_PORT_A, key);
-    return os_read(call, SYSTEM_VIA + OS_VIA_PORT_A) & 0x80;
+    os_write(call, SYSTEM_VIA + VIA_PORT_A_QUIETLY, key);
+    return os_read(call, SYSTEM_VIA + VIA_PORT_A_QUIETLY) & 0x80;
 }
 
 bool keyboard_is_down(struct os_call *call, uint8_t key)
@@ -88,6 +96,11 @@ bool keyboard_is_down(struct os_call *call, uint8_t key)
     bool is_down = probe(call, key & 0x7F);
     end_scan(call);
     return is_down;
+}
+
+static int column_count(const struct os_call *call)
+{
+    return os_is_master(call) ? KEY_COLUMNS : FIRST_KEYPAD_COLUMN;
 }
 
 uint8_t keyboard_scan(struct os_call *call, uint8_t first)
@@ -99,7 +112,7 @@ uint8_t keyboard_scan(struct os_call *call, uint8_t first)
     }
     uint8_t found = KEY_NONE;
     start_scan(call);
-    for (int column = KEY_COLUMNS - 1; column >= 0 && found == KEY_NONE; column--) {
+    for (int column = column_count(call) - 1; column >= 0 && found == KEY_NONE; column--) {
         for (int row = 0; row < KEY_ROWS && found == KEY_NONE; row++) {
             uint8_t key = row << 4 | column;
             if (key >= first && probe(call, key)) {
@@ -138,7 +151,8 @@ int keyboard_remove(struct os_call *call, bool only_looks)
     }
     uint8_t code = os->keys[0];
     if (!only_looks) {
-        memmove(os->keys, os->keys + 1, --os->key_count);
+        os->key_count--;
+        memmove(os->keys, os->keys + 1, os->key_count);
     }
     return code;
 }
@@ -175,18 +189,24 @@ static uint8_t with_ctrl(uint8_t code)
     return code >= '@' && code != OS_DELETE ? code & 0x1F : code;
 }
 
-static void type_key(struct os_call *call, uint8_t key)
+static uint8_t with_modifiers(struct os_call *call, uint8_t code)
 {
-    uint8_t *status = &call->ram[VAR_KEYBOARD_STATUS];
-    uint8_t code = key == KEY_TAB ? call->ram[VAR_TAB_CHARACTER] : key_codes[key >> 4][key & 0x0F];
-    if (keyboard_is_down(call, KEY_SHIFT) || !(*status & STATUS_SHIFT_LOCK_OFF)) {
+    uint8_t status = call->ram[VAR_KEYBOARD_STATUS];
+    if (keyboard_is_down(call, KEY_SHIFT) || !(status & STATUS_SHIFT_LOCK_OFF)) {
         code = with_shift(code);
     }
-    if (!(*status & STATUS_CAPS_LOCK_OFF) && code < F0) {
+    if (!(status & STATUS_CAPS_LOCK_OFF) && code < F0) {
         code = toupper(code);
     }
-    if (keyboard_is_down(call, KEY_CTRL)) {
-        code = with_ctrl(code);
+    return keyboard_is_down(call, KEY_CTRL) ? with_ctrl(code) : code;
+}
+
+static void type_key(struct os_call *call, uint8_t key)
+{
+    int column = key & 0x0F;
+    uint8_t code = key == KEY_TAB ? call->ram[VAR_TAB_CHARACTER] : key_codes[key >> 4][column];
+    if (column < FIRST_KEYPAD_COLUMN) {
+        code = with_modifiers(call, code);
     }
     if (!call->ram[VAR_KEYBOARD_DISABLED]) {
         keyboard_type(call, code);
@@ -215,7 +235,7 @@ static uint8_t newest_key(struct os_call *call)
     for (int row = 1; row < KEY_ROWS; row++) {
         uint16_t was_down = call->os->keys_down[row];
         call->os->keys_down[row] = 0;
-        for (int column = 0; is_any_down && column < KEY_COLUMNS; column++) {
+        for (int column = 0; is_any_down && column < column_count(call); column++) {
             uint8_t key = row << 4 | column;
             if (keyboard_is_down(call, key)) {
                 call->os->keys_down[row] |= 1 << column;
@@ -241,7 +261,7 @@ void keyboard_poll(struct os_call *call)
             ram[VAR_REPEAT_COUNTDOWN] = ram[VAR_REPEAT_DELAY];
             type_key(call, key);
         }
-    } else if (ram[VAR_REPEAT_COUNTDOWN] && --ram[VAR_REPEAT_COUNTDOWN] == 0) {
+    } else if (os_count_down(&ram[VAR_REPEAT_COUNTDOWN])) {
         ram[VAR_REPEAT_COUNTDOWN] = ram[VAR_REPEAT_PERIOD];
         type_key(call, key);
     }
@@ -269,8 +289,11 @@ static int interpret(struct os_call *call, uint8_t code)
     }
     if (code < 0xC0 && place >= (COPY & 0x0F)) {
         uint8_t use = call->ram[VAR_CURSOR_KEYS];
-        if (use == CURSOR_KEYS_EDIT || use == CURSOR_KEYS_GIVE_CODES) {
-            return use == CURSOR_KEYS_EDIT ? -1 : FIRST_CURSOR_CODE + place - (COPY & 0x0F);
+        if (use == CURSOR_KEYS_EDIT) {
+            return -1;
+        }
+        if (use == CURSOR_KEYS_GIVE_CODES) {
+            return FIRST_CURSOR_CODE + place - (COPY & 0x0F);
         }
     }
     uint8_t base = call->ram[VAR_CODE_BASES + ((code >> 4 & 7) ^ 4)];
@@ -297,7 +320,7 @@ bool keyboard_read_character(struct os_call *call)
         return false;
     }
     call->cpu->a = character;
-    os_set_flag(call, OS_CARRY, is_escape);
+    os_set_flag(call, M6502_FLAG_C, is_escape);
     os_set_sign_and_zero(call, character);
     return true;
 }
@@ -306,7 +329,7 @@ bool keyboard_read_timed(struct os_call *call)
 {
     struct acorn_os_registers before = *call->cpu;
     if (keyboard_read_character(call)) {
-        bool is_escape = call->cpu->p & OS_CARRY;
+        bool is_escape = call->cpu->p & M6502_FLAG_C;
         before.x = is_escape ? before.x : call->cpu->a;
         before.y = is_escape ? OS_ESCAPE : 0;
     } else if (os_word(call, VAR_KEY_TIMEOUT) == 0) {
@@ -315,7 +338,7 @@ bool keyboard_read_timed(struct os_call *call)
         return false;
     }
     *call->cpu = before;
-    os_set_flag(call, OS_CARRY, before.y != 0);
+    os_set_flag(call, M6502_FLAG_C, before.y != 0);
     return true;
 }
 
@@ -335,7 +358,7 @@ enum line_step keyboard_add_to_line(struct os_call *call)
 
     struct os_line *line = &call->os->line;
     uint8_t character = call->cpu->a;
-    if (call->cpu->p & OS_CARRY) {
+    if (call->cpu->p & M6502_FLAG_C) {
         return LINE_END;
     }
     if (character == CLEAR_LINE) {

@@ -94,8 +94,11 @@ static void report_break(struct os_call *call)
         address = call->os->error_caller;
     }
     char message[80] = "";
-    for (size_t i = 0; i < sizeof message - 1 && (i == 0 || message[i - 1]); i++) {
+    for (size_t i = 0; i < sizeof message - 1; i++) {
         message[i] = (char)os_read(call, error + 1 + i);
+        if (message[i] == '\0') {
+            break;
+        }
     }
     if (call->os->has_entered) {
         os_fault(call, "unhandled BRK from &%04X: error %d, \"%s\"", address, os_read(call, error),
@@ -113,7 +116,7 @@ static void generate_event(struct os_call *call)
     struct acorn_os_registers *cpu = call->cpu;
     uint8_t number = cpu->y;
     bool is_enabled = interrupts_is_event_enabled(call, number);
-    os_set_flag(call, OS_CARRY, !is_enabled);
+    os_set_flag(call, M6502_FLAG_C, !is_enabled);
     go_to_unless(call, is_enabled, ACORN_OS_IGNORE);
     cpu->y = cpu->a;
     cpu->a = number;

@@ -7,7 +7,7 @@
 #include "sim/os/acorn_screen.h"
 #include "sim/os/acorn_vdu.h"
 
-enum { KEYBOARD_BUFFER = 0 };
+enum { KEYBOARD_BUFFER = 0, ERROR_VERSION = 0xF7 };
 
 /* Stores X, and returns the old value in X and Y. */
 static void swap_variable(struct os_call *call, int variable)
@@ -106,7 +106,10 @@ static void scan_keys(struct os_call *call)
 static uint8_t machine_identity(const struct os_call *call, uint8_t bbc, uint8_t master,
                                 uint8_t electron)
 {
-    return os_is_master(call) ? master : os_is_electron(call) ? electron : bbc;
+    if (os_is_master(call)) {
+        return master;
+    }
+    return os_is_electron(call) ? electron : bbc;
 }
 
 static void inkey(struct os_call *call)
@@ -118,12 +121,12 @@ static void inkey(struct os_call *call)
     } else if (cpu->x == 0) {
         cpu->x = machine_identity(call, 0xFF, 0xFD, 0x01);
         cpu->y = machine_identity(call, 0xFF, 0x00, 0x00);
-        os_set_flag(call, OS_CARRY, cpu->y != 0);
+        os_set_flag(call, M6502_FLAG_C, cpu->y != 0);
     } else {
         bool is_down = cpu->x & 0x80 ? keyboard_is_down(call, ~cpu->x)
                                      : keyboard_scan(call, cpu->x ^ 0x7F) == KEY_NONE;
         os_set_yx(call, is_down ? 0xFFFF : 0);
-        os_set_flag(call, OS_CARRY, is_down);
+        os_set_flag(call, M6502_FLAG_C, is_down);
     }
 }
 
@@ -144,7 +147,8 @@ static uint16_t count_buffer(const struct os_call *call, uint8_t buffer, bool wa
     static const uint8_t sizes[] = {OS_KEY_BUFFER_SIZE, 255, 191, 63, 15, 15, 15, 15, 63};
 
     int count = buffer == KEYBOARD_BUFFER ? call->os->key_count : 0;
-    return !wants_room ? count : buffer < sizeof sizes ? sizes[buffer] - count : 0;
+    int size = buffer < sizeof sizes ? sizes[buffer] : 0;
+    return wants_room ? size - count : count;
 }
 
 static void adval(struct os_call *call)
@@ -163,7 +167,7 @@ static void adval(struct os_call *call)
 static void remove_from_buffer(struct os_call *call, bool only_looks)
 {
     int code = call->cpu->x == KEYBOARD_BUFFER ? keyboard_remove(call, only_looks) : -1;
-    os_set_flag(call, OS_CARRY, code < 0);
+    os_set_flag(call, M6502_FLAG_C, code < 0);
     if (code >= 0) {
         call->cpu->y = code;
     }
@@ -171,7 +175,14 @@ static void remove_from_buffer(struct os_call *call, bool only_looks)
 
 static void insert_in_buffer(struct os_call *call, uint8_t code)
 {
-    os_set_flag(call, OS_CARRY, call->cpu->x == KEYBOARD_BUFFER && !keyboard_insert(call, code));
+    bool is_full = call->cpu->x == KEYBOARD_BUFFER && !keyboard_insert(call, code);
+    os_set_flag(call, M6502_FLAG_C, is_full);
+}
+
+static void type_into_buffer(struct os_call *call, uint8_t code)
+{
+    bool is_full = call->cpu->x == KEYBOARD_BUFFER && !keyboard_type(call, code);
+    os_set_flag(call, M6502_FLAG_C, is_full);
 }
 
 static bool use_keyboard(struct os_call *call)
@@ -215,7 +226,7 @@ static bool use_keyboard(struct os_call *call)
         insert_in_buffer(call, cpu->y);
         break;
     case OSBYTE_TYPE:
-        os_set_flag(call, OS_CARRY, cpu->x == KEYBOARD_BUFFER && !keyboard_type(call, cpu->y));
+        type_into_buffer(call, cpu->y);
         break;
     case OSBYTE_REMOVE:
     case OSBYTE_EXAMINE:
@@ -341,7 +352,7 @@ static bool use_system(struct os_call *call)
     switch (cpu->a) {
     case OSBYTE_VERSION:
         if (cpu->x == 0) {
-            os_error(call, 0xF7, "twin8 stand-in OS");
+            os_error(call, ERROR_VERSION, "twin8 stand-in OS");
         }
         cpu->x = machine_identity(call, 1, 3, 0);
         break;
@@ -409,7 +420,7 @@ void osbyte_call(struct os_call *call)
         return;
     }
     if (is_unknown_to_real_os(call)) {
-        os_set_flag(call, OS_OVERFLOW, true);
+        os_set_flag(call, M6502_FLAG_V, true);
         cpu->x = 0xFF;
         return;
     }
@@ -418,11 +429,11 @@ void osbyte_call(struct os_call *call)
 
 void osbyte_keyboard_vector(struct os_call *call)
 {
-    uint8_t request = call->cpu->p & (OS_CARRY | OS_OVERFLOW);
+    uint8_t request = call->cpu->p & (M6502_FLAG_C | M6502_FLAG_V);
     if (request == 0) {
-        os_set_flag(call, OS_NEGATIVE, keyboard_is_down(call, KEY_CTRL));
-        os_set_flag(call, OS_OVERFLOW, keyboard_is_down(call, KEY_SHIFT));
-    } else if (request == OS_CARRY) {
+        os_set_flag(call, M6502_FLAG_N, keyboard_is_down(call, KEY_CTRL));
+        os_set_flag(call, M6502_FLAG_V, keyboard_is_down(call, KEY_SHIFT));
+    } else if (request == M6502_FLAG_C) {
         scan_keys(call);
         call->cpu->a = call->cpu->x;
         os_set_sign_and_zero(call, call->cpu->x);
@@ -438,14 +449,14 @@ void osbyte_insert_vector(struct os_call *call)
 
 void osbyte_remove_vector(struct os_call *call)
 {
-    remove_from_buffer(call, call->cpu->p & OS_OVERFLOW);
+    remove_from_buffer(call, call->cpu->p & M6502_FLAG_V);
     call->cpu->a = call->cpu->y;
 }
 
 void osbyte_count_vector(struct os_call *call)
 {
-    if (!(call->cpu->p & OS_OVERFLOW)) {
-        os_set_yx(call, count_buffer(call, call->cpu->x, call->cpu->p & OS_CARRY));
+    if (!(call->cpu->p & M6502_FLAG_V)) {
+        os_set_yx(call, count_buffer(call, call->cpu->x, call->cpu->p & M6502_FLAG_C));
     } else if (call->cpu->x == KEYBOARD_BUFFER) {
         call->os->key_count = 0;
     }

@@ -2,8 +2,8 @@
 
 #include "sim/font.h"
 
-enum { CRTC_MODE_REGISTERS = 12, CRTC_SCREEN_START = 12, CRTC_CURSOR = 14 };
-enum { ULA_FLASH = 0x01, COLOUR_FLASHES = 0x08, PALETTE_SIZE = 16, WHITE = 7 };
+enum { CRTC_MODE_REGISTERS = CRTC_CURSOR_END + 1 };
+enum { ULA_FLASH = 0x01, COLOUR_FLASHES = 0x08, PALETTE_SIZE = 16 };
 
 static const struct screen_mode modes[] = {
     /* columns, rows, bits per pixel, has graphics, memory map, ULA control */
@@ -55,9 +55,9 @@ static void write_crtc_plainly(struct os_call *call, uint8_t number, uint8_t val
 
 void screen_write_crtc(struct os_call *call, uint8_t number, uint8_t value)
 {
-    if (number == CRTC_VSYNC) {
+    if (number == CRTC_VSYNC_ROW) {
         value += call->ram[VAR_TV_SHIFT] + 1;
-    } else if (number == CRTC_INTERLACE && value < 0x80) {
+    } else if (number == CRTC_MODE && value < 0x80) {
         value ^= call->ram[VAR_TV_INTERLACE_OFF];
     } else if (number == CRTC_CURSOR_START) {
         call->ram[VAR_CURSOR_START] = value;
@@ -70,7 +70,10 @@ void screen_write_crtc(struct os_call *call, uint8_t number, uint8_t value)
 
 static void write_crtc_address(struct os_call *call, uint8_t number, uint16_t address)
 {
-    uint16_t value = screen_is_teletext(call) ? (address - 0x7400) ^ 0x2000 : address / GLYPH_SIZE;
+    enum { TELETEXT_OFFSET = 0x7400, TELETEXT_BIT = 0x2000 }; /* &7C00 becomes &2800 */
+
+    uint16_t value = screen_is_teletext(call) ? (address - TELETEXT_OFFSET) ^ TELETEXT_BIT
+                                              : address / GLYPH_SIZE;
     write_crtc_plainly(call, number, value >> 8);
     write_crtc_plainly(call, number + 1, value & 0xFF);
 }
@@ -78,7 +81,7 @@ static void write_crtc_address(struct os_call *call, uint8_t number, uint16_t ad
 void screen_set_top(struct os_call *call, uint16_t address)
 {
     os_set_word(call, VAR_SCREEN_TOP, address);
-    write_crtc_address(call, CRTC_SCREEN_START, address);
+    write_crtc_address(call, CRTC_START_HIGH, address);
     if (os_is_electron(call)) {
         os_write(call, ELECTRON_SCREEN_LOW, address >> 1 & 0xE0);
         os_write(call, ELECTRON_SCREEN_HIGH, address >> 9);
@@ -91,7 +94,29 @@ void screen_set_cursor(struct os_call *call, uint16_t address)
     bool has_wrapped = address < os_word(call, VAR_SCREEN_TOP);
     uint16_t counted = has_wrapped ? address + (call->ram[VAR_SCREEN_PAGES] << 8) : address;
     os_set_word(call, VAR_CURSOR_ADDRESS, counted);
-    write_crtc_address(call, CRTC_CURSOR, counted);
+    write_crtc_address(call, CRTC_CURSOR_HIGH, counted);
+}
+
+static int bits_per_pixel(const struct os_call *call)
+{
+    uint8_t last = call->ram[VAR_LAST_COLOUR];
+    if (last > 3) {
+        return 4;
+    }
+    return last > 1 ? 2 : 1;
+}
+
+/* The logical colour that an entry of the hardware's palette shows in this mode. */
+static int logical_colour(const struct os_call *call, int entry)
+{
+    switch (call->ram[VAR_LAST_COLOUR] & 0x0F) {
+    case 1:
+        return entry >> 3;
+    case 3:
+        return (entry >> 2 & 2) | (entry >> 1 & 1);
+    default:
+        return entry;
+    }
 }
 
 /* Each pair of the Electron's palette registers holds four entries, and a 0 bit lights a gun. */
@@ -104,9 +129,7 @@ static void write_electron_palette(struct os_call *call)
         unsigned lit = 0;
         for (int i = 0; i < 4; i++) {
             int entry = first_entries[pair] + entry_offsets[i];
-            int last = call->ram[VAR_LAST_COLOUR];
-            int logical = last == 1 ? i >> 1 : last == 3 ? i : entry;
-            uint8_t colour = call->ram[VAR_PALETTE + logical];
+            uint8_t colour = call->ram[VAR_PALETTE + logical_colour(call, entry)];
             if (colour & COLOUR_FLASHES && call->ram[VAR_ULA_CONTROL] & ULA_FLASH) {
                 colour ^= WHITE;
             }
@@ -136,8 +159,7 @@ void screen_write_ula_palette(struct os_call *call, uint8_t value)
 
 void screen_set_palette(struct os_call *call, uint8_t logical, uint8_t physical)
 {
-    int last = call->ram[VAR_LAST_COLOUR] & 0x0F;
-    logical &= last;
+    logical &= call->ram[VAR_LAST_COLOUR] & 0x0F;
     physical &= 0x0F;
     call->ram[VAR_PALETTE + logical] = physical;
     if (os_is_electron(call)) {
@@ -145,9 +167,7 @@ void screen_set_palette(struct os_call *call, uint8_t logical, uint8_t physical)
         return;
     }
     for (int entry = 0; entry < PALETTE_SIZE; entry++) {
-        int of_four = (entry >> 2 & 2) | (entry >> 1 & 1);
-        int shown = last == 1 ? entry >> 3 : last == 3 ? of_four : entry;
-        if (shown == logical) {
+        if (logical_colour(call, entry) == logical) {
             screen_write_ula_palette(call, entry << 4 | physical);
         }
     }
@@ -156,7 +176,7 @@ void screen_set_palette(struct os_call *call, uint8_t logical, uint8_t physical)
 void screen_flash(struct os_call *call)
 {
     uint8_t *ram = call->ram;
-    if (ram[VAR_FLASH_COUNTDOWN] == 0 || --ram[VAR_FLASH_COUNTDOWN] != 0) {
+    if (!os_count_down(&ram[VAR_FLASH_COUNTDOWN])) {
         return;
     }
     bool was_space = ram[VAR_ULA_CONTROL] & ULA_FLASH;
@@ -236,12 +256,6 @@ uint16_t screen_cell(const struct os_call *call, int column, int row)
 {
     uint16_t offset = row * os_word(call, VAR_ROW_BYTES) + column * call->ram[VAR_CHARACTER_BYTES];
     return screen_wrap(call, os_word(call, VAR_SCREEN_TOP) + offset);
-}
-
-static int bits_per_pixel(const struct os_call *call)
-{
-    uint8_t last = call->ram[VAR_LAST_COLOUR];
-    return last > 3 ? 4 : last > 1 ? 2 : 1;
 }
 
 /* A byte holds its pixels' high bits together, then their next bits, and so on. */

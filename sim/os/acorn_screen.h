@@ -2,10 +2,11 @@
 #ifndef TWIN8_SIM_OS_ACORN_SCREEN_H
 #define TWIN8_SIM_OS_ACORN_SCREEN_H
 
+#include "sim/chips/crtc6845.h"
 #include "sim/os/acorn_call.h"
 
 enum { TELETEXT_MODE = 7, SHADOW_MODE = 0x80, GLYPH_SIZE = 8, SCREEN_HEIGHT = 256 };
-enum { CRTC_VSYNC = 7, CRTC_INTERLACE = 8, CRTC_CURSOR_START = 10 };
+enum physical_colour { BLACK = 0, RED = 1, YELLOW = 3, WHITE = 7 };
 
 struct screen_mode {
     uint8_t columns;

@@ -136,7 +136,22 @@ static void clear_text(struct os_call *call)
 /* Teletext has these three characters at one another's codes. */
 static uint8_t to_teletext(uint8_t character)
 {
-    return character == '#' ? '_' : character == '_' ? '`' : character == '`' ? '#' : character;
+    switch (character) {
+    case '#':
+        return '_';
+    case '_':
+        return '`';
+    case '`':
+        return '#';
+    default:
+        return character;
+    }
+}
+
+/* They go round in a ring of three, so twice more brings one back. */
+static uint8_t from_teletext(uint8_t code)
+{
+    return to_teletext(to_teletext(code));
 }
 
 /* The foreground pixels in one screen byte of a glyph's row, which takes `parts` bytes. */
@@ -222,7 +237,7 @@ uint8_t vdu_read_character(struct os_call *call)
     read_cell_shape(call, shape);
     screen_close(call, opened);
     if (screen_is_teletext(call)) {
-        return to_teletext(to_teletext(first_byte));
+        return from_teletext(first_byte);
     }
     for (int character = ' '; character <= UINT8_MAX; character++) {
         uint8_t rows[GLYPH_SIZE];
@@ -241,12 +256,19 @@ static void set_colour(struct os_call *call, int variable, uint8_t colour)
     }
 }
 
+static uint8_t default_colour(int logical, int last_colour)
+{
+    static const uint8_t of_two[] = {BLACK, WHITE};
+    static const uint8_t of_four[] = {BLACK, RED, YELLOW, WHITE};
+
+    if (last_colour == 1) {
+        return of_two[logical];
+    }
+    return last_colour == 3 ? of_four[logical] : logical;
+}
+
 static void set_default_colours(struct os_call *call)
 {
-    static const uint8_t two_colours[] = {0, 7};
-    static const uint8_t four_colours[] = {0, 1, 3, 7};
-    enum { WHITE = 7 };
-
     uint8_t *ram = call->ram;
     memset(ram + VAR_TEXT_FOREGROUND, 0, VAR_GRAPHICS_ACTIONS + 2 - VAR_TEXT_FOREGROUND);
     if (screen_is_teletext(call)) {
@@ -257,7 +279,7 @@ static void set_default_colours(struct os_call *call)
     set_colour(call, VAR_GRAPHICS_COLOURS, WHITE);
     int last = ram[VAR_LAST_COLOUR];
     for (int i = last; i >= 0; i--) {
-        screen_set_palette(call, i, last == 1 ? two_colours[i] : last == 3 ? four_colours[i] : i);
+        screen_set_palette(call, i, default_colour(i, last));
     }
 }
 

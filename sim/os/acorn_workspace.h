@@ -128,6 +128,7 @@ enum os_memory_map {
 enum os_device {
     CRTC_SELECT = 0xFE00,
     CRTC_DATA = 0xFE01,
+    SERIAL_ULA = 0xFE10,
     ULA_CONTROL = 0xFE20,
     ULA_PALETTE = 0xFE21,
     ROM_SELECT = 0xFE30,
@@ -141,19 +142,6 @@ enum os_device {
     ELECTRON_PAGING = 0xFE05, /* also clears interrupts */
     ELECTRON_CONTROL = 0xFE07,
     ELECTRON_PALETTE = 0xFE08,
-};
-
-enum os_via_register {
-    OS_VIA_PORT_B = 0,
-    OS_VIA_DDRB = 2,
-    OS_VIA_DDRA = 3,
-    OS_VIA_T1_LOW = 4,
-    OS_VIA_T1_HIGH = 5,
-    OS_VIA_ACR = 11,
-    OS_VIA_PCR = 12,
-    OS_VIA_IFR = 13,
-    OS_VIA_IER = 14,
-    OS_VIA_PORT_A = 15,
 };
 
 enum os_device_bits {
