@@ -45,7 +45,9 @@ struct parse {
 /* The token lasts until the next statement's first is read. */
 static inline int read_token(struct parse *parse, const struct token **value)
 {
-    if (++parse->parser->token_count > TOKEN_LIMIT) {
+    struct parser *parser = parse->parser;
+    parser->token_count++;
+    if (parser->token_count > TOKEN_LIMIT || parser->names->count > NAME_LIMIT) {
         return TOKEN_YYEOF;
     }
     struct token *token = parse->pooled_count < TOKEN_POOL_SIZE

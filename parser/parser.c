@@ -40,6 +40,10 @@ static void run_grammar(struct parse *parse, size_t length)
         parse->fault = expr_bad(parse, parse->scanner.place,
                                 "the sources are over the limit of %d million words and signs",
                                 TOKEN_LIMIT / 1000000);
+    } else if (parse->parser->names->count > NAME_LIMIT) {
+        parse->fault = expr_bad(parse, parse->scanner.place,
+                                "the sources are over the limit of %d million different names",
+                                NAME_LIMIT / 1000000);
     } else if (status == STACK_EXHAUSTED) {
         parse->fault = expr_bad(parse, parse->scanner.place,
                                 "this expression is over the limit of %d brackets deep",

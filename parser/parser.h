@@ -7,8 +7,8 @@
 
 #include "parser/tree.h"
 
-/* It bounds the memory that parsing takes, at about 50 bytes each. */
-enum { TOKEN_LIMIT = 8 * 1000 * 1000 };
+/* These bound the memory that parsing takes, at up to 60 bytes a token and 120 a name. */
+enum { TOKEN_LIMIT = 8 * 1000 * 1000, NAME_LIMIT = 2 * 1000 * 1000 };
 
 enum { Z80_MATCH_BITS = 9 };
 

@@ -1,4 +1,5 @@
 /* Every independent error is reported, on its line, and none that only follows from another. */
+#include "base/buffer.h"
 #include "base/memory.h"
 #include "tests/assembler_rig.h"
 
@@ -149,6 +150,18 @@ START_TEST(a_source_of_too_many_tokens_is_refused)
 }
 END_TEST
 
+START_TEST(a_source_of_too_many_names_is_refused)
+{
+    struct buffer text = {0};
+    for (int i = 0; i < 2100000; i++) {
+        buffer_printf(&text, ".n%x ", i);
+    }
+    assert_messages(&(struct sample){"labels", ACORN, buffer_text(&text),
+                                     "1: error: the sources are over the limit of 2 million"});
+    buffer_free(&text);
+}
+END_TEST
+
 START_TEST(errors_stop_at_a_hundred)
 {
     struct assembled result = assemble_text(ACORN, repeated("LDA #256\n", 500));
@@ -162,6 +175,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, sample_gives_its_messages, 0, COUNT_OF(samples));
     tcase_add_loop_test(tests, deep_expressions_are_refused, 0, 3);
     tcase_add_test(tests, a_source_of_too_many_tokens_is_refused);
+    tcase_add_test(tests, a_source_of_too_many_names_is_refused);
     tcase_add_test(tests, errors_stop_at_a_hundred);
     return "errors";
 }
