@@ -358,7 +358,7 @@ static void free_job(struct job *job)
     disk_image_free(&job->disk);
     free(job->roms.items);
     free(job->dumps.items);
-    free(job->watch.ranges.items);
+    watch_free(&job->watch);
     buffer_free(&job->console);
     buffer_free(&job->line);
     buffer_free(&job->summary);

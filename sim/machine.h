@@ -12,9 +12,9 @@
 #include "base/sink.h"
 #include "base/target.h"
 #include "sim/cpu/heading.h"
+#include "sim/trail.h"
 
 struct disk_image;
-struct trail;
 
 enum {
     MACHINE_ADDRESS_COUNT = 0x10000,
@@ -98,6 +98,22 @@ struct machine_step {
     bool is_interrupt;
 };
 
+/* Charges the step to the trail and returns true, unless the trail does not lead there. */
+static inline bool machine_step_follows(struct trail *trail, const struct machine_step *step)
+{
+    struct footprint *next = trail->by_address[step->pc];
+    if (step->is_interrupt || !trail->at || !footprint_goes_on_to(trail->at, step->pc) ||
+        !trail_leads_to(trail, next, step->opcode, step->sp) ||
+        next->ram_offset != step->ram_offset) {
+        return false;
+    }
+    trail_charge_cycles(trail, step->cycle);
+    trail_charge_waits(trail, step->wait_cycles);
+    trail_move_to(trail, next);
+    trail->sp = step->sp;
+    return true;
+}
+
 /* A write to memory, or to a video register. */
 struct machine_write {
     uint64_t cycle;
@@ -111,7 +127,7 @@ struct machine_write {
 /*
  * Any member may be NULL, and any may change between runs. With neither `step` nor `write` the
  * machine runs its fastest loop; without `frame` it draws nothing. During `step`, and only then,
- * the functions that look at the machine may be called.
+ * the functions that look at the machine may be called; during `write`, those that look at memory.
  */
 struct machine_observer {
     void *context;
@@ -120,9 +136,12 @@ struct machine_observer {
     void (*frame)(void *context, const struct machine_frame *frame); /* if drawn from its start */
     struct sink text;                                                /* what the program prints */
 
-    /* With `step`. Between steps that have no waits or paging, a machine may follow this instead.
-     */
+    /* With `step`: a machine may follow this instead, wherever it leads. */
     struct trail *trail;
+
+    /* With `write`: a flag for each address. A machine may leave out writes to the others, but for
+     * those to video registers. */
+    const uint8_t *watched;
 };
 
 /* The head of every machine's own struct. Callers read it, and may write only the last two. */

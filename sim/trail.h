@@ -1,6 +1,6 @@
 /*
- * The way that a program went before. While it keeps to that, a machine can count what each
- * instruction costs without calling its observer. Laying the trail is the observer's business.
+ * The instructions that a program has run before. While it keeps to those, a machine can count what
+ * each costs without calling its observer. Laying the trail is the observer's business.
  */
 #ifndef TWIN8_SIM_TRAIL_H
 #define TWIN8_SIM_TRAIL_H
@@ -15,52 +15,69 @@ struct cost {
     uint64_t instructions;
 };
 
-enum { FOOTPRINT_ANY_SP = -1 };
+enum { FOOTPRINT_ANY = -1, FOOTPRINT_NEVER = -2, NO_FAMILY = 0 };
 
-/* One instruction. Those that it leads to are in the same stretch of RAM, or like it in ROM. */
+/* One instruction. */
 struct footprint {
-    struct footprint *next[2]; /* a branch has two ways on; NULL until they are known */
-    uint32_t key;
-    int32_t sp; /* with which alone it may be followed to, or FOOTPRINT_ANY_SP */
+    uint32_t family;      /* they are all in RAM, or all in ROM */
+    uint32_t next_family; /* that it may lead to: its own, or after a jump NO_FAMILY */
+    int32_t sp;           /* that it may be reached with, or FOOTPRINT_ANY or FOOTPRINT_NEVER */
+    int32_t next_pc;      /* that it may lead to, or FOOTPRINT_ANY */
+    int32_t ram_offset;
+    uint8_t opcode;
     struct cost cost;
 };
 
 struct trail {
     struct footprint *at; /* the instruction in progress, or NULL */
-    unsigned sp;          /* before it */
+    unsigned sp;          /* before it, if it may jump */
     struct cost meter; /* the machine's clocks when a footprint was last charged, and the steps */
+    struct footprint *by_address[UINT16_MAX + 1]; /* the latest at each, or NULL */
 };
 
-static inline uint32_t footprint_key(unsigned pc, uint8_t opcode)
+/*
+ * Whether the trail leads to the latest footprint at pc. This is for a caller who knows that there
+ * is an instruction in progress, that it has gone where its opcode says, and that no paging or
+ * interrupt has come between. Others have machine_step_follows().
+ */
+static inline bool trail_leads_to(const struct trail *trail, const struct footprint *next,
+                                  uint8_t opcode, unsigned sp)
 {
-    return pc << 8 | opcode;
-}
-
-/* NULL if the trail does not lead there. */
-static inline struct footprint *trail_next(const struct trail *trail, uint32_t key, unsigned sp)
-{
-    struct footprint *next = trail->at ? trail->at->next[0] : NULL;
-    if (__builtin_expect(next && next->key != key, 0)) {
-        next = trail->at->next[1];
+    if (__builtin_expect(!next, false)) {
+        return false;
     }
-    bool fits =
-        next && next->key == key && (next->sp == FOOTPRINT_ANY_SP || next->sp == (int32_t)sp);
-    return fits ? next : NULL;
+    if (__builtin_expect(next->family != trail->at->next_family || next->opcode != opcode, false)) {
+        return false;
+    }
+    return __builtin_expect(next->sp == FOOTPRINT_ANY, true) || next->sp == (int32_t)sp;
 }
 
-/* Charges the instruction in progress, which there must be, with the cycles up to this one. */
-static inline void trail_charge(struct trail *trail, uint64_t cycle)
+/* False after a jump, a call, or a return that was taken. */
+static inline bool footprint_goes_on_to(const struct footprint *footprint, unsigned pc)
+{
+    return footprint->next_family != NO_FAMILY &&
+           (footprint->next_pc == (int32_t)pc || footprint->next_pc == FOOTPRINT_ANY);
+}
+
+/* These two charge the instruction in progress, which there must be, up to the machine's count. */
+
+static inline void trail_charge_cycles(struct trail *trail, uint64_t cycle)
 {
     trail->at->cost.cycles += cycle - trail->meter.cycles;
     trail->meter.cycles = cycle;
 }
 
-static inline void trail_begin_instruction(struct trail *trail, struct footprint *next, unsigned sp)
+static inline void trail_charge_waits(struct trail *trail, uint64_t wait_cycles)
+{
+    trail->at->cost.waits += wait_cycles - trail->meter.waits;
+    trail->meter.waits = wait_cycles;
+}
+
+static inline void trail_move_to(struct trail *trail, struct footprint *next)
 {
     next->cost.instructions++;
     trail->meter.instructions++;
     trail->at = next;
-    trail->sp = sp;
 }
 
 #endif

@@ -195,6 +195,17 @@ START_TEST(calls_that_never_return_keep_the_total)
 }
 END_TEST
 
+/* The calls that it made first would fill the call stack for good. */
+START_TEST(calls_are_forgotten_once_the_stack_is_started_afresh)
+{
+    const char *table = profile_bbc("LDY #0\n.deeper PLA : DEY : BEQ afresh : JSR deeper\n"
+                                    ".afresh LDX #&FF : TXS : LDY #64\n"
+                                    ".wait DEX : BNE wait : DEY : BNE wait\n"
+                                    "JSR leaf\n.done JMP done\n.leaf RTS");
+    ASSERT_ROW(table, "leaf", 1, RTS, RTS);
+}
+END_TEST
+
 START_TEST(stretched_cycles_are_waits)
 {
     /* A 1 MHz access takes one or two cycles more, by its phase. */
@@ -392,6 +403,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, indirect_jump_back_to_a_local_label_is_a_return);
     tcase_add_test(tests, routine_that_drops_its_return_address_ends);
     tcase_add_test(tests, calls_that_never_return_keep_the_total);
+    tcase_add_test(tests, calls_are_forgotten_once_the_stack_is_started_afresh);
     tcase_add_test(tests, trail_keeps_count_through_branches_and_patched_opcodes);
     tcase_add_test(tests, stretched_cycles_are_waits);
     tcase_add_test(tests, os_call_and_irq_handler_have_rows_of_their_own);

@@ -4,6 +4,9 @@
 
 enum { NO_SLOT = -2 };
 
+/* A program that seems to be deeper than this may have started its stack afresh. */
+enum { SUSPECT_DEPTH = 32, STACK_REACH = 256 };
+
 struct spot *call_stack_add_block(struct call_stack *stack, size_t number)
 {
     while (stack->blocks.count <= number) {
@@ -66,56 +69,39 @@ static struct routine *find_routine(struct call_stack *stack, struct location en
     return routine;
 }
 
-static struct activation *top(struct call_stack *stack)
+/* Charges an activation for the time since it last was. Those above it must be settled already. */
+static inline void settle(struct call_stack *stack, struct activation *activation)
 {
-    return &stack->activations[stack->depth - 1];
-}
-
-static void charge_top(struct call_stack *stack)
-{
-    struct cost cost = {
-        stack->meter->cycles - stack->charged.cycles,
-        stack->meter->waits - stack->charged.waits,
-        stack->meter->instructions - stack->charged.instructions,
-    };
-    stack->charged = *stack->meter;
-    cost_add(&top(stack)->cost, cost);
-    cost_add(&stack->running->tally.own, cost);
-}
-
-static void settle(struct call_stack *stack, size_t level)
-{
-    struct activation *activation = &stack->activations[level];
+    struct cost cost = cost_between(activation->since, *stack->meter);
+    activation->since = *stack->meter;
     if (activation->is_outermost) {
-        activation->routine->tally.inclusive_cycles += activation->cost.cycles;
-        activation->routine->tally.frame_cycles += activation->cost.cycles;
+        activation->routine->tally.inclusive_cycles += cost.cycles;
+        activation->routine->tally.frame_cycles += cost.cycles;
     }
     if (activation->arc) {
-        cost_add(&activation->arc->cost, activation->cost);
+        cost_add(&activation->arc->cost, cost);
     }
-    if (level > 0 && activation->kind != BY_INTERRUPT) {
-        cost_add(&activation[-1].cost, activation->cost);
+    if (activation->kind == BY_INTERRUPT) {
+        for (struct activation *below = stack->activations; below < activation; below++) {
+            cost_add(&below->since, cost);
+        }
     }
-    activation->cost = (struct cost){0};
 }
 
 void call_stack_settle(struct call_stack *stack)
 {
-    if (stack->depth) {
-        charge_top(stack);
-    }
     for (size_t level = stack->depth; level-- > 0;) {
-        settle(stack, level);
+        settle(stack, &stack->activations[level]);
     }
 }
 
-static void unwind_to(struct call_stack *stack, size_t depth)
+static inline void unwind_to(struct call_stack *stack, size_t depth)
 {
-    charge_top(stack);
-    while (stack->depth > depth) {
-        settle(stack, --stack->depth);
+    for (size_t level = stack->depth; level-- > depth;) {
+        settle(stack, &stack->activations[level]);
     }
-    stack->running = top(stack)->routine;
+    stack->depth = depth;
+    stack->running = stack->activations[depth - 1].routine;
 }
 
 static bool is_outermost(const struct call_stack *stack, const struct routine *routine)
@@ -158,13 +144,13 @@ static void push(struct call_stack *stack, struct routine *routine, enum activat
     if (stack->depth == CALL_DEPTH_LIMIT) {
         return;
     }
-    charge_top(stack);
     struct activation activation = {
         .routine = routine ? routine : stack->running,
         .kind = kind,
         .is_outermost = routine && (kind == BY_INTERRUPT || is_outermost(stack, routine)),
         .return_slot = kind == BY_JUMP ? NO_SLOT : slot_at(stack, transfer->sp),
         .outer_sp = transfer->sp_before,
+        .since = *stack->meter,
     };
     if (routine) {
         routine->tally.calls++;
@@ -177,6 +163,30 @@ static void push(struct call_stack *stack, struct routine *routine, enum activat
     stack->running = activation.routine;
 }
 
+/* Keeps the first and the running one, whatever became of their return addresses. */
+void call_stack_forget_abandoned(struct call_stack *stack, uint16_t sp)
+{
+    if (stack->depth < SUSPECT_DEPTH) {
+        return;
+    }
+    call_stack_settle(stack);
+    int32_t slot = slot_at(stack, sp);
+    size_t old_depth = stack->depth;
+    stack->depth = 1;
+    bool is_abandoned = false;
+    for (size_t level = 1; level < old_depth; level++) {
+        struct activation activation = stack->activations[level];
+        if (activation.kind != BY_JUMP) {
+            is_abandoned =
+                activation.return_slot < slot && slot - activation.return_slot < STACK_REACH;
+        }
+        if (!is_abandoned || level == old_depth - 1) {
+            activation.is_outermost |= is_outermost(stack, activation.routine);
+            stack->activations[stack->depth++] = activation;
+        }
+    }
+}
+
 void call_stack_begin(struct call_stack *stack, struct location entry)
 {
     stack->running = find_routine(stack, entry);
@@ -186,6 +196,7 @@ void call_stack_begin(struct call_stack *stack, struct location entry)
         .kind = BY_JUMP,
         .is_outermost = true,
         .return_slot = NO_SLOT,
+        .since = *stack->meter,
     };
 }
 
@@ -198,6 +209,11 @@ static bool is_active_below(const struct call_stack *stack, size_t level,
     return level > 0;
 }
 
+static bool was_called_from(const struct activation *activation, uint16_t sp)
+{
+    return activation->kind != BY_JUMP && activation->outer_sp == sp;
+}
+
 /*
  * Ends a routine whose return address is off the stack, if the code at `location` is a caller's.
  * Until then it may only have borrowed the address, to read what follows its call.
@@ -206,8 +222,7 @@ static bool end_abandoned(struct call_stack *stack, uint16_t sp, struct location
                           bool is_leaving)
 {
     for (size_t level = stack->depth; level-- > 1;) {
-        const struct activation *activation = &stack->activations[level];
-        if (activation->kind == BY_JUMP || activation->outer_sp != sp) {
+        if (!was_called_from(&stack->activations[level], sp)) {
             continue;
         }
         const struct routine *owner = call_stack_spot(stack, location)->owner;
@@ -274,7 +289,8 @@ static const struct routine *find_owner(struct call_stack *stack, struct locatio
     return owner;
 }
 
-static void follow_jump(struct call_stack *stack, const struct transfer *transfer)
+static __attribute__((noinline)) void follow_jump(struct call_stack *stack,
+                                                  const struct transfer *transfer)
 {
     const struct spot *target = call_stack_spot(stack, transfer->to);
     struct routine *routine = known_routine(stack, transfer->to);
@@ -300,13 +316,23 @@ static void follow_jump(struct call_stack *stack, const struct transfer *transfe
     }
 }
 
+/* Most calls go where they went before. */
+static struct routine *find_callee(struct call_stack *stack, const struct transfer *transfer)
+{
+    const struct arc *arc = *transfer->arcs;
+    const struct location *to = &transfer->to;
+    bool is_same = arc && arc->callee->entry.ram_offset == to->ram_offset &&
+                   arc->callee->entry.address == to->address && arc->callee->entry.byte == to->byte;
+    return is_same ? arc->callee : find_routine(stack, *to);
+}
+
 void call_stack_follow(struct call_stack *stack, const struct transfer *transfer)
 {
     /* A 6502's stack wraps within its page. */
     int8_t popped = (int8_t)(transfer->sp - transfer->sp_before);
     bool is_in_firmware = !is_ram(transfer->from) && !is_ram(transfer->to);
     if (popped < 0) {
-        push(stack, is_in_firmware ? NULL : find_routine(stack, transfer->to), BY_CALL, transfer);
+        push(stack, is_in_firmware ? NULL : find_callee(stack, transfer), BY_CALL, transfer);
         return;
     }
     bool has_returned = popped > 0 && end_by_return(stack, transfer->sp_before);
@@ -322,6 +348,16 @@ void call_stack_interrupt(struct call_stack *stack, const struct transfer *trans
     struct routine *handler = find_routine(stack, transfer->to);
     handler->is_interrupt = true;
     push(stack, handler, BY_INTERRUPT, transfer);
+}
+
+bool call_stack_has_call_from(const struct call_stack *stack, uint16_t sp)
+{
+    for (size_t level = 1; level < stack->depth; level++) {
+        if (was_called_from(&stack->activations[level], sp)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void call_stack_check(struct call_stack *stack, struct location location, uint16_t sp)

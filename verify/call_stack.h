@@ -18,10 +18,16 @@ static inline void cost_add(struct cost *sum, struct cost more)
     sum->instructions += more.instructions;
 }
 
+static inline struct cost cost_between(struct cost start, struct cost end)
+{
+    return (struct cost){end.cycles - start.cycles, end.waits - start.waits,
+                         end.instructions - start.instructions};
+}
+
 /* What a routine has cost. */
 struct tally {
     uint64_t calls;
-    struct cost own;
+    struct cost own;           /* for the profile to fill in */
     uint64_t inclusive_cycles; /* with all that it calls, but not what interrupts it */
     uint64_t frame_cycles;     /* inclusive, in the TV frame in progress */
     uint64_t worst_frame_cycles;
@@ -40,7 +46,7 @@ struct routine {
 
 /* The calls from one instruction to one routine. */
 struct arc {
-    const struct routine *callee;
+    struct routine *callee;
     uint64_t calls;
     struct cost cost;
     struct arc *next;
@@ -62,7 +68,7 @@ struct activation {
     int32_t return_slot; /* the RAM offset of its return address */
     uint16_t outer_sp;   /* before that was pushed */
     struct arc *arc;     /* or NULL */
-    struct cost cost;    /* inclusive, since it was last settled */
+    struct cost since;   /* the meter when it was last settled, plus what has interrupted it */
 };
 
 enum { CALL_DEPTH_LIMIT = 256, SPOTS_PER_BLOCK = 256 };
@@ -75,7 +81,6 @@ struct call_stack {
     const struct cost *meter; /* the caller advances this by each instruction's cost */
 
     struct routine *running; /* NULL before the first instruction */
-    struct cost charged;     /* the meter's reading when the activations were last charged */
     VECTOR(struct routine *) routines;
     VECTOR(struct spot *) blocks; /* of spots; NULL until one is needed */
     size_t depth;
@@ -107,8 +112,15 @@ void call_stack_begin(struct call_stack *stack, struct location entry);
 void call_stack_follow(struct call_stack *stack, const struct transfer *transfer);
 void call_stack_interrupt(struct call_stack *stack, const struct transfer *transfer);
 
+/* Whether a call that has not ended was made with this stack pointer. */
+bool call_stack_has_call_from(const struct call_stack *stack, uint16_t sp);
+
 /* For when the running routine comes to an instruction that another ran first. */
 void call_stack_check(struct call_stack *stack, struct location location, uint16_t sp);
+
+/* In a deep stack, drops the calls whose return addresses are no longer on it. Call it now and
+ * then. */
+void call_stack_forget_abandoned(struct call_stack *stack, uint16_t sp);
 
 /* Brings every routine's and arc's costs up to date. */
 void call_stack_settle(struct call_stack *stack);

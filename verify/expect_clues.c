@@ -28,28 +28,20 @@ struct write_search {
     int32_t ram_offset;
     uint64_t from_cycle;
 
-    struct location running;
-    bool is_paged_in;
     bool is_found;
     struct location writer;
     uint64_t cycle;
 };
 
-static void note_step(void *context, const struct machine_step *step)
-{
-    struct write_search *search = context;
-    const struct machine *machine = search->machine;
-    search->running = location_of_step(step);
-    search->is_paged_in = machine->ops->ram_offset(machine, search->address) == search->ram_offset;
-}
-
 static void note_write(void *context, const struct machine_write *write)
 {
     struct write_search *search = context;
-    if (write->address == search->address && !write->video_register && search->is_paged_in &&
-        write->cycle >= search->from_cycle) {
+    const struct machine *machine = search->machine;
+    if (write->address == search->address && !write->video_register &&
+        write->cycle >= search->from_cycle &&
+        machine->ops->ram_offset(machine, write->address) == search->ram_offset) {
         search->is_found = true;
-        search->writer = search->running;
+        search->writer = location_now(machine, write->pc);
         search->cycle = write->cycle;
     }
 }
@@ -68,10 +60,13 @@ static void add_last_writer(const struct timeline *timeline, struct log_origin o
                                   .address = address,
                                   .ram_offset = byte.ram_offset,
                                   .from_cycle = origin.cycle};
+    uint8_t *watched = memory_alloc(MACHINE_ADDRESS_COUNT);
+    watched[address] = true;
     replay.machine->observer =
-        (struct machine_observer){.context = &search, .step = note_step, .write = note_write};
+        (struct machine_observer){.context = &search, .write = note_write, .watched = watched};
     replay_run(timeline, &replay, now->cycle);
     replay_close(&replay);
+    free(watched);
 
     source_map_add_address(origin.map, byte, out);
     place_t place = source_map_place(origin.map, search.is_found ? search.writer : byte);

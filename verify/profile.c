@@ -21,26 +21,42 @@ static struct site *site_in_progress(const struct profile *profile)
 }
 
 /* An interrupt's entry has no site, so its cost waits for the handler's first instruction. */
-static inline void charge(struct trail *trail, uint64_t cycle, uint64_t wait_cycles)
+static void charge(struct trail *trail, uint64_t cycle, uint64_t wait_cycles)
 {
     if (trail->at) {
-        trail_charge(trail, cycle);
-        if (wait_cycles != trail->meter.waits) {
-            trail->at->cost.waits += wait_cycles - trail->meter.waits;
-            trail->meter.waits = wait_cycles;
-        }
+        trail_charge_cycles(trail, cycle);
+        trail_charge_waits(trail, wait_cycles);
     }
+}
+
+static uint32_t family_of(const struct routine *routine, int32_t ram_offset)
+{
+    return NO_FAMILY + 1 + 2 * routine->number + (ram_offset < 0);
+}
+
+/* Most instructions go on to the next, or branch: neither changes the routine. */
+static struct footprint make_footprint(const struct site *site)
+{
+    const struct instruction *instruction = &site->instruction;
+    uint32_t family = family_of(site->routine, site->location.ram_offset);
+    uint16_t next_pc = site->location.address + instruction->length;
+    bool goes_on = instruction->flow == FLOW_NEXT || instruction->flow == FLOW_BRANCH;
+    return (struct footprint){
+        .family = family,
+        .next_family = goes_on ? family : NO_FAMILY,
+        .next_pc = instruction->flow == FLOW_BRANCH ? FOOTPRINT_ANY : next_pc,
+        .ram_offset = site->location.ram_offset,
+        .opcode = site->location.byte,
+    };
 }
 
 static struct site *add_site(struct profile *profile, struct location location)
 {
     struct site *site = ARENA_NEW(&profile->arena, struct site);
-    site->footprint.key = footprint_key(location.address, location.byte);
     site->routine = profile->stack.running;
     site->location = location;
     site->instruction = code_decode(profile->machine, location.address);
-    bool has_target = site->instruction.flow == FLOW_CALL || site->instruction.flow == FLOW_JUMP;
-    site->next_pc = has_target ? -1 : (uint16_t)(location.address + site->instruction.length);
+    site->footprint = make_footprint(site);
     *VECTOR_ADD(profile->sites) = site;
     return site;
 }
@@ -76,7 +92,7 @@ static void mark_beam(struct profile *profile)
     }
 }
 
-static void follow(struct profile *profile, const struct machine_step *step)
+static inline void follow(struct profile *profile, const struct machine_step *step)
 {
     struct site *site = site_in_progress(profile);
     struct transfer transfer = {
@@ -96,56 +112,53 @@ static void follow(struct profile *profile, const struct machine_step *step)
     }
 }
 
-/* Most instructions go on to the next, or branch: neither changes the routine. */
-static bool needs_following(const struct site *site, const struct machine_step *step)
-{
-    return !site || (step->pc != site->next_pc && site->instruction.flow != FLOW_BRANCH);
-}
-
-static bool are_in_one_stretch(struct location a, struct location b)
-{
-    bool are_in_rom = a.ram_offset < 0 && b.ram_offset < 0;
-    bool are_in_ram = a.ram_offset >= 0 && b.ram_offset >= 0;
-    return are_in_rom || (are_in_ram && a.ram_offset - a.address == b.ram_offset - b.address);
-}
-
 /* In code that another routine ran first, the stack pointer tells whether that is running again. */
-static void lay_trail(struct site *from, struct site *to, const struct spot *spot, uint16_t sp)
+static __attribute__((noinline)) struct footprint *lay_footprint(struct profile *profile,
+                                                                 const struct machine_step *step)
 {
-    if (to->routine != from->routine || !are_in_one_stretch(from->location, to->location)) {
-        return;
-    }
-    struct footprint **next = from->footprint.next;
-    if (next[0] != &to->footprint) {
-        next[1] = next[0];
-        next[0] = &to->footprint;
-    }
-    to->footprint.sp = spot->owner == to->routine ? FOOTPRINT_ANY_SP : sp;
-}
-
-__attribute__((noinline)) static void take_new_path(struct profile *profile,
-                                                    const struct machine_step *step)
-{
-    struct site *previous = site_in_progress(profile);
-    bool is_followed = needs_following(previous, step);
-    if (is_followed) {
-        follow(profile, step);
-    }
-    if (step->is_interrupt) {
-        profile->trail.at = NULL;
-        profile->trail.sp = step->sp;
-        return;
-    }
     struct location location = location_of_step(step);
     struct spot *spot = call_stack_spot(&profile->stack, location);
     if (spot->owner != profile->stack.running) {
         call_stack_check(&profile->stack, location, step->sp);
     }
     struct site *site = find_site(profile, spot, location);
-    if (!is_followed) {
-        lay_trail(previous, site, spot, step->sp);
+    if (spot->owner == site->routine) {
+        site->footprint.sp = FOOTPRINT_ANY;
+    } else {
+        bool is_in_doubt = call_stack_has_call_from(&profile->stack, step->sp);
+        site->footprint.sp = is_in_doubt ? FOOTPRINT_NEVER : step->sp;
     }
-    trail_begin_instruction(&profile->trail, &site->footprint, step->sp);
+    profile->trail.by_address[step->pc] = &site->footprint;
+    return &site->footprint;
+}
+
+static struct footprint *find_footprint(struct profile *profile, const struct machine_step *step)
+{
+    struct footprint *latest = profile->trail.by_address[step->pc];
+    bool is_right = latest && latest->sp == FOOTPRINT_ANY && latest->opcode == step->opcode &&
+                    latest->ram_offset == step->ram_offset &&
+                    latest->family == family_of(profile->stack.running, step->ram_offset);
+    return is_right ? latest : lay_footprint(profile, step);
+}
+
+static __attribute__((noinline)) void leave_trail(struct profile *profile,
+                                                  const struct machine_step *step)
+{
+    struct trail *trail = &profile->trail;
+    charge(trail, step->cycle, step->wait_cycles);
+    if (!trail->at || !footprint_goes_on_to(trail->at, step->pc)) {
+        follow(profile, step);
+    }
+    trail->sp = step->sp;
+    if (step->is_interrupt) {
+        trail->at = NULL;
+        return;
+    }
+    bool starts_handler = !trail->at;
+    trail_move_to(trail, find_footprint(profile, step));
+    if (starts_handler) {
+        charge(trail, step->cycle, step->wait_cycles);
+    }
     if (profile->follows_beam) {
         mark_beam(profile);
     }
@@ -153,30 +166,17 @@ __attribute__((noinline)) static void take_new_path(struct profile *profile,
 
 void profile_step(struct profile *profile, const struct machine_step *step)
 {
-    struct trail *trail = &profile->trail;
-    charge(trail, step->cycle, step->wait_cycles);
-    struct footprint *next = trail_next(trail, footprint_key(step->pc, step->opcode), step->sp);
-    if (next && ((struct site *)next)->location.ram_offset == step->ram_offset &&
-        !step->is_interrupt) {
-        trail_begin_instruction(trail, next, step->sp);
-    } else {
-        take_new_path(profile, step);
+    if (!machine_step_follows(&profile->trail, step)) {
+        leave_trail(profile, step);
     }
-}
-
-static void settle(struct profile *profile)
-{
-    charge(&profile->trail, profile->machine->cycle, profile->machine->wait_cycles);
-    call_stack_settle(&profile->stack);
 }
 
 void profile_start_counting(struct profile *profile, uint64_t entry_frame)
 {
-    settle(profile);
     profile->entry_frame = entry_frame;
     profile->frame = profile->machine->frame;
     profile->trail.meter = (struct cost){profile->machine->cycle, profile->machine->wait_cycles, 0};
-    profile->stack.charged = profile->trail.meter;
+    call_stack_settle(&profile->stack);
     VECTOR_EACH (site, profile->sites) {
         (*site)->footprint.cost = (struct cost){0};
         for (struct arc *arc = (*site)->arcs; arc; arc = arc->next) {
@@ -191,7 +191,8 @@ void profile_start_counting(struct profile *profile, uint64_t entry_frame)
 
 static void close_frame(struct profile *profile)
 {
-    settle(profile);
+    charge(&profile->trail, profile->machine->cycle, profile->machine->wait_cycles);
+    call_stack_settle(&profile->stack);
     VECTOR_EACH (routine, profile->stack.routines) {
         struct tally *tally = &(*routine)->tally;
         if (tally->frame_cycles > tally->worst_frame_cycles) {
@@ -206,6 +207,7 @@ static void close_frame(struct profile *profile)
 void profile_end_frame(struct profile *profile)
 {
     close_frame(profile);
+    call_stack_forget_abandoned(&profile->stack, profile->trail.sp);
     if (profile->follows_beam && profile->stack.running) {
         struct stints spare = profile->last_frame;
         profile->last_frame = profile->this_frame;
@@ -229,6 +231,7 @@ void profile_finish(struct profile *profile)
     }
     close_frame(profile);
     VECTOR_EACH (site, profile->sites) {
+        cost_add(&(*site)->routine->tally.own, (*site)->footprint.cost);
         cost_add(&profile->total, (*site)->footprint.cost);
     }
 }

@@ -10,9 +10,8 @@
 
 /* An instruction, as part of one routine. */
 struct site {
-    struct footprint footprint; /* it leads only to sites of the same routine */
+    struct footprint footprint; /* its family is the routine's */
     struct routine *routine;
-    int32_t next_pc; /* where it goes on to; -1 for a call or jump, even to there */
     struct location location;
     struct instruction instruction;
     struct arc *arcs;       /* the calls made from here */

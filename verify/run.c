@@ -32,24 +32,19 @@ static struct run_mark mark_now(const struct run *run)
     return run_since(run, (struct run_mark){0});
 }
 
-static void observe_step(void *context, const struct machine_step *step)
+static void observe_profiled_step(void *context, const struct machine_step *step)
+{
+    struct run *run = context;
+    profile_step(run->profile, step);
+}
+
+static void observe_traced_step(void *context, const struct machine_step *step)
 {
     struct run *run = context;
     if (run->profile) {
         profile_step(run->profile, step);
     }
-    if (run->watch) {
-        watch_step(run->watch, step);
-    }
-    if (run->trace) {
-        trace_step(run->trace, step);
-    }
-}
-
-static void observe_profile_step(void *context, const struct machine_step *step)
-{
-    struct run *run = context;
-    profile_step(run->profile, step);
+    trace_step(run->trace, step);
 }
 
 static void observe_write(void *context, const struct machine_write *write)
@@ -70,23 +65,34 @@ static void watch_awaited(struct run *run)
     }
 }
 
+/* A profile follows calls from entry, to know who is running when the count starts. */
+static void choose_observer(struct run *run)
+{
+    struct machine_observer *observer = &run->machine->observer;
+    observer->context = run;
+    if (run->trace && run->phase == RUN_COUNTING) {
+        observer->step = observe_traced_step;
+        observer->trail = NULL;
+    } else if (run->profile) {
+        observer->step = observe_profiled_step;
+        observer->trail = &run->profile->trail;
+    }
+    if (run->watch && run->phase == RUN_COUNTING) {
+        observer->write = observe_write;
+        observer->watched = run->watch->watched;
+    }
+}
+
 static void begin_phase(struct run *run, enum run_phase phase)
 {
-    struct machine *machine = run->machine;
     run->phase = phase;
     run->arrivals = 0;
     watch_awaited(run);
-    /* A profile follows calls from entry, to know who is running when the count starts. */
-    bool is_logged = phase == RUN_COUNTING && (run->trace || run->watch);
-    machine->observer.context = run;
-    machine->observer.step = is_logged ? observe_step : run->profile ? observe_profile_step : NULL;
-    machine->observer.trail = !is_logged && run->profile ? &run->profile->trail : NULL;
-    machine->observer.write = is_logged && run->watch ? observe_write : NULL;
+    choose_observer(run);
 }
 
 static void start_counting(struct run *run)
 {
-    begin_phase(run, RUN_COUNTING);
     run->start = mark_now(run);
     struct log_origin origin = {run->machine, &run->map, run->entry.cycle, run->entry.frame};
     if (run->trace) {
@@ -101,6 +107,7 @@ static void start_counting(struct run *run)
     if (run->animation) {
         film_start(&run->film, &run->timeline, run->animation);
     }
+    begin_phase(run, RUN_COUNTING);
 }
 
 static void arrive(struct run *run)

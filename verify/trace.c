@@ -3,6 +3,8 @@
 #include "verify/code.h"
 #include "verify/columns.h"
 
+#include <stdlib.h>
+
 enum {
     CYCLE_WIDTH = 10,
     FRAME_WIDTH = 5,
@@ -75,13 +77,14 @@ void trace_step(struct trace *trace, const struct machine_step *step)
 void watch_start(struct watch *watch, struct log_origin origin)
 {
     watch->origin = origin;
+    watch->watched = memory_alloc(MACHINE_ADDRESS_COUNT);
+    VECTOR_EACH (range, watch->ranges) {
+        for (uint32_t i = 0; i < range->length; i++) {
+            watch->watched[(uint16_t)(range->first + i)] = true;
+        }
+    }
     add_time_heading(watch->out);
     buffer_printf(watch->out, "%-*s value source\n", TARGET_WIDTH, "writes to");
-}
-
-void watch_step(struct watch *watch, const struct machine_step *step)
-{
-    watch->writer = location_of_step(step);
 }
 
 static const struct address_range *find_range(const struct watch *watch, uint16_t address)
@@ -120,10 +123,17 @@ void watch_write(struct watch *watch, const struct machine_write *write)
     if (!range && !(write->video_register && watch->has_video)) {
         return;
     }
-    add_time(&watch->origin, write->cycle, write->beam, watch->writer, watch->out);
+    struct location writer = location_now(watch->origin.machine, write->pc);
+    add_time(&watch->origin, write->cycle, write->beam, writer, watch->out);
     add_target(watch, write, range);
     column_hex(watch->out, write->value, 2);
     buffer_add_text(watch->out, "    ");
-    source_map_add_position(watch->origin.map, watch->writer, watch->out);
+    source_map_add_position(watch->origin.map, writer, watch->out);
     column_end_line(watch->out);
+}
+
+void watch_free(struct watch *watch)
+{
+    free(watch->ranges.items);
+    free(watch->watched);
 }

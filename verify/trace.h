@@ -39,13 +39,14 @@ struct watch {
     VECTOR(struct address_range) ranges;
     bool has_video;
     struct log_origin origin;
-    struct location writer;
+    uint8_t *watched; /* a flag for each address, for the machine's observer */
 };
 
 void watch_start(struct watch *watch, struct log_origin origin);
 
-/* Both are for the machine's observer. */
-void watch_step(struct watch *watch, const struct machine_step *step);
+/* For the machine's observer. */
 void watch_write(struct watch *watch, const struct machine_write *write);
+
+void watch_free(struct watch *watch);
 
 #endif

@@ -84,20 +84,16 @@ struct m6502_registers {
 
 /* Private to m6502_sprint(), and of no meaning between its calls. */
 struct m6502_sprint {
-    const struct m6502_handlers *handlers;
+    const struct m6502_course *course;
+    const struct m6502_opcodes *opcodes;
+    const struct m6502_exits *exits;
     const uint8_t *address_zero; /* where the code's address 0 would be */
     const uint8_t *code_start;
     const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
     const uint8_t *safe_limit; /* before here, the cycles run out before the code does */
     unsigned required_flags;   /* I, if an IRQ is waiting */
     uint64_t last_cycle;       /* at which an instruction may start */
-
-    /* For announcing. */
-    void (*announce)(void *context);
-    void *context;
     struct trail *trail;
-    struct m6502_memory *memory;
-    uintptr_t to_breakpoint;
 };
 
 struct m6502 {
@@ -184,19 +180,23 @@ struct m6502_course {
     /* For each address, the headings that stop the sprint there, unless it starts there. */
     const uint8_t *breakpoints;
 
+    /* If not NULL, a flag for each address. It must have none in the stack's page. */
+    const uint8_t *watched;
+
     /* If not NULL, shown the CPU before every instruction but the first. It may change nothing. */
     void (*announce)(void *context);
     void *context;
 
-    /* If not NULL, an instruction that this leads to is counted there, and is not announced. */
+    /* If not NULL, an instruction that this leads to is counted there, and is not announced.
+     * `announce` must move it to the instruction that it is shown, and it must be at the first. */
     struct trail *trail;
 };
 
 /*
  * Runs instructions, which the caller must know that no interrupt will follow. Returns true if it
  * declined the next one, which has been announced and has no breakpoint: give that to m6502_step().
- * It declines whatever reaches unmapped memory or unmasks a waiting IRQ; decimal arithmetic; BRK;
- * and opcode &02.
+ * It declines whatever reaches unmapped memory, writes to a watched address or unmasks a waiting
+ * IRQ; decimal arithmetic; BRK; and opcode &02.
  */
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course);
 

@@ -30,13 +30,23 @@
 
 typedef HANDLER(handler);
 
-struct m6502_handlers {
-    handler *by_opcode[256];
-    /* Called through pointers, so that no handler rearranges its registers to suit them. */
+struct m6502_opcodes {
+    handler *handlers[256];
+};
+
+/* Called through pointers, so that no handler rearranges its registers to suit them. */
+struct m6502_exits {
     handler *stop;
     handler *stop_if_due;
     handler *decline;
     handler *check_position;
+    handler *announce;
+};
+
+enum reach {
+    REACH_FLAT,      /* only memory that needs no map */
+    REACH_MAPPED,    /* all of the map */
+    REACH_UNWATCHED, /* the same, but it may not write to a watched address */
 };
 
 /* One instruction's view. It has its own pc and time, to be dropped if it is declined. */
@@ -45,7 +55,7 @@ struct core {
     struct m6502_registers *r;
     bool interrupt_is_due; /* never */
     struct m6502_memory *memory;
-    bool is_flat; /* it may reach only memory that needs no map */
+    enum reach reach;
     const uint8_t *pc;
     uintptr_t length; /* of what has been fetched from there */
     uintptr_t cycles;
@@ -101,14 +111,19 @@ INLINE unsigned bus_fetch_word(struct core *core)
 
 INLINE intptr_t locate(const struct core *core, const struct m6502_map *map, struct operand operand)
 {
-    return operand.is_low || core->is_flat ? (intptr_t)operand.address
-                                           : m6502_locate(map, operand.address);
+    bool needs_map = !operand.is_low && core->reach != REACH_FLAT;
+    return needs_map ? m6502_locate(map, operand.address) : (intptr_t)operand.address;
 }
 
 INLINE bool can_reach(const struct core *core, const struct m6502_map *map, struct operand operand)
 {
-    return operand.is_low || !RARELY(core->is_flat ? operand.address >= map->flat_end
-                                                   : locate(core, map, operand) < 0);
+    if (operand.is_low) {
+        return true;
+    }
+    if (core->reach == REACH_FLAT) {
+        return !RARELY(operand.address >= map->flat_end);
+    }
+    return !RARELY(locate(core, map, operand) < 0);
 }
 
 INLINE uint8_t bus_read(struct core *core, struct operand operand)
@@ -155,7 +170,12 @@ INLINE bool can_read(const struct core *core, struct operand operand)
 
 INLINE bool can_write(const struct core *core, struct operand operand)
 {
-    return can_reach(core, &core->memory->writes, operand);
+    if (!can_reach(core, &core->memory->writes, operand)) {
+        return false;
+    }
+    const uint8_t *watched =
+        core->reach == REACH_UNWATCHED ? core->cpu->sprint.course->watched : NULL;
+    return !watched || !watched[operand.address];
 }
 
 INLINE bool can_load_flags(const struct core *core, uint8_t flags)
@@ -178,6 +198,17 @@ INLINE void note_position(struct m6502 *cpu, const uint8_t *pc, intptr_t cycles_
 {
     cpu->pc = pc - cpu->sprint.address_zero;
     cpu->cycle = cpu->sprint.last_cycle - cycles_left;
+    if (cpu->sprint.trail) {
+        cpu->sprint.trail->meter.cycles = cpu->cycle; /* each instruction has paid for itself */
+    }
+}
+
+static HANDLER(announce)
+{
+    const struct m6502_sprint *sprint = &cpu->sprint;
+    note_position(cpu, pc, cycles_left);
+    sprint->course->announce(sprint->course->context);
+    return CALL(sprint->opcodes->handlers[*pc]);
 }
 
 static HANDLER(stop)
@@ -212,7 +243,7 @@ INLINE HANDLER(go_on)
     /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
     __asm__("" : "+r"(pc));
     if (RARELY(cycles_left < 0) || RARELY(breakpoint_at(pc, to_breakpoint))) {
-        return CALL(cpu->sprint.handlers->stop_if_due);
+        return CALL(cpu->sprint.exits->stop_if_due);
     }
     return CALL(((handler *)cpu->dispatch[*pc]));
 }
@@ -226,9 +257,9 @@ INLINE HANDLER(go_on_after_jump)
 {
     const struct m6502_sprint *sprint = &cpu->sprint;
     if (RARELY(pc < sprint->code_start)) {
-        return CALL(sprint->handlers->stop);
+        return CALL(sprint->exits->stop);
     }
-    return RARELY(pc >= sprint->safe_limit) ? CALL(sprint->handlers->check_position) : CALL(go_on);
+    return RARELY(pc >= sprint->safe_limit) ? CALL(sprint->exits->check_position) : CALL(go_on);
 }
 
 /* The barrier stops GCC from adding early, and so keeping two pcs in registers. */
@@ -241,110 +272,140 @@ INLINE const uint8_t *pc_after(const struct core *core)
     return pc + core->length;
 }
 
-/* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
-#define DEFINE_ATTEMPT(name, flatness, meaning, next_attempt)                                      \
-    static __attribute__((aligned(64), noinline)) HANDLER(name)                                    \
-    {                                                                                              \
-        struct core *core = &(struct core){.cpu = cpu,                                             \
-                                           .r = &cpu->registers,                                   \
-                                           .memory = memory,                                       \
-                                           .is_flat = flatness,                                    \
-                                           .pc = pc,                                               \
-                                           .length = 1,                                            \
-                                           .cycles = 1};                                           \
-        if (!(meaning)) {                                                                          \
-            return CALL(next_attempt);                                                             \
-        }                                                                                          \
-        pc = pc_after(core);                                                                       \
-        cycles_left -= core->cycles;                                                               \
-        return core->has_jumped ? CALL(go_on_after_jump) : CALL(go_on);                            \
-    }
+INLINE struct core begin_instruction(struct m6502_memory *memory, struct m6502 *cpu,
+                                     const uint8_t *pc, enum reach reach)
+{
+    return (struct core){.cpu = cpu,
+                         .r = &cpu->registers,
+                         .memory = memory,
+                         .reach = reach,
+                         .pc = pc,
+                         .length = 1,
+                         .cycles = 1};
+}
 
-/* An opcode is tried on flat memory, which takes few host registers, and then through the map. */
-#define DEFINE_HANDLER(name, meaning)                                                              \
-    DEFINE_ATTEMPT(name##_mapped, false, meaning, cpu->sprint.handlers->decline)                   \
-    DEFINE_ATTEMPT(name, true, meaning, name##_mapped)
-#define BOTH(opcode, meaning) DEFINE_HANDLER(both_##opcode, meaning)
-#define NMOS(opcode, meaning) DEFINE_HANDLER(nmos_##opcode, meaning)
-#define CMOS(opcode, meaning) DEFINE_HANDLER(cmos_##opcode, meaning)
+/* An instruction that was announced is already on the trail, if there is one. */
+INLINE void charge_announced(const struct core *core)
+{
+    struct trail *trail = core->cpu->sprint.trail;
+    if (trail) {
+        trail->at->cost.cycles += core->cycles;
+    }
+}
+
+/* For one that has just run unannounced. */
+INLINE void leave_footprint(const struct core *core, struct footprint *footprint,
+                            unsigned sp_before)
+{
+    struct trail *trail = core->cpu->sprint.trail;
+    trail_move_to(trail, footprint);
+    footprint->cost.cycles += core->cycles;
+    if (core->has_jumped) {
+        trail->sp = sp_before;
+    }
+}
+
+/* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
+#define ALIGNED_HANDLER(name) static __attribute__((aligned(64), noinline)) HANDLER(name)
+
+#define RUN_OR_ELSE(reach, meaning, otherwise)                                                     \
+    struct core state = begin_instruction(memory, cpu, pc, reach);                                 \
+    struct core *core = &state;                                                                    \
+    if (!(meaning)) {                                                                              \
+        return CALL(otherwise);                                                                    \
+    }                                                                                              \
+    pc = pc_after(core);                                                                           \
+    cycles_left -= core->cycles
+
+#define GO_ON() (core->has_jumped ? CALL(go_on_after_jump) : CALL(go_on))
+
+/*
+ * An opcode is tried on flat memory, which takes few host registers, and then through the map. A
+ * third handler counts it on the trail.
+ */
+#define DEFINE_HANDLERS(name, opcode, meaning)                                                     \
+    ALIGNED_HANDLER(name##_mapped)                                                                 \
+    {                                                                                              \
+        RUN_OR_ELSE(REACH_UNWATCHED, meaning, cpu->sprint.exits->decline);                         \
+        charge_announced(core);                                                                    \
+        return GO_ON();                                                                            \
+    }                                                                                              \
+    ALIGNED_HANDLER(name##_flat)                                                                   \
+    {                                                                                              \
+        RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
+        return GO_ON();                                                                            \
+    }                                                                                              \
+    ALIGNED_HANDLER(name##_trailed)                                                                \
+    {                                                                                              \
+        struct trail *trail = cpu->sprint.trail;                                                   \
+        struct footprint *footprint = trail->by_address[pc - cpu->sprint.address_zero];            \
+        unsigned sp = M6502_STACK_PAGE + cpu->registers.s;                                         \
+        if (!trail_leads_to(trail, footprint, opcode, sp)) {                                       \
+            return CALL(cpu->sprint.exits->announce);                                              \
+        }                                                                                          \
+        RUN_OR_ELSE(REACH_MAPPED, meaning, cpu->sprint.exits->announce);                           \
+        leave_footprint(core, footprint, sp);                                                      \
+        return GO_ON();                                                                            \
+    }
+#define BOTH(opcode, meaning) DEFINE_HANDLERS(both_##opcode, opcode, meaning)
+#define NMOS(opcode, meaning) DEFINE_HANDLERS(nmos_##opcode, opcode, meaning)
+#define CMOS(opcode, meaning) DEFINE_HANDLERS(cmos_##opcode, opcode, meaning)
 #include "sim/cpu/m6502_opcodes.def"
 #undef BOTH
 #undef NMOS
 #undef CMOS
 
-/* These tables decline every opcode, then make exceptions. */
-#pragma GCC diagnostic ignored "-Woverride-init"
+struct model_opcodes {
+    struct m6502_opcodes flat;
+    struct m6502_opcodes mapped; /* in place of those, with a trail or when writes are watched */
+    struct m6502_opcodes trailed;
+};
 
-#define BOTH(opcode, meaning) .by_opcode[opcode] = both_##opcode,
-#define NMOS(opcode, meaning) .by_opcode[opcode] = nmos_##opcode,
+/* These decline every opcode, then make exceptions. */
+#pragma GCC diagnostic ignored "-Woverride-init"
+#define ROW(opcodes, for_flat, for_mapped, for_trailed)                                            \
+    .flat.handlers[opcodes] = for_flat, .mapped.handlers[opcodes] = for_mapped,                    \
+    .trailed.handlers[opcodes] = for_trailed,
+#define DECLINE(opcodes) ROW(opcodes, decline, decline, announce)
+#define ENTER(opcode, name) ROW(opcode, name##_flat, name##_mapped, name##_trailed)
+
+/* clang-format off */
+#define BOTH(opcode, meaning) ENTER(opcode, both_##opcode)
+#define NMOS(opcode, meaning) ENTER(opcode, nmos_##opcode)
 #define CMOS(opcode, meaning)
-static const struct m6502_handlers nmos_handlers = {
-    .stop = stop,
-    .stop_if_due = stop_if_due,
-    .decline = decline,
-    .check_position = check_position,
-    .by_opcode[0 ... 255] = decline,
+static const struct model_opcodes nmos_opcodes = {
+    DECLINE(0 ... 255)
 #include "sim/cpu/m6502_opcodes.def"
 };
 #undef NMOS
 #undef CMOS
 
 #define NMOS(opcode, meaning)
-#define CMOS(opcode, meaning)                                                                      \
-    .by_opcode[opcode] = opcode == HOST_CALL_OPCODE ? decline : cmos_##opcode,
-static const struct m6502_handlers cmos_handlers = {
-    .stop = stop,
-    .stop_if_due = stop_if_due,
-    .decline = decline,
-    .check_position = check_position,
-    .by_opcode[0 ... 255] = decline,
+#define CMOS(opcode, meaning) ENTER(opcode, cmos_##opcode)
+static const struct model_opcodes cmos_opcodes = {
+    DECLINE(0 ... 255)
 #include "sim/cpu/m6502_opcodes.def"
+    DECLINE(HOST_CALL_OPCODE)
 };
+/* clang-format on */
 
-/* Keeps nothing but `cpu` across the call: loading the rest again is cheaper than saving it. */
-static __attribute__((noinline)) HANDLER(announce)
+/* Chooses the handlers that one instruction goes on to from another. */
+static void choose_dispatch(struct m6502 *cpu, const struct model_opcodes *model)
 {
-    const struct m6502_sprint *sprint = &cpu->sprint;
-    (void)memory;
-    (void)to_breakpoint;
-    note_position(cpu, pc, cycles_left);
-    sprint->announce(sprint->context);
-    pc = sprint->address_zero + cpu->pc;
-    memory = sprint->memory;
-    cycles_left = (intptr_t)(sprint->last_cycle - cpu->cycle);
-    to_breakpoint = sprint->to_breakpoint;
-    return CALL(sprint->handlers->by_opcode[*pc]);
-}
-
-static HANDLER(follow_trail)
-{
-    const struct m6502_sprint *sprint = &cpu->sprint;
-    struct trail *trail = sprint->trail;
-    unsigned sp = M6502_STACK_PAGE + cpu->registers.s;
-    uint8_t opcode = *pc;
-    struct footprint *next =
-        trail_next(trail, footprint_key(pc - sprint->address_zero, opcode), sp);
-    if (RARELY(!next)) {
-        return CALL(announce);
+    static const struct m6502_opcodes announced = {{[0 ... 255] = announce}};
+    const struct m6502_opcodes *table = cpu->sprint.opcodes;
+    if (cpu->sprint.course->announce) {
+        table = cpu->sprint.trail ? &model->trailed : &announced;
     }
-    trail_charge(trail, sprint->last_cycle - cycles_left);
-    trail_begin_instruction(trail, next, sp);
-    return CALL(sprint->handlers->by_opcode[opcode]);
-}
-
-static handler *const announcers[256] = {[0 ... 255] = announce};
-static handler *const trail_followers[256] = {[0 ... 255] = follow_trail};
-
-static void set_dispatch(struct m6502 *cpu, handler *const *table)
-{
     if (cpu->dispatch_original != table) {
         cpu->dispatch_original = table;
-        memcpy(cpu->dispatch, table, sizeof cpu->dispatch);
+        memcpy(cpu->dispatch, table->handlers, sizeof cpu->dispatch);
     }
 }
 
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
 {
+    static const struct m6502_exits exits = {stop, stop_if_due, decline, check_position, announce};
     intptr_t cycles = (intptr_t)course->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
     if (cycles <= 0) {
         return true;
@@ -353,28 +414,26 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
     intptr_t cycles_left =
         (course->cycles < (uint64_t)cycles ? (intptr_t)course->cycles : cycles) - 1;
 
+    const struct model_opcodes *model =
+        cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
+    struct trail *trail = course->watched ? NULL : course->trail;
     struct m6502_memory *memory = course->memory;
     const uint8_t *address_zero = &memory->bytes[memory->reads.pages[cpu->pc >> M6502_PAGE_BITS]];
-    const struct m6502_handlers *handlers =
-        cpu->model == M6502_MODEL_NMOS ? &nmos_handlers : &cmos_handlers;
-    uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
     const uint8_t *code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES;
-    handler *const *observers = course->trail ? trail_followers : announcers;
-    set_dispatch(cpu, course->announce ? observers : handlers->by_opcode);
     cpu->sprint = (struct m6502_sprint){
-        .handlers = handlers,
+        .course = course,
+        .opcodes = course->watched || trail ? &model->mapped : &model->flat,
+        .trail = trail,
+        .exits = &exits,
         .address_zero = address_zero,
         .code_start = address_zero + course->code_start,
         .code_limit = code_limit,
         .safe_limit = code_limit - cycles_left,
         .required_flags = cpu->irq ? M6502_FLAG_I : 0,
         .last_cycle = cpu->cycle + cycles_left,
-        .announce = course->announce,
-        .context = course->context,
-        .trail = course->trail,
-        .memory = memory,
-        .to_breakpoint = to_breakpoint,
     };
+    choose_dispatch(cpu, model);
+    uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
     const uint8_t *pc = address_zero + cpu->pc;
-    return CALL(handlers->by_opcode[*pc]);
+    return CALL(cpu->sprint.opcodes->handlers[*pc]);
 }

@@ -121,6 +121,7 @@ struct acorn {
     uint64_t breakpoint_cycle; /* of the last stop at one, which is not to be made twice */
     struct acorn_last_step last_step;
     struct machine_step step; /* as last announced */
+    bool needs_every_write;   /* for the observer of this run, and so cannot sprint */
 
     /* In an Electron's sprint the CPU counts accesses: `counted` of them bring it to `cycle`. */
     struct {

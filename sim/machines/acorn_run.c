@@ -3,6 +3,8 @@
 
 #include "sim/cpu/m6502_heading.h"
 
+#include <string.h>
+
 /* A frame is still drawn if it began this recently: nothing of it can have been displayed yet. */
 enum { LATE_START_CYCLES = TV_LINE_CYCLES / 2 };
 
@@ -205,7 +207,7 @@ static bool may_sprint(const struct acorn *acorn)
         cpu->nmi || (cpu->irq && !(cpu->registers.status.modes & M6502_FLAG_I));
     bool is_low_memory_guarded = acorn->paging.guarded_pages & 1;
     return acorn->region.is_mapped && !will_be_interrupted && !is_low_memory_guarded &&
-           !acorn->machine.observer.write;
+           !acorn->needs_every_write;
 }
 
 /* Returns false if the next instruction, which has been announced, needs a step. */
@@ -222,6 +224,7 @@ static bool sprint(struct acorn *acorn, uint64_t until_cycle)
         .cycles = earlier(before_event - M6502_LONGEST_INSTRUCTION_CYCLES,
                           accesses_before(acorn, until_cycle)),
         .breakpoints = breakpoints_in_force(acorn),
+        .watched = acorn->machine.observer.write ? acorn->machine.observer.watched : NULL,
         .context = acorn,
     };
     if (course.cycles == 0) {
@@ -360,10 +363,22 @@ static void follow_frame_observer(struct acorn *acorn)
     }
 }
 
+/* A sprint can keep off watched addresses, but not those of the stack. */
+static bool needs_every_write(const struct machine_observer *observer)
+{
+    static const uint8_t unwatched_page[0x100] = {0};
+    if (!observer->write) {
+        return false;
+    }
+    return !observer->watched ||
+           memcmp(&observer->watched[M6502_STACK_PAGE], unwatched_page, sizeof unwatched_page) != 0;
+}
+
 enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint64_t until_frame)
 {
     struct acorn *acorn = (struct acorn *)machine;
     acorn->last_step.steady_until = 0;
+    acorn->needs_every_write = needs_every_write(&machine->observer);
     follow_frame_observer(acorn);
     enum machine_stop stop = run_until_stop(acorn, until_cycle, until_frame);
     machine->cycle = acorn->cpu.cycle;

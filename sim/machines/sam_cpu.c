@@ -328,7 +328,6 @@ Z80_INLINE void report_step(struct z80_core *core, bool is_interrupt)
     struct sam *sam = core->bus->sam;
     const struct machine_observer *observer = &sam->machine.observer;
     publish_time(core->bus);
-    core->cpu->pc = core->pc;
     struct machine_step step = {
         .cycle = sam_cycle(sam),
         .wait_cycles = sam->machine.wait_cycles,
@@ -338,8 +337,11 @@ Z80_INLINE void report_step(struct z80_core *core, bool is_interrupt)
         .opcode = sam_peek(sam, core->pc),
         .is_interrupt = is_interrupt,
     };
-    if (observer->step) {
-        observer->step(observer->context, &step);
+    if (!observer->trail || !machine_step_follows(observer->trail, &step)) {
+        /* A copy, so that the usual case need not store one. */
+        struct machine_step shown = step;
+        core->cpu->pc = core->pc;
+        observer->step(observer->context, &shown);
     }
 }
 
@@ -399,7 +401,10 @@ void sam_cpu_interrupt(struct sam *sam)
 {
     struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
-    report_step(&core, true);
+    if (bus.is_observed) {
+        report_step(&core, true);
+    }
+    sam->state.last_pc = core.pc;
     z80_interrupt(&core);
     sam->state.cpu.pc = core.pc;
     publish_time(&bus);
