@@ -210,7 +210,7 @@ static bool write_disk(struct beebasm *job)
     bool is_made =
         bbc_disk_build_as_beebasm(&assembly->program, &options, &image, &assembly->diagnostics);
     if (is_made) {
-        disk_image_encode(&image, DISK_PLAIN, outputs_add(&assembly->outputs, job->disk_path));
+        disk_image_output(&image, DISK_PLAIN, &assembly->outputs, job->disk_path);
     }
     disk_image_free(&image);
     return is_made;

@@ -213,8 +213,8 @@ static bool write_disk(struct pyz80 *job)
     struct disk_image image = {0};
     bool is_made = sam_disk_build_as_pyz80(&contents, &image, &assembly->diagnostics);
     if (is_made) {
-        disk_image_encode(&image, job->is_plain ? DISK_PLAIN : DISK_QUICK_GZIP,
-                          outputs_add(&assembly->outputs, job->disk_path));
+        disk_image_output(&image, job->is_plain ? DISK_PLAIN : DISK_QUICK_GZIP, &assembly->outputs,
+                          job->disk_path);
     }
     disk_image_free(&image);
     return is_made;
