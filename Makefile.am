@@ -226,6 +226,7 @@ libtwin8_a_SOURCES = \
 	sim/cpu/m6502_instructions.h \
 	sim/cpu/m6502_opcodes.def \
 	sim/cpu/m6502_sprint.c \
+	sim/cpu/m6502_sprint_core.h \
 	sim/cpu/z80.h \
 	sim/cpu/z80_alu.h \
 	sim/cpu/z80_bus.h \
@@ -298,7 +299,6 @@ libtwin8_a_SOURCES = \
 	verify/symbol_file.c verify/symbol_file.h \
 	verify/tally.c verify/tally.h \
 	verify/test.c verify/test.h \
-	verify/test_files.h \
 	verify/timeline.c verify/timeline.h \
 	verify/trace.c verify/trace.h
 
@@ -401,8 +401,10 @@ EXTRA_PROGRAMS = \
 	tests/test_files_peer \
 	tests/z80_vectors
 CLEANFILES = $(EXTRA_PROGRAMS)
-tests_m6502_vectors_SOURCES = tests/m6502_rig.c tests/m6502_rig.h tests/m6502_vectors.c
-tests_z80_vectors_SOURCES = tests/z80_rig.c tests/z80_rig.h tests/z80_vectors.c
+tests_m6502_vectors_SOURCES = tests/m6502_rig.c tests/m6502_rig.h tests/m6502_vectors.c \
+	tests/vector_file.c tests/vector_file.h
+tests_z80_vectors_SOURCES = tests/vector_file.c tests/vector_file.h \
+	tests/z80_rig.c tests/z80_rig.h tests/z80_vectors.c
 tests_m6502_vectors_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 tests_z80_vectors_LDADD = $(DEPS_LIBS)
 

@@ -1,3 +1,4 @@
+/* twin8 run: loads a source or a disk, runs it, and writes what was asked for. */
 #include "base/file.h"
 #include "cli/assembly_options.h"
 #include "cli/commands.h"
@@ -62,7 +63,7 @@ static int load_source(struct job *job)
     return assembly_make_disk(&job->assembly, &job->disk) ? EXIT_OK : EXIT_FAILED;
 }
 
-static int load_image(struct job *job)
+static bool read_disk(struct job *job)
 {
     const char *path = job->options.input;
     struct buffer file = {0};
@@ -70,25 +71,36 @@ static int load_image(struct job *job)
               disk_image_decode(&job->disk, path, file.bytes, file.length, job->diagnostics);
     buffer_free(&file);
     const char *boot_name = assembly_options_boot_name(&job->assembly);
-    ok = ok && (!boot_name || boot_choice_apply(&job->disk, path, boot_name, job->diagnostics));
-    if (ok && job->options.symbols) {
-        outputs_protect(job->outputs, job->options.symbols);
-        ok = symbol_file_read(&job->assembly.program, job->options.symbols, job->diagnostics);
+    return ok && (!boot_name || boot_choice_apply(&job->disk, path, boot_name, job->diagnostics));
+}
+
+static bool read_symbols(struct job *job)
+{
+    const char *path = job->options.symbols;
+    if (!path) {
+        return true;
     }
-    if (!ok) {
-        return EXIT_FAILED;
-    }
+    outputs_protect(job->outputs, path);
+    return symbol_file_read(&job->assembly.program, path, job->diagnostics);
+}
+
+static bool choose_machine_for_disk(struct job *job)
+{
     bool is_for_sam = job->disk.format == DISK_MGT;
     enum target *target = &job->assembly.target;
     if (*target == TARGET_NONE) {
         *target = is_for_sam ? TARGET_SAM : TARGET_BBC;
-    } else if (is_for_sam != (*target == TARGET_SAM)) {
-        diag_error(job->diagnostics, NO_PLACE,
-                   "'%s' is %s disk, which the machine '%s' cannot read", path,
-                   is_for_sam ? "a SAM" : "an Acorn", target_name(*target));
-        return EXIT_FAILED;
     }
-    return EXIT_OK;
+    return is_for_sam == (*target == TARGET_SAM) ||
+           diag_error(job->diagnostics, NO_PLACE,
+                      "'%s' is %s disk, which the machine '%s' cannot read", job->options.input,
+                      is_for_sam ? "a SAM" : "an Acorn", target_name(*target));
+}
+
+static int load_image(struct job *job)
+{
+    bool ok = read_disk(job) && read_symbols(job) && choose_machine_for_disk(job);
+    return ok ? EXIT_OK : EXIT_FAILED;
 }
 
 static bool load_roms(struct job *job)

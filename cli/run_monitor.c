@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
+#include <string.h>
 #include <unistd.h>
 
 #define FIRST_UPDATE (CLOCKS_PER_SEC / 2)
@@ -73,8 +74,9 @@ void monitor_show_progress(struct monitor *monitor, const struct run *run)
 
 void monitor_finish(struct monitor *monitor)
 {
-    /* The terminal has echoed ^C. */
-    monitor->shown_length += monitor->is_terminal && caught_signal ? 2 : 0;
+    if (monitor->is_terminal && caught_signal) {
+        monitor->shown_length += strlen("^C"); /* which the terminal has echoed */
+    }
     if (monitor->is_mid_line && monitor->is_terminal) {
         fputc('\n', stderr);
     }

@@ -13,8 +13,7 @@ struct monitor {
     bool is_mid_line; /* the program's text ends without a newline */
 };
 
-/* From now on Ctrl-C, or a request to terminate, is only noted. A second one has its usual effect.
- */
+/* From now on Ctrl-C, or a request to terminate, is only noted; a second one acts as usual. */
 void monitor_start(struct monitor *monitor);
 
 bool monitor_is_interrupted(void);

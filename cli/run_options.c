@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 /* Long enough for a keyboard scan to see the key, and too short for it to repeat. */
 enum { DEFAULT_KEY_FRAMES = 5 };
@@ -103,7 +102,8 @@ static bool read_count(const char *text, uint64_t *count)
 static bool read_arrival(struct arrival_option *arrival, char *text)
 {
     *arrival = (struct arrival_option){text, 1};
-    return read_count(split_at(strchr(text, ':')), &arrival->count) && *text;
+    const char *count = split_at(strchr(text, ':'));
+    return *text && read_count(count, &arrival->count);
 }
 
 static bool read_dump(struct run_options *options, char *text)
@@ -131,8 +131,11 @@ static bool read_key(struct run_options *options, char *text)
     struct key_option *key = VECTOR_ADD(options->keys);
     *key = (struct key_option){text, 0, DEFAULT_KEY_FRAMES};
     char *frame = split_at(strrchr(text, '@'));
-    return frame && *text && read_count(split_at(strchr(frame, '+')), &key->frame_count) &&
-           argument_number(frame, &key->frame);
+    if (!frame || !*text) {
+        return false;
+    }
+    const char *count = split_at(strchr(frame, '+'));
+    return argument_number(frame, &key->frame) && read_count(count, &key->frame_count);
 }
 
 static bool read_rom(struct run_options *options, char *text)
@@ -151,16 +154,16 @@ static const char *read_path(const char **path, const char *text)
 /* Returns NULL, or the form that the value should have had. */
 static const char *read_value(struct run_options *options, enum option_code code, char *text)
 {
+    static const char arrival_form[] = "ADDRESS or ADDRESS:N, with N from 1";
     switch (code) {
     case OPTION_CYCLES:
         return argument_number(text, &options->cycle_limit) ? NULL : "a number";
     case OPTION_FRAMES:
         return argument_number(text, &options->frame_limit) ? NULL : "a number";
     case OPTION_FROM:
+        return read_arrival(&options->from, text) ? NULL : arrival_form;
     case OPTION_UNTIL:
-        return read_arrival(code == OPTION_FROM ? &options->from : &options->until, text)
-                   ? NULL
-                   : "ADDRESS or ADDRESS:N, with N from 1";
+        return read_arrival(&options->until, text) ? NULL : arrival_form;
     case OPTION_DUMP:
         return read_dump(options, text) ? NULL : "ADDRESS:LENGTH:FILE";
     case OPTION_WATCH:
@@ -205,31 +208,6 @@ static int take_option(void *context, int code, const char *value)
     return EXIT_OK;
 }
 
-static bool is_device(const char *path)
-{
-    struct stat status;
-    return stat(path, &status) == 0 && !S_ISREG(status.st_mode);
-}
-
-/* A path that two outputs share, so that one would be lost; or NULL. */
-static const char *find_shared_path(struct run_options *options)
-{
-    const char *const single[] = {options->report, options->png,       options->gif,
-                                  options->trace,  options->callgrind, options->raster};
-    size_t count = COUNT_OF(single) + options->dumps.count;
-    const char **paths = arena_alloc(&options->arena, count * sizeof *paths);
-    for (size_t i = 0; i < count; i++) {
-        paths[i] =
-            i < COUNT_OF(single) ? single[i] : options->dumps.items[i - COUNT_OF(single)].path;
-        for (size_t earlier = 0; paths[i] && earlier < i; earlier++) {
-            if (paths[earlier] && strcmp(paths[earlier], paths[i]) == 0 && !is_device(paths[i])) {
-                return paths[i];
-            }
-        }
-    }
-    return NULL;
-}
-
 bool run_options_read(struct run_options *options, struct assembly *assembly, int argc, char **argv,
                       int *status)
 {
@@ -244,11 +222,6 @@ bool run_options_read(struct run_options *options, struct assembly *assembly, in
                                        optind < argc && options->prints_profile
                                            ? "; a profile's file is written --profile=F"
                                            : "");
-        return false;
-    }
-    const char *shared_path = find_shared_path(options);
-    if (shared_path) {
-        *status = messages_usage_error("run", "two outputs are both named '%s'", shared_path);
         return false;
     }
     options->input = argv[optind];

@@ -3,7 +3,8 @@
 #include "cli/commands.h"
 #include "disk/image.h"
 #include "verify/argument.h"
-#include "verify/test_files.h"
+#include "verify/junit.h"
+#include "verify/lcov.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -92,7 +93,7 @@ static void print_result(const struct test *test, struct test_result *result)
     for (const char *line = buffer_text(&result->report); *line;) {
         int length = strcspn(line, "\n");
         printf("    %.*s\n", length, line);
-        line += length + (line[length] == '\n');
+        line += line[length] ? length + 1 : length;
     }
     fflush(stdout);
 }
@@ -106,7 +107,11 @@ static void run_tests(struct job *job, const struct program *program, const char
         struct test_result result = {0};
         tester_run(&job->tester, test, &result);
         print_result(test, &result);
-        ++*(result.has_passed ? &job->passed_count : &job->failed_count);
+        if (result.has_passed) {
+            job->passed_count++;
+        } else {
+            job->failed_count++;
+        }
         if (job->junit_path) {
             junit_add_test(&job->junit, path, sources_position(&program->sources, test->place),
                            test->name, &result);
@@ -134,6 +139,12 @@ static void supply_missing_code(struct program *program, enum target target)
     }
 }
 
+static bool is_boot_file(const struct program_file *file)
+{
+    const char *name = file->name;
+    return name && (strcasecmp(name, "!BOOT") == 0 || strcasecmp(name, "$.!BOOT") == 0);
+}
+
 /* So that the disk starts the machine code itself. False if it did already. */
 static bool drop_boot_file(struct assembly *assembly)
 {
@@ -142,8 +153,7 @@ static bool drop_boot_file(struct assembly *assembly)
     bool had_boot_name = assembly->disk.boot_name != NULL;
     program->files.count = 0;
     for (size_t i = 0; i < count; i++) {
-        const char *name = program->files.items[i].name;
-        if (!name || (strcasecmp(name, "!BOOT") != 0 && strcasecmp(name, "$.!BOOT") != 0)) {
+        if (!is_boot_file(&program->files.items[i])) {
             program->files.items[program->files.count++] = program->files.items[i];
         }
     }

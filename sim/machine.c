@@ -22,16 +22,18 @@ void machine_record_fault(struct machine *machine, uint16_t pc, const char *form
 }
 
 enum { LOOP_LENGTH = 3, JP = 0xC3, JMP = 0x4C, FOOT_OF_6502_STACK = 0x0100 };
-enum { SAM_SCREEN_PAGE_BITS = 0x1F };
+
+/* Of VMPR. A screen of two pages starts on an even one. */
+enum { SAM_FIRST_SCREEN_PAGE_BITS = 0x1E };
 
 /* The end of a page is on show only in the first page of a screen. */
 static uint16_t find_unseen_sam_address(const struct machine *machine)
 {
-    int screen_page = machine_register(machine, "VMPR") & SAM_SCREEN_PAGE_BITS;
+    int screen_page = machine_register(machine, "VMPR") & SAM_FIRST_SCREEN_PAGE_BITS;
     uint16_t address = 2 * MACHINE_PAGE_SIZE - LOOP_LENGTH;
-    for (int tries = 0; tries < 4; tries++, address += MACHINE_PAGE_SIZE) {
+    for (int tries = 0; tries < MACHINE_SECTION_COUNT; tries++, address += MACHINE_PAGE_SIZE) {
         int32_t offset = machine->ops->ram_offset(machine, address);
-        if (offset >= 0 && offset / MACHINE_PAGE_SIZE != (screen_page & ~1)) {
+        if (offset >= 0 && offset / MACHINE_PAGE_SIZE != screen_page) {
             break;
         }
     }

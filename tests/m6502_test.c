@@ -1,4 +1,5 @@
 /* The 6502 cores. Every opcode is checked against public vectors by m6502_vectors.c. */
+#include "sim/cpu/m6502_heading.h"
 #include "tests/m6502_rig.h"
 #include "tests/suite.h"
 
@@ -171,11 +172,52 @@ END_TEST
 START_TEST(a_sprint_stops_at_a_breakpoint_but_not_at_its_start)
 {
     struct m6502_rig *rig = RIG(M6502_MODEL_NMOS, 0xE8, 0x4C, 0x00, 0x20); /* INX : JMP START */
-    rig->breakpoints[START] = 1;
+    rig->breakpoints[START] = HEADING_ANY;
     ck_assert(!m6502_rig_sprint(rig, 1000));
     ck_assert_uint_eq(rig->cpu.cycle, 5);
     ck_assert_uint_eq(rig->cpu.registers.x, 1);
     m6502_rig_destroy(rig);
+}
+END_TEST
+
+START_TEST(a_breakpoint_on_a_branch_can_wait_for_the_loops_last_turn)
+{
+    struct m6502_rig *rig = RIG(M6502_MODEL_NMOS, 0xA2, 9, 0xCA, 0xD0, 0xFD); /* LDX : DEX : BNE */
+    rig->breakpoints[START + 3] = HEADING_ON;
+    ck_assert(!m6502_rig_sprint(rig, 1000));
+    ck_assert_uint_eq(rig->cpu.pc, START + 3);
+    ck_assert_uint_eq(rig->cpu.registers.x, 0);
+    m6502_rig_destroy(rig);
+}
+END_TEST
+
+/* After an opcode at START with operand bytes of &60, where every pointer leads elsewhere. */
+static unsigned heading_taken(const struct m6502 *cpu, unsigned s_before)
+{
+    if (cpu->pc >= START && cpu->pc <= START + 3) {
+        return HEADING_ON;
+    }
+    if (cpu->pc != 0x6060 && cpu->pc != START + 2 + 0x60) {
+        return 0;
+    }
+    return cpu->registers.s == s_before ? HEADING_TO_OPERAND : HEADING_CALL;
+}
+
+START_TEST(the_heading_is_where_each_opcode_then_goes)
+{
+    static const uint8_t statuses[] = {0x00, 0xFF, M6502_FLAG_N | M6502_FLAG_Z,
+                                       M6502_FLAG_N | M6502_FLAG_V};
+    for (size_t i = 0; i < sizeof statuses; i++) {
+        for (int opcode = 0; opcode < 256; opcode++) {
+            struct m6502_rig *rig = RIG(_i, opcode, 0x60, 0x60);
+            rig->cpu.registers.status = m6502_unpack_status(statuses[i]);
+            unsigned s = rig->cpu.registers.s;
+            unsigned heading = m6502_heading(&rig->cpu, opcode);
+            m6502_rig_step(rig);
+            ck_assert_msg(heading == (HEADING_ANY | heading_taken(&rig->cpu, s)), "&%02X", opcode);
+            m6502_rig_destroy(rig);
+        }
+    }
 }
 END_TEST
 
@@ -251,6 +293,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, decimal_sums_and_differences_are_right, 0, MODEL_COUNT);
     tcase_add_loop_test(tests, an_indexed_store_reads_where_its_model_does, 0, MODEL_COUNT);
     tcase_add_test(tests, a_sprint_stops_at_a_breakpoint_but_not_at_its_start);
+    tcase_add_test(tests, a_breakpoint_on_a_branch_can_wait_for_the_loops_last_turn);
+    tcase_add_loop_test(tests, the_heading_is_where_each_opcode_then_goes, 0, MODEL_COUNT);
     tcase_add_test(tests, a_sprint_declines_unmapped_memory_and_a_waiting_irq);
     tcase_add_loop_test(tests, sprinting_equals_stepping_on_random_memory, 0, MODEL_COUNT);
     return "6502";

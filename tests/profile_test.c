@@ -1,5 +1,4 @@
-/* --profile and --raster. Cycle counts are summed by hand, for a BBC Micro whose RAM never waits.
- */
+/* --profile and --raster. Cycle counts are summed from the makers' instruction timings. */
 #include "tests/support.h"
 
 #include "base/memory.h"
@@ -365,8 +364,7 @@ START_TEST(raster_shows_a_routine_where_the_beam_was)
 }
 END_TEST
 
-/* A trace makes the machine announce every instruction, which it would otherwise count by itself.
- */
+/* With a trace or a watch the machine announces every instruction, and counts none by itself. */
 START_TEST(trail_keeps_count_through_branches_and_patched_opcodes)
 {
     test_write_text("a.6502", "ORG &2000\n"
@@ -387,6 +385,7 @@ START_TEST(trail_keeps_count_through_branches_and_patched_opcodes)
     const char *table = profile("a.6502", "--machine", "bbc");
     ASSERT_ROW(table, "flip", 200, FLIP, FLIP);
     ck_assert_str_eq(table, profile("a.6502", "--trace", "trace.txt"));
+    ASSERT_HAS(profile("a.6502", "--watch", "&70"), table);
 }
 END_TEST
 

@@ -7,15 +7,9 @@
 
 static inline int register_value(const struct machine *machine, const char *name)
 {
-    struct machine_register registers[MACHINE_REGISTER_LIMIT];
-    size_t count = machine->ops->registers(machine, registers);
-    for (size_t i = 0; i < count; i++) {
-        if (strcmp(registers[i].name, name) == 0) {
-            return registers[i].value;
-        }
-    }
-    ck_abort_msg("no register %s", name);
-    return -1;
+    int32_t value = machine_register(machine, name);
+    ck_assert_msg(value >= 0, "no register %s", name);
+    return value;
 }
 
 #endif

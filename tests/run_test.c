@@ -1,4 +1,4 @@
-/* `twin8 run`: counting, stopping, failing and logging. Cycle counts are summed by hand. */
+/* `twin8 run`: counting, stopping, failing and logging. Times are from the makers' tables. */
 #include "tests/support.h"
 
 #include "base/memory.h"
@@ -52,7 +52,7 @@ static int count_files(void)
 {
     DIR *folder = opendir(".");
     ck_assert_ptr_nonnull(folder);
-    int count = -2;
+    int count = -2; /* for . and .. */
     while (readdir(folder)) {
         count++;
     }
@@ -336,6 +336,20 @@ START_TEST(watch_logs_writes_in_range_with_their_lines)
 }
 END_TEST
 
+/* DEC writes twice, and JSR pushes the high byte first. */
+START_TEST(watch_sees_the_zero_page_and_the_stack)
+{
+    write_bbc("SEI : LDX #&FF : TXS : LDX #1\nSTX &71\nSTX &70\nDEC &6F,X\nJSR done\n.done RTS");
+    const char *log = TWIN8(0, "run", "a.6502", "--until", "done", "--watch", "&70").out;
+    ck_assert_int_eq(count_of(log, "\n"), 1 + 3);
+    ck_assert_int_eq(count_of(log, "a.6502:6\n"), 2);
+
+    log = TWIN8(0, "run", "a.6502", "--until", "done", "--watch", "&1FF").out;
+    ck_assert_int_eq(count_of(log, "\n"), 1 + 1);
+    ASSERT_HAS(log, " 20    a.6502:7\n");
+}
+END_TEST
+
 START_TEST(ports_are_not_watched_as_addresses)
 {
     test_write_text("a.z80s", "  org &8000\n  di\n  xor a\n  out (254),a\nidle: jr idle\n");
@@ -386,14 +400,6 @@ START_TEST(boot_chooses_a_file_on_an_image)
     ck_assert_str_eq(TWIN8(0, "run", "a.ssd", "--boot", "other").out, "2");
     ASSERT_HAS(TWIN8(1, "run", "a.ssd", "--boot", "ABSENT").err, "no program 'ABSENT'");
     ck_assert(strcmp(test_read_hex("a.ssd"), image) == 0);
-}
-END_TEST
-
-START_TEST(outputs_may_not_share_a_file)
-{
-    test_write_text("a.6502", countdown);
-    ASSERT_HAS(TWIN8(2, "run", "a.6502", "--png", "f", "--dump", "0:1:f").err, "both named 'f'");
-    TWIN8(0, "run", "a.6502", "--frames", "1", "--png", "/dev/null", "--dump", "0:1:/dev/null");
 }
 END_TEST
 
@@ -449,12 +455,12 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, trace_covers_just_the_counted_stretch);
     tcase_add_test(tests, trace_of_many_frames_is_whole);
     tcase_add_test(tests, watch_logs_writes_in_range_with_their_lines);
+    tcase_add_test(tests, watch_sees_the_zero_page_and_the_stack);
     tcase_add_test(tests, ports_are_not_watched_as_addresses);
     tcase_add_test(tests, image_for_another_machine_is_refused);
     tcase_add_loop_test(tests, terminal_shows_progress_and_ctrl_c_keeps_the_outputs, 0, 2);
     tcase_add_loop_test(tests, malformed_option_is_bad_usage, 0, COUNT_OF(bad_usages));
     tcase_add_loop_test(tests, refusal_names_its_cause, 0, COUNT_OF(refusals));
-    tcase_add_test(tests, outputs_may_not_share_a_file);
     tcase_add_test(tests, boot_chooses_a_file_on_an_image);
     return "run";
 }

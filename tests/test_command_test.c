@@ -135,9 +135,10 @@ START_TEST(the_program_is_loaded_and_the_test_stands_clear_of_it)
 }
 END_TEST
 
+static const char *const syntaxes[] = {"pyz80", "comet", "classic"};
+
 START_TEST(tests_run_in_every_zilog_syntax)
 {
-    static const char *const syntaxes[] = {"pyz80", "comet", "classic"};
     test_write_text("p.z80s", " ORG 40000\ndouble: ADD A,A\n RET\n");
     test_write_text("t.z80s", " INCLUDE \"p.z80s\"\n TEST \"t\"\n LD A,2\nt: CALL double\n"
                               " EXPECT REG(A) == 4, \"four\"\n EXPECT ELAPSED(t) >= 31\n"
@@ -170,7 +171,7 @@ START_TEST(one_bad_source_does_not_hide_the_others)
 }
 END_TEST
 
-/* Lights the first pixel of a MODE 5 screen with BYTE. The second test is optional. */
+/* Two tests write the first byte of a MODE 5 screen: BYTE, and OTHER if that is given. */
 static const char drawing[] = "ORG &2000\n.start RTS\n"
                               "MACRO DRAW byte\nTEST \"draws\"\n"
                               "LDA #22 : JSR &FFEE : LDA #5 : JSR &FFEE\n"
@@ -287,7 +288,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, each_test_has_a_fresh_machine);
     tcase_add_loop_test(tests, the_program_is_loaded_and_the_test_stands_clear_of_it, 0,
                         COUNT_OF(layouts));
-    tcase_add_loop_test(tests, tests_run_in_every_zilog_syntax, 0, 3);
+    tcase_add_loop_test(tests, tests_run_in_every_zilog_syntax, 0, COUNT_OF(syntaxes));
     tcase_add_test(tests, a_filter_picks_tests_and_must_pick_one);
     tcase_add_test(tests, one_bad_source_does_not_hide_the_others);
     tcase_add_test(tests, update_makes_the_picture_and_a_difference_is_shown);

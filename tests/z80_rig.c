@@ -1,6 +1,7 @@
 #include "tests/z80_rig.h"
 
 #include "sim/cpu/z80_execute.h"
+#include "sim/cpu/z80_heading.h"
 
 struct z80_bus {
     struct z80_rig *rig;
@@ -93,6 +94,11 @@ static void run(struct z80_rig *rig, bool is_interrupt)
 void z80_rig_step(struct z80_rig *rig)
 {
     run(rig, false);
+}
+
+unsigned z80_rig_heading(struct z80_rig *rig)
+{
+    return z80_heading(&rig->cpu, &(struct z80_bus){rig}, rig->cpu.pc);
 }
 
 void z80_rig_interrupt(struct z80_rig *rig)

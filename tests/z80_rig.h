@@ -29,5 +29,6 @@ struct z80_rig {
 
 void z80_rig_step(struct z80_rig *rig);
 void z80_rig_interrupt(struct z80_rig *rig);
+unsigned z80_rig_heading(struct z80_rig *rig);
 
 #endif

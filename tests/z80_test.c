@@ -2,6 +2,9 @@
  * The Z80 core, against Zilog's manual and sums done in C. Interrupts and chains of prefixes are
  * here because the public vectors (z80_vectors.c) have none.
  */
+#include "backends/instruction.h"
+#include "base/memory.h"
+#include "sim/cpu/heading.h"
 #include "tests/support.h"
 #include "tests/z80_rig.h"
 
@@ -164,15 +167,60 @@ START_TEST(only_the_last_prefix_counts_and_none_is_interrupted)
 }
 END_TEST
 
+/* Runs it. The decoder gives its length and its operand. */
+static unsigned heading_taken(struct z80_rig *rig)
+{
+    struct instruction instruction = instruction_decode(SET_Z80, &rig->memory[ORIGIN], ORIGIN);
+    z80_rig_step(rig);
+    if (rig->cpu.pc == ORIGIN) {
+        return HEADING_AGAIN;
+    }
+    if (rig->cpu.pc == ORIGIN + instruction.length) {
+        return HEADING_ON;
+    }
+    if (instruction.flow == FLOW_CALL) {
+        return HEADING_CALL;
+    }
+    return instruction.address_length && rig->cpu.pc == instruction.address ? HEADING_TO_OPERAND
+                                                                            : 0;
+}
+
+/* Among them they make every condition, count and search go both ways. */
+static const struct {
+    uint8_t a, f;
+    uint16_t bc;
+} states[] = {{1, 0x00, 0x0001}, {1, 0xFF, 0x0100}, {0, 0x41, 0x0202}, {1, 0x44, 0x0202}};
+
+START_TEST(the_heading_is_where_each_opcode_then_goes)
+{
+    struct z80_rig *rig = test_alloc(sizeof *rig);
+    for (int code = 0; code < 2 * 256; code++) {
+        uint8_t opcode = code;
+        bool is_extended = code >= 256;
+        if (!is_extended && (opcode == 0xDD || opcode == 0xFD)) {
+            continue;
+        }
+        const uint8_t bytes[] = {0xED, opcode, 0x40, 0x40, 0x40};
+        *rig = (struct z80_rig){.cpu.pc = ORIGIN};
+        memcpy(&rig->memory[ORIGIN], is_extended ? bytes : bytes + 1, LONGEST_INSTRUCTION);
+        rig->cpu.registers[Z80_A] = states[_i].a;
+        rig->cpu.registers[Z80_F] = states[_i].f;
+        z80_set_pair(&rig->cpu, Z80_BC, states[_i].bc);
+        unsigned heading = z80_rig_heading(rig);
+        ck_assert_msg(heading == (HEADING_ANY | heading_taken(rig)), "opcode &%03X", code);
+    }
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, machine_cycles_have_zilogs_lengths, 0,
-                        sizeof timings / sizeof timings[0]);
+    tcase_add_loop_test(tests, machine_cycles_have_zilogs_lengths, 0, COUNT_OF(timings));
     tcase_add_loop_test(tests, adc_and_sbc_are_right_for_every_input, 0, 2);
     tcase_add_loop_test(tests, daa_adds_and_subtracts_in_decimal, 0, 2);
     tcase_add_test(tests, an_interrupt_waits_for_the_instruction_after_ei);
     tcase_add_test(tests, mode_2_reads_its_vector_after_the_push);
     tcase_add_test(tests, an_interrupt_after_ld_a_i_clears_parity);
     tcase_add_test(tests, only_the_last_prefix_counts_and_none_is_interrupted);
+    tcase_add_loop_test(tests, the_heading_is_where_each_opcode_then_goes, 0, COUNT_OF(states));
     return "z80";
 }

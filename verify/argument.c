@@ -8,14 +8,23 @@
 /* Leaves room to add two. */
 #define NUMBER_LIMIT (UINT64_C(1) << 62)
 
+static const char *skip_hex_prefix(const char *text)
+{
+    if (strncasecmp(text, "0x", 2) == 0) {
+        return text + 2;
+    }
+    return *text == '&' || *text == '$' ? text + 1 : text;
+}
+
 bool argument_number(const char *text, uint64_t *number)
 {
-    size_t prefix = strncasecmp(text, "0x", 2) == 0 ? 2 : *text == '&' || *text == '$';
-    const char *digits = text + prefix;
-    if (!*digits || digits[strspn(digits, prefix ? "0123456789abcdefABCDEF" : "0123456789")]) {
+    const char *digits = skip_hex_prefix(text);
+    bool is_hex = digits != text;
+    size_t length = strspn(digits, is_hex ? "0123456789abcdefABCDEF" : "0123456789");
+    if (length == 0 || digits[length] != '\0') {
         return false;
     }
-    *number = strtoull(digits, NULL, prefix ? 16 : 10);
+    *number = strtoull(digits, NULL, is_hex ? 16 : 10);
     return *number < NUMBER_LIMIT;
 }
 
@@ -52,7 +61,8 @@ bool argument_value(const struct program *program, const char *option, const cha
 {
     const char *plus = strrchr(text, '+');
     uint64_t addend = 0;
-    size_t length = plus && argument_number(plus + 1, &addend) ? plus - text : (long)strlen(text);
+    bool has_addend = plus && argument_number(plus + 1, &addend);
+    size_t length = has_addend ? (size_t)(plus - text) : strlen(text);
     const char *name = arena_copy(&diagnostics->arena, text, length);
     double base = 0;
     if (!find_base(program, name, &base)) {

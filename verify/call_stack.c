@@ -5,7 +5,10 @@
 enum { NO_SLOT = -2 };
 
 /* A program that seems to be deeper than this may have started its stack afresh. */
-enum { SUSPECT_DEPTH = 32, STACK_REACH = 256 };
+enum { SUSPECT_DEPTH = 32 };
+
+/* A return address that is further than this below the stack pointer may be on another stack. */
+enum { STACK_REACH = 256 };
 
 struct spot *call_stack_add_block(struct call_stack *stack, size_t number)
 {
@@ -75,8 +78,8 @@ static inline void settle(struct call_stack *stack, struct activation *activatio
     struct cost cost = cost_between(activation->since, *stack->meter);
     activation->since = *stack->meter;
     if (activation->is_outermost) {
-        activation->routine->tally.inclusive_cycles += cost.cycles;
-        activation->routine->tally.frame_cycles += cost.cycles;
+        activation->routine->account.inclusive_cycles += cost.cycles;
+        activation->routine->account.frame_cycles += cost.cycles;
     }
     if (activation->arc) {
         cost_add(&activation->arc->cost, cost);
@@ -153,7 +156,7 @@ static void push(struct call_stack *stack, struct routine *routine, enum activat
         .since = *stack->meter,
     };
     if (routine) {
-        routine->tally.calls++;
+        routine->account.calls++;
     }
     if (routine && kind != BY_INTERRUPT) {
         activation.arc = find_arc(stack, transfer->arcs, routine);
@@ -190,7 +193,7 @@ void call_stack_forget_abandoned(struct call_stack *stack, uint16_t sp)
 void call_stack_begin(struct call_stack *stack, struct location entry)
 {
     stack->running = find_routine(stack, entry);
-    stack->running->tally.calls++;
+    stack->running->account.calls++;
     stack->activations[stack->depth++] = (struct activation){
         .routine = stack->running,
         .kind = BY_JUMP,
@@ -203,10 +206,12 @@ void call_stack_begin(struct call_stack *stack, struct location entry)
 static bool is_active_below(const struct call_stack *stack, size_t level,
                             const struct routine *routine)
 {
-    while (level > 0 && stack->activations[level - 1].routine != routine) {
-        level--;
+    for (size_t below = 0; below < level; below++) {
+        if (stack->activations[below].routine == routine) {
+            return true;
+        }
     }
-    return level > 0;
+    return false;
 }
 
 static bool was_called_from(const struct activation *activation, uint16_t sp)

@@ -25,7 +25,7 @@ static inline struct cost cost_between(struct cost start, struct cost end)
 }
 
 /* What a routine has cost. */
-struct tally {
+struct account {
     uint64_t calls;
     struct cost own;           /* for the profile to fill in */
     uint64_t inclusive_cycles; /* with all that it calls, but not what interrupts it */
@@ -40,7 +40,7 @@ struct routine {
     struct location entry;
     const struct program_line *line; /* of its entry, or NULL */
     bool is_interrupt;               /* an interrupt has led straight to it */
-    struct tally tally;
+    struct account account;
     struct routine *next_here; /* another that has had the same entry */
 };
 

@@ -103,9 +103,11 @@ static bool is_call(const struct checker *checker, const struct program_line *li
 static void add_lead_in(struct checker *checker, size_t index, struct lines lines)
 {
     const struct expectation *expectation = &checker->checks->expectations.items[index];
+    if (expectation->lines_before == 0) {
+        return;
+    }
     size_t last = expectation->lines_before - 1;
-    if (expectation->lines_before == 0 ||
-        !ends_at(&lines.items[last], expectation->anchor.offset)) {
+    if (!ends_at(&lines.items[last], expectation->anchor.offset)) {
         return;
     }
     size_t call = last;
@@ -147,9 +149,10 @@ static void add_jumps(struct checker *checker, struct lines lines)
     const struct expectation *all = checker->checks->expectations.items;
     for (size_t line = 0; line < lines.count; line++) {
         size_t first = lines.items[line].expectations_before;
-        for (size_t i = first; i < checker->checks->expectations.count && all[i].has_label_after &&
-                               stand_together(&all[i], &all[first]);
-             i++) {
+        for (size_t i = first; i < checker->checks->expectations.count; i++) {
+            if (!all[i].has_label_after || !stand_together(&all[i], &all[first])) {
+                break;
+            }
             add_line_trigger(checker, LEAD_BY_JUMP, i, lines, line);
         }
     }
@@ -218,8 +221,10 @@ static bool take_ticket(struct checker *checker, size_t index)
     struct expectation_state *state = &checker->expectations.items[index];
     bool has_ticket =
         state->tickets.count && cpu_stack_level(checker->machine) >= *VECTOR_LAST(state->tickets);
-    state->tickets.count -= has_ticket;
-    sleep_unless_ticketed(checker, index);
+    if (has_ticket) {
+        state->tickets.count--;
+        sleep_unless_ticketed(checker, index);
+    }
     return has_ticket;
 }
 

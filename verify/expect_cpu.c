@@ -23,10 +23,13 @@ static bool is_z80(const struct machine *machine)
 int32_t cpu_register(const struct machine *machine, const char *name)
 {
     static const char *const pairs[] = {"AF'", "BC'", "DE'", "HL'"};
-    for (size_t i = 0; i < COUNT_OF(pairs) && is_z80(machine) && strcmp(name + 1, "'") == 0; i++) {
-        if (name[0] == pairs[i][0] || name[0] == pairs[i][1]) {
-            int32_t pair = machine_register(machine, pairs[i]);
-            return name[0] == pairs[i][0] ? pair >> 8 : pair & UINT8_MAX;
+    bool is_alternate_half = is_z80(machine) && strcmp(name + 1, "'") == 0;
+    for (size_t i = 0; is_alternate_half && i < COUNT_OF(pairs); i++) {
+        if (name[0] == pairs[i][0]) {
+            return machine_register(machine, pairs[i]) >> 8;
+        }
+        if (name[0] == pairs[i][1]) {
+            return machine_register(machine, pairs[i]) & UINT8_MAX;
         }
     }
     return machine_register(machine, name);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-enum { OPCODES_COMPARED = 8, SECTION_COUNT = MACHINE_ADDRESS_COUNT / MACHINE_PAGE_SIZE };
+enum { OPCODES_COMPARED = 8 };
 
 static struct trigger_link *link_at(const struct triggers *triggers, uint32_t number)
 {
@@ -17,14 +17,14 @@ static struct trigger *trigger_of(const struct triggers *triggers, uint32_t numb
 /* Its own, and on a machine that has pages those at which its page can be seen. Returns how many.
  */
 static size_t list_addresses(const struct triggers *triggers, const struct trigger *trigger,
-                             uint16_t addresses[SECTION_COUNT + 1])
+                             uint16_t addresses[MACHINE_SECTION_COUNT + 1])
 {
     size_t count = 0;
     addresses[count++] = trigger->address;
     if (triggers->machine->target != TARGET_SAM || trigger->ram_offset == ANY_OFFSET) {
         return count;
     }
-    for (int section = 0; section < SECTION_COUNT; section++) {
+    for (int section = 0; section < MACHINE_SECTION_COUNT; section++) {
         uint16_t alias = section * MACHINE_PAGE_SIZE + trigger->ram_offset % MACHINE_PAGE_SIZE;
         if (alias != trigger->address) {
             addresses[count++] = alias;
@@ -60,7 +60,7 @@ static void add_link(struct triggers *triggers, size_t index, uint16_t address)
 
 static void set_breakpoints(struct triggers *triggers, const struct trigger *trigger)
 {
-    uint16_t addresses[SECTION_COUNT + 1];
+    uint16_t addresses[MACHINE_SECTION_COUNT + 1];
     size_t count = list_addresses(triggers, trigger, addresses);
     for (size_t i = 0; i < count; i++) {
         triggers->machine->breakpoints[addresses[i]] |= breakpoint_for(trigger, addresses[i]);
@@ -71,7 +71,7 @@ size_t triggers_add(struct triggers *triggers, struct trigger trigger)
 {
     size_t index = triggers->all.count;
     *VECTOR_ADD(triggers->all) = trigger;
-    uint16_t addresses[SECTION_COUNT + 1];
+    uint16_t addresses[MACHINE_SECTION_COUNT + 1];
     size_t count = list_addresses(triggers, &trigger, addresses);
     for (size_t i = 0; i < count; i++) {
         add_link(triggers, index, addresses[i]);
@@ -123,7 +123,9 @@ static bool is_overlaid(struct triggers *triggers, uint16_t address)
         triggers->instruction_counts = memory_alloc(MACHINE_ADDRESS_COUNT);
         VECTOR_EACH (line, triggers->map->program->lines) {
             uint8_t *count = &triggers->instruction_counts[line->address];
-            *count += line->is_instruction && *count < 2;
+            if (line->is_instruction && *count < 2) {
+                ++*count;
+            }
         }
     }
     return triggers->instruction_counts[address] > 1;

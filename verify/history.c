@@ -7,8 +7,8 @@ static const uint64_t frames_back[] = {1, 100, 10000};
 
 struct search {
     uint64_t from_cycle;
-    uint64_t cycles[HISTORY_LENGTH]; /* a ring, of the instructions that were found */
-    uint64_t count;
+    uint64_t count; /* of the instructions that were found. These two are rings of the latest */
+    uint64_t cycles[HISTORY_LENGTH];
     uint64_t frames[HISTORY_LENGTH];
     const struct machine *machine;
     struct trace trace;
@@ -55,12 +55,12 @@ place_t history_write(const struct timeline *timeline, struct log_origin origin,
 {
     const struct machine *now = timeline->now.machine;
     struct search search = {.from_cycle = origin.cycle, .trace.out = out};
-    uint64_t frame = NEVER;
     for (size_t i = 0; i < COUNT_OF(frames_back); i++) {
-        if (search.count < HISTORY_LENGTH && frame > origin.frame) {
-            frame = now->frame - origin.frame > frames_back[i] ? now->frame - frames_back[i]
-                                                               : origin.frame;
-            find_instructions(timeline, frame, &search);
+        bool reaches_origin = frames_back[i] >= now->frame - origin.frame;
+        find_instructions(timeline, reaches_origin ? origin.frame : now->frame - frames_back[i],
+                          &search);
+        if (reaches_origin || search.count >= HISTORY_LENGTH) {
+            break;
         }
     }
     if (search.count == 0) {

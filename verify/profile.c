@@ -76,10 +76,12 @@ static struct site *find_site(struct profile *profile, struct spot *spot, struct
         link = &(*link)->next_here;
     }
     struct site *site = *link ? *link : add_site(profile, location);
-    *link = site->next_here;
+    *link = site->next_here; /* NULL for a new one */
     site->next_here = spot->sites;
     spot->sites = site;
-    spot->owner = spot->owner ? spot->owner : site->routine;
+    if (!spot->owner) {
+        spot->owner = site->routine;
+    }
     return site;
 }
 
@@ -141,6 +143,7 @@ static struct footprint *find_footprint(struct profile *profile, const struct ma
     return is_right ? latest : lay_footprint(profile, step);
 }
 
+/* For a step to which the trail does not lead. */
 static __attribute__((noinline)) void leave_trail(struct profile *profile,
                                                   const struct machine_step *step)
 {
@@ -185,7 +188,7 @@ void profile_start_counting(struct profile *profile, uint64_t entry_frame)
         }
     }
     VECTOR_EACH (routine, profile->stack.routines) {
-        (*routine)->tally = (struct tally){0};
+        (*routine)->account = (struct account){0};
     }
 }
 
@@ -194,12 +197,12 @@ static void close_frame(struct profile *profile)
     charge(&profile->trail, profile->machine->cycle, profile->machine->wait_cycles);
     call_stack_settle(&profile->stack);
     VECTOR_EACH (routine, profile->stack.routines) {
-        struct tally *tally = &(*routine)->tally;
-        if (tally->frame_cycles > tally->worst_frame_cycles) {
-            tally->worst_frame_cycles = tally->frame_cycles;
-            tally->worst_frame = profile->frame - profile->entry_frame;
+        struct account *account = &(*routine)->account;
+        if (account->frame_cycles > account->worst_frame_cycles) {
+            account->worst_frame_cycles = account->frame_cycles;
+            account->worst_frame = profile->frame - profile->entry_frame;
         }
-        tally->frame_cycles = 0;
+        account->frame_cycles = 0;
     }
     profile->frame = profile->machine->frame;
 }
@@ -231,7 +234,7 @@ void profile_finish(struct profile *profile)
     }
     close_frame(profile);
     VECTOR_EACH (site, profile->sites) {
-        cost_add(&(*site)->routine->tally.own, (*site)->footprint.cost);
+        cost_add(&(*site)->routine->account.own, (*site)->footprint.cost);
         cost_add(&profile->total, (*site)->footprint.cost);
     }
 }

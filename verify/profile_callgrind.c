@@ -98,7 +98,7 @@ static void write_sites(struct writer *writer)
     const struct routine *routine = NULL;
     const char *path = "";
     for (size_t i = 0; i < count; i++) {
-        if (!sites[i]->routine->tally.inclusive_cycles) {
+        if (!sites[i]->routine->account.inclusive_cycles) {
             continue;
         }
         if (sites[i]->routine != routine) {
@@ -137,9 +137,10 @@ static void choose_names(struct writer *writer)
     size_t repeat = 1;
     for (size_t i = 0; i < count; i++) {
         const char *name = sorted[i]->name;
-        repeat = i && strcmp(name, sorted[i - 1]->name) == 0 ? repeat + 1 : 1;
+        bool is_repeated = i > 0 && strcmp(name, sorted[i - 1]->name) == 0;
+        repeat = is_repeated ? repeat + 1 : 1;
         writer->names[sorted[i]->number] =
-            repeat > 1 ? arena_printf(&writer->arena, "%s #%zu", name, repeat) : name;
+            is_repeated ? arena_printf(&writer->arena, "%s #%zu", name, repeat) : name;
     }
 }
 

@@ -14,6 +14,8 @@ enum {
     EXCERPT_LIMIT = 60,
 };
 
+enum { UTF8_TAG_MASK = 0xC0, UTF8_CONTINUATION = 0x80 };
+
 /* For qsort: the greater first. */
 static int descending(uint64_t a, uint64_t b)
 {
@@ -29,38 +31,38 @@ static int compare_routines(const void *left, const void *right)
 {
     const struct routine *a = left;
     const struct routine *b = right;
-    int order = descending(a->tally.own.cycles, b->tally.own.cycles);
+    int order = descending(a->account.own.cycles, b->account.own.cycles);
     return order ? order : descending(b->number, a->number);
 }
 
-static void add_own_columns(const struct tally *tally, uint64_t total, struct buffer *out)
+static void add_own_columns(const struct account *account, uint64_t total, struct buffer *out)
 {
-    column_decimal(out, tally->calls, COUNT_WIDTH);
-    column_decimal(out, tally->own.cycles, COUNT_WIDTH);
-    add_percentage(tally->own.cycles, total, out);
-    column_decimal(out, tally->own.waits, COUNT_WIDTH);
+    column_decimal(out, account->calls, COUNT_WIDTH);
+    column_decimal(out, account->own.cycles, COUNT_WIDTH);
+    add_percentage(account->own.cycles, total, out);
+    column_decimal(out, account->own.waits, COUNT_WIDTH);
 }
 
 static void add_routine(const struct profile *profile, const struct routine *routine,
                         struct buffer *out)
 {
-    const struct tally *tally = &routine->tally;
+    const struct account *account = &routine->account;
     uint64_t total = profile->total.cycles;
     uint64_t frame = profile->machine->cycles_per_frame;
-    add_own_columns(tally, total, out);
-    column_decimal(out, tally->inclusive_cycles, COUNT_WIDTH);
-    add_percentage(tally->inclusive_cycles, total > frame ? total : frame, out);
-    buffer_printf(out, "%7" PRIu64 " %7" PRIu64 "  %s%s\n", tally->worst_frame_cycles,
-                  tally->worst_frame, routine->name, routine->is_interrupt ? " (interrupt)" : "");
+    add_own_columns(account, total, out);
+    column_decimal(out, account->inclusive_cycles, COUNT_WIDTH);
+    add_percentage(account->inclusive_cycles, total > frame ? total : frame, out);
+    buffer_printf(out, "%7" PRIu64 " %7" PRIu64 "  %s%s\n", account->worst_frame_cycles,
+                  account->worst_frame, routine->name, routine->is_interrupt ? " (interrupt)" : "");
 }
 
 static void add_sum(const struct profile *profile, const struct routine *routines, size_t count,
                     const char *name, struct buffer *out)
 {
-    struct tally sum = {0};
+    struct account sum = {0};
     for (size_t i = 0; i < count; i++) {
-        sum.calls += routines[i].tally.calls;
-        cost_add(&sum.own, routines[i].tally.own);
+        sum.calls += routines[i].account.calls;
+        cost_add(&sum.own, routines[i].account.own);
     }
     add_own_columns(&sum, profile->total.cycles, out);
     buffer_printf(out, "%*s %7s %7s %7s  %s\n", COUNT_WIDTH, "", "", "", "", name);
@@ -71,7 +73,7 @@ static void write_routines(const struct profile *profile, struct buffer *out)
     struct routine *routines = memory_alloc(profile->stack.routines.count * sizeof *routines);
     size_t count = 0;
     VECTOR_EACH (routine, profile->stack.routines) {
-        if ((*routine)->tally.inclusive_cycles) {
+        if ((*routine)->account.inclusive_cycles) {
             routines[count++] = **routine;
         }
     }
@@ -150,7 +152,7 @@ static void add_excerpt(const struct position *position, struct buffer *out)
     size_t start = out->length;
     for (size_t i = 0; i < position->text_length; i++) {
         uint8_t byte = position->text[i];
-        bool continues_character = (byte & 0xC0) == 0x80;
+        bool continues_character = (byte & UTF8_TAG_MASK) == UTF8_CONTINUATION;
         if (out->length - start >= EXCERPT_LIMIT && !continues_character) {
             break;
         }
@@ -179,7 +181,9 @@ static size_t widest_name(const struct profile *profile, const struct hot_line *
     for (size_t i = 0; i < count; i++) {
         name.length = 0;
         add_line_name(profile, &lines[i], &name);
-        widest = name.length > widest && name.length <= WIDEST_NAME ? name.length : widest;
+        if (name.length > widest && name.length <= WIDEST_NAME) {
+            widest = name.length;
+        }
     }
     buffer_free(&name);
     return widest;
@@ -195,8 +199,8 @@ static void write_hot_lines(const struct profile *profile, struct buffer *out)
     buffer_printf(out, "%*s %*s %7s %*s  line\n", COUNT_WIDTH, "opcodes", COUNT_WIDTH, "cycles",
                   "%run", COUNT_WIDTH, "waits");
     for (const struct hot_line *line = lines; line < lines + count; line++) {
-        struct tally tally = {.calls = line->cost.instructions, .own = line->cost};
-        add_own_columns(&tally, profile->total.cycles, out);
+        struct account account = {.calls = line->cost.instructions, .own = line->cost};
+        add_own_columns(&account, profile->total.cycles, out);
         buffer_add_byte(out, ' ');
         size_t start = out->length;
         add_line_name(profile, line, out);

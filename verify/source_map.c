@@ -38,12 +38,8 @@ static void sort_index(struct map_index *index)
     }
 }
 
-static void make_indexes(struct source_map *map)
+static void index_lines(struct source_map *map)
 {
-    if (map->is_indexed) {
-        return;
-    }
-    map->is_indexed = true;
     for (size_t i = 0; i < map->program->lines.count; i++) {
         const struct program_line *line = &map->program->lines.items[i];
         if (line->length) {
@@ -53,6 +49,12 @@ static void make_indexes(struct source_map *map)
             add_entry(&map->instructions_by_address, line->address, i);
         }
     }
+    sort_index(&map->lines_by_offset);
+    sort_index(&map->instructions_by_address);
+}
+
+static void index_symbols(struct source_map *map)
+{
     for (size_t i = 0; i < map->program->symbols.count; i++) {
         const struct program_symbol *symbol = &map->program->symbols.items[i];
         if (symbol->value >= 0 && symbol->value <= UINT16_MAX) {
@@ -62,10 +64,17 @@ static void make_indexes(struct source_map *map)
             }
         }
     }
-    sort_index(&map->lines_by_offset);
-    sort_index(&map->instructions_by_address);
     sort_index(&map->labels_by_offset);
     sort_index(&map->symbols_by_value);
+}
+
+static void make_indexes(struct source_map *map)
+{
+    if (!map->is_indexed) {
+        index_lines(map);
+        index_symbols(map);
+        map->is_indexed = true;
+    }
 }
 
 /* Entries that share a key. */
@@ -104,8 +113,8 @@ static struct entries find_nearest(const struct map_index *index, int64_t key)
 static const struct program_line *find_instruction(const struct program *program,
                                                    struct entries entries, struct location location)
 {
-    while (entries.count--) {
-        const struct program_line *line = &program->lines.items[entries.items[entries.count].index];
+    for (size_t i = entries.count; i-- > 0;) {
+        const struct program_line *line = &program->lines.items[entries.items[i].index];
         if (line->is_instruction && line->address == location.address &&
             line->first_byte == location.byte) {
             return line;

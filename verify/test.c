@@ -12,7 +12,19 @@ enum { FIRST_LOADABLE_ADDRESS = 0x400 };
 
 static bool holds_address(const struct program_file *file, uint16_t address)
 {
-    return file->is_saved && (uint16_t)(address - file->load) < file->length;
+    return (uint16_t)(address - file->load) < file->length;
+}
+
+/* `booted` may be NULL. */
+static void load_around(const struct program_file *file, const struct program_file *booted,
+                        struct machine *machine)
+{
+    uint16_t load = file->load;
+    for (size_t i = 0; i < file->length && load + i <= UINT16_MAX; i++) {
+        if (!booted || !holds_address(booted, load + i)) {
+            machine->ops->poke(machine, load + i, file->bytes[i]);
+        }
+    }
 }
 
 /* The program would load its other files itself. None may replace the one that booted. */
@@ -20,16 +32,13 @@ static void load_other_files(const struct program *program, struct machine *mach
 {
     const struct program_file *booted = NULL;
     VECTOR_EACH (file, program->files) {
-        booted = file->is_saved && (uint16_t)file->exec == machine->pc ? file : booted;
+        if (file->is_saved && (uint16_t)file->exec == machine->pc) {
+            booted = file;
+        }
     }
     VECTOR_EACH (file, program->files) {
-        uint16_t load = file->load;
-        for (size_t i = 0; file->is_saved && load >= FIRST_LOADABLE_ADDRESS && i < file->length &&
-                           load + i <= UINT16_MAX;
-             i++) {
-            if (!booted || !holds_address(booted, load + i)) {
-                machine->ops->poke(machine, load + i, file->bytes[i]);
-            }
+        if (file->is_saved && (uint16_t)file->load >= FIRST_LOADABLE_ADDRESS) {
+            load_around(file, booted, machine);
         }
     }
 }
@@ -156,7 +165,7 @@ static bool run_to_end(struct tester *tester, const struct test *test, struct fa
             return fail_at_stop(tester, test, stop, failure);
         }
         enum checker_news news = checker_arrive(tester->checker);
-        if (news == CHECKER_FAILED || news == CHECKER_AT_END_OF_TEST) {
+        if (news != CHECKER_QUIET) {
             return news == CHECKER_AT_END_OF_TEST && check_ending(tester, test, failure);
         }
     }

@@ -40,7 +40,9 @@ void trace_add_registers(const struct machine *machine, struct buffer *out)
     struct machine_register registers[MACHINE_REGISTER_LIMIT];
     size_t count = machine_main_registers(machine, registers);
     for (size_t i = 0; i < count; i++) {
-        buffer_add_repeated(out, ' ', i > 0);
+        if (i > 0) {
+            buffer_add_byte(out, ' ');
+        }
         buffer_add_text(out, registers[i].name);
         buffer_add_byte(out, '=');
         column_hex(out, registers[i].value, (registers[i].bits + 3) / 4);

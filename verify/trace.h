@@ -33,7 +33,7 @@ struct address_range {
     uint32_t length; /* it wraps past &FFFF */
 };
 
-/* Set the first three. */
+/* Set the first three, and leave the rest zero. */
 struct watch {
     struct buffer *out;
     VECTOR(struct address_range) ranges;

@@ -444,8 +444,8 @@ INLINE void do_nop_long(struct core *core)
 enum { ADC_IMMEDIATE_DUMMY = 0x7F, SBC_IMMEDIATE_DUMMY = 0x00 };
 
 /*
- * The vocabulary of m6502_opcodes.def. Each is an expression in `core` that
- * is false if the instruction was declined. They are macros because they take operations by name.
+ * The vocabulary of m6502_opcodes.def. Each is an expression in `core` that is false if the
+ * instruction was declined. They are macros because they take operations by name.
  */
 #define DO(action) ((action), true)
 #define IMPLIED(action) (idle(core), DO(action))

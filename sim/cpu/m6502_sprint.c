@@ -1,7 +1,6 @@
 /*
  * The 6502 at full speed. Each opcode is a function that ends by calling the next opcode's: an
- * optimiser makes jumps of those calls, and keeps their arguments in registers. Dummy accesses are
- * only counted, and nothing polls for interrupts.
+ * optimiser makes jumps of those calls, and keeps their arguments in registers.
  *
  * No instruction has more bytes than cycles. So only a jump need check that pc stays in the code:
  * from there, the cycles run out before the code does.
@@ -15,13 +14,14 @@
 #include "sim/cpu/m6502.h"
 
 #include "sim/cpu/m6502_heading.h"
+#include "sim/cpu/m6502_sprint_core.h"
 #include "sim/trail.h"
 
 #include <string.h>
 
 /*
  * Runs the instruction at `pc` and those after it. Returns whether it ended by declining one.
- * `to_breakpoint` is the distance from an opcode to its flag.
+ * `to_breakpoint` is the distance from an opcode to its breakpoint.
  */
 #define HANDLER(name)                                                                              \
     bool name(struct m6502_memory *memory, uintptr_t to_breakpoint, struct m6502 *cpu,             \
@@ -43,156 +43,12 @@ struct m6502_exits {
     handler *announce;
 };
 
-enum reach {
-    REACH_FLAT,      /* only memory that needs no map */
-    REACH_MAPPED,    /* all of the map */
-    REACH_UNWATCHED, /* the same, but it may not write to a watched address */
-};
-
-/* One instruction's view. It has its own pc and time, to be dropped if it is declined. */
-struct core {
-    struct m6502 *cpu;
-    struct m6502_registers *r;
-    bool interrupt_is_due; /* never */
-    struct m6502_memory *memory;
-    enum reach reach;
-    const uint8_t *pc;
-    uintptr_t length; /* of what has been fetched from there */
-    uintptr_t cycles;
-    bool has_jumped;
-};
-
-#include "sim/cpu/m6502_instructions.h"
-
 enum {
     LONGEST_OPERAND_BYTES = 2,
     HOST_CALL_OPCODE = 0x02, /* left to the caller, whose firmware may use it as a trap */
     /* Without the optimiser every instruction takes a stack frame, so a sprint must be short. */
     LONGEST_SPRINT_CYCLES = 4096,
 };
-
-INLINE unsigned core_pc(const struct core *core)
-{
-    return core->pc + core->length - core->cpu->sprint.address_zero;
-}
-
-INLINE void core_jump(struct core *core, unsigned address)
-{
-    core->pc = core->cpu->sprint.address_zero + address;
-    core->length = 0;
-    core->has_jumped = true;
-}
-
-INLINE void core_branch(struct core *core, intptr_t distance)
-{
-    core->pc += distance;
-    core->has_jumped = true;
-}
-
-INLINE uint8_t bus_fetch(struct core *core)
-{
-    core->cycles++;
-    return core->pc[core->length++];
-}
-
-INLINE unsigned word_at(const uint8_t *bytes)
-{
-    uint16_t word;
-    memcpy(&word, bytes, sizeof word);
-    return __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? __builtin_bswap16(word) : word;
-}
-
-INLINE unsigned bus_fetch_word(struct core *core)
-{
-    core->cycles += 2;
-    core->length += 2;
-    return word_at(&core->pc[core->length - 2]);
-}
-
-INLINE intptr_t locate(const struct core *core, const struct m6502_map *map, struct operand operand)
-{
-    bool needs_map = !operand.is_low && core->reach != REACH_FLAT;
-    return needs_map ? m6502_locate(map, operand.address) : (intptr_t)operand.address;
-}
-
-INLINE bool can_reach(const struct core *core, const struct m6502_map *map, struct operand operand)
-{
-    if (operand.is_low) {
-        return true;
-    }
-    if (core->reach == REACH_FLAT) {
-        return !RARELY(operand.address >= map->flat_end);
-    }
-    return !RARELY(locate(core, map, operand) < 0);
-}
-
-INLINE uint8_t bus_read(struct core *core, struct operand operand)
-{
-    core->cycles++;
-    return core->memory->bytes[locate(core, &core->memory->reads, operand)];
-}
-
-INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
-{
-    if (RARELY(pointer == UINT8_MAX)) {
-        return read_word(core, in_zero_page(pointer), in_zero_page(0));
-    }
-    core->cycles += 2;
-    return word_at(&core->memory->bytes[pointer]);
-}
-
-INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
-{
-    core->cycles++;
-    core->memory->bytes[locate(core, &core->memory->writes, operand)] = value;
-}
-
-/*
- * A dummy access is never checked against the map. It is to the code, to low memory, to an operand
- * that has been checked, or to the 256 bytes before an indexed operand.
- */
-INLINE void bus_dummy_read_if(struct core *core, unsigned condition, unsigned address)
-{
-    (void)address;
-    core->cycles += condition;
-}
-
-INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t value)
-{
-    (void)value;
-    dummy_read(core, operand.address);
-}
-
-INLINE bool can_read(const struct core *core, struct operand operand)
-{
-    return can_reach(core, &core->memory->reads, operand);
-}
-
-INLINE bool can_write(const struct core *core, struct operand operand)
-{
-    if (!can_reach(core, &core->memory->writes, operand)) {
-        return false;
-    }
-    const uint8_t *watched =
-        core->reach == REACH_UNWATCHED ? core->cpu->sprint.course->watched : NULL;
-    return !watched || !watched[operand.address];
-}
-
-INLINE bool can_load_flags(const struct core *core, uint8_t flags)
-{
-    return !RARELY(core->cpu->sprint.required_flags & ~flags);
-}
-
-/* Decimal mode is rare, and would cost binary arithmetic its registers. */
-INLINE bool can_do_arithmetic(const struct core *core)
-{
-    return !RARELY(is_decimal(core->r));
-}
-
-INLINE bool can_break(void)
-{
-    return false;
-}
 
 INLINE void note_position(struct m6502 *cpu, const uint8_t *pc, intptr_t cycles_left)
 {
@@ -230,12 +86,18 @@ INLINE uint8_t breakpoint_at(const uint8_t *pc, uintptr_t to_breakpoint)
     return *(const uint8_t *)((uintptr_t)pc + to_breakpoint);
 }
 
+INLINE HANDLER(dispatch)
+{
+    handler *next = (handler *)cpu->dispatch[*pc];
+    return CALL(next);
+}
+
 static HANDLER(stop_if_due)
 {
     if (cycles_left < 0 || (breakpoint_at(pc, to_breakpoint) & m6502_heading(cpu, *pc))) {
         return CALL(stop);
     }
-    return CALL(((handler *)cpu->dispatch[*pc]));
+    return CALL(dispatch);
 }
 
 INLINE HANDLER(go_on)
@@ -245,7 +107,7 @@ INLINE HANDLER(go_on)
     if (RARELY(cycles_left < 0) || RARELY(breakpoint_at(pc, to_breakpoint))) {
         return CALL(cpu->sprint.exits->stop_if_due);
     }
-    return CALL(((handler *)cpu->dispatch[*pc]));
+    return CALL(dispatch);
 }
 
 static HANDLER(check_position)
@@ -272,18 +134,6 @@ INLINE const uint8_t *pc_after(const struct core *core)
     return pc + core->length;
 }
 
-INLINE struct core begin_instruction(struct m6502_memory *memory, struct m6502 *cpu,
-                                     const uint8_t *pc, enum reach reach)
-{
-    return (struct core){.cpu = cpu,
-                         .r = &cpu->registers,
-                         .memory = memory,
-                         .reach = reach,
-                         .pc = pc,
-                         .length = 1,
-                         .cycles = 1};
-}
-
 /* An instruction that was announced is already on the trail, if there is one. */
 INLINE void charge_announced(const struct core *core)
 {
@@ -308,6 +158,7 @@ INLINE void leave_footprint(const struct core *core, struct footprint *footprint
 /* Most handlers fit one line of the host's cache, and run markedly faster if they start on it. */
 #define ALIGNED_HANDLER(name) static __attribute__((aligned(64), noinline)) HANDLER(name)
 
+/* Runs the instruction as `core` and moves past it, or hands it on if it is declined. */
 #define RUN_OR_ELSE(reach, meaning, otherwise)                                                     \
     struct core state = begin_instruction(memory, cpu, pc, reach);                                 \
     struct core *core = &state;                                                                    \
@@ -403,17 +254,22 @@ static void choose_dispatch(struct m6502 *cpu, const struct model_opcodes *model
     }
 }
 
+/* 0 or less if the first instruction might not fit in the code. */
+static intptr_t length_in_cycles(const struct m6502 *cpu, const struct m6502_course *course)
+{
+    intptr_t room = (intptr_t)course->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
+    intptr_t wanted =
+        course->cycles < LONGEST_SPRINT_CYCLES ? (intptr_t)course->cycles : LONGEST_SPRINT_CYCLES;
+    return room < wanted ? room : wanted;
+}
+
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
 {
     static const struct m6502_exits exits = {stop, stop_if_due, decline, check_position, announce};
-    intptr_t cycles = (intptr_t)course->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
-    if (cycles <= 0) {
+    intptr_t cycles_left = length_in_cycles(cpu, course) - 1;
+    if (cycles_left < 0) {
         return true;
     }
-    cycles = cycles < LONGEST_SPRINT_CYCLES ? cycles : LONGEST_SPRINT_CYCLES;
-    intptr_t cycles_left =
-        (course->cycles < (uint64_t)cycles ? (intptr_t)course->cycles : cycles) - 1;
-
     const struct model_opcodes *model =
         cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
     struct trail *trail = course->watched ? NULL : course->trail;
@@ -423,7 +279,6 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
     cpu->sprint = (struct m6502_sprint){
         .course = course,
         .opcodes = course->watched || trail ? &model->mapped : &model->flat,
-        .trail = trail,
         .exits = &exits,
         .address_zero = address_zero,
         .code_start = address_zero + course->code_start,
@@ -431,6 +286,7 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         .safe_limit = code_limit - cycles_left,
         .required_flags = cpu->irq ? M6502_FLAG_I : 0,
         .last_cycle = cpu->cycle + cycles_left,
+        .trail = trail,
     };
     choose_dispatch(cpu, model);
     uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;

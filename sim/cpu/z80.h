@@ -49,10 +49,10 @@ enum z80_flag {
 };
 
 /* What an instruction leaves behind for the next one only. */
-enum z80_trail {
-    Z80_TRAIL_Q = 0xFF,             /* the flags, if it set them: SCF and CCF show this */
-    Z80_TRAIL_NO_INTERRUPT = 0x100, /* it was EI or a lone prefix */
-    Z80_TRAIL_READ_IFF2 = 0x200,    /* it was LD A,I or LD A,R */
+enum z80_residue {
+    Z80_RESIDUE_Q = 0xFF,             /* the flags, if it set them: SCF and CCF show this */
+    Z80_RESIDUE_NO_INTERRUPT = 0x100, /* it was EI or a lone prefix */
+    Z80_RESIDUE_READ_IFF2 = 0x200,    /* it was LD A,I or LD A,R */
 };
 
 /* All zeros is the state after a reset. */
@@ -61,7 +61,7 @@ struct z80 {
     uint8_t alternates[Z80_A + 1];
     uint16_t pc;
     uint16_t wz; /* the hidden address latch, also called MEMPTR */
-    uint16_t trail;
+    uint16_t residue;
     uint8_t i;
     uint8_t refreshes; /* the low seven bits of R */
     uint8_t r_bit_7;
@@ -104,7 +104,7 @@ Z80_INLINE void z80_set_r(struct z80 *cpu, uint8_t value)
 
 Z80_INLINE bool z80_accepts_interrupt(const struct z80 *cpu)
 {
-    return cpu->iff1 && !(cpu->trail & Z80_TRAIL_NO_INTERRUPT);
+    return cpu->iff1 && !(cpu->residue & Z80_RESIDUE_NO_INTERRUPT);
 }
 
 #endif

@@ -18,7 +18,7 @@ Z80_INLINE uint8_t flags(const struct z80 *cpu, uint8_t wanted)
 Z80_INLINE void set_flags(struct z80 *cpu, uint8_t value)
 {
     cpu->registers[Z80_F] = value;
-    cpu->trail = value;
+    cpu->residue = value;
 }
 
 Z80_INLINE uint8_t zero_flag(unsigned result)
@@ -185,7 +185,7 @@ Z80_INLINE void alu_complement(struct z80 *cpu)
                        (cpu->registers[Z80_A] & Z80_BITS_53));
 }
 
-/* SCF and CCF. `q` is from the trail of the instruction before. */
+/* SCF and CCF. `q` is from the residue of the instruction before. */
 Z80_INLINE void alu_set_carry(struct z80 *cpu, bool carry, uint8_t q)
 {
     uint8_t leaked = (q ^ cpu->registers[Z80_F]) | cpu->registers[Z80_A];

@@ -9,6 +9,8 @@
 
 enum { PREFIX_BITS = 0xCB, PREFIX_IX = 0xDD, PREFIX_EXTENDED = 0xED, PREFIX_IY = 0xFD };
 
+enum { BITS_GROUP_MASK = 0300, BITS_TEST = 0100, BITS_SET = 0300 }; /* after CB */
+
 /*
  * Rows of an opcode table. ON is one opcode. The others are a family, `stride` apart, in which the
  * constant `n` numbers the member, so that each is compiled for its own operand.
@@ -43,7 +45,7 @@ Z80_INLINE uint8_t change_bits(struct z80 *cpu, uint8_t opcode, uint8_t value)
     switch (opcode >> 3) {
     ON_8(0, 1, value = alu_shift(cpu, n, value))
     default:
-        value = opcode & 0100 ? value | bit : value & ~bit;
+        value = (opcode & BITS_GROUP_MASK) == BITS_SET ? value | bit : value & ~bit;
     }
     return value;
 }
@@ -62,7 +64,7 @@ Z80_INLINE void execute_bits(struct z80_core *z, struct z80_prefix prefix)
         value = z80_bus_read(z->bus, address);
         idle(z, 1);
     }
-    if ((opcode & 0300) == 0100) {
+    if ((opcode & BITS_GROUP_MASK) == BITS_TEST) {
         alu_test_bit(cpu, opcode >> 3 & 7, value, is_in_memory ? cpu->wz >> 8 : value);
         return;
     }
@@ -119,7 +121,7 @@ Z80_INLINE void enable_interrupts(struct z80_core *z)
 {
     z->cpu->iff1 = true;
     z->cpu->iff2 = true;
-    z->cpu->trail = Z80_TRAIL_NO_INTERRUPT;
+    z->cpu->residue = Z80_RESIDUE_NO_INTERRUPT;
     z80_bus_state_changed(z->bus);
 }
 
@@ -223,7 +225,7 @@ Z80_INLINE void execute_indexed(struct z80_core *z, enum z80_pair index, uint8_t
 {
     uint8_t next = z80_bus_peek(z->bus, z->pc);
     if (next == PREFIX_IX || next == PREFIX_IY || next == PREFIX_EXTENDED) {
-        z->cpu->trail = Z80_TRAIL_NO_INTERRUPT;
+        z->cpu->residue = Z80_RESIDUE_NO_INTERRUPT;
         return;
     }
     execute_main(z, (struct z80_prefix){.is_indexed = true, .hl = index}, next_opcode(z), q);
@@ -232,8 +234,8 @@ Z80_INLINE void execute_indexed(struct z80_core *z, enum z80_pair index, uint8_t
 /* One instruction, or one round of a repeating one. The CPU must not be halted. */
 Z80_INLINE void z80_step(struct z80_core *z)
 {
-    uint8_t q = z->cpu->trail & Z80_TRAIL_Q;
-    z->cpu->trail = 0;
+    uint8_t q = z->cpu->residue & Z80_RESIDUE_Q;
+    z->cpu->residue = 0;
     uint8_t opcode = next_opcode(z);
     if (execute_main(z, (struct z80_prefix){.hl = Z80_HL}, opcode, q)) {
         return;
@@ -250,10 +252,10 @@ Z80_INLINE void z80_interrupt(struct z80_core *z)
 {
     enum { ACKNOWLEDGE_TIME = 6, RESTART_ADDRESS = 0x38, BUS_VALUE = 0xFF };
     struct z80 *cpu = z->cpu;
-    if (cpu->trail & Z80_TRAIL_READ_IFF2) {
+    if (cpu->residue & Z80_RESIDUE_READ_IFF2) {
         cpu->registers[Z80_F] &= ~Z80_PARITY; /* an NMOS Z80 clears IFF2 before it is copied */
     }
-    cpu->trail = 0;
+    cpu->residue = 0;
     cpu->iff1 = false;
     cpu->iff2 = false;
     cpu->is_halted = false;

@@ -165,7 +165,7 @@ Z80_INLINE void load_a_special(struct z80_core *z, uint8_t value)
     idle(z, 1);
     cpu->registers[Z80_A] = value;
     set_flags(cpu, flags(cpu, Z80_CARRY) | result_flags(value) | (cpu->iff2 ? Z80_PARITY : 0));
-    cpu->trail |= Z80_TRAIL_READ_IFF2;
+    cpu->residue |= Z80_RESIDUE_READ_IFF2;
 }
 
 Z80_INLINE void pop_af(struct z80_core *z)
@@ -343,6 +343,7 @@ Z80_INLINE void repeat(struct z80_core *z)
 Z80_INLINE uint8_t count_block(struct z80_core *z, uint8_t leaked)
 {
     bool has_more = advance_pair(z, Z80_BC, -1) != 1;
+    /* The undocumented flags 5 and 3 show bits 1 and 3 of what leaked. */
     return ((leaked << 4 & 0x20) | (leaked & 0x08)) | (has_more ? Z80_PARITY : 0);
 }
 

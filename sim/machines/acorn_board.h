@@ -78,8 +78,7 @@ struct acorn_last_step {
     uint64_t cycle;
     uint64_t wait_cycles;
 
-    /* If it read a device with no side effect: the cycle at which the value might change. Else 0.
-     */
+    /* If it read a device with no side effect, the cycle at which the value might change; or 0. */
     uint64_t steady_until;
 };
 

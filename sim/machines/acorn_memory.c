@@ -164,8 +164,7 @@ static void notice_vdu_code(struct acorn *acorn, uint16_t pc)
     }
 }
 
-/* Programs call across the first two of these edges all the time, so they count only if they must.
- */
+/* Programs call across some edges all the time, so those count only if they must. */
 static bool is_edge(const struct acorn *acorn, unsigned address)
 {
     switch (address) {

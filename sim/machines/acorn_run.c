@@ -187,6 +187,17 @@ static void announce_slow_instruction(void *context)
     acorn->cpu.cycle = acorn->sprint.counted;
 }
 
+/* As m6502_sprint(). A trail is no use here, as an instruction's time is known only afterwards. */
+static bool sprint_in_slow_ram(struct acorn *acorn, struct m6502_course *course)
+{
+    course->announce = acorn->machine.observer.step ? announce_slow_instruction : NULL;
+    acorn->sprint.counted = acorn->cpu.cycle;
+    acorn->sprint.cycle = acorn->cpu.cycle;
+    bool has_declined = m6502_sprint(&acorn->cpu, course);
+    pay_for_slow_ram(acorn);
+    return has_declined;
+}
+
 static uint64_t accesses_before(const struct acorn *acorn, uint64_t cycle)
 {
     uint64_t cycles = cycle - acorn->cpu.cycle;
@@ -230,24 +241,28 @@ static bool sprint(struct acorn *acorn, uint64_t until_cycle)
     if (course.cycles == 0) {
         return false;
     }
+    if (has_slow_ram(acorn)) {
+        return !sprint_in_slow_ram(acorn, &course);
+    }
     if (acorn->machine.observer.step) {
-        course.announce = has_slow_ram(acorn) ? announce_slow_instruction : announce_instruction;
-        course.trail = has_slow_ram(acorn) ? NULL : acorn->machine.observer.trail;
+        course.announce = announce_instruction;
+        course.trail = acorn->machine.observer.trail;
     }
-    if (!has_slow_ram(acorn)) {
-        return !m6502_sprint(&acorn->cpu, &course);
-    }
-    acorn->sprint.counted = acorn->cpu.cycle;
-    acorn->sprint.cycle = acorn->cpu.cycle;
-    bool has_declined = m6502_sprint(&acorn->cpu, &course);
-    pay_for_slow_ram(acorn);
-    return !has_declined;
+    return !m6502_sprint(&acorn->cpu, &course);
 }
 
 static bool same_registers(const struct m6502_registers *a, const struct m6502_registers *b)
 {
     return a->a == b->a && a->x == b->x && a->y == b->y && a->s == b->s &&
            m6502_pack_status(a->status) == m6502_pack_status(b->status);
+}
+
+/* In the same state, and in the same phase of the 1 MHz clock. */
+static bool has_come_round(const struct m6502 *cpu, const struct acorn_last_step *last)
+{
+    uint64_t period = cpu->cycle - last->cycle;
+    return cpu->pc == last->pc && period <= LONGEST_POLL_CYCLES && period % 2 == 0 &&
+           same_registers(&cpu->registers, &last->registers);
 }
 
 /*
@@ -258,13 +273,11 @@ static void skip_polling(struct acorn *acorn, uint64_t until_cycle)
 {
     struct m6502 *cpu = &acorn->cpu;
     const struct acorn_last_step *last = &acorn->last_step;
-    uint64_t period = cpu->cycle - last->cycle;
     uint64_t limit = earlier(last->steady_until, until_cycle);
-    if (limit <= cpu->cycle || cpu->pc != last->pc || period > LONGEST_POLL_CYCLES ||
-        period % 2 != 0 || !same_registers(&cpu->registers, &last->registers) ||
-        acorn->machine.observer.step) {
+    if (limit <= cpu->cycle || acorn->machine.observer.step || !has_come_round(cpu, last)) {
         return;
     }
+    uint64_t period = cpu->cycle - last->cycle;
     uint64_t turns = (limit - 1 - cpu->cycle) / period;
     cpu->cycle += turns * period;
     acorn->machine.wait_cycles += turns * (acorn->machine.wait_cycles - last->wait_cycles);
@@ -274,8 +287,12 @@ static void step(struct acorn *acorn)
 {
     struct m6502 *cpu = &acorn->cpu;
     uint8_t opcode = acorn->region.address_zero[cpu->pc];
-    acorn->last_step = (struct acorn_last_step){cpu->pc, cpu->registers, cpu->cycle,
-                                                acorn->machine.wait_cycles, 0};
+    acorn->last_step = (struct acorn_last_step){
+        .pc = cpu->pc,
+        .registers = cpu->registers,
+        .cycle = cpu->cycle,
+        .wait_cycles = acorn->machine.wait_cycles,
+    };
     limit_direct_accesses(acorn);
     if (cpu->interrupt_is_due) {
         m6502_interrupt(cpu, &acorn->own.bus);

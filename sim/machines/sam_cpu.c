@@ -239,6 +239,7 @@ Z80_INLINE unsigned pass_rounds(struct z80_bus *bus, const struct round *round, 
             rounds += skip_in_span(&timer, round, ONE_IN_4, most - rounds);
         }
     }
+    /* What they took beyond their nominal time was waiting. */
     bus->clock += rounds * time_round(round, 0);
     wait_for_slot(bus, timer.clock);
     return rounds;
