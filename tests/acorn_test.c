@@ -222,6 +222,43 @@ START_TEST(mode_7_shows_a_mosaic_where_it_was_put)
 }
 END_TEST
 
+/* Two bytes of &FF in a row of 80 at teletext addresses. Stopping the line fixes its phase. */
+static const char fast_teletext_program[] =
+    "LDX #15\n"
+    ".crtc STX &FE00 : LDA registers, X : STA &FE01 : DEX : BPL crtc\n"
+    "LDA #ULA : STA &FE20\n"
+    "FOR entry, 0, 15 : LDA #entry * 16 - 7 * (entry < 8) : STA &FE21 : NEXT\n"
+    "LDX #0 : TXA\n"
+    ".clear STA &7C00, X : INX : BNE clear\n"
+    "STX &FE00 : STX &FE01\n"
+    ".wait DEX : BNE wait : LDA #127 : STA &FE01\n"
+    "LDA #&FF : STA &7C0A : STA &7C15 : JMP done\n"
+    ".registers EQUB 127, 80, 98, &28, 38, 0, 1, 35, 0, 7, 32, 8, &28, 0, 0, 0";
+
+/* Where each stretch of lit pixels starts, in one line of the whole picture. */
+static const char *lit_starts(const struct test_picture *picture, int y)
+{
+    const uint32_t *line = &picture->pixels[y * picture->width];
+    const char *starts = "";
+    for (int x = 1; x < picture->width; x++) {
+        if (line[x] && !line[x - 1]) {
+            starts = test_printf("%s %d", starts, x);
+        }
+    }
+    return starts;
+}
+
+/* The places are beebjit's. Graphics have an address bit flipped; teletext sees only byte 10. */
+START_TEST(the_fast_clock_treats_every_second_teletext_address_differently)
+{
+    static const char *const trials[][2] = {{"ULA=&9C", " 368 792"}, {"ULA=&1E", " 331"}};
+    write_program("bbc", fast_teletext_program);
+    TWIN8(0, "run", "a.6502", "-D", trials[_i][0], "--frames", "10", "--border", "--png", "a.png");
+    struct test_picture picture = test_read_png("a.png");
+    ck_assert_str_eq(lit_starts(&picture, 70), trials[_i][1]);
+}
+END_TEST
+
 START_TEST(frames_go_on_without_vsync)
 {
     write_program("bbc", "LDA #7 : STA &FE00 : LDA #127 : STA &FE01");
@@ -367,6 +404,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_electron_draws_what_the_bbc_does, 0, 7);
     tcase_add_test(tests, demo5_ends_with_the_same_screen_on_each_machine);
     tcase_add_test(tests, mode_7_shows_a_mosaic_where_it_was_put);
+    tcase_add_loop_test(tests, the_fast_clock_treats_every_second_teletext_address_differently, 0,
+                        2);
     tcase_add_test(tests, frames_go_on_without_vsync);
     tcase_add_loop_test(tests, bad_roms_are_refused_by_name, 0, 6);
     tcase_add_loop_test(tests, a_run_does_not_depend_on_how_it_is_made, 0, MACHINE_COUNT);

@@ -206,6 +206,9 @@ START_TEST(force_interrupt_ends_a_read)
 
     set(bench, WD1772_COMMAND, 0xD0);
 
+    ck_assert(get(bench, WD1772_STATUS) & BUSY);
+    bench->now += BYTE_CYCLES / 2;
+    wd1772_update(&bench->fdc, bench->now);
     ck_assert(!bench->fdc.intrq);
     ck_assert_int_eq(get(bench, WD1772_STATUS) & FLAGS, 0);
     close_bench(bench);

@@ -181,19 +181,28 @@ static void enter_after(struct wd1772 *fdc, enum wd1772_phase phase, uint64_t cy
     fdc->next_event = fdc->cycle + (fdc->timing.is_eager ? 0 : cycles);
 }
 
-/* The chip takes half a byte's time to wind a command up. */
-static void end_after(struct wd1772 *fdc, uint64_t cycles)
+static uint64_t wind_up_cycles(const struct wd1772 *fdc)
 {
-    enter_after(fdc, WD1772_ENDING, cycles + fdc->timing.byte_cycles / 2);
+    return fdc->timing.byte_cycles / 2;
 }
 
-static void end_command(struct wd1772 *fdc)
+static void end_after(struct wd1772 *fdc, uint64_t cycles)
+{
+    enter_after(fdc, WD1772_ENDING, cycles + wind_up_cycles(fdc));
+}
+
+static void go_idle(struct wd1772 *fdc)
 {
     fdc->phase = WD1772_IDLE;
     fdc->next_event = WD1772_NEVER;
     fdc->drq = false;
-    fdc->intrq = true;
     fdc->motor_stop_cycle = fdc->cycle + cycles_for_turns(fdc, MOTOR_RUN_ON_TURNS);
+}
+
+static void end_command(struct wd1772 *fdc)
+{
+    go_idle(fdc);
+    fdc->intrq = true;
 }
 
 static void fail(struct wd1772 *fdc, uint8_t error)
@@ -438,6 +447,7 @@ void wd1772_update(struct wd1772 *fdc, uint64_t now)
         [WD1772_STEPPING] = finish_move,      [WD1772_SEARCHING] = request_byte,
         [WD1772_SEARCHING_IN_VAIN] = give_up, [WD1772_TRANSFERRING] = finish_byte,
         [WD1772_PASSING_CRC] = finish_sector, [WD1772_ENDING] = end_command,
+        [WD1772_ABORTING] = go_idle,
     };
     while (fdc->next_event <= now) {
         fdc->cycle = fdc->next_event;
@@ -459,11 +469,13 @@ static bool is_motor_on(const struct wd1772 *fdc)
 /* The status becomes that of a head move, unless a real drive's command was cut short. */
 static void force_interrupt(struct wd1772 *fdc, uint8_t command)
 {
-    if (!is_busy(fdc) || fdc->timing.is_eager) {
+    if (is_busy(fdc) && !fdc->timing.is_eager) {
+        enter_after(fdc, WD1772_ABORTING, wind_up_cycles(fdc));
+    } else {
         fdc->command = RESTORE;
         fdc->errors = 0;
+        go_idle(fdc);
     }
-    end_command(fdc);
     fdc->intrq = command & INTERRUPT_AT_ONCE;
 }
 

@@ -47,6 +47,7 @@ enum wd1772_phase {
     WD1772_TRANSFERRING,
     WD1772_PASSING_CRC,
     WD1772_ENDING,
+    WD1772_ABORTING,
 };
 
 struct wd1772 {

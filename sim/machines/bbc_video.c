@@ -12,6 +12,7 @@ enum { ULA_RATE_SHIFT = 2 };
 enum { LOW_TELETEXT_PAGE = 0x3C00, HIGH_TELETEXT_PAGE = 0x7C00, TELETEXT_PAGE_SIZE = 0x400 };
 
 enum {
+    ADDRESS_REFRESH_BIT = 0x0040,
     ADDRESS_IS_HIGH_PAGE = 0x0800,
     ADDRESS_WRAPS = 0x1000,
     ADDRESS_IS_TELETEXT = 0x2000,
@@ -49,6 +50,12 @@ static uint64_t cycle_after(const struct bbc_video *video, unsigned characters)
     return ((video->cycle >> clock_shift(video)) + characters) << clock_shift(video);
 }
 
+/* Whether the next character is the first of two in its microsecond. */
+static bool is_early_character(const struct bbc_video *video)
+{
+    return cycle_after(video, 1) % 2 == 1;
+}
+
 static unsigned screen_address(const struct acorn *acorn, unsigned address, unsigned raster)
 {
     if (address & ADDRESS_IS_TELETEXT) {
@@ -70,11 +77,10 @@ static unsigned address_in_span(const struct crtc_span *span, unsigned character
     return (span->address + character) & CRTC_ADDRESS_MASK;
 }
 
-/* How many of the characters from that address on lie in memory as the chip that draws expects. */
-static unsigned run_length(unsigned address, unsigned characters, bool is_teletext)
+/* How many of the characters from that address on follow one rule. */
+static unsigned run_length(unsigned address, unsigned characters)
 {
-    bool is_expected_layout = ((address & ADDRESS_IS_TELETEXT) != 0) == is_teletext;
-    return is_expected_layout ? earlier(characters, ADDRESS_BLOCK - address % ADDRESS_BLOCK) : 1;
+    return earlier(characters, ADDRESS_BLOCK - address % ADDRESS_BLOCK);
 }
 
 /* Returns how many cells it drew: only one, if the others are off the picture. */
@@ -98,20 +104,51 @@ static void draw_teletext(struct acorn *acorn, const struct crtc_span *span, int
     draw_cells(acorn, &acorn->bbc.video.scan.last_byte, 1, x);
     for (unsigned done = 1; done < span->length;) {
         unsigned address = address_in_span(span, done - 1);
-        unsigned run = run_length(address, span->length - done, true);
+        unsigned run = run_length(address, span->length - done);
         done += draw_cells(acorn, screen_byte(acorn, address, span->raster), run,
                            x + (int)done * SAA5050_CELL_WIDTH);
     }
 }
 
-/* The ULA shows black for teletext at the fast clock, and between the rows of MODE 3 and 6. */
+/*
+ * The teletext chip is fed once a microsecond, and only from teletext addresses. So it counts no
+ * lines in the graphics part of a split screen, and at the fast clock sees every second byte.
+ */
+static void feed_teletext(struct acorn *acorn, const struct crtc_span *span, int x, bool is_in_rows)
+{
+    struct bbc_video *video = &acorn->bbc.video;
+    struct bbc_scan *scan = &video->scan;
+    bool is_addressed = span->address & ADDRESS_IS_TELETEXT;
+    if (is_addressed && (video->control & ULA_FAST_CLOCK) && !is_early_character(video)) {
+        return;
+    }
+    bool is_fed = is_addressed && span->is_shown;
+    if (scan->was_feeding_teletext && !is_fed) {
+        saa5050_end_line(&video->teletext);
+    }
+    scan->was_feeding_teletext = is_fed;
+    if (is_fed && (video->control & ULA_TELETEXT)) {
+        draw_teletext(acorn, span, x);
+    }
+    unsigned last = address_in_span(span, span->length - 1);
+    scan->last_byte = is_addressed && is_in_rows ? *screen_byte(acorn, last, span->raster) : ' ';
+}
+
+/* At the fast clock, the refresh of RAM flips a bit of every second teletext address. */
+static unsigned graphics_address(const struct bbc_video *video, unsigned address)
+{
+    bool is_flipped = (address & ADDRESS_IS_TELETEXT) && is_early_character(video);
+    return is_flipped ? address ^ ADDRESS_REFRESH_BIT : address;
+}
+
+/* The ULA shows black for teletext that is not fed, and between the rows of MODE 3 and 6. */
 static void draw_graphics(struct acorn *acorn, const struct crtc_span *span, int x)
 {
     const struct bbc_video *video = &acorn->bbc.video;
     bool is_black = (video->control & ULA_TELETEXT) || (span->raster & RASTER_IS_BLANK);
     for (unsigned done = 0; done < span->length;) {
-        unsigned address = address_in_span(span, done);
-        unsigned run = run_length(address, span->length - done, false);
+        unsigned address = graphics_address(video, address_in_span(span, done));
+        unsigned run = address & ADDRESS_IS_TELETEXT ? 1 : run_length(address, span->length - done);
         tv_display_bytes(&acorn->own.tv, x + (int)done * video->style.byte_width, video->scan.y,
                          &video->style, is_black ? NULL : screen_byte(acorn, address, span->raster),
                          (int)run);
@@ -159,35 +196,36 @@ static void follow_hsync(struct acorn *acorn, uint64_t cycle)
     video->scan.y++;
 }
 
+/* A span keeps to one kind of address. Teletext ones at the fast clock are taken singly. */
+static unsigned longest_span(const struct bbc_video *video)
+{
+    unsigned address = video->crtc.address;
+    if ((address & ADDRESS_IS_TELETEXT) && (video->control & ULA_FAST_CLOCK)) {
+        return 1;
+    }
+    return ADDRESS_IS_TELETEXT - address % ADDRESS_IS_TELETEXT;
+}
+
 /* Runs for one span of up to `limit` characters, and returns its length. */
 static unsigned draw_span(struct acorn *acorn, unsigned limit)
 {
     struct bbc_video *video = &acorn->bbc.video;
-    struct bbc_scan *scan = &video->scan;
     bool is_in_rows = video->crtc.shows_rows;
     struct crtc_span span;
-    crtc_scan(&video->crtc, limit, &span);
+    crtc_scan(&video->crtc, earlier(limit, longest_span(video)), &span);
     uint64_t cycle = cycle_after(video, 1);
     if (span.starts_hsync) {
         follow_hsync(acorn, cycle);
     }
-    if (scan->was_shown && !span.is_shown) {
-        saa5050_end_line(&video->teletext);
-    }
-    scan->was_shown = span.is_shown;
 
-    int x = (int)((int64_t)cycle * TV_PIXELS_PER_CYCLE - scan->left_edge);
+    int x = (int)((int64_t)cycle * TV_PIXELS_PER_CYCLE - video->scan.left_edge);
     if (span.has_cursor) {
         note_cursor(video, &span, x);
     }
-    if (span.is_shown && (video->control & (ULA_TELETEXT | ULA_FAST_CLOCK)) == ULA_TELETEXT) {
-        draw_teletext(acorn, &span, x);
-    } else if (span.is_shown) {
+    feed_teletext(acorn, &span, x, is_in_rows);
+    bool is_teletext = (span.address & ADDRESS_IS_TELETEXT) && (video->control & ULA_TELETEXT);
+    if (span.is_shown && !is_teletext) {
         draw_graphics(acorn, &span, x);
-    }
-    if (video->control & ULA_TELETEXT) {
-        unsigned last = address_in_span(&span, span.length - 1);
-        scan->last_byte = is_in_rows ? *screen_byte(acorn, last, span.raster) : ' ';
     }
     draw_cursor(acorn, x + (int)span.length * video->style.byte_width);
     return span.length;
@@ -277,8 +315,9 @@ static uint32_t pages_in_row(const struct acorn *acorn)
     for (int column = 0; column < end; column += M6502_PAGE_SIZE / SHIFTER_BYTE_STRIDE) {
         pages |= page_bit(acorn, column);
     }
-    if (video->control & ULA_TELETEXT) {
-        pages |= page_bit(acorn, video->crtc.registers[CRTC_LAST_COLUMN]); /* for `last_byte` */
+    int last_column = video->crtc.registers[CRTC_LAST_COLUMN];
+    if ((video->crtc.row_address + last_column) & ADDRESS_IS_TELETEXT) {
+        pages |= page_bit(acorn, last_column); /* for `last_byte` */
     }
     return pages;
 }

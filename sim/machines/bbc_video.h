@@ -14,7 +14,7 @@ struct bbc_scan {
     uint64_t hsync_cycle;
     int64_t left_edge; /* when the beam is there, in pixels since power-on */
     int y;
-    bool was_shown;
+    bool was_feeding_teletext;
     uint8_t last_byte; /* fetched, and waiting for the teletext chip */
 
     /* The cursor may come out later than the span that starts it. */
