@@ -78,11 +78,28 @@ START_TEST(the_screen_wraps_by_20k_at_entry)
 }
 END_TEST
 
+static void write_vdu_program(const char *codes)
+{
+    write_program(
+        test_printf("LDX #0\n"
+                    ".next LDA codes,X : JSR &FFE3 : INX : CPX #end - codes : BNE next : RTS\n"
+                    ".codes EQUB %s",
+                    codes));
+}
+
+START_TEST(a_triangle_with_no_height_lacks_its_last_corner)
+{
+    write_vdu_program("22,0, 25,4,6,0,255,3, 25,4,30,0,255,3, 25,85,60,0,255,3");
+    TWIN8(0, "run", "p.6502", "--dump", "0x3000:17:row");
+
+    /* Pixels 3 to 15, as on jsbeeb's OS 1.20. */
+    ck_assert_str_eq(test_read_hex("row"), "1f00000000000000ff0000000000000000");
+}
+END_TEST
+
 START_TEST(a_text_window_that_leaves_out_the_cursor_sends_the_graphics_cursor_home)
 {
-    write_program("LDX #0\n"
-                  ".next LDA codes,X : JSR &FFEE : INX : CPX #end - codes : BNE next : RTS\n"
-                  ".codes EQUB 22,4, 5, 28,5,20,10,5");
+    write_vdu_program("22,4, 5, 28,5,20,10,5");
     TWIN8(0, "run", "p.6502", "--dump", "0x324:4:pixel");
 
     ck_assert_str_eq(test_read_hex("pixel"), "0000ff00");
@@ -91,9 +108,7 @@ END_TEST
 
 START_TEST(printed_text_goes_to_standard_output_without_its_control_codes)
 {
-    write_program("LDX #0\n"
-                  ".next LDA text,X : JSR &FFE3 : INX : CPX #end - text : BNE next : RTS\n"
-                  ".text EQUS 22, 4, \"One\", 17, 'X', 13, 21, \"hidden\", 6, \"Two\", 13");
+    write_vdu_program("22, 4, \"One\", 17, 'X', 13, 21, \"hidden\", 6, \"Two\", 13");
     struct test_run run = TWIN8(0, "run", "p.6502", "--machine", machines[_i]);
 
     ASSERT_HAS(run.out, "One\nTwo\n");
@@ -244,6 +259,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_master_answers_as_mos_3_20_does, 0, COUNT_OF(probes));
     tcase_add_loop_test(tests, the_vsync_event_comes_when_the_real_one_does, 0, 2);
     tcase_add_loop_test(tests, the_screen_wraps_by_20k_at_entry, 0, 2);
+    tcase_add_test(tests, a_triangle_with_no_height_lacks_its_last_corner);
     tcase_add_test(tests, a_text_window_that_leaves_out_the_cursor_sends_the_graphics_cursor_home);
     tcase_add_loop_test(tests, printed_text_goes_to_standard_output_without_its_control_codes, 0,
                         COUNT_OF(machines));

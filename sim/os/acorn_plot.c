@@ -195,10 +195,11 @@ static struct walk start_walk(struct plot_point from, struct plot_point to)
     int height = abs(to.y - from.y);
     int slope = (to.x < from.x) == (to.y < from.y) ? 1 : -1;
     if (width > height || (width == height && to.y > from.y)) {
-        return (struct walk){
-            to.x < from.x ? to : from, {1, 0}, {0, slope}, width, height, width / 2};
+        struct plot_point leftmost = to.x < from.x ? to : from;
+        return (struct walk){leftmost, {1, 0}, {0, slope}, width, height, width / 2};
     }
-    return (struct walk){to.y < from.y ? to : from, {0, 1}, {slope, 0}, height, width, height / 2};
+    struct plot_point lowest = to.y < from.y ? to : from;
+    return (struct walk){lowest, {0, 1}, {slope, 0}, height, width, height / 2};
 }
 
 static void step_walk(struct walk *walk)
@@ -229,7 +230,8 @@ static void draw_line(const struct pen *pen, uint8_t code, struct plot_point fro
     }
     for (int i = 0; i <= walk.long_length; i++) {
         int place = is_backwards ? walk.long_length - i : i;
-        if (place >= first && place <= last && !(code & LINE_IS_DOTTED && (place + phase) & 1)) {
+        bool is_gap = (code & LINE_IS_DOTTED) && ((place + phase) & 1);
+        if (place >= first && place <= last && !is_gap) {
             draw_pixel(pen, walk.at);
         }
         step_walk(&walk);
@@ -281,6 +283,10 @@ static void add_row_edge(struct outline *outline, struct plot_point a, struct pl
 static void draw_triangle(const struct pen *pen, struct plot_point a, struct plot_point b,
                           struct plot_point c)
 {
+    /* OS 1.20 leaves out the last corner of a triangle that has no height. */
+    if (!os_is_master(pen->call) && a.y == b.y && b.y == c.y) {
+        c = b;
+    }
     struct outline outline;
     for (int y = 0; y < SCREEN_HEIGHT; y++) {
         outline.left[y] = INT_MAX;
