@@ -26,12 +26,14 @@ struct footprint {
     int32_t ram_offset;
     uint8_t opcode;
     struct cost cost;
+    uint64_t accesses; /* made in a 6502's sprints, and not in `cost` until trail_settle() */
 };
 
 struct trail {
     struct footprint *at; /* the instruction in progress, or NULL */
     unsigned sp;          /* before it, if it may jump */
     struct cost meter; /* the machine's clocks when a footprint was last charged, and the steps */
+    unsigned access_waits; /* what each of those accesses waits: the machine sets it, once */
     struct footprint *by_address[UINT16_MAX + 1]; /* the latest at each, or NULL */
 };
 
@@ -71,6 +73,13 @@ static inline void trail_charge_waits(struct trail *trail, uint64_t wait_cycles)
 {
     trail->at->cost.waits += wait_cycles - trail->meter.waits;
     trail->meter.waits = wait_cycles;
+}
+
+static inline void trail_settle(const struct trail *trail, struct footprint *footprint)
+{
+    footprint->cost.cycles += footprint->accesses * (1 + trail->access_waits);
+    footprint->cost.waits += footprint->accesses * trail->access_waits;
+    footprint->accesses = 0;
 }
 
 static inline void trail_move_to(struct trail *trail, struct footprint *next)

@@ -389,6 +389,20 @@ START_TEST(trail_keeps_count_through_branches_and_patched_opcodes)
 }
 END_TEST
 
+/* In MODE 1 the display holds up the CPU, and in MODE 5 it does not. */
+START_TEST(electrons_trail_counts_as_its_steps_do)
+{
+    write_bbc(test_printf("LDA #22 : JSR &FFEE : LDA #%d : JSR &FFEE : CLI : LDY #40\n"
+                          ".again JSR leaf : DEX : BNE again : BIT &C000 : DEY : BNE again\n"
+                          ".done JMP done\n.leaf LDA &2080,X : RTS",
+                          _i ? 5 : 1));
+    test_write_text("a.6502",
+                    test_printf("; twin8: --machine electron\n%s", test_read("a.6502").text));
+
+    ck_assert_str_eq(profile("a.6502", NULL, NULL), profile("a.6502", "--trace", "trace.txt"));
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, nested_calls_have_own_and_inclusive_cycles);
@@ -404,6 +418,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, calls_that_never_return_keep_the_total);
     tcase_add_test(tests, calls_are_forgotten_once_the_stack_is_started_afresh);
     tcase_add_test(tests, trail_keeps_count_through_branches_and_patched_opcodes);
+    tcase_add_loop_test(tests, electrons_trail_counts_as_its_steps_do, 0, 2);
     tcase_add_test(tests, stretched_cycles_are_waits);
     tcase_add_test(tests, os_call_and_irq_handler_have_rows_of_their_own);
     tcase_add_test(tests, interrupt_is_not_charged_to_what_it_interrupts);

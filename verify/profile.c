@@ -182,6 +182,7 @@ void profile_start_counting(struct profile *profile, uint64_t entry_frame)
     call_stack_settle(&profile->stack);
     VECTOR_EACH (site, profile->sites) {
         (*site)->footprint.cost = (struct cost){0};
+        (*site)->footprint.accesses = 0;
         for (struct arc *arc = (*site)->arcs; arc; arc = arc->next) {
             arc->calls = 0;
             arc->cost = (struct cost){0};
@@ -234,6 +235,7 @@ void profile_finish(struct profile *profile)
     }
     close_frame(profile);
     VECTOR_EACH (site, profile->sites) {
+        trail_settle(&profile->trail, &(*site)->footprint);
         cost_add(&(*site)->routine->account.own, (*site)->footprint.cost);
         cost_add(&profile->total, (*site)->footprint.cost);
     }

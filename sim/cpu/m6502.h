@@ -187,8 +187,10 @@ struct m6502_course {
     void (*announce)(void *context);
     void *context;
 
-    /* If not NULL, an instruction that this leads to is counted there, and is not announced.
-     * `announce` must move it to the instruction that it is shown, and it must be at the first. */
+    /*
+     * If not NULL, an instruction that this leads to is counted there, and is not announced. It
+     * must be at the first instruction, and `announce` must move it on. Nothing may be watched.
+     */
     struct trail *trail;
 };
 

@@ -139,7 +139,7 @@ INLINE void charge_announced(const struct core *core)
 {
     struct trail *trail = core->cpu->sprint.trail;
     if (trail) {
-        trail->at->cost.cycles += core->cycles;
+        trail->at->accesses += core->cycles;
     }
 }
 
@@ -149,7 +149,7 @@ INLINE void leave_footprint(const struct core *core, struct footprint *footprint
 {
     struct trail *trail = core->cpu->sprint.trail;
     trail_move_to(trail, footprint);
-    footprint->cost.cycles += core->cycles;
+    footprint->accesses += core->cycles;
     if (core->has_jumped) {
         trail->sp = sp_before;
     }
@@ -272,13 +272,12 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
     }
     const struct model_opcodes *model =
         cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
-    struct trail *trail = course->watched ? NULL : course->trail;
     struct m6502_memory *memory = course->memory;
     const uint8_t *address_zero = &memory->bytes[memory->reads.pages[cpu->pc >> M6502_PAGE_BITS]];
     const uint8_t *code_limit = address_zero + course->code_end - LONGEST_OPERAND_BYTES;
     cpu->sprint = (struct m6502_sprint){
         .course = course,
-        .opcodes = course->watched || trail ? &model->mapped : &model->flat,
+        .opcodes = course->watched || course->trail ? &model->mapped : &model->flat,
         .exits = &exits,
         .address_zero = address_zero,
         .code_start = address_zero + course->code_start,
@@ -286,7 +285,7 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         .safe_limit = code_limit - cycles_left,
         .required_flags = cpu->irq ? M6502_FLAG_I : 0,
         .last_cycle = cpu->cycle + cycles_left,
-        .trail = trail,
+        .trail = course->trail,
     };
     choose_dispatch(cpu, model);
     uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;

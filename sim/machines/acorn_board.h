@@ -126,6 +126,7 @@ struct acorn {
     struct {
         uint64_t counted;
         uint64_t cycle;
+        struct trail *trail; /* that it follows, or NULL */
     } sprint;
 
     union {

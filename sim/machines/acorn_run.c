@@ -8,6 +8,9 @@
 /* A frame is still drawn if it began this recently: nothing of it can have been displayed yet. */
 enum { LATE_START_CYCLES = TV_LINE_CYCLES / 2 };
 
+/* What an access to the Electron's RAM waits when it is in step and the display leaves it be. */
+enum { SLOW_RAM_WAITS = 1 };
+
 /* A stretched read and a branch take eight cycles, which leaves no time for a write. */
 enum { LONGEST_POLL_CYCLES = 10 };
 
@@ -177,6 +180,10 @@ static void pay_for_slow_ram(struct acorn *acorn)
     acorn->sprint.counted = acorn->cpu.cycle;
     acorn->sprint.cycle = end;
     acorn->cpu.cycle = end;
+    if (acorn->sprint.trail) {
+        acorn->sprint.trail->meter.cycles = end;
+        acorn->sprint.trail->meter.waits = acorn->machine.wait_cycles;
+    }
 }
 
 static void announce_slow_instruction(void *context)
@@ -187,10 +194,33 @@ static void announce_slow_instruction(void *context)
     acorn->cpu.cycle = acorn->sprint.counted;
 }
 
-/* As m6502_sprint(). A trail is no use here, as an instruction's time is known only afterwards. */
+static bool are_unhindered(const struct acorn *acorn, unsigned accesses)
+{
+    uint64_t end = electron_ula_ram_accesses_end(&acorn->ula, acorn->cpu.cycle, accesses);
+    return end - acorn->cpu.cycle == (uint64_t)accesses * (1 + SLOW_RAM_WAITS);
+}
+
+/* The trail can be followed only while every access takes the same time. */
+static void offer_slow_trail(const struct acorn *acorn, struct trail *trail,
+                             struct m6502_course *course)
+{
+    trail->access_waits = SLOW_RAM_WAITS;
+    if (!are_unhindered(acorn, 1)) {
+        course->cycles = 1; /* that instruction gets the CPU into step */
+    } else if (are_unhindered(acorn, course->cycles + M6502_LONGEST_INSTRUCTION_CYCLES)) {
+        course->trail = trail;
+    }
+}
+
+/* As m6502_sprint(). */
 static bool sprint_in_slow_ram(struct acorn *acorn, struct m6502_course *course)
 {
-    course->announce = acorn->machine.observer.step ? announce_slow_instruction : NULL;
+    const struct machine_observer *observer = &acorn->machine.observer;
+    course->announce = observer->step ? announce_slow_instruction : NULL;
+    if (observer->trail && !course->watched) {
+        offer_slow_trail(acorn, observer->trail, course);
+    }
+    acorn->sprint.trail = course->trail;
     acorn->sprint.counted = acorn->cpu.cycle;
     acorn->sprint.cycle = acorn->cpu.cycle;
     bool has_declined = m6502_sprint(&acorn->cpu, course);
@@ -246,7 +276,7 @@ static bool sprint(struct acorn *acorn, uint64_t until_cycle)
     }
     if (acorn->machine.observer.step) {
         course.announce = announce_instruction;
-        course.trail = acorn->machine.observer.trail;
+        course.trail = course.watched ? NULL : acorn->machine.observer.trail;
     }
     return !m6502_sprint(&acorn->cpu, &course);
 }
