@@ -17,9 +17,12 @@ struct cost {
 
 enum { FOOTPRINT_ANY = -1, FOOTPRINT_NEVER = -2, NO_FAMILY = 0 };
 
-/* One instruction. */
+/*
+ * One instruction. A family is those that may follow each other unannounced, such as one routine's.
+ * Its members are all in RAM, or all in ROM.
+ */
 struct footprint {
-    uint32_t family;      /* they are all in RAM, or all in ROM */
+    uint32_t family;
     uint32_t next_family; /* that it may lead to: its own, or after a jump NO_FAMILY */
     int32_t sp;           /* that it may be reached with, or FOOTPRINT_ANY or FOOTPRINT_NEVER */
     int32_t next_pc;      /* that it may lead to, or FOOTPRINT_ANY */
@@ -33,14 +36,14 @@ struct trail {
     struct footprint *at; /* the instruction in progress, or NULL */
     unsigned sp;          /* before it, if it may jump */
     struct cost meter; /* the machine's clocks when a footprint was last charged, and the steps */
-    unsigned access_waits; /* what each of those accesses waits: the machine sets it, once */
+    unsigned access_waits; /* of each of a footprint's `accesses`; for the machine to set */
     struct footprint *by_address[UINT16_MAX + 1]; /* the latest at each, or NULL */
 };
 
 /*
- * Whether the trail leads to the latest footprint at pc. This is for a caller who knows that there
- * is an instruction in progress, that it has gone where its opcode says, and that no paging or
- * interrupt has come between. Others have machine_step_follows().
+ * Whether the trail leads to `next`, which is `by_address[pc]`. This is for a caller who knows that
+ * there is an instruction in progress, that it has gone where its opcode says, and that no paging
+ * or interrupt has come between. Others have machine_step_follows().
  */
 static inline bool trail_leads_to(const struct trail *trail, const struct footprint *next,
                                   uint8_t opcode, unsigned sp)
@@ -75,6 +78,7 @@ static inline void trail_charge_waits(struct trail *trail, uint64_t wait_cycles)
     trail->meter.waits = wait_cycles;
 }
 
+/* Turns its accesses into cycles and waits. */
 static inline void trail_settle(const struct trail *trail, struct footprint *footprint)
 {
     footprint->cost.cycles += footprint->accesses * (1 + trail->access_waits);

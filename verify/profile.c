@@ -29,6 +29,7 @@ static void charge(struct trail *trail, uint64_t cycle, uint64_t wait_cycles)
     }
 }
 
+/* A routine has one family in RAM, and another in ROM. */
 static uint32_t family_of(const struct routine *routine, int32_t ram_offset)
 {
     return NO_FAMILY + 1 + 2 * routine->number + (ram_offset < 0);
@@ -134,6 +135,7 @@ static __attribute__((noinline)) struct footprint *lay_footprint(struct profile 
     return &site->footprint;
 }
 
+/* The running routine's footprint for the step. */
 static struct footprint *find_footprint(struct profile *profile, const struct machine_step *step)
 {
     struct footprint *latest = profile->trail.by_address[step->pc];
