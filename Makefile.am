@@ -344,7 +344,7 @@ FUZZ_TARGET_FILES = \
 	tests/fuzz/disks.c \
 	tests/fuzz/machines.c \
 	tests/fuzz/pictures.c \
-	tests/fuzz/seeds.c \
+	tests/fuzz/seeding.c \
 	tests/fuzz/sources.c \
 	tests/fuzz/targets.c tests/fuzz/targets.h
 

@@ -67,7 +67,7 @@ bool fuzz_assemble(const struct fuzz_target *target, const char *path, struct pr
 
 bool fuzz_assemble_text(const struct fuzz_target *target, const char *text);
 
-/* seeds.c */
+/* seeding.c */
 void seed_with_file(const struct fuzz_target *target, const char *path, struct fuzz_seeds *seeds);
 void seed_with_listing(const struct fuzz_target *target, const char *path,
                        struct fuzz_seeds *seeds);
