@@ -120,6 +120,7 @@ libassembler_a_SOURCES = \
 	base/arena.c base/arena.h \
 	base/buffer.c base/buffer.h \
 	base/diagnostics.c base/diagnostics.h \
+	base/extremes.h \
 	base/file.c base/file.h \
 	base/host.h \
 	base/host_posix.c \
@@ -498,6 +499,7 @@ EXTRA_DIST = \
 	bench/assemblers.sh \
 	bench/corpus.sh \
 	bench/growth.sh \
+	bench/raster.6502 \
 	bench/run \
 	bench/simulators.sh \
 	bench/thousand_tests.6502 \

@@ -18,7 +18,7 @@ struct asm_definition {
     int64_t number;
 };
 
-enum { ADDRESS_COUNT = 0x10000, LISTENER_LIMIT = 2 };
+enum { LISTENER_LIMIT = 2 };
 
 struct asm_options {
     struct syntax syntax;

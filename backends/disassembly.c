@@ -7,7 +7,6 @@
 #include <string.h>
 
 enum {
-    ADDRESS_COUNT = 0x10000,
     SAM_INTERRUPT = 0x38,
     ROM_ORIGIN = 0x8000,
     ROM_SERVICE_ENTRY = 3,

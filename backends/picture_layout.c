@@ -1,5 +1,7 @@
 #include "backends/picture_layout.h"
 
+#include "base/extremes.h"
+
 #include <limits.h>
 
 enum { CHARACTER_HEIGHT = 8, PAPER_SHIFT = 3, BRIGHT_SHIFT = 6, NO_COLOUR = -1 };
@@ -17,11 +19,6 @@ struct cutter {
     uint8_t *bytes;
     struct buffer *complaint;
 };
-
-static int lesser(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 static int divide_up(int number, int divisor)
 {
@@ -66,7 +63,7 @@ static size_t offset_of(const struct cutter *cutter, int column, int y)
     enum screen_layout layout = cutter->sheet->mode->layout;
     if (layout == LAYOUT_CHARACTERS) {
         int top = y - y % CHARACTER_HEIGHT;
-        int lines = lesser(CHARACTER_HEIGHT, cutter->area.height - top);
+        int lines = smaller(CHARACTER_HEIGHT, cutter->area.height - top);
         return top * cutter->columns + column * lines + (y - top);
     }
     if (layout == LAYOUT_THIRDS && cutter->product == PRODUCT_SCREEN) {
@@ -204,7 +201,7 @@ static bool cut_cells(const struct cutter *cutter, uint8_t *attributes)
             struct cell cell = {
                 .column = column,
                 .top = top,
-                .bottom = lesser(top + cell_height, cutter->area.height),
+                .bottom = smaller(top + cell_height, cutter->area.height),
                 .colours = {NO_COLOUR, NO_COLOUR},
                 .banks = (1 << BANK_COUNT) - 1,
             };

@@ -8,6 +8,7 @@
 #define TWIN8_BASE_PROGRAM_H
 
 #include "base/source.h"
+#include "base/target.h"
 
 #include <stdbool.h>
 

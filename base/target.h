@@ -2,6 +2,9 @@
 #ifndef TWIN8_BASE_TARGET_H
 #define TWIN8_BASE_TARGET_H
 
+/* Both CPUs have this many. */
+enum { ADDRESS_COUNT = 0x10000 };
+
 enum target { TARGET_NONE, TARGET_SAM, TARGET_BBC, TARGET_MASTER, TARGET_ELECTRON };
 
 /* The word that --machine takes. */

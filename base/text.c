@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/extremes.h"
+
 #include <ctype.h>
 #include <string.h>
 
@@ -73,11 +75,6 @@ void text_clean_lines(struct buffer *text)
     }
 }
 
-static size_t least(size_t a, size_t b)
-{
-    return a < b ? a : b;
-}
-
 static bool same_letter(char a, char b)
 {
     return toupper((uint8_t)a) == toupper((uint8_t)b);
@@ -92,11 +89,14 @@ static size_t distance_of_starts(distance_table known, const char *a, size_t i, 
     if (i == 0 || j == 0) {
         return i + j;
     }
-    size_t best = least(known[i - 1][j], known[i][j - 1]) + 1;
-    best = least(best, known[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
+    size_t best = smaller(known[i - 1][j], known[i][j - 1]) + 1;
+    best = smaller(best, known[i - 1][j - 1] + !same_letter(a[i - 1], b[j - 1]));
     bool is_swap =
         i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) && same_letter(a[i - 2], b[j - 1]);
-    return is_swap ? least(best, known[i - 2][j - 2] + 1) : best;
+    if (is_swap) {
+        best = smaller(best, known[i - 2][j - 2] + 1);
+    }
+    return best;
 }
 
 /* A bit for each character that the word holds, in any case. Some share a bit. */
@@ -132,11 +132,11 @@ size_t text_distance(const char *a, const char *b, size_t limit)
         size_t row_best = limit;
         for (size_t j = 0; j <= b_length; j++) {
             known[i][j] = distance_of_starts(known, a, i, b, j);
-            row_best = least(row_best, known[i][j]);
+            row_best = smaller(row_best, known[i][j]);
         }
         if (row_best == limit) {
             return limit;
         }
     }
-    return least(known[a_length][b_length], limit);
+    return smaller(known[a_length][b_length], limit);
 }

@@ -163,7 +163,8 @@ static struct value unsigned_factor(struct basic *basic)
 void basic_enter(struct basic *basic)
 {
     spend(basic, 1);
-    if (++basic->depth > NESTING_LIMIT) {
+    basic->depth++;
+    if (basic->depth > NESTING_LIMIT) {
         basic_fail(basic, "No room: calls and brackets are nested more than %d deep",
                    NESTING_LIMIT);
     }

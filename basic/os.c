@@ -141,7 +141,8 @@ static void save(struct basic *basic, const char *text)
         basic_fail_at(basic, basic->statement,
                       "Bad address: *SAVE takes a name, then START END or START +LENGTH in hex");
     }
-    if (++basic->save_count > SAVE_LIMIT) {
+    basic->save_count++;
+    if (basic->save_count > SAVE_LIMIT) {
         basic_fail_at(basic, basic->statement, "there are more than %d *SAVEs", SAVE_LIMIT);
     }
     if (basic->options->makes_binary) {

@@ -4,8 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ADDRESS_COUNT = 0x10000 };
-
 /*
  * More unset bytes than this lie between pieces that are far apart. In the user's RAM a gap is room
  * for a buffer, but lower down its zeros would be loaded over the OS's pages.

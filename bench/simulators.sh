@@ -26,6 +26,7 @@ race_bbc() {
     make_loop beebasm loop.6502 "${LOOP_6502:-}"
     twin8 build loop.6502 -o loop.ssd
     twin8 build loop.6502 -o loop.bin
+    twin8 build "$bench/raster.6502" -o raster.ssd
     twin8 build "$examples/demo5/demo5.6502" -o demo5.ssd
     cp -R "$examples/demo5" .
     # sim65's header: its version, the CPU, a stack pointer, then &2000 to load at and to start at.
@@ -40,6 +41,9 @@ race_bbc() {
         sim65 "126 sim65 -x $loop_cycles loop.sim" \
         "beebjit's interpreter" "$beebjit -0 loop.ssd -cycles $loop_cycles -mode interp" \
         'its JIT' "$beebjit -0 loop.ssd -cycles $loop_cycles -mode jit"
+    race_present 'BBC devices, 100 million cycles' 'twin8 run raster.ssd --cycles 100000000' \
+        "beebjit's interpreter" "$beebjit -0 raster.ssd -cycles 100000000 -mode interp" \
+        'its JIT' "$beebjit -0 raster.ssd -cycles 100000000 -mode jit"
     race_present 'DEMO5, from source to its end and a picture' \
         'twin8 run demo5/demo5.6502 --until done --png last.png' \
         "beebjit's JIT, from the disk and with no picture" "$beebjit -0 demo5.ssd -cycles 50000000"

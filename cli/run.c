@@ -171,7 +171,7 @@ static struct address_range find_range(struct job *job, const char *name,
     uint32_t first = 0;
     uint32_t length = 0;
     find_value(job, name, option->address, UINT16_MAX, &first);
-    find_value(job, name, option->length, MACHINE_ADDRESS_COUNT, &length);
+    find_value(job, name, option->length, ADDRESS_COUNT, &length);
     return (struct address_range){source_map_name(&job->run.map, first), first, length};
 }
 

@@ -17,9 +17,8 @@
 struct disk_image;
 
 enum {
-    MACHINE_ADDRESS_COUNT = 0x10000,
     MACHINE_PAGE_SIZE = 0x4000, /* of RAM, on the machine that has pages */
-    MACHINE_SECTION_COUNT = MACHINE_ADDRESS_COUNT / MACHINE_PAGE_SIZE,
+    MACHINE_SECTION_COUNT = ADDRESS_COUNT / MACHINE_PAGE_SIZE,
 };
 
 /*

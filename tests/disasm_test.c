@@ -1,9 +1,10 @@
 /* twin8 disasm: its source assembles to the same bytes, and reads as a person would write it. */
 #include "base/memory.h"
+#include "base/target.h"
 #include "disk/bytes.h"
 #include "tests/support.h"
 
-enum { SEED_COUNT = 24, ENTRY_COUNT = 12, ADDRESS_COUNT = 0x10000 };
+enum { SEED_COUNT = 24, ENTRY_COUNT = 12 };
 enum { LONGEST_PIECE = 48, MOST_OPTIONS = ENTRY_COUNT + 6, FIXED_WORDS = 5 };
 
 /* Disassembles in.bin with the options, checks the way back, and gives the source. */

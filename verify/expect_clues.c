@@ -60,7 +60,7 @@ static void add_last_writer(const struct timeline *timeline, struct log_origin o
                                   .address = address,
                                   .ram_offset = byte.ram_offset,
                                   .from_cycle = origin.cycle};
-    uint8_t *watched = memory_alloc(MACHINE_ADDRESS_COUNT);
+    uint8_t *watched = memory_alloc(ADDRESS_COUNT);
     watched[address] = true;
     replay.machine->observer =
         (struct machine_observer){.context = &search, .write = note_write, .watched = watched};

@@ -53,7 +53,7 @@ const char *cpu_flag_names(const struct machine *machine)
 int32_t cpu_stack_level(const struct machine *machine)
 {
     int32_t sp = machine_register(machine, "SP");
-    return is_z80(machine) && sp == 0 ? MACHINE_ADDRESS_COUNT : sp;
+    return is_z80(machine) && sp == 0 ? ADDRESS_COUNT : sp;
 }
 
 bool cpu_will_move_stack(const struct machine *machine)

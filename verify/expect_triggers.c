@@ -120,7 +120,7 @@ void triggers_restart(struct triggers *triggers, size_t count)
 static bool is_overlaid(struct triggers *triggers, uint16_t address)
 {
     if (!triggers->instruction_counts) {
-        triggers->instruction_counts = memory_alloc(MACHINE_ADDRESS_COUNT);
+        triggers->instruction_counts = memory_alloc(ADDRESS_COUNT);
         VECTOR_EACH (line, triggers->map->program->lines) {
             uint8_t *count = &triggers->instruction_counts[line->address];
             if (line->is_instruction && *count < 2) {

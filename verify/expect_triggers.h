@@ -41,8 +41,8 @@ struct triggers {
 
     VECTOR(struct trigger) all;
     VECTOR(struct trigger_link) links;
-    uint32_t first_links[MACHINE_ADDRESS_COUNT];
-    uint32_t last_added[MACHINE_ADDRESS_COUNT];
+    uint32_t first_links[ADDRESS_COUNT];
+    uint32_t last_added[ADDRESS_COUNT];
     uint8_t *instruction_counts; /* by address, up to 2; made when it is first needed */
 };
 

@@ -1,16 +1,12 @@
 #include "verify/picture.h"
 
+#include "base/extremes.h"
 #include "base/memory.h"
 
 #include <limits.h>
 #include <png.h>
 #include <stdlib.h>
 #include <string.h>
-
-static int least(int a, int b)
-{
-    return a < b ? a : b;
-}
 
 static int greatest(int a, int b)
 {
@@ -27,8 +23,8 @@ struct area area_union(struct area a, struct area b)
     if (is_empty(a) || is_empty(b)) {
         return is_empty(b) ? a : b;
     }
-    int left = least(a.left, b.left);
-    int top = least(a.top, b.top);
+    int left = smaller(a.left, b.left);
+    int top = smaller(a.top, b.top);
     return (struct area){left, top, greatest(a.left + a.width, b.left + b.width) - left,
                          greatest(a.top + a.height, b.top + b.height) - top};
 }

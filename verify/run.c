@@ -15,7 +15,7 @@ bool run_start(struct run *run, const struct machine_config *config, const struc
     bool has_started = timeline_start(&run->timeline, config, diagnostics);
     run->machine = run->timeline.now.machine;
     if (has_started) {
-        run->machine->breakpoints = memory_alloc(MACHINE_ADDRESS_COUNT);
+        run->machine->breakpoints = memory_alloc(ADDRESS_COUNT);
     }
     return has_started;
 }
@@ -121,7 +121,11 @@ static void arrive(struct run *run)
     }
     watch_awaited(run);
     bool is_awaited = awaited(run)->name && machine->pc == awaited(run)->address;
-    if (!is_awaited || ++run->arrivals < awaited(run)->count) {
+    if (!is_awaited) {
+        return;
+    }
+    run->arrivals++;
+    if (run->arrivals < awaited(run)->count) {
         return;
     }
     if (run->phase == RUN_WAITING) {

@@ -14,7 +14,7 @@ void tally_start(struct line_tally *tally, struct source_map *map)
     *tally = (struct line_tally){
         .map = map,
         .counts = memory_alloc((map->program->lines.count + 1) * sizeof *tally->counts),
-        .memos = memory_alloc(MACHINE_ADDRESS_COUNT * sizeof *tally->memos),
+        .memos = memory_alloc(ADDRESS_COUNT * sizeof *tally->memos),
     };
 }
 

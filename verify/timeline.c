@@ -1,15 +1,12 @@
 #include "verify/timeline.h"
 
+#include "base/extremes.h"
+
 #include <stdlib.h>
 #include <string.h>
 
 /* A snapshot costs about as much as running one frame. */
 enum { FRAMES_PER_SNAPSHOT = 64 };
-
-static uint64_t earlier(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 bool timeline_start(struct timeline *timeline, const struct machine_config *config,
                     struct diagnostics *diagnostics)

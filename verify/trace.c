@@ -79,7 +79,7 @@ void trace_step(struct trace *trace, const struct machine_step *step)
 void watch_start(struct watch *watch, struct log_origin origin)
 {
     watch->origin = origin;
-    watch->watched = memory_alloc(MACHINE_ADDRESS_COUNT);
+    watch->watched = memory_alloc(ADDRESS_COUNT);
     VECTOR_EACH (range, watch->ranges) {
         for (uint32_t i = 0; i < range->length; i++) {
             watch->watched[(uint16_t)(range->first + i)] = true;

@@ -4,6 +4,8 @@
  */
 #include "sim/chips/crtc6845.h"
 
+#include "base/extremes.h"
+
 enum {
     ROW_MASK = 0x7F,
     RASTER_MASK = 0x1F,
@@ -14,11 +16,6 @@ enum {
 };
 
 enum cursor_mode { CURSOR_STEADY, CURSOR_OFF, CURSOR_FAST_BLINK, CURSOR_SLOW_BLINK };
-
-static unsigned smaller(unsigned a, unsigned b)
-{
-    return a < b ? a : b;
-}
 
 static unsigned display_skew_bits(const struct crtc *crtc)
 {

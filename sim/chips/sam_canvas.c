@@ -1,5 +1,7 @@
 #include "sim/chips/sam_canvas.h"
 
+#include "base/extremes.h"
+
 #include <string.h>
 
 enum {
@@ -8,16 +10,6 @@ enum {
     LAST_CELL = SAM_CANVAS_HEIGHT * LINE_CELLS,
     BLACK = 0,
 };
-
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static int larger(int a, int b)
-{
-    return a > b ? a : b;
-}
 
 /* A colour's bits are G R B at weight 4, one at weight 1 for all three, then G R B at weight 2. */
 static uint32_t channel(int colour, int bit)

@@ -16,6 +16,7 @@
 #ifndef TWIN8_SIM_MACHINES_ACORN_BOARD_H
 #define TWIN8_SIM_MACHINES_ACORN_BOARD_H
 
+#include "base/extremes.h"
 #include "base/printf_format.h"
 #include "sim/chips/electron_ula.h"
 #include "sim/chips/wd1772.h"
@@ -138,11 +139,6 @@ struct acorn {
         struct acorn_boot boot;
     };
 };
-
-static inline uint64_t earlier(uint64_t a, uint64_t b)
-{
-    return a < b ? a : b;
-}
 
 /* acorn_run.c */
 

@@ -5,6 +5,7 @@
  * On a clock that runs 4 T-states ahead of the frame, an access waits until the clock's low two or
  * three bits are all ones: one OR. The mask holds for a span of 64 T-states or more.
  */
+#include "base/extremes.h"
 #include "sim/cpu/z80_execute.h"
 #include "sim/cpu/z80_heading.h"
 #include "sim/machines/sam_private.h"
@@ -21,11 +22,6 @@ struct z80_bus {
     uint32_t clock;
     bool is_observed; /* a constant in each loop, so the fast one has no trace of observers */
 };
-
-static uint32_t smaller(uint32_t a, uint32_t b)
-{
-    return a < b ? a : b;
-}
 
 /* Mode 1 is slowed in bands all through the frame, to pass for a Spectrum. */
 static __attribute__((noinline)) void begin_span(struct sam *sam, uint32_t clock)

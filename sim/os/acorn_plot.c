@@ -1,5 +1,7 @@
 #include "sim/os/acorn_plot.h"
 
+#include "base/extremes.h"
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -73,16 +75,6 @@ static void set_window(struct os_call *call, struct window window)
 static int divide_down(int value, int divisor)
 {
     return (value < 0 ? value - divisor + 1 : value) / divisor;
-}
-
-static int smaller(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static int larger(int a, int b)
-{
-    return a > b ? a : b;
 }
 
 static struct plot_point to_pixel(const struct os_call *call, struct plot_point point)
