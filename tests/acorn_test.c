@@ -292,6 +292,8 @@ static const char busy_program[] =
     "LDA &70 : STA &FE21 : STA &FE08 : STA &FE64 : LDA #1 : STA &FE65 : LDA #&40\n"
     ".poll BIT &FE6D : BEQ poll\n"
     "LDA &FE64 : TAX : EOR &71 : STA &71\n"
+    "INC &FE68 : LDY #8 : ADC &FE60, Y : STA &FE5F, Y : EOR &FDFF, Y : STA &72\n"
+    "LDA #&60 : STA &FF : LDA #&FE : STA &00 : LDA (&FF), Y : EOR &73 : STA &73\n"
     ".scribble STA &4000, X : STA &6000, X : DEX : BNE scribble : JMP again";
 
 struct outcome {

@@ -176,9 +176,11 @@ void via_set_control1(struct via *via, enum via_side side, bool level)
 
 void via_set_control2(struct via *via, enum via_side side, bool level)
 {
+    if (level == via->ports[side].control2) {
+        return;
+    }
     enum control2_mode mode = control2_mode(via, side);
-    if (level != via->ports[side].control2 && mode < OUTPUT_HANDSHAKE &&
-        level == (mode >= INPUT_RISING)) {
+    if (mode < OUTPUT_HANDSHAKE && level == (mode >= INPUT_RISING)) {
         via->flags |= control2_flag(side);
     }
     via->ports[side].control2 = level;

@@ -106,14 +106,14 @@ INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t v
     bus_write(core, operand, value);
 }
 
-INLINE bool can_read(const struct core *core, struct operand operand)
+INLINE bool can_read(struct core *core, struct operand operand)
 {
     (void)core;
     (void)operand;
     return true;
 }
 
-INLINE bool can_write(const struct core *core, struct operand operand)
+INLINE bool can_write(struct core *core, struct operand operand)
 {
     return can_read(core, operand);
 }

@@ -3,7 +3,7 @@
  *
  * There are two ways to run it, both compiled from m6502_instructions.h. m6502_step() makes every
  * bus access and polls for interrupts, as the chip does. m6502_sprint() does neither, and gives the
- * same results much faster for as long as a program keeps to plain memory.
+ * same results much faster, for as long as no device or interrupt could tell the difference.
  *
  * Not modelled: RDY, SO, and the timing of a reset.
  */
@@ -165,6 +165,18 @@ bool m6502_step(struct m6502 *cpu, const struct m6502_bus *bus);
 /* Enters the NMI or IRQ handler. */
 void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus);
 
+/* How a sprint reaches unmapped memory. Each is given the course's context. */
+struct m6502_devices {
+    bool (*may_read)(uint16_t address);
+
+    /* As the bus's. The CPU's pc is that of the instruction, and no event is due before it ends. */
+    uint8_t (*read)(void *context, uint16_t address);
+    void (*write)(void *context, uint16_t address, uint8_t value);
+
+    /* After either: as the course's `cycles`, but from now. 0 ends the sprint. */
+    uint64_t (*cycles_left)(void *context);
+};
+
 /* Where, and for how long, m6502_sprint() may run. */
 struct m6502_course {
     /* The zero page and the stack must be its first 512 bytes, for reading and for writing. */
@@ -183,6 +195,9 @@ struct m6502_course {
     /* If not NULL, a flag for each address. It must have none in the stack's page. */
     const uint8_t *watched;
 
+    /* If not NULL, these serve an instruction whose one access, beyond its fetch, is unmapped. */
+    const struct m6502_devices *devices;
+
     /* If not NULL, shown the CPU before every instruction but the first. It may change nothing. */
     void (*announce)(void *context);
     void *context;
@@ -197,8 +212,8 @@ struct m6502_course {
 /*
  * Runs instructions, which the caller must know that no interrupt will follow. Returns true if it
  * declined the next one, which has been announced and has no breakpoint: give that to m6502_step().
- * It declines whatever reaches unmapped memory, writes to a watched address or unmasks a waiting
- * IRQ; decimal arithmetic; BRK; and opcode &02.
+ * It declines whatever reaches unmapped memory and is not for `devices`, writes to a watched
+ * address or unmasks a waiting IRQ; decimal arithmetic; BRK; and opcode &02.
  */
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course);
 

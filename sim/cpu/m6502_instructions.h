@@ -31,8 +31,8 @@ INLINE void bus_write(struct core *core, struct operand operand, uint8_t value);
 INLINE void bus_dummy_read_if(struct core *core, unsigned condition, unsigned address);
 INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t value);
 
-INLINE bool can_read(const struct core *core, struct operand operand);
-INLINE bool can_write(const struct core *core, struct operand operand);
+INLINE bool can_read(struct core *core, struct operand operand);
+INLINE bool can_write(struct core *core, struct operand operand);
 INLINE bool can_load_flags(const struct core *core, uint8_t flags);
 INLINE bool can_do_arithmetic(const struct core *core);
 INLINE bool can_break(void);

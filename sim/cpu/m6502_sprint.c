@@ -13,6 +13,7 @@
 
 #include "sim/cpu/m6502.h"
 
+#include "base/extremes.h"
 #include "sim/cpu/m6502_heading.h"
 #include "sim/cpu/m6502_sprint_core.h"
 #include "sim/trail.h"
@@ -38,7 +39,6 @@ struct m6502_opcodes {
 struct m6502_exits {
     handler *stop;
     handler *stop_if_due;
-    handler *decline;
     handler *check_position;
     handler *announce;
 };
@@ -124,6 +124,26 @@ INLINE HANDLER(go_on_after_jump)
     return RARELY(pc >= sprint->safe_limit) ? CALL(sprint->exits->check_position) : CALL(go_on);
 }
 
+static void note_waiting_irq(struct m6502 *cpu)
+{
+    cpu->sprint.required_flags = cpu->irq ? M6502_FLAG_I : 0;
+}
+
+/* The device has moved the CPU's time on, and may have brought an event nearer. */
+static __attribute__((noinline)) HANDLER(go_on_after_device)
+{
+    struct m6502_sprint *sprint = &cpu->sprint;
+    uint64_t cycles = sprint->course->devices->cycles_left(sprint->course->context);
+    if (cycles == 0) {
+        cpu->pc = pc - sprint->address_zero;
+        return false;
+    }
+    note_waiting_irq(cpu);
+    sprint->last_cycle = earlier(sprint->last_cycle, cpu->cycle + cycles - 1);
+    cycles_left = (intptr_t)(sprint->last_cycle - cpu->cycle);
+    return CALL(go_on);
+}
+
 /* The barrier stops GCC from adding early, and so keeping two pcs in registers. */
 INLINE const uint8_t *pc_after(const struct core *core)
 {
@@ -171,13 +191,24 @@ INLINE void leave_footprint(const struct core *core, struct footprint *footprint
 #define GO_ON() (core->has_jumped ? CALL(go_on_after_jump) : CALL(go_on))
 
 /*
- * An opcode is tried on flat memory, which takes few host registers, and then through the map. A
- * third handler counts it on the trail.
+ * An opcode is tried on flat memory, which takes few host registers, then through the map, and then
+ * on a device. A fourth handler counts it on the trail.
  */
 #define DEFINE_HANDLERS(name, opcode, meaning)                                                     \
+    static __attribute__((noinline)) HANDLER(name##_wired)                                         \
+    {                                                                                              \
+        struct core state = begin_instruction(memory, cpu, pc, REACH_DEVICE);                      \
+        struct core *core = &state;                                                                \
+        note_position(cpu, pc, cycles_left);                                                       \
+        if (!(meaning)) {                                                                          \
+            return true;                                                                           \
+        }                                                                                          \
+        pc = pc_after(core);                                                                       \
+        return CALL(go_on_after_device);                                                           \
+    }                                                                                              \
     ALIGNED_HANDLER(name##_mapped)                                                                 \
     {                                                                                              \
-        RUN_OR_ELSE(REACH_UNWATCHED, meaning, cpu->sprint.exits->decline);                         \
+        RUN_OR_ELSE(REACH_UNWATCHED, meaning, name##_wired);                                       \
         charge_announced(core);                                                                    \
         return GO_ON();                                                                            \
     }                                                                                              \
@@ -265,7 +296,7 @@ static intptr_t length_in_cycles(const struct m6502 *cpu, const struct m6502_cou
 
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
 {
-    static const struct m6502_exits exits = {stop, stop_if_due, decline, check_position, announce};
+    static const struct m6502_exits exits = {stop, stop_if_due, check_position, announce};
     intptr_t cycles_left = length_in_cycles(cpu, course) - 1;
     if (cycles_left < 0) {
         return true;
@@ -283,10 +314,10 @@ bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
         .code_start = address_zero + course->code_start,
         .code_limit = code_limit,
         .safe_limit = code_limit - cycles_left,
-        .required_flags = cpu->irq ? M6502_FLAG_I : 0,
         .last_cycle = cpu->cycle + cycles_left,
         .trail = course->trail,
     };
+    note_waiting_irq(cpu);
     choose_dispatch(cpu, model);
     uintptr_t to_breakpoint = (uintptr_t)course->breakpoints - (uintptr_t)address_zero;
     const uint8_t *pc = address_zero + cpu->pc;

@@ -1,6 +1,6 @@
 /*
- * What the 6502's instructions run on in a sprint: plain memory, where dummy accesses are only
- * counted and nothing polls for interrupts. Private to m6502_sprint.c, which chains them together.
+ * What the 6502's instructions run on in a sprint, where dummy accesses are only counted
+ * and nothing polls for interrupts. Private to m6502_sprint.c, which chains them together.
  */
 #ifndef TWIN8_SIM_CPU_M6502_SPRINT_CORE_H
 #define TWIN8_SIM_CPU_M6502_SPRINT_CORE_H
@@ -13,6 +13,7 @@ enum reach {
     REACH_FLAT,      /* only memory that needs no map */
     REACH_MAPPED,    /* all of the map */
     REACH_UNWATCHED, /* the same, but it may not write to a watched address */
+    REACH_DEVICE, /* only the bus, and only for one access that follows the instruction's fetch */
 };
 
 /* One instruction's view. It has its own pc and time, to be dropped if it is declined. */
@@ -26,6 +27,7 @@ struct core {
     uintptr_t length; /* of what has been fetched from there */
     uintptr_t cycles;
     bool has_jumped;
+    bool has_claimed_bus;
 };
 
 #include "sim/cpu/m6502_instructions.h"
@@ -98,8 +100,37 @@ INLINE bool can_reach(const struct core *core, const struct m6502_map *map, stru
     return !RARELY(locate(core, map, operand) < 0);
 }
 
+/* An instruction may read a pointer or the stack before it is declined. */
+INLINE bool is_for_device(const struct core *core, struct operand operand)
+{
+    return core->reach == REACH_DEVICE && !operand.is_low;
+}
+
+/*
+ * A device may have only an instruction's one access after its fetch. Then it misses no dummy
+ * access, and the instruction has polled for interrupts before the device can raise one.
+ */
+INLINE bool claim_bus(struct core *core, struct operand operand)
+{
+    bool is_first = !core->has_claimed_bus;
+    core->has_claimed_bus = true;
+    return is_first && is_for_device(core, operand) && core->cycles == core->length &&
+           core->cpu->sprint.course->devices;
+}
+
+/* Brings the CPU's time, which is that of the instruction's start, up to the access. */
+INLINE const struct m6502_course *turn_to_bus(const struct core *core)
+{
+    core->cpu->cycle += core->cycles;
+    return core->cpu->sprint.course;
+}
+
 INLINE uint8_t bus_read(struct core *core, struct operand operand)
 {
+    if (is_for_device(core, operand)) {
+        const struct m6502_course *course = turn_to_bus(core);
+        return course->devices->read(course->context, operand.address);
+    }
     core->cycles++;
     return core->memory->bytes[locate(core, &core->memory->reads, operand)];
 }
@@ -115,6 +146,11 @@ INLINE unsigned bus_read_pointer(struct core *core, uint8_t pointer)
 
 INLINE void bus_write(struct core *core, struct operand operand, uint8_t value)
 {
+    if (is_for_device(core, operand)) {
+        const struct m6502_course *course = turn_to_bus(core);
+        course->devices->write(course->context, operand.address, value);
+        return;
+    }
     core->cycles++;
     core->memory->bytes[locate(core, &core->memory->writes, operand)] = value;
 }
@@ -135,13 +171,20 @@ INLINE void bus_dummy_write(struct core *core, struct operand operand, uint8_t v
     dummy_read(core, operand.address);
 }
 
-INLINE bool can_read(const struct core *core, struct operand operand)
+INLINE bool can_read(struct core *core, struct operand operand)
 {
+    if (core->reach == REACH_DEVICE) {
+        return claim_bus(core, operand) &&
+               core->cpu->sprint.course->devices->may_read(operand.address);
+    }
     return can_reach(core, &core->memory->reads, operand);
 }
 
-INLINE bool can_write(const struct core *core, struct operand operand)
+INLINE bool can_write(struct core *core, struct operand operand)
 {
+    if (core->reach == REACH_DEVICE) {
+        return claim_bus(core, operand);
+    }
     if (!can_reach(core, &core->memory->writes, operand)) {
         return false;
     }

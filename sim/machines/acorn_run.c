@@ -1,4 +1,4 @@
-/* The run loop. It sprints whenever it can, and steps near events, devices and interrupts. */
+/* The run loop. It sprints whenever it can, and steps near events and interrupts. */
 #include "sim/machines/acorn_board.h"
 
 #include "sim/cpu/m6502_heading.h"
@@ -120,7 +120,7 @@ void acorn_write(void *context, uint16_t address, uint8_t value)
 }
 
 /* Devices run to the end of an access before it acts. */
-static void wait_for_access(struct acorn *acorn, uint16_t address, bool is_write)
+static inline void wait_for_access(struct acorn *acorn, uint16_t address, bool is_write)
 {
     uint64_t end = acorn->board->access_end(acorn, address, is_write);
     acorn->machine.wait_cycles += end - acorn->cpu.cycle - 1;
@@ -251,29 +251,79 @@ static bool may_sprint(const struct acorn *acorn)
            !acorn->needs_every_write;
 }
 
+/* For how long instructions may start with no look at the devices; 0 if the next needs a step. */
+static inline uint64_t clear_course(const struct acorn *acorn)
+{
+    if (acorn->next_event <= acorn->cpu.cycle || !may_sprint(acorn)) {
+        return 0;
+    }
+    uint64_t accesses = accesses_before(acorn, acorn->next_event);
+    return accesses - earlier(accesses, M6502_LONGEST_INSTRUCTION_CYCLES);
+}
+
+/* A loop that polls is left to step(), so that its turns can be skipped. */
+static bool is_not_polled(uint16_t address)
+{
+    return !bbc_is_polled(address);
+}
+
+static void start_access_in_sprint(struct acorn *acorn, uint16_t address, bool is_write)
+{
+    acorn->last_step.pc = acorn->cpu.pc;
+    acorn->last_step.steady_until = 0;
+    wait_for_access(acorn, address, is_write);
+}
+
+static uint8_t read_in_sprint(void *context, uint16_t address)
+{
+    start_access_in_sprint(context, address, false);
+    return acorn_read(context, address);
+}
+
+static void write_in_sprint(void *context, uint16_t address, uint8_t value)
+{
+    start_access_in_sprint(context, address, true);
+    acorn_write(context, address, value);
+}
+
+/* An observer of steps must hear of the access's waits, so the sprint ends for it. */
+static uint64_t cycles_left_in_sprint(void *context)
+{
+    struct acorn *acorn = context;
+    bool is_repaged = acorn->region.end == 0;
+    if (acorn->has_stop || is_repaged || acorn->machine.observer.step) {
+        return 0;
+    }
+    acorn->cpu.irq = acorn->irq;
+    return clear_course(acorn);
+}
+
+static const struct m6502_devices bbc_devices = {is_not_polled, read_in_sprint, write_in_sprint,
+                                                 cycles_left_in_sprint};
+
 /* Returns false if the next instruction, which has been announced, needs a step. */
 static bool sprint(struct acorn *acorn, uint64_t until_cycle)
 {
-    uint64_t before_event = accesses_before(acorn, acorn->next_event);
-    if (before_event <= M6502_LONGEST_INSTRUCTION_CYCLES || !may_sprint(acorn)) {
+    uint64_t cycles = clear_course(acorn);
+    if (cycles > 0) {
+        cycles = earlier(cycles, accesses_before(acorn, until_cycle));
+    }
+    if (cycles == 0) {
         return false;
     }
     struct m6502_course course = {
         .memory = acorn->own.bus.memory,
         .code_start = acorn->region.start,
         .code_end = acorn->region.end,
-        .cycles = earlier(before_event - M6502_LONGEST_INSTRUCTION_CYCLES,
-                          accesses_before(acorn, until_cycle)),
+        .cycles = cycles,
         .breakpoints = breakpoints_in_force(acorn),
         .watched = acorn->machine.observer.write ? acorn->machine.observer.watched : NULL,
         .context = acorn,
     };
-    if (course.cycles == 0) {
-        return false;
-    }
     if (has_slow_ram(acorn)) {
         return !sprint_in_slow_ram(acorn, &course);
     }
+    course.devices = &bbc_devices;
     if (acorn->machine.observer.step) {
         course.announce = announce_instruction;
         course.trail = course.watched ? NULL : acorn->machine.observer.trail;

@@ -128,14 +128,23 @@ static uint64_t cycle_of_tick(uint64_t tick)
     return tick == UINT64_MAX ? tick : 2 * tick;
 }
 
+static void settle_irq(struct acorn *acorn)
+{
+    const struct bbc *bbc = &acorn->bbc;
+    acorn->irq =
+        via_irq(&bbc->system_via) || via_irq(&bbc->user_via) || (acorn->paging.acccon & ACCCON_IRQ);
+}
+
+static void settle_next_event(struct acorn *acorn)
+{
+    acorn->next_event = earlier(acorn->bbc.video.next_event, acorn->bbc.next_other_event);
+}
+
 /* Brings the CPU's interrupt inputs, and the next event, up to date with the devices. */
 static void settle(struct acorn *acorn)
 {
     struct bbc *bbc = &acorn->bbc;
     const struct wd1772 *fdc = &acorn->own.fdc;
-    acorn->irq =
-        via_irq(&bbc->system_via) || via_irq(&bbc->user_via) || (acorn->paging.acccon & ACCCON_IRQ);
-
     bool nmi = fdc->drq || fdc->intrq;
     acorn->cpu.nmi |= nmi && !bbc->nmi;
     bbc->nmi = nmi;
@@ -143,7 +152,9 @@ static void settle(struct acorn *acorn)
     uint64_t timers =
         earlier(via_next_irq_tick(&bbc->system_via), via_next_irq_tick(&bbc->user_via));
     uint64_t others = earlier(bbc->adc.finish_cycle, fdc->next_event);
-    acorn->next_event = earlier(bbc->video.next_event, earlier(cycle_of_tick(timers), others));
+    bbc->next_other_event = earlier(cycle_of_tick(timers), others);
+    settle_irq(acorn);
+    settle_next_event(acorn);
 }
 
 /* The keyboard either scans by itself for any key, or answers for the one that port A names. */
@@ -151,9 +162,7 @@ static uint8_t scan_keyboard(struct acorn *acorn, uint8_t bus)
 {
     uint8_t rows = 0;
     if (acorn->bbc.latch & LATCH_KEYBOARD_SCANS) {
-        for (int column = 0; column < ACORN_KEY_COLUMNS; column++) {
-            rows |= acorn->keys[column];
-        }
+        rows = acorn->bbc.rows_with_keys_down;
     } else {
         rows = acorn->keys[bus % ACORN_KEY_COLUMNS];
         unsigned row = (bus & ~PORT_A_KEY_IS_DOWN) / ACORN_KEY_COLUMNS;
@@ -336,9 +345,18 @@ static uint8_t read_device(struct acorn *acorn, uint16_t address)
     return value;
 }
 
+/* Programs write to the video chips and the VIAs' ports very often, and these leave the rest be. */
+static bool may_move_timers(enum device device, uint16_t address)
+{
+    enum via_register reg = address % VIA_REGISTER_COUNT;
+    bool is_port = reg <= VIA_DDRA || reg == VIA_PORT_A_QUIETLY;
+    return device != CRTC && device != VIDEO_ULA && !(device == SYSTEM_VIA && is_port);
+}
+
 static void write_device(struct acorn *acorn, uint16_t address, uint8_t value)
 {
-    switch (device_at(acorn, address)) {
+    enum device device = device_at(acorn, address);
+    switch (device) {
     case CRTC:
         if (address & 1) {
             bbc_video_write_crtc(acorn, value);
@@ -384,7 +402,12 @@ static void write_device(struct acorn *acorn, uint16_t address, uint8_t value)
     default:
         break;
     }
-    settle(acorn);
+    if (may_move_timers(device, address)) {
+        settle(acorn);
+    } else {
+        settle_irq(acorn);
+        settle_next_event(acorn);
+    }
 }
 
 static void catch_up(struct acorn *acorn)
@@ -406,6 +429,10 @@ static void catch_up(struct acorn *acorn)
 
 static void keys_changed(struct acorn *acorn)
 {
+    acorn->bbc.rows_with_keys_down = 0;
+    for (int column = 0; column < ACORN_KEY_COLUMNS; column++) {
+        acorn->bbc.rows_with_keys_down |= acorn->keys[column];
+    }
     update_slow_bus(acorn);
     settle(acorn);
 }
