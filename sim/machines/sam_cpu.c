@@ -275,7 +275,10 @@ static unsigned plain_rounds(struct sam *sam, const struct z80_copy *copy)
     int32_t code = sam_ram_offset(sam, copy->pc);
     int32_t destination = sam_ram_offset(sam, copy->destination);
     for (int32_t byte = code; byte <= code + 1; byte++) {
-        room = smaller(room, (byte - destination) * copy->step); /* huge if it lies behind */
+        int32_t ahead = (byte - destination) * copy->step;
+        if (ahead >= 0) {
+            room = smaller(room, ahead);
+        }
     }
     return smaller(room, copy->rounds);
 }
