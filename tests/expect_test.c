@@ -165,6 +165,21 @@ static const struct example {
      "ORG &2000\nNOP : NOP : INX : RTS\nSAVE \"B\", &2000, P%\n"
      "TEST \"t\"\nJSR &2000\nEXPECT TRUE\nENDTEST\n",
      HOLDS},
+    {"t.6502",
+     "ORG &2000\n.a LDA #&D0 : STA br : LDX #3\n.l DEX\n.br BEQ l\nEXPECT FALSE, \"trip\"\n.b RTS\n"
+     "SAVE \"A\", a, P%\nCLEAR a, P%\nORG a\nFOR i, 1, 20 : NOP : NEXT\n"
+     "TEST \"t\"\nJSR a\nEXPECT TRUE\nENDTEST\n",
+     TRIPS},
+    {"t.z80s",
+     " org &8000\n dump 1,0\n ret\nstored: org &5000\nmoved: dec b\nbr: jr z,moved\n"
+     " expect 0, \"trip\"\nout: ret\n"
+     " test \"t\"\n ld hl,stored\n ld de,moved\n ld bc,4\n ldir\n ld a,&20\n ld (br),a\n ld b,3\n"
+     " call moved\n expect 1\n endtest\n",
+     TRIPS},
+    {SAM_CALLING("go: ld hl,&B0ED\n ld (block),hl\n ld hl,start\n ld de,block\n ld bc,5\n"
+                 " expect reg(a) == 1, \"trip\"\n ldir\nblock: equ $ - 2",
+                 " ld a,1\n call go\n inc a\n call go"),
+     TRIPS},
     {BBC_CALLING(".a LDA #&E8 : STA b\nEXPECT FALSE, \"trip\"\n.b NOP : RTS", "JSR a"), TRIPS},
 
     /* A test may take over at a label of the program. */

@@ -198,7 +198,7 @@ static unsigned heading_taken(const struct m6502 *cpu, unsigned s_before)
         return HEADING_ON;
     }
     if (cpu->pc != 0x6060 && cpu->pc != START + 2 + 0x60) {
-        return 0;
+        return HEADING_ELSEWHERE;
     }
     return cpu->registers.s == s_before ? HEADING_TO_OPERAND : HEADING_CALL;
 }
@@ -214,7 +214,7 @@ START_TEST(the_heading_is_where_each_opcode_then_goes)
             unsigned s = rig->cpu.registers.s;
             unsigned heading = m6502_heading(&rig->cpu, opcode);
             m6502_rig_step(rig);
-            ck_assert_msg(heading == (HEADING_ANY | heading_taken(&rig->cpu, s)), "&%02X", opcode);
+            ck_assert_msg(heading == heading_taken(&rig->cpu, s), "&%02X", opcode);
             m6502_rig_destroy(rig);
         }
     }

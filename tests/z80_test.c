@@ -182,7 +182,7 @@ static unsigned heading_taken(struct z80_rig *rig)
         return HEADING_CALL;
     }
     return instruction.address_length && rig->cpu.pc == instruction.address ? HEADING_TO_OPERAND
-                                                                            : 0;
+                                                                            : HEADING_ELSEWHERE;
 }
 
 /* Among them they make every condition, count and search go both ways. */
@@ -207,7 +207,7 @@ START_TEST(the_heading_is_where_each_opcode_then_goes)
         rig->cpu.registers[Z80_F] = states[_i].f;
         z80_set_pair(&rig->cpu, Z80_BC, states[_i].bc);
         unsigned heading = z80_rig_heading(rig);
-        ck_assert_msg(heading == (HEADING_ANY | heading_taken(rig)), "opcode &%03X", code);
+        ck_assert_msg(heading == heading_taken(rig), "opcode &%03X", code);
     }
 }
 END_TEST

@@ -84,7 +84,9 @@ static void add_line_trigger(struct checker *checker, enum purpose purpose, size
 {
     const struct program_line *line = &lines.items[index];
     struct anchor anchor = {line->address, line->offset, lines.is_in_test};
-    add_trigger_with_lines(checker, trigger_at(checker, purpose, subject, anchor), lines, index);
+    struct trigger trigger = trigger_at(checker, purpose, subject, anchor);
+    trigger.may_be_patched = true;
+    add_trigger_with_lines(checker, trigger, lines, index);
 }
 
 static bool ends_at(const struct program_line *line, uint32_t offset)

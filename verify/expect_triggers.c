@@ -14,8 +14,7 @@ static struct trigger *trigger_of(const struct triggers *triggers, uint32_t numb
     return &triggers->all.items[link_at(triggers, number)->trigger];
 }
 
-/* Its own, and on a machine that has pages those at which its page can be seen. Returns how many.
- */
+/* Its own, and on the SAM those at which its page can be seen. Returns how many. */
 static size_t list_addresses(const struct triggers *triggers, const struct trigger *trigger,
                              uint16_t addresses[MACHINE_SECTION_COUNT + 1])
 {
@@ -36,7 +35,7 @@ static size_t list_addresses(const struct triggers *triggers, const struct trigg
 /* What the trigger needs at one of its addresses. In a block, that is to see the last round. */
 static uint8_t breakpoint_for(const struct trigger *trigger, uint16_t address)
 {
-    unsigned headings = trigger->is_mid_block ? HEADING_ON : trigger->headings;
+    unsigned headings = trigger->is_mid_block ? HEADING_ANY & ~HEADING_AGAIN : trigger->headings;
     bool is_alias = address != trigger->address;
     return headings && is_alias ? breakpoint_in_page(trigger->ram_offset) : headings;
 }
@@ -131,7 +130,7 @@ static bool is_overlaid(struct triggers *triggers, uint16_t address)
     return triggers->instruction_counts[address] > 1;
 }
 
-static bool opcodes_match(const struct trigger *trigger, const struct machine *machine)
+static bool opcodes_match(const struct trigger *trigger, const struct machine *machine, uint16_t at)
 {
     uint16_t distance = 0;
     for (size_t i = 0; i < trigger->line_count && i < OPCODES_COMPARED; i++) {
@@ -139,7 +138,7 @@ static bool opcodes_match(const struct trigger *trigger, const struct machine *m
         if (!line->is_instruction || line->address != (uint16_t)(trigger->address + distance)) {
             break;
         }
-        if (machine->ops->peek(machine, machine->pc + distance) != line->first_byte) {
+        if (machine->ops->peek(machine, at + distance) != line->first_byte) {
             return false;
         }
         distance += line->length;
@@ -147,23 +146,43 @@ static bool opcodes_match(const struct trigger *trigger, const struct machine *m
     return true;
 }
 
-static bool is_present(struct triggers *triggers, const struct trigger *trigger)
+static bool is_seen_at(struct triggers *triggers, const struct trigger *trigger, uint16_t at)
 {
     const struct machine *machine = triggers->machine;
-    if (trigger->ram_offset == ANY_OFFSET) {
-        return true;
-    }
-    if (machine->ops->ram_offset(machine, machine->pc) == trigger->ram_offset) {
+    if (machine->ops->ram_offset(machine, at) == trigger->ram_offset) {
         return !trigger->line_count || !is_overlaid(triggers, trigger->address) ||
-               opcodes_match(trigger, machine);
+               opcodes_match(trigger, machine, at);
     }
     /* The program may have copied the code to the address that it was assembled for. */
-    if (machine->pc != trigger->address || !opcodes_match(trigger, machine)) {
+    if (at != trigger->address || !opcodes_match(trigger, machine, at)) {
         return false;
     }
-    const struct program_line *line =
-        source_map_line(triggers->map, location_now(machine, machine->pc));
+    const struct program_line *line = source_map_line(triggers->map, location_now(machine, at));
     return line && line->offset == (uint32_t)trigger->ram_offset;
+}
+
+/* Whether the instruction straight after the trigger's own is there. */
+static bool is_followed(struct triggers *triggers, const struct trigger *trigger)
+{
+    if (trigger->line_count < 2) {
+        return false;
+    }
+    uint32_t length = trigger->lines[0].length;
+    const struct trigger next = {
+        .address = trigger->address + length,
+        .ram_offset = trigger->ram_offset + (int32_t)length,
+        .lines = trigger->lines + 1,
+        .line_count = trigger->line_count - 1,
+    };
+    return next.lines->is_instruction && next.lines->address == next.address &&
+           is_seen_at(triggers, &next, triggers->machine->pc + length);
+}
+
+static bool is_present(struct triggers *triggers, const struct trigger *trigger)
+{
+    return trigger->ram_offset == ANY_OFFSET ||
+           is_seen_at(triggers, trigger, triggers->machine->pc) ||
+           (trigger->may_be_patched && is_followed(triggers, trigger));
 }
 
 static bool fires(struct triggers *triggers, struct trigger *trigger, unsigned heading)

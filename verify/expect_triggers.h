@@ -23,6 +23,7 @@ struct trigger {
     /* If known, the program's lines from there on: their opcodes tell overlays apart. */
     const struct program_line *lines;
     size_t line_count;
+    bool may_be_patched; /* its own opcode need not match, if those after it do */
 
     bool is_mid_block; /* a block instruction there is between rounds, which are no arrivals */
 };

@@ -20,25 +20,25 @@ static inline unsigned m6502_heading(const struct m6502 *cpu, uint8_t opcode)
     enum { BRK = 0x00, JSR = 0x20, RTI = 0x40, JMP = 0x4C, RTS = 0x60, JMP_INDIRECT = 0x6C };
     enum { CMOS_JMP_INDIRECT_X = 0x7C, CMOS_BRA = 0x80 };
     if ((opcode & BRANCH_MASK) == BRANCH_BITS) {
-        return HEADING_ANY | (m6502_takes_branch(cpu, opcode) ? HEADING_TO_OPERAND : HEADING_ON);
+        return m6502_takes_branch(cpu, opcode) ? HEADING_TO_OPERAND : HEADING_ON;
     }
     bool is_cmos = cpu->model != M6502_MODEL_NMOS;
     switch (opcode) {
     case JSR:
-        return HEADING_ANY | HEADING_CALL;
+        return HEADING_CALL;
     case JMP:
-        return HEADING_ANY | HEADING_TO_OPERAND;
+        return HEADING_TO_OPERAND;
     case CMOS_BRA:
-        return HEADING_ANY | (is_cmos ? HEADING_TO_OPERAND : HEADING_ON);
+        return is_cmos ? HEADING_TO_OPERAND : HEADING_ON;
     case CMOS_JMP_INDIRECT_X:
-        return HEADING_ANY | (is_cmos ? 0 : HEADING_ON);
+        return is_cmos ? HEADING_ELSEWHERE : HEADING_ON;
     case BRK:
     case RTI:
     case RTS:
     case JMP_INDIRECT:
-        return HEADING_ANY;
+        return HEADING_ELSEWHERE;
     default:
-        return HEADING_ANY | HEADING_ON;
+        return HEADING_ON;
     }
 }
 

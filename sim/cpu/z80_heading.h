@@ -24,7 +24,7 @@ static inline unsigned extended_heading(const struct z80 *cpu, struct z80_bus *b
     case OTIR:
         return cpu->registers[Z80_B] == 1 ? HEADING_ON : HEADING_AGAIN;
     default:
-        return (opcode & RETN_MASK) == RETN ? 0 : HEADING_ON;
+        return (opcode & RETN_MASK) == RETN ? HEADING_ELSEWHERE : HEADING_ON;
     }
 }
 
@@ -49,13 +49,13 @@ static inline unsigned main_heading(const struct z80 *cpu, uint8_t opcode)
         return HEADING_CALL;
     case RET:
     case JP_HL:
-        return 0;
+        return HEADING_ELSEWHERE;
     default:
         break;
     }
     switch (opcode & FAMILY_MASK) {
     case RET_IF:
-        return condition_holds(cpu, condition) ? 0 : HEADING_ON;
+        return condition_holds(cpu, condition) ? HEADING_ELSEWHERE : HEADING_ON;
     case JP_IF:
         return condition_holds(cpu, condition) ? HEADING_TO_OPERAND : HEADING_ON;
     case CALL_IF:
@@ -72,10 +72,10 @@ static inline unsigned z80_heading(const struct z80 *cpu, struct z80_bus *bus, u
 {
     uint8_t opcode = z80_bus_peek(bus, pc);
     if (opcode == PREFIX_EXTENDED) {
-        return HEADING_ANY | extended_heading(cpu, bus, z80_bus_peek(bus, pc + 1));
+        return extended_heading(cpu, bus, z80_bus_peek(bus, pc + 1));
     }
     bool is_indexed = opcode == PREFIX_IX || opcode == PREFIX_IY;
-    return HEADING_ANY | main_heading(cpu, is_indexed ? z80_bus_peek(bus, pc + 1) : opcode);
+    return main_heading(cpu, is_indexed ? z80_bus_peek(bus, pc + 1) : opcode);
 }
 
 #endif

@@ -86,7 +86,7 @@ struct sam_state {
 struct sam_map {
     const uint8_t *read[SAM_SECTIONS];
     uint8_t *write[SAM_SECTIONS];        /* NULL: use sam_write_slowly */
-    const uint8_t *alerts[SAM_SECTIONS]; /* set: a burst ends before an instruction here */
+    const uint8_t *alerts[SAM_SECTIONS]; /* by address, the headings that end a burst */
     uint32_t wait_masks[SAM_SECTIONS];   /* for sam_cpu.c, as is `span_end` */
     uint32_t ram_masks[SAM_SECTIONS];    /* all ones for internal RAM, which alone has waits */
     int32_t ram_offsets[SAM_SECTIONS];   /* of each section's first byte, or -1 */
