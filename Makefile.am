@@ -475,7 +475,7 @@ nobase_dist_doc_DATA = \
 	examples/demo5/demo5b.6502 \
 	examples/demo5/fast.6502 \
 	examples/demo5/fast_test.6502 \
-	examples/demo5/picture_test.6502 \
+	examples/demo5/picture_check.6502 \
 	examples/demo5/screen.6502 \
 	examples/spin/README.md \
 	examples/spin/fast.z80s \
@@ -483,7 +483,7 @@ nobase_dist_doc_DATA = \
 	examples/spin/logo.bin \
 	examples/spin/logo.png \
 	examples/spin/overturned.png \
-	examples/spin/pictures_test.z80s \
+	examples/spin/picture_checks.z80s \
 	examples/spin/spin.gif \
 	examples/spin/spin.z80s \
 	examples/spin/spin_test.z80s \

@@ -97,18 +97,22 @@ static bool report(struct diagnostics *diagnostics, const struct output *output,
     return diag_error(diagnostics, NO_PLACE, "cannot write '%s': %s", output->path, cause);
 }
 
-/* Two paths name one file if they end in the same name, in the same folder. */
+struct name *outputs_entry(struct outputs *outputs, const char *path)
+{
+    char *real_path = host_real_path(path);
+    const char *target = real_path ? real_path : path;
+    const char *name = path_base_name(target);
+    const char *folder = arena_printf(&outputs->arena, "%.*s.", (int)(name - target), target);
+    struct name *entry = identify(outputs, folder, name);
+    free(real_path);
+    return entry ? entry : names_intern_text(&outputs->identities, path);
+}
+
 static bool is_first_for_target(struct outputs *outputs, const struct output *output)
 {
-    const char *name = path_base_name(output->target);
-    const char *folder =
-        arena_printf(&outputs->arena, "%.*s.", (int)(name - output->target), output->target);
-    struct name *target = identify(outputs, folder, name);
-    if (!target) {
-        return true;
-    }
-    bool is_first = !target->memo;
-    target->memo = target;
+    struct name *entry = outputs_entry(outputs, output->path);
+    bool is_first = !entry->memo;
+    entry->memo = entry;
     return is_first;
 }
 
@@ -215,6 +219,22 @@ bool outputs_commit(struct outputs *outputs, struct diagnostics *diagnostics)
         }
         output->temporary = NULL;
     }
+    return ok;
+}
+
+bool outputs_rehearse(const char *const paths[], size_t count, struct diagnostics *diagnostics)
+{
+    struct outputs trial = {.must_differ = true};
+    bool ok = true;
+    for (size_t i = 0; ok && i < count; i++) {
+        struct stat status;
+        bool is_special = paths[i] && stat(paths[i], &status) == 0 && !S_ISREG(status.st_mode);
+        if (paths[i] && !is_special) {
+            outputs_add(&trial, paths[i]);
+            ok = stage(&trial, trial.files.count - 1, diagnostics);
+        }
+    }
+    outputs_free(&trial);
     return ok;
 }
 

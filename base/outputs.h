@@ -24,6 +24,15 @@ struct buffer *outputs_add_padded(struct outputs *outputs, const char *path, siz
 /* Names a file that the command read, so that no output may replace it. */
 void outputs_protect(struct outputs *outputs, const char *path);
 
+/* The same name for every spelling of the path, whether or not the file exists yet. */
+struct name *outputs_entry(struct outputs *outputs, const char *path);
+
+/*
+ * Before long work: whether each of these could be written, and is a file of its own. It changes
+ * none, and passes over NULL, and pipes and devices, which would notice.
+ */
+bool outputs_rehearse(const char *const paths[], size_t count, struct diagnostics *diagnostics);
+
 /* For an output too big for memory: moves what `contents` holds so far to its temporary file. */
 bool outputs_flush(struct outputs *outputs, const struct buffer *contents,
                    struct diagnostics *diagnostics);

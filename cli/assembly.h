@@ -29,6 +29,7 @@ struct assembly {
     const char *command;
     enum place_style place_style;
     enum target target;           /* from --machine; the first source settles it otherwise */
+    bool is_target_named;         /* by --machine, here or in the first line */
     enum target suggested_target; /* by an output's suffix */
     VECTOR(struct setting) settings;
     struct disk_settings disk;

@@ -116,6 +116,7 @@ static int settle(struct assembly *assembly, const char *path, const struct head
                   struct asm_options *options)
 {
     int dialect = chosen_dialect(path, heading);
+    assembly->is_target_named = assembly->target != TARGET_NONE || heading->target != TARGET_NONE;
     assembly->target = choose_target(assembly, path, heading, dialect);
     bool is_sam = assembly->target == TARGET_SAM;
     if (assembly->target == TARGET_NONE) {

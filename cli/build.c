@@ -129,6 +129,11 @@ static bool write_output(struct build *build, const char *source_path)
 {
     struct assembly *assembly = &build->assembly;
     const struct program *program = &assembly->program;
+    if (program->needs_65c02 && assembly->is_target_named && assembly->target != TARGET_MASTER) {
+        diag_warning(&assembly->diagnostics, NO_PLACE,
+                     "'%s' has 65C02 instructions, which the machine '%s' lacks", source_path,
+                     target_name(assembly->target));
+    }
     if (is_binary(build)) {
         if (program->end == program->start) {
             diag_warning(&assembly->diagnostics, NO_PLACE, "'%s' assembles no bytes", source_path);

@@ -207,12 +207,35 @@ static bool make_plan(struct job *job)
     return job->diagnostics->error_count == 0;
 }
 
+static bool traces_to_console(const struct run_options *options)
+{
+    return options->trace && strcmp(options->trace, "-") == 0;
+}
+
+static bool rehearse_outputs(struct job *job)
+{
+    const struct run_options *options = &job->options;
+    const char *trace = traces_to_console(options) ? NULL : options->trace;
+    const char *const singles[] = {options->report,    options->png,    options->gif,
+                                   options->callgrind, options->raster, trace};
+    VECTOR(const char *) paths = {0};
+    for (size_t i = 0; i < COUNT_OF(singles); i++) {
+        *VECTOR_ADD(paths) = singles[i];
+    }
+    VECTOR_EACH (dump, job->dumps) {
+        *VECTOR_ADD(paths) = dump->path;
+    }
+    bool ok = outputs_rehearse(paths.items, paths.count, job->diagnostics);
+    free(paths.items);
+    return ok;
+}
+
 static void attach_instruments(struct job *job)
 {
     const struct run_options *options = &job->options;
     struct run *run = &job->run;
     if (options->trace) {
-        bool is_console = strcmp(options->trace, "-") == 0;
+        bool is_console = traces_to_console(options);
         job->trace.out = is_console ? &job->console : outputs_add(job->outputs, options->trace);
         run->trace = &job->trace;
     }
@@ -343,7 +366,7 @@ static int perform(struct job *job)
     if (status != EXIT_OK) {
         return status;
     }
-    if (!load_roms(job) || !switch_on(job) || !make_plan(job)) {
+    if (!load_roms(job) || !switch_on(job) || !make_plan(job) || !rehearse_outputs(job)) {
         return EXIT_FAILED;
     }
     attach_instruments(job);
@@ -352,6 +375,7 @@ static int perform(struct job *job)
     bool ok = run_to_end(job, &monitor) && report_check(&job->run, job->diagnostics) &&
               write_results(job) && flush_logs(job, &monitor);
     monitor_finish(&monitor);
+    gallery_protect(&job->gallery, job->outputs);
     ok &= outputs_commit(&job->gallery.outputs, job->diagnostics);
     if (!ok && job->run.end != RUN_UNFINISHED && has_trace_file(job)) {
         diag_note(job->diagnostics, NO_PLACE,

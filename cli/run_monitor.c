@@ -24,6 +24,12 @@ void monitor_start(struct monitor *monitor)
     monitor->next_update = monitor->is_terminal ? clock() + FIRST_UPDATE : 0;
     signal(SIGINT, note_signal);
     signal(SIGTERM, note_signal);
+#ifdef SIGHUP
+    /* Under nohup it is ignored, and must stay so. */
+    if (signal(SIGHUP, note_signal) == SIG_IGN) {
+        signal(SIGHUP, SIG_IGN);
+    }
+#endif
 }
 
 bool monitor_is_interrupted(void)

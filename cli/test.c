@@ -261,6 +261,7 @@ static int test_sources(struct job *job, int count, char *const *paths)
     if (status == EXIT_OK && !check_some_ran(job, count, paths)) {
         status = EXIT_FAILED;
     }
+    gallery_protect(&job->gallery, &job->common.outputs);
     if (outputs_commit(&job->gallery.outputs, &job->common.diagnostics)) {
         VECTOR_EACH (path, job->gallery.updated_paths) {
             printf("wrote %s\n", *path);

@@ -71,8 +71,8 @@ static void read_title(const uint8_t *part, char *title)
 void dfs_set_boot_option(struct disk_image *image, int side, enum dfs_boot_option option)
 {
     uint8_t *part = part_to_write(image, side, FIRST_PART);
-    part[OPTIONS] = (part[OPTIONS] & ~(TWO_BITS << BOOT_OPTION_SHIFT)) | option
-                                                                             << BOOT_OPTION_SHIFT;
+    part[OPTIONS] &= ~(TWO_BITS << BOOT_OPTION_SHIFT);
+    part[OPTIONS] |= option << BOOT_OPTION_SHIFT;
 }
 
 void dfs_format(struct disk_image *image, int side, const struct dfs_catalogue *heading)

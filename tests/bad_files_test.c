@@ -128,6 +128,8 @@ START_TEST(one_file_cannot_be_two_outputs)
     ck_assert_int_eq(symlink("old", "link"), 0);
     assert_refused(":", "build a.6502 -o new.ssd --listing folder/../new.ssd", "two outputs");
     assert_refused(":", "run a.ssd --report old --png link", "two outputs");
+    test_write_text("loop.6502", "ORG &2000\n.l JMP l\n");
+    assert_refused(":", "run loop.6502 --frames 2000000000 --png new --gif new", "two outputs");
     assert_refused(":", "test a.6502 --junit old --coverage ./old", "two outputs");
     TWIN8(0, "build", "a.6502", "--listing", "/dev/null", "--deps", "/dev/null");
 }

@@ -40,6 +40,15 @@ START_TEST(options_that_would_be_lost_are_bad_usage)
 }
 END_TEST
 
+START_TEST(code_for_the_65c02_on_a_machine_that_lacks_it_gets_a_warning)
+{
+    test_write_text("a.6502", "CPU 1\nORG &2000\nSTZ &70\nRTS\n");
+    ASSERT_HAS(TWIN8(0, "build", "a.6502", "--machine", "bbc").err, "65C02 instructions");
+    ck_assert_str_eq(TWIN8(0, "build", "a.6502", "--machine", "master").err, "");
+    ck_assert_str_eq(TWIN8(0, "build", "a.6502").err, "");
+}
+END_TEST
+
 START_TEST(the_first_line_cannot_name_an_output)
 {
     test_write_text("a.6502", "; twin8: -o other.bin\nRTS\n");
@@ -173,6 +182,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, the_default_output_is_the_machines_disk);
     tcase_add_test(tests, the_machine_comes_from_a_flag_a_suffix_or_the_first_line);
     tcase_add_test(tests, options_that_would_be_lost_are_bad_usage);
+    tcase_add_test(tests, code_for_the_65c02_on_a_machine_that_lacks_it_gets_a_warning);
     tcase_add_test(tests, the_first_line_cannot_name_an_output);
     tcase_add_test(tests, a_file_is_sought_beside_its_source_then_here_then_in_the_folders);
     tcase_add_test(tests, an_error_harms_no_earlier_file);

@@ -213,6 +213,18 @@ START_TEST(update_cannot_make_two_screens_equal_one_picture)
 }
 END_TEST
 
+START_TEST(a_picture_is_one_file_however_it_is_named)
+{
+    test_write_text("t.6502",
+                    "ORG &2000\nRTS\nTEST \"a\"\nEXPECTSCREEN \"s.png\"\nENDTEST\n"
+                    "TEST \"b\"\nLDA #127 : STA &7C00\nEXPECTSCREEN \"./s.png\"\nENDTEST\n");
+    ASSERT_HAS(TWIN8(1, "test", "t.6502", "--update").out, "1 passed, 1 failed");
+    ASSERT_HAS(TWIN8(1, "test", "t.6502", "--filter", "a", "--junit", "s.png").err,
+               "also an input");
+    TWIN8(0, "test", "t.6502", "--filter", "a");
+}
+END_TEST
+
 /* The screen is at &4000, where a careless idle loop would show. */
 START_TEST(looking_at_the_screen_does_not_mark_it)
 {
@@ -293,6 +305,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, one_bad_source_does_not_hide_the_others);
     tcase_add_test(tests, update_makes_the_picture_and_a_difference_is_shown);
     tcase_add_test(tests, update_cannot_make_two_screens_equal_one_picture);
+    tcase_add_test(tests, a_picture_is_one_file_however_it_is_named);
     tcase_add_test(tests, looking_at_the_screen_does_not_mark_it);
     tcase_add_test(tests, junit_keeps_names_as_text);
     tcase_add_test(tests, coverage_counts_the_programs_lines_over_all_tests);

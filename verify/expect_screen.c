@@ -131,13 +131,19 @@ static struct buffer *begin_evidence(struct gallery *gallery, const char *path, 
 
 static struct exhibit *find_exhibit(struct gallery *gallery, const char *path)
 {
-    struct name *name = names_intern_text(&gallery->paths, path);
-    if (!name->memo) {
-        struct exhibit *exhibit = ARENA_NEW(&gallery->paths.arena, struct exhibit);
-        exhibit->path = name->text;
-        name->memo = exhibit;
+    struct name *spelling = names_intern_text(&gallery->paths, path);
+    if (spelling->memo) {
+        return spelling->memo;
     }
-    return name->memo;
+    struct name *file =
+        names_intern_text(&gallery->files, outputs_entry(&gallery->outputs, path)->text);
+    if (!file->memo) {
+        struct exhibit *exhibit = ARENA_NEW(&gallery->paths.arena, struct exhibit);
+        exhibit->path = spelling->text;
+        file->memo = exhibit;
+    }
+    spelling->memo = file->memo;
+    return spelling->memo;
 }
 
 static void update(struct gallery *gallery, struct exhibit *exhibit, const struct picture *screen)
@@ -186,9 +192,17 @@ bool gallery_check(struct gallery *gallery, const char *path, const struct timel
     return holds;
 }
 
+void gallery_protect(const struct gallery *gallery, struct outputs *others)
+{
+    for (uint32_t i = 0; i < gallery->paths.count; i++) {
+        outputs_protect(others, gallery->paths.all[i]->text);
+    }
+}
+
 void gallery_free(struct gallery *gallery)
 {
     outputs_free(&gallery->outputs);
     free(gallery->updated_paths.items);
     names_free(&gallery->paths);
+    names_free(&gallery->files);
 }

@@ -12,12 +12,18 @@ struct gallery {
 
     struct outputs outputs; /* for the caller to commit, whether or not the checks held */
     VECTOR(const char *) updated_paths;
-    struct names paths; /* the memo is a struct exhibit */
+
+    /* By spelling, and by the file that is meant. The memo of each is a struct exhibit. */
+    struct names paths;
+    struct names files;
 };
 
 /* If the screen as it stands is not the picture, appends lines that say how. */
 bool gallery_check(struct gallery *gallery, const char *path, const struct timeline *timeline,
                    struct buffer *explanation);
+
+/* Keeps the command's other outputs off the pictures. */
+void gallery_protect(const struct gallery *gallery, struct outputs *others);
 
 void gallery_free(struct gallery *gallery);
 

@@ -25,6 +25,8 @@ enum {
     /* The OS's record of the language that it has entered, and of the slot that holds BASIC. */
     OS_LANGUAGE_SLOT = 0x28C,
     OS_BASIC_SLOT = 0x24B,
+    OS_ROM_TYPES = 0x2A1, /* a byte for each slot */
+    ROM_IS_LANGUAGE = 0x40,
     IDLE_BOOT_CYCLES = 3 * ACORN_CYCLES_PER_SECOND,
 };
 
@@ -227,6 +229,17 @@ static bool is_running_basic_program(const struct acorn *acorn)
            ram[BASIC_STATEMENT_PAGE] >= ram[BASIC_PROGRAM_PAGE];
 }
 
+static bool has_language(const struct acorn *acorn)
+{
+    const uint8_t *types = store(acorn, STORE_MAIN_RAM + OS_ROM_TYPES);
+    for (int slot = 0; slot < ACORN_SLOT_COUNT; slot++) {
+        if (types[slot] & ROM_IS_LANGUAGE) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void acorn_rom_boot_begins_frame(struct acorn *acorn)
 {
     const struct acorn_boot *boot = &acorn->boot;
@@ -234,11 +247,14 @@ void acorn_rom_boot_begins_frame(struct acorn *acorn)
         return;
     }
     bool is_idle = acorn->frame_start >= boot->last_disk_cycle + IDLE_BOOT_CYCLES;
-    if (!boot->is_holding_shift && (is_idle || is_running_basic_program(acorn))) {
-        enter(acorn);
-    } else if (is_idle) {
+    if (is_idle && boot->is_holding_shift) {
         acorn_fault(acorn, acorn->cpu.pc,
                     "the ROMs never read the disk: they must include a DFS for the 1770 "
                     "controller (--rom dfs=FILE)");
+    } else if (is_idle && !has_language(acorn)) {
+        acorn_fault(acorn, acorn->cpu.pc,
+                    "this disk needs a language to boot: add --rom basic=FILE");
+    } else if (!boot->is_holding_shift && (is_idle || is_running_basic_program(acorn))) {
+        enter(acorn);
     }
 }

@@ -30,6 +30,11 @@ test("DEMO5", async (t) => {
     beeb.runTo(onStandIn.pc);
 
     await t.test("on the stand-in OS", () => assertSameScreen(onStandIn, beeb));
+    await t.test("with --rom but no BASIC", () => {
+        const options = romOptions("bbc");
+        options.splice(options.findIndex((word) => word.startsWith("basic=")) - 1, 2);
+        assert.throws(() => run("demo5.ssd", "bbc", SCREEN, ...options), /needs a language/);
+    });
     await t.test("with --rom", () => {
         const options = ["--until", onStandIn.pc, ...romOptions("bbc")];
         assertSameScreen(run("demo5.ssd", "bbc", SCREEN, ...options), beeb);
