@@ -136,34 +136,30 @@ static uint8_t read_asic(struct sam *sam, uint16_t port)
     }
 }
 
-/* NULL if the port is not a drive's. */
+static bool is_drive_port(uint16_t port)
+{
+    return (port & DRIVE_PORT_MASK) == PORT_DRIVE || (port & DRIVE_PORT_MASK) == PORT_SECOND_DRIVE;
+}
+
 static struct wd1772 *drive_at(struct sam *sam, uint16_t port)
 {
-    switch (port & DRIVE_PORT_MASK) {
-    case PORT_DRIVE:
-        return &sam->drive;
-    case PORT_SECOND_DRIVE:
-        return &sam->second_drive;
-    default:
-        return NULL;
-    }
+    return (port & DRIVE_PORT_MASK) == PORT_DRIVE ? &sam->drive : &sam->second_drive;
 }
 
 uint8_t sam_in(struct sam *sam, uint16_t port)
 {
-    struct wd1772 *drive = drive_at(sam, port);
-    if (drive) {
-        return wd1772_read(drive, port & DRIVE_REGISTER_MASK, sam_cycle(sam));
+    if (is_drive_port(port)) {
+        return wd1772_read(drive_at(sam, port), port & DRIVE_REGISTER_MASK, sam_cycle(sam));
     }
     return read_asic(sam, port);
 }
 
 static void write_drive(struct sam *sam, uint16_t port, uint8_t value)
 {
-    struct wd1772 *drive = drive_at(sam, port);
-    if (!drive) {
+    if (!is_drive_port(port)) {
         return;
     }
+    struct wd1772 *drive = drive_at(sam, port);
     drive->side = (port & DRIVE_SIDE_1) != 0;
     wd1772_write(drive, port & DRIVE_REGISTER_MASK, value, sam_cycle(sam));
     if (drive->lacks_last_command) {

@@ -74,6 +74,7 @@ static void free_bench(struct bench *bench)
     profile_free(bench->run.profile);
     animation_free(bench->run.animation);
     run_free(&bench->run);
+    watch_free(&bench->watch);
     buffer_free(&bench->text);
     diag_free(&bench->diagnostics);
 }
