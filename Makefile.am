@@ -56,7 +56,6 @@ libassembler_a_SOURCES = \
 	asm/blocks.c \
 	asm/checks.h \
 	asm/conditionals.c \
-	asm/conditions.c \
 	asm/cycles.c \
 	asm/data.c \
 	asm/define.c \
@@ -103,6 +102,7 @@ libassembler_a_SOURCES = \
 	asm/text_macros.c \
 	asm/value.h \
 	asm/value_macros.c \
+	asm/verdict.c \
 	asm/z80.c \
 	backends/instruction.c backends/instruction.h \
 	backends/listing_row.c backends/listing_row.h \

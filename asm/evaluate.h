@@ -89,7 +89,7 @@ bool evaluate_layout_in_range(struct engine *engine, const struct expr *expr, co
 struct value evaluate_text(struct engine *engine, const char *text, size_t length,
                            const char *label, place_t origin);
 
-/* conditions.c, cycles.c */
+/* cycles.c, verdict.c */
 struct value evaluate_state(struct engine *engine, const struct expr *expr);
 struct value evaluate_cycles(struct engine *engine, const struct expr *expr);
 

@@ -1,6 +1,6 @@
 /*
  * EXPECT and EXPECTSCREEN. What a condition owes to the source is worked out here, as it is
- * assembled. What it owes to the machine is left for conditions.c.
+ * assembled. What it owes to the machine is left for verdict.c.
  */
 #include "asm/evaluate.h"
 #include "asm/file_search.h"
