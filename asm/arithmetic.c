@@ -1,6 +1,7 @@
 /* The binary operators. Two integers give an integer, where the operator can. */
 #include "asm/evaluate.h"
 #include "asm/report.h"
+#include "base/extremes.h"
 
 #include <math.h>
 #include <string.h>
@@ -147,7 +148,7 @@ static struct value shift(struct engine *engine, const struct expr *expr, int64_
     if (b < 0) {
         return fail(engine, expr, "a shift cannot be by a negative count");
     }
-    int count = b < 63 ? b : 63;
+    int count = smaller(b, 63);
     if (expr->op == OP_SHIFT_RIGHT) {
         return integer_value(a >> count);
     }
@@ -285,7 +286,7 @@ static struct value apply_to_strings(struct engine *engine, const struct expr *e
         return fail(engine, expr, "this operator takes numbers, not strings");
     }
     engine->steps_left -= a->length / BYTES_PER_STEP;
-    int order = memcmp(a->bytes, b->bytes, a->length < b->length ? a->length : b->length);
+    int order = memcmp(a->bytes, b->bytes, smaller(a->length, b->length));
     return verdict(expr, order ? ORDER(order, 0) : ORDER(a->length, b->length));
 }
 

@@ -1,6 +1,7 @@
 #include "backends/disassembly.h"
 
 #include "backends/disassembly_text.h"
+#include "base/extremes.h"
 #include "disk/dfs.h"
 #include "disk/sam_boot.h"
 
@@ -52,7 +53,7 @@ static struct part part_at(const struct disassembly_request *request, uint32_t o
     uint32_t stored = request->load - MGT_FIRST_ADDRESS + offset;
     uint16_t origin = offset ? MGT_WINDOW + stored % MGT_PAGE_SIZE : request->origin;
     size_t top = offset + ADDRESS_COUNT - origin;
-    size_t end = top < request->length ? top : request->length;
+    size_t end = smaller(top, request->length);
     if (request->target == TARGET_SAM && exec_offset(request) != OUTSIDE &&
         request->exec >= ADDRESS_COUNT) {
         int64_t page_start = (int64_t)exec_offset(request) - request->exec % MGT_PAGE_SIZE;
@@ -140,8 +141,7 @@ uint16_t disassembly_guess_origin(const struct disassembly_request *request)
     }
     uint16_t usual = sam_boot_entry(request->load - MGT_FIRST_ADDRESS).pc;
     struct survey swept;
-    survey_start(&swept, request, 0,
-                 request->length < SWEPT_LENGTH ? request->length : SWEPT_LENGTH, usual);
+    survey_start(&swept, request, 0, smaller(request->length, SWEPT_LENGTH), usual);
     for (int offset = 0; offset < swept.length;) {
         offset += survey_step(&swept, offset).length;
     }

@@ -4,6 +4,7 @@
  */
 #include "backends/disassembly_names.h"
 #include "backends/disassembly_survey.h"
+#include "base/extremes.h"
 
 enum {
     LONGEST_TRIAL = 1024, /* in bytes; it keeps the work in proportion to the file */
@@ -139,7 +140,7 @@ static int try_run(struct trial *trial)
 {
     int signs = walk(trial) ? 0 : UNSOUND;
     int length = trial->end - trial->start;
-    int last = (length < LONGEST_TRIAL ? length : LONGEST_TRIAL) - 1;
+    int last = smaller(length, LONGEST_TRIAL) - 1;
     int count = 0;
     for (int i = last; i >= 0; i--) {
         if (!trial->is_opcode[i]) {

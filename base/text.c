@@ -20,7 +20,7 @@ const char *text_fault(const char *text, size_t length)
     if (length >= 2 && (memcmp(text, "\xFF\xFE", 2) == 0 || memcmp(text, "\xFE\xFF", 2) == 0)) {
         return "is in UTF-16; save it as UTF-8";
     }
-    const char *zero = memchr(text, 0, length < SNIFFED_LENGTH ? length : SNIFFED_LENGTH);
+    const char *zero = memchr(text, 0, smaller(length, SNIFFED_LENGTH));
     return zero && !is_in_comment(text, zero) ? "is not a text file" : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "disk/gzip.h"
 
+#include "base/extremes.h"
 #include "base/memory.h"
 #include "disk/bytes.h"
 
@@ -109,7 +110,7 @@ void gzip_pack_sparse(const uint8_t *bytes, size_t length, size_t used, struct b
     buffer_reserve(file, used + length / TRACK_SIZE * empty.length + TRACK_SIZE);
     buffer_add(file, header, sizeof header);
     for (size_t at = 0; at < length; at += TRACK_SIZE) {
-        size_t size = length - at < TRACK_SIZE ? length - at : TRACK_SIZE;
+        size_t size = smaller(length - at, TRACK_SIZE);
         if (size == TRACK_SIZE && (at >= used || memcmp(bytes + at, zeros, size) == 0)) {
             buffer_add(file, empty.bytes, empty.length);
         } else {

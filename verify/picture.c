@@ -8,11 +8,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int greatest(int a, int b)
-{
-    return a > b ? a : b;
-}
-
 static bool is_empty(struct area area)
 {
     return area.width <= 0 || area.height <= 0;
@@ -25,8 +20,8 @@ struct area area_union(struct area a, struct area b)
     }
     int left = smaller(a.left, b.left);
     int top = smaller(a.top, b.top);
-    return (struct area){left, top, greatest(a.left + a.width, b.left + b.width) - left,
-                         greatest(a.top + a.height, b.top + b.height) - top};
+    return (struct area){left, top, larger(a.left + a.width, b.left + b.width) - left,
+                         larger(a.top + a.height, b.top + b.height) - top};
 }
 
 struct area frame_area(const struct machine_frame *frame, bool has_border)

@@ -1,3 +1,4 @@
+#include "base/extremes.h"
 #include "verify/columns.h"
 #include "verify/profile_text.h"
 
@@ -51,7 +52,7 @@ static void add_routine(const struct profile *profile, const struct routine *rou
     uint64_t frame = profile->machine->cycles_per_frame;
     add_own_columns(account, total, out);
     column_decimal(out, account->inclusive_cycles, COUNT_WIDTH);
-    add_percentage(account->inclusive_cycles, total > frame ? total : frame, out);
+    add_percentage(account->inclusive_cycles, larger(total, frame), out);
     buffer_printf(out, "%7" PRIu64 " %7" PRIu64 "  %s%s\n", account->worst_frame_cycles,
                   account->worst_frame, routine->name, routine->is_interrupt ? " (interrupt)" : "");
 }

@@ -1,5 +1,6 @@
 #include "verify/raster.h"
 
+#include "base/extremes.h"
 #include "sim/font.h"
 #include "verify/film.h"
 
@@ -247,7 +248,7 @@ void raster_draw(const struct profile *profile, const struct timeline *timeline,
     int line_count = count_lines(&chart);
     int frame_end = line_count * chart.line_length;
     int stop = is_whole ? frame_end : position_of(&chart, machine->ops->beam(machine));
-    chart.end = stop < frame_end ? stop : frame_end;
+    chart.end = smaller(stop, frame_end);
     film_last_frame(timeline, note_display, &chart);
     share_out(&chart, &profile->stack);
     struct legend legend = {0};

@@ -289,9 +289,7 @@ static void choose_dispatch(struct m6502 *cpu, const struct model_opcodes *model
 static intptr_t length_in_cycles(const struct m6502 *cpu, const struct m6502_course *course)
 {
     intptr_t room = (intptr_t)course->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
-    intptr_t wanted =
-        course->cycles < LONGEST_SPRINT_CYCLES ? (intptr_t)course->cycles : LONGEST_SPRINT_CYCLES;
-    return room < wanted ? room : wanted;
+    return smaller(room, (int64_t)earlier(course->cycles, LONGEST_SPRINT_CYCLES));
 }
 
 bool m6502_sprint(struct m6502 *cpu, const struct m6502_course *course)
