@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { DEFAULT_OFFSET = 1 * OUTPUT_PAGE_SIZE };
+enum { DEFAULT_OFFSET = 1 * SAM_PAGE_SIZE };
 
 void span_include(struct span *span, uint32_t start, uint32_t end)
 {
@@ -40,7 +40,7 @@ void output_create(struct engine *engine)
     if (engine->rules.origin_rule == ORIGIN_IS_OFFSET) {
         output_create_plain(&engine->output);
     } else {
-        allocate(&engine->output, OUTPUT_PAGE_COUNT * OUTPUT_PAGE_SIZE, ADDRESS_COUNT - 1);
+        allocate(&engine->output, OUTPUT_PAGE_COUNT * SAM_PAGE_SIZE, ADDRESS_COUNT - 1);
     }
     engine->program->memory = engine->output.bytes;
 }
@@ -50,8 +50,8 @@ uint32_t output_offset_of(const struct engine *engine, uint32_t address)
     if (engine->rules.origin_rule == ORIGIN_IS_OFFSET) {
         return address;
     }
-    bool is_low = engine->output.source_goes_below_pages || address < OUTPUT_PAGE_SIZE;
-    return is_low ? DEFAULT_OFFSET + address : address - OUTPUT_PAGE_SIZE;
+    bool is_low = engine->output.source_goes_below_pages || address < SAM_PAGE_SIZE;
+    return is_low ? DEFAULT_OFFSET + address : address - SAM_PAGE_SIZE;
 }
 
 static void begin_run(struct output *output, uint32_t offset)
@@ -74,7 +74,7 @@ void output_end_run(struct engine *engine)
         uint32_t first_address = output->pc - (output->offset - output->run_start);
         if (engine->rules.origin_rule == ORIGIN_IS_IN_PAGES && !engine->testing.opener &&
             !output->source_goes_below_pages &&
-            (first_address & output->address_mask) < OUTPUT_PAGE_SIZE) {
+            (first_address & output->address_mask) < SAM_PAGE_SIZE) {
             output->source_goes_below_pages = true;
             engine->must_repeat = true;
         }

@@ -3,12 +3,13 @@
 #define TWIN8_ASM_OUTPUT_H
 
 #include "base/source.h"
+#include "base/target.h"
 
 #include <stdbool.h>
 
 struct engine;
 
-enum { OUTPUT_PAGE_SIZE = 0x4000, OUTPUT_PAGE_COUNT = 32 };
+enum { OUTPUT_PAGE_COUNT = 32 };
 
 /* An instruction's first byte also has its instruction set, in the top bits. */
 enum { MARK_USED = 1, MARK_GUARDED = 2, MARK_INSTRUCTION = 4, MARK_SET_SHIFT = 3 };

@@ -10,7 +10,7 @@ static void load_at_origin(struct engine *engine, const struct statement *statem
 {
     struct output *output = &engine->output;
     if (!output->has_origin && output->offset == output->run_start) {
-        if (address >= OUTPUT_PAGE_SIZE) {
+        if (address >= SAM_PAGE_SIZE) {
             output_move(engine, output_offset_of(engine, address));
         }
     } else if (address != output->pc && engine->pass > 1) {
@@ -67,7 +67,7 @@ static bool evaluate_paged(struct engine *engine, const struct expr *const argum
         !evaluate_layout_in_range(engine, arguments[1], "an offset", 0, UINT16_MAX, offset)) {
         return false;
     }
-    *offset += page * OUTPUT_PAGE_SIZE;
+    *offset += page * SAM_PAGE_SIZE;
     return *offset < engine->output.size ||
            report_error(engine, engine->statement->place, "this is past the last page");
 }
@@ -81,10 +81,10 @@ static bool evaluate_dump(struct engine *engine, const struct statement *stateme
     if (statement->argument_count == 2) {
         return evaluate_paged(engine, statement->arguments, offset);
     }
-    int64_t last = (OUTPUT_PAGE_COUNT + 1) * OUTPUT_PAGE_SIZE - 1;
+    int64_t last = (OUTPUT_PAGE_COUNT + 1) * SAM_PAGE_SIZE - 1;
     bool is_known = evaluate_layout_in_range(engine, statement->arguments[0], "DUMP's address",
-                                             OUTPUT_PAGE_SIZE, last, offset);
-    *offset -= is_known ? OUTPUT_PAGE_SIZE : 0;
+                                             SAM_PAGE_SIZE, last, offset);
+    *offset -= is_known ? SAM_PAGE_SIZE : 0;
     return is_known;
 }
 

@@ -30,9 +30,9 @@ void tests_note_taken(struct engine *engine, uint32_t address, uint32_t length)
 /* At entry, &4000 is page 0 and &8000 is page 1, or the entry's own page if that is 3 or more. */
 static uint32_t sam_offset_at_entry(const struct program *program, uint32_t address)
 {
-    uint32_t entry_page = program->entry / OUTPUT_PAGE_SIZE;
-    bool is_moved = address >= 2 * OUTPUT_PAGE_SIZE && entry_page >= 3;
-    return address - OUTPUT_PAGE_SIZE + (is_moved ? (entry_page - 1) * OUTPUT_PAGE_SIZE : 0);
+    uint32_t entry_page = program->entry / SAM_PAGE_SIZE;
+    bool is_moved = address >= 2 * SAM_PAGE_SIZE && entry_page >= 3;
+    return address - SAM_PAGE_SIZE + (is_moved ? (entry_page - 1) * SAM_PAGE_SIZE : 0);
 }
 
 static bool is_in_sam_program(const struct program *program, uint32_t address)
@@ -52,8 +52,8 @@ bool tests_find_origin(struct engine *engine, const struct expr *expr, uint16_t 
         *offset = anchor.offset % ADDRESS_COUNT;
         return true;
     }
-    for (*offset = OUTPUT_PAGE_SIZE + anchor.offset % OUTPUT_PAGE_SIZE; *offset < ADDRESS_COUNT;
-         *offset += OUTPUT_PAGE_SIZE) {
+    for (*offset = SAM_PAGE_SIZE + anchor.offset % SAM_PAGE_SIZE; *offset < ADDRESS_COUNT;
+         *offset += SAM_PAGE_SIZE) {
         if (sam_offset_at_entry(engine->program, *offset) == anchor.offset) {
             return true;
         }

@@ -51,12 +51,12 @@ static int exec_offset(const struct disassembly_request *request)
 static struct part part_at(const struct disassembly_request *request, uint32_t offset)
 {
     uint32_t stored = request->load - MGT_FIRST_ADDRESS + offset;
-    uint16_t origin = offset ? MGT_WINDOW + stored % MGT_PAGE_SIZE : request->origin;
+    uint16_t origin = offset ? MGT_WINDOW + stored % SAM_PAGE_SIZE : request->origin;
     size_t top = offset + ADDRESS_COUNT - origin;
     size_t end = smaller(top, request->length);
     if (request->target == TARGET_SAM && exec_offset(request) != OUTSIDE &&
         request->exec >= ADDRESS_COUNT) {
-        int64_t page_start = (int64_t)exec_offset(request) - request->exec % MGT_PAGE_SIZE;
+        int64_t page_start = (int64_t)exec_offset(request) - request->exec % SAM_PAGE_SIZE;
         if (page_start > offset && (size_t)page_start < end) {
             end = page_start;
         }
@@ -147,7 +147,7 @@ uint16_t disassembly_guess_origin(const struct disassembly_request *request)
     }
     uint16_t best = usual;
     int most_hits = ORIGIN_MARGIN * (count_hits(&swept, usual) + 1);
-    for (int origin = usual % MGT_PAGE_SIZE; origin < ADDRESS_COUNT; origin += MGT_PAGE_SIZE) {
+    for (int origin = usual % SAM_PAGE_SIZE; origin < ADDRESS_COUNT; origin += SAM_PAGE_SIZE) {
         int hits = count_hits(&swept, origin);
         if (hits > most_hits) {
             most_hits = hits;
@@ -192,8 +192,8 @@ static void write_placing(const struct disassembly_request *request, struct buff
     }
     buffer_printf(source, SOURCE_INDENT "ORG &%04X\n", request->origin);
     if (request->target == TARGET_SAM) {
-        buffer_printf(source, SOURCE_INDENT "DUMP %u,&%04X\n", request->load / MGT_PAGE_SIZE - 1,
-                      request->load % MGT_PAGE_SIZE);
+        buffer_printf(source, SOURCE_INDENT "DUMP %u,&%04X\n", request->load / SAM_PAGE_SIZE - 1,
+                      request->load % SAM_PAGE_SIZE);
     }
     buffer_add_byte(source, '\n');
 }

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A SCREEN$'s address is ignored when it is loaded; this is a 512K machine's first screen. */
-enum { SCREEN_ADDRESS = 31 * MGT_PAGE_SIZE };
+enum { SCREEN_ADDRESS = 31 * SAM_PAGE_SIZE };
 
 static bool make_screen(struct disk_request *request, const char *path, struct volume_file *file)
 {

@@ -6,15 +6,15 @@
 #ifndef TWIN8_DISK_MGT_H
 #define TWIN8_DISK_MGT_H
 
+#include "base/target.h"
 #include "disk/image.h"
 #include "disk/status.h"
 
 #include <time.h>
 
 enum {
-    MGT_PAGE_SIZE = 16384,
-    MGT_MEMORY_SIZE = 32 * MGT_PAGE_SIZE,
-    MGT_FIRST_ADDRESS = MGT_PAGE_SIZE, /* BASIC's for offset 0, as the ROM comes before it */
+    MGT_MEMORY_SIZE = 32 * SAM_PAGE_SIZE,
+    MGT_FIRST_ADDRESS = SAM_PAGE_SIZE, /* BASIC's for offset 0, as the ROM comes before it */
     MGT_WINDOW = 0x8000,               /* where HMPR's pages appear */
     MGT_USUAL_ADDRESS = 32768,         /* BASIC's, for code that names none */
     MGT_SECTOR_DATA_SIZE = 510,        /* the rest is the link to the next sector */

@@ -173,13 +173,13 @@ void mgt_entry_read_label(const uint8_t *first, char label[MGT_NAME_LENGTH + 1])
 /* Three bytes: a count of pages, then a word whose low 14 bits are the rest. */
 static uint32_t read_paged(const uint8_t *bytes, uint8_t page_mask)
 {
-    return (bytes[0] & page_mask) * MGT_PAGE_SIZE + word_at(bytes + 1) % MGT_PAGE_SIZE;
+    return (bytes[0] & page_mask) * SAM_PAGE_SIZE + word_at(bytes + 1) % SAM_PAGE_SIZE;
 }
 
 static void write_paged(uint8_t *bytes, uint32_t value, uint32_t section)
 {
-    bytes[0] = value / MGT_PAGE_SIZE;
-    set_word_at(bytes + 1, section + value % MGT_PAGE_SIZE);
+    bytes[0] = value / SAM_PAGE_SIZE;
+    set_word_at(bytes + 1, section + value % SAM_PAGE_SIZE);
 }
 
 static uint32_t read_length(const uint8_t *entry, int type)
@@ -216,7 +216,7 @@ static void write_entry_point(uint8_t *bytes, const struct mgt_file *file)
     } else if (file->type == MGT_BASIC) {
         set_word_at(bytes + 1, file->entry);
     } else {
-        write_paged(bytes, file->entry + MGT_PAGE_SIZE, MGT_WINDOW);
+        write_paged(bytes, file->entry + SAM_PAGE_SIZE, MGT_WINDOW);
     }
 }
 
@@ -307,8 +307,8 @@ void mgt_entry_write(uint8_t *entry, const struct mgt_file *file)
 void mgt_entry_write_header(uint8_t *header, const struct mgt_file *file)
 {
     header[TYPE] = file->type;
-    set_word_at(header + HEADER_LENGTH, file->length % MGT_PAGE_SIZE);
-    set_word_at(header + HEADER_START, MGT_WINDOW + file->start % MGT_PAGE_SIZE);
-    header[HEADER_LENGTH_PAGES] = file->length / MGT_PAGE_SIZE;
-    header[HEADER_START_PAGE] = file->start / MGT_PAGE_SIZE;
+    set_word_at(header + HEADER_LENGTH, file->length % SAM_PAGE_SIZE);
+    set_word_at(header + HEADER_START, MGT_WINDOW + file->start % SAM_PAGE_SIZE);
+    header[HEADER_LENGTH_PAGES] = file->length / SAM_PAGE_SIZE;
+    header[HEADER_START_PAGE] = file->start / SAM_PAGE_SIZE;
 }

@@ -39,9 +39,9 @@ enum sam_boot_sector sam_boot_sector_kind(const struct disk_image *image)
 /* BASIC keeps pages 0 to 2 at &4000 to &FFFF, and brings any other page in at &8000. */
 struct sam_entry sam_boot_entry(uint32_t entry_offset)
 {
-    uint32_t page = entry_offset / MGT_PAGE_SIZE;
+    uint32_t page = entry_offset / SAM_PAGE_SIZE;
     if (page < FIRST_HIGH_PAGE) {
         return (struct sam_entry){1, MGT_FIRST_ADDRESS + entry_offset};
     }
-    return (struct sam_entry){page, MGT_WINDOW + entry_offset % MGT_PAGE_SIZE};
+    return (struct sam_entry){page, MGT_WINDOW + entry_offset % SAM_PAGE_SIZE};
 }

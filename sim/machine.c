@@ -30,10 +30,10 @@ enum { SAM_FIRST_SCREEN_PAGE_BITS = 0x1E };
 static uint16_t find_unseen_sam_address(const struct machine *machine)
 {
     int screen_page = machine_register(machine, "VMPR") & SAM_FIRST_SCREEN_PAGE_BITS;
-    uint16_t address = 2 * MACHINE_PAGE_SIZE - LOOP_LENGTH;
-    for (int tries = 0; tries < MACHINE_SECTION_COUNT; tries++, address += MACHINE_PAGE_SIZE) {
+    uint16_t address = 2 * SAM_PAGE_SIZE - LOOP_LENGTH;
+    for (int tries = 0; tries < SAM_SECTIONS; tries++, address += SAM_PAGE_SIZE) {
         int32_t offset = machine->ops->ram_offset(machine, address);
-        if (offset >= 0 && offset / MACHINE_PAGE_SIZE != screen_page) {
+        if (offset >= 0 && offset / SAM_PAGE_SIZE != screen_page) {
             break;
         }
     }

@@ -16,11 +16,6 @@
 
 struct disk_image;
 
-enum {
-    MACHINE_PAGE_SIZE = 0x4000, /* of RAM, on the machine that has pages */
-    MACHINE_SECTION_COUNT = ADDRESS_COUNT / MACHINE_PAGE_SIZE,
-};
-
 /*
  * A breakpoint is a set of headings. It may also have this bit, which stops the CPU whatever its
  * heading, but only in that page of RAM and in the few others that share the bit.
@@ -28,7 +23,7 @@ enum {
 static inline uint8_t breakpoint_in_page(int32_t ram_offset)
 {
     enum { FIRST_BIT = HEADING_AGAIN << 1, BIT_COUNT = 4 };
-    return FIRST_BIT << (uint32_t)ram_offset / MACHINE_PAGE_SIZE % BIT_COUNT;
+    return FIRST_BIT << (uint32_t)ram_offset / SAM_PAGE_SIZE % BIT_COUNT;
 }
 
 /* One --rom SLOT=F. Each machine names its own slots. */

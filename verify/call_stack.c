@@ -34,7 +34,7 @@ static const char *make_name(struct call_stack *stack, struct location entry)
     } else if (!source_map_add_label(stack->map, entry, &text)) {
         buffer_printf(&text, "&%04X", entry.address);
         if (entry.ram_offset != entry.address) {
-            buffer_printf(&text, " in page %d", entry.ram_offset / MACHINE_PAGE_SIZE);
+            buffer_printf(&text, " in page %d", entry.ram_offset / SAM_PAGE_SIZE);
         }
     }
     const char *name = arena_copy(stack->arena, text.bytes, text.length);

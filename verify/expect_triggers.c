@@ -16,15 +16,15 @@ static struct trigger *trigger_of(const struct triggers *triggers, uint32_t numb
 
 /* Its own, and on the SAM those at which its page can be seen. Returns how many. */
 static size_t list_addresses(const struct triggers *triggers, const struct trigger *trigger,
-                             uint16_t addresses[MACHINE_SECTION_COUNT + 1])
+                             uint16_t addresses[SAM_SECTIONS + 1])
 {
     size_t count = 0;
     addresses[count++] = trigger->address;
     if (triggers->machine->target != TARGET_SAM || trigger->ram_offset == ANY_OFFSET) {
         return count;
     }
-    for (int section = 0; section < MACHINE_SECTION_COUNT; section++) {
-        uint16_t alias = section * MACHINE_PAGE_SIZE + trigger->ram_offset % MACHINE_PAGE_SIZE;
+    for (int section = 0; section < SAM_SECTIONS; section++) {
+        uint16_t alias = section * SAM_PAGE_SIZE + trigger->ram_offset % SAM_PAGE_SIZE;
         if (alias != trigger->address) {
             addresses[count++] = alias;
         }
@@ -59,7 +59,7 @@ static void add_link(struct triggers *triggers, size_t index, uint16_t address)
 
 static void set_breakpoints(struct triggers *triggers, const struct trigger *trigger)
 {
-    uint16_t addresses[MACHINE_SECTION_COUNT + 1];
+    uint16_t addresses[SAM_SECTIONS + 1];
     size_t count = list_addresses(triggers, trigger, addresses);
     for (size_t i = 0; i < count; i++) {
         triggers->machine->breakpoints[addresses[i]] |= breakpoint_for(trigger, addresses[i]);
@@ -70,7 +70,7 @@ size_t triggers_add(struct triggers *triggers, struct trigger trigger)
 {
     size_t index = triggers->all.count;
     *VECTOR_ADD(triggers->all) = trigger;
-    uint16_t addresses[MACHINE_SECTION_COUNT + 1];
+    uint16_t addresses[SAM_SECTIONS + 1];
     size_t count = list_addresses(triggers, &trigger, addresses);
     for (size_t i = 0; i < count; i++) {
         add_link(triggers, index, addresses[i]);

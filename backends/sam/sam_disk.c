@@ -147,7 +147,7 @@ bool sam_disk_build_as_pyz80(const struct sam_disk_contents *contents, struct di
 
 static bool covers_page(const struct program *program, uint32_t page)
 {
-    return program->start < (page + 1) * MGT_PAGE_SIZE && program->end > page * MGT_PAGE_SIZE;
+    return program->start < (page + 1) * SAM_PAGE_SIZE && program->end > page * SAM_PAGE_SIZE;
 }
 
 /* The gaps in a span are loaded too, as zeros. */
@@ -155,8 +155,8 @@ static bool check_span(const struct builder *builder, const struct sam_disk_prog
 {
     const struct program *program = source->program;
     const char *occupant = builder->contents->dos ? "the DOS" : "the boot loader";
-    unsigned first = program->start / MGT_PAGE_SIZE;
-    unsigned last = (program->end - 1) / MGT_PAGE_SIZE;
+    unsigned first = program->start / SAM_PAGE_SIZE;
+    unsigned last = (program->end - 1) / SAM_PAGE_SIZE;
     if (covers_page(program, BOOT_PAGE)) {
         return diag_error(builder->diagnostics, NO_PLACE,
                           "'%s' spans pages %u to %u, so loading it would overwrite %s in page %d",
@@ -190,7 +190,7 @@ static bool add_loader(const struct builder *builder)
     struct mgt_file file = {
         .name = "twin8boot",
         .type = MGT_CODE,
-        .start = BOOT_PAGE * MGT_PAGE_SIZE + MGT_HEADER_SIZE,
+        .start = BOOT_PAGE * SAM_PAGE_SIZE + MGT_HEADER_SIZE,
         .length = sizeof sam_loader_bytes,
     };
     return add_file(builder, file.name, &file, sam_loader_bytes);

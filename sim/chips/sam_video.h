@@ -5,13 +5,13 @@
 #ifndef TWIN8_SIM_CHIPS_SAM_VIDEO_H
 #define TWIN8_SIM_CHIPS_SAM_VIDEO_H
 
+#include "base/target.h"
 #include "sim/chips/sam_frame.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-    SAM_PAGE_SIZE = 0x4000,
     SAM_PAGES = 32,
     SAM_PAGE_MASK = SAM_PAGES - 1,
     SAM_RAM_SIZE = SAM_PAGES * SAM_PAGE_SIZE,

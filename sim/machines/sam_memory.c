@@ -3,8 +3,8 @@
 enum { LMPR_RAM_0 = 0x20, LMPR_ROM_1 = 0x40, LMPR_PROTECT = 0x80, HMPR_EXTERNAL = 0x80 };
 enum { SECTION_A, SECTION_B, SECTION_C, SECTION_D };
 
-static const uint8_t no_alerts[SAM_ADDRESSES] = {0};
-static const uint8_t all_alerts[SAM_ADDRESSES] = {[0 ... SAM_ADDRESSES - 1] = HEADING_ANY};
+static const uint8_t no_alerts[ADDRESS_COUNT] = {0};
+static const uint8_t all_alerts[ADDRESS_COUNT] = {[0 ... ADDRESS_COUNT - 1] = HEADING_ANY};
 
 static const uint8_t *ram_alerts(const struct sam *sam)
 {

@@ -19,8 +19,6 @@
 #include "sim/cpu/z80.h"
 #include "sim/machine.h"
 
-enum { SAM_SECTIONS = 4, SAM_ADDRESSES = SAM_SECTIONS * SAM_PAGE_SIZE };
-
 /* One megabyte of external RAM. Its offsets follow those of the internal RAM. */
 enum { SAM_EXTERNAL_PAGES = 64, SAM_EXTERNAL_SIZE = SAM_EXTERNAL_PAGES * SAM_PAGE_SIZE };
 
@@ -122,7 +120,7 @@ struct sam {
     bool is_drawing; /* this frame, and from its start */
 
     union sam_memory memory;
-    uint8_t entry_alerts[SAM_ADDRESSES];
+    uint8_t entry_alerts[ADDRESS_COUNT];
     struct sam_canvas canvas;
 };
 

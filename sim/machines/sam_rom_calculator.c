@@ -138,7 +138,7 @@ void sam_calculator_run(struct sam *sam)
 {
     struct z80 *cpu = &sam->state.cpu;
     uint16_t address = z80_pair(cpu, Z80_HL);
-    for (int count = 0; count < SAM_ADDRESSES && !sam->state.has_ended; count++) {
+    for (int count = 0; count < ADDRESS_COUNT && !sam->state.has_ended; count++) {
         uint8_t operation = sam_peek(sam, address++);
         if (operation == EXIT) {
             break;
