@@ -17,6 +17,7 @@ EXTRA_DIST += \
 	bench/compression.sh \
 	bench/corpus.sh \
 	bench/debugging.sh \
+	bench/disks.sh \
 	bench/editing.sh \
 	bench/growth.sh \
 	bench/playing.sh \

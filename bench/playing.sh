@@ -10,7 +10,6 @@ parting_frame=800
 end_frame=850
 letters='A B C D E F G H I J K L M N O P Q R S T'
 holds='5 15 25 35 45'
-bbc_frame_cycles=40000
 
 write_playing_tests() {
     echo "INCLUDE \"$GAME\""
@@ -28,15 +27,11 @@ write_playing_tests() {
 
 # at_frame FRAME: beebjit's commands to run on until then.
 at_frame() {
-    printf 'breakat %d;c;' $((entry_cycle + $1 * bbc_frame_cycles))
+    printf 'breakat %d;c;' $((entry_cycle + $1 * acorn_frame_cycles))
 }
 
-# beebjit counts cycles from power-on, so this asks it when the game's first instruction runs.
 write_beebjit_runs() {
-    beebjit='beebjit -headless -fast -accurate -autoboot -0 game.ssd'
-    entry=$(twin8 run game.ssd --cycles 0 --report - 2>/dev/null | sed -n 's/.*"pc": \([0-9]*\).*/\1/p')
-    entry_cycle=$($beebjit -debug -commands "b $(printf %x "$entry");c;r;q" </dev/null |
-        sed -n 's/.*ticks=\([0-9]*\).*/\1/p')
+    entry_cycle=$(beebjit_entry_cycle "$beebjit -0 game.ssd" "$(entry_pc 'twin8 run game.ssd')")
     shared="$(at_frame $start_frame)keydown 32;$(at_frame $play_frame)keyup 32;$(at_frame $parting_frame)"
     # It gives up at its start if the heap happens to lie where it wants its own memory.
     echo 'set -e; run() { "$@" || "$@" || "$@"; }'
@@ -44,7 +39,7 @@ write_beebjit_runs() {
         key=$(printf %d "'$letter")
         for hold in $holds; do
             own="keydown $key;$(at_frame $((parting_frame + hold)))keyup $key;$(at_frame $end_frame)"
-            echo "run $beebjit -commands '${shared}${own}q' </dev/null"
+            echo "run $beebjit_with_keys -0 game.ssd -commands '${shared}${own}q' </dev/null"
         done
     done
 }
@@ -57,7 +52,7 @@ table_playing() {
     tests='twin8 test game_test.6502 --machine bbc'
     set -- "$tests" 'twin8 --no-check' "$tests --no-check"
     if has beebjit; then
-        ln -s "$(dirname "$(realpath "$(command -v beebjit)")")/roms" roms
+        link_beebjit_roms beebjit
         write_beebjit_runs >beebjit_runs.sh
         set -- "$@" "beebjit's JIT" 'sh beebjit_runs.sh'
     fi

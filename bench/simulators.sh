@@ -31,8 +31,7 @@ race_bbc() {
     cp -R "$examples/demo5" .
     # sim65's header: its version, the CPU, a stack pointer, then &2000 to load at and to start at.
     printf 'sim65\002\000\000\000\040\000\040' | cat - loop.bin >loop.sim
-    if has beebjit; then ln -s "$(dirname "$(realpath "$(command -v beebjit)")")/roms" roms; fi
-    beebjit='beebjit -headless -fast -accurate -autoboot'
+    if has beebjit; then link_beebjit_roms beebjit; fi
     # It draws only if it might have to save a frame.
     drawing="-opt video:always-render -frame-cycles $loop_cycles"
 
@@ -74,14 +73,14 @@ race_sam() {
 # race_bbc_sound WORK NAME: beebjit-wav must not wait for real time; docs/performance.md says how.
 race_bbc_sound() {
     twin8 build "$bench/$2.6502" -o "$2.ssd"
-    beebjit="beebjit-wav -headless -autoboot -0 $2.ssd -cycles 120000000 -opt sound:dev=peer.wav"
+    peer="beebjit-wav -headless -autoboot -0 $2.ssd -cycles 120000000 -opt sound:dev=peer.wav"
     race_present "$1" "twin8 run $2.ssd --frames 3000 --wav ours.wav" \
-        "beebjit's interpreter" "$beebjit -mode interp" 'its JIT' "$beebjit -mode jit"
+        "beebjit's interpreter" "$peer -mode interp" 'its JIT' "$peer -mode jit"
 }
 
 table_sound() {
     heading Sound 'A minute of' 'twin8, ms' 'Peers, ms'
-    if has beebjit-wav; then ln -s "$(dirname "$(realpath "$(command -v beebjit-wav)")")/roms" roms; fi
+    if has beebjit-wav; then link_beebjit_roms beebjit-wav; fi
     race_bbc_sound 'A BBC tune' tune
     race_bbc_sound 'BBC samples at 10 kHz' samples
     twin8 build "$bench/tune.z80s" -o tune.dsk

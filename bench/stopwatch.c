@@ -3,7 +3,8 @@
  *
  * Runs the commands in turn, ROUNDS times over, so that a busy machine slows them all alike. Prints
  * a line for each: its median CPU time in milliseconds, and its peak memory in megabytes. A command
- * is split at spaces, and must exit with 0, or with the number that is its first word.
+ * is split at spaces outside double quotes, and must exit with 0, or with the number that is its
+ * first word.
  */
 #include <fcntl.h>
 #include <stdbool.h>
@@ -38,11 +39,16 @@ static bool parse(struct command *command, char *text)
         command->status = (int)strtol(text, &text, 10);
     }
     int count = 0;
-    char *word = strtok(text, " ");
-    for (; word && count < WORD_LIMIT; word = strtok(NULL, " ")) {
+    for (text += strspn(text, " "); *text && count < WORD_LIMIT; text += strspn(text, " ")) {
+        bool is_quoted = *text == '"';
+        char *word = text + is_quoted;
+        text = word + strcspn(word, is_quoted ? "\"" : " ");
+        if (*text) {
+            *text++ = '\0';
+        }
         command->words[count++] = word;
     }
-    return count > 0 && !word;
+    return count > 0 && !*text;
 }
 
 static void become(const struct command *command)
