@@ -42,6 +42,12 @@ bool host_is_separator(char character);
 /* Whether the path starts from a root or a drive, so that no folder can be put before it. */
 bool host_is_absolute(const char *path);
 
+/*
+ * Runs a program, which is looked for on the PATH if it names no folder, with this one's open files.
+ * The list ends with NULL. False if it could not be started, or lacked a library.
+ */
+bool host_run_program(const char *path, char *const *arguments, int *status);
+
 /* At least 1. */
 int host_processor_count(void);
 

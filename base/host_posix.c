@@ -2,8 +2,10 @@
 
 #ifndef _WIN32
 #include <fcntl.h>
+#include <spawn.h>
 #include <stdlib.h>
 #include <sys/file.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 bool host_identify(const char *path, struct file_identity *identity)
@@ -65,6 +67,20 @@ bool host_is_separator(char character)
 bool host_is_absolute(const char *path)
 {
     return path[0] == '/';
+}
+
+bool host_run_program(const char *path, char *const *arguments, int *status)
+{
+    enum { LOADER_FAILED = 127 };
+    extern char **environ; /* NOLINT(readability-redundant-declaration): only glibc declares it */
+    pid_t child;
+    int end;
+    if (posix_spawnp(&child, path, NULL, NULL, arguments, environ) != 0 ||
+        waitpid(child, &end, 0) < 0) {
+        return false;
+    }
+    *status = WIFEXITED(end) ? WEXITSTATUS(end) : EXIT_FAILURE;
+    return *status != LOADER_FAILED;
 }
 
 int host_processor_count(void)

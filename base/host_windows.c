@@ -7,6 +7,7 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <io.h>
+#include <process.h>
 #include <windows.h>
 
 static bool check(bool has_worked)
@@ -110,6 +111,12 @@ bool host_is_separator(char character)
 bool host_is_absolute(const char *path)
 {
     return host_is_separator(path[0]) || (path[0] && path[1] == ':');
+}
+
+bool host_run_program(const char *path, char *const *arguments, int *status)
+{
+    *status = (int)_spawnvp(_P_WAIT, path, (const char *const *)arguments);
+    return *status != -1 && (DWORD)*status != STATUS_DLL_NOT_FOUND;
 }
 
 int host_processor_count(void)

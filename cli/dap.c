@@ -4,6 +4,7 @@
 #include "cli/hand_over.h"
 #include "cli/usage.h"
 #include "editor/dap/server.h"
+#include "play/window.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,21 +21,40 @@ static const char help[] =
     "Example:\n"
     "  twin8 dap --stdio\n";
 
+static bool hand_over(void *status, const struct buffer *input)
+{
+    return hand_over_debug_session(input, status);
+}
+
+/* `--resume DESCRIPTOR` is how twin8 gives a session to twin8-sdl. It is not for users. */
+static bool is_resumption(int argc, char **argv)
+{
+    return argc == 3 && strcmp(argv[1], "--resume") == 0 && window_is_linked();
+}
+
 int command_dap(int argc, char **argv)
 {
     if (argc > 1 && (strcmp(argv[1], "--help") == 0 || strcmp(argv[1], "-h") == 0)) {
         fputs(help, stdout);
         return EXIT_OK;
     }
-    if (argc > 2 || (argc > 1 && strcmp(argv[1], "--stdio") != 0)) {
+    bool is_plain = argc == 1 || (argc == 2 && strcmp(argv[1], "--stdio") == 0);
+    if (!is_plain && !is_resumption(argc, argv)) {
         return usage_error("dap", "the program and its options go in the editor's launch request");
     }
 
-    /* By the time that a launch asks for a window, the session could not be started again. */
-    hand_over_to_sdl(argc, argv);
+    int status = EXIT_OK;
     struct message_stream stream = message_stream_open(STDIN_FILENO, STDOUT_FILENO);
-    dap_serve(&stream, (struct project_context){.now = clock_date(clock_now()),
-                                                .rom_folder = getenv("TWIN8_ROMS")});
+    if (!is_plain) {
+        message_stream_preload(&stream, (int)strtol(argv[2], NULL, 10));
+    }
+    dap_serve(&stream, (struct dap_host){
+                           .context = {.now = clock_date(clock_now()),
+                                       .rom_folder = getenv("TWIN8_ROMS")},
+                           .hand_over = window_is_linked() ? NULL : hand_over,
+                           .hand_over_context = &status,
+                           .is_resuming = !is_plain,
+                       });
     message_stream_free(&stream);
-    return EXIT_OK;
+    return status;
 }

@@ -144,7 +144,7 @@ static enum message_status take_message(struct message_stream *stream, json_t **
 }
 
 /* False at the end of the input. */
-static bool receive(struct message_stream *stream)
+static bool receive(struct message_stream *stream, int descriptor)
 {
     struct buffer *received = &stream->received;
     if (stream->taken > 0) {
@@ -152,11 +152,23 @@ static bool receive(struct message_stream *stream)
         memmove(received->bytes, received->bytes + stream->taken, received->length);
         stream->taken = 0;
     }
-    ssize_t count = read(stream->input, buffer_reserve(received, READ_SIZE), READ_SIZE);
+    ssize_t count = read(descriptor, buffer_reserve(received, READ_SIZE), READ_SIZE);
     if (count > 0) {
         received->length += count;
     }
     return count > 0 || (count < 0 && (errno == EINTR || errno == EAGAIN));
+}
+
+void message_stream_preload(struct message_stream *stream, int descriptor)
+{
+    while (receive(stream, descriptor)) {
+    }
+}
+
+void message_stream_add_unread(const struct message_stream *stream, struct buffer *out)
+{
+    buffer_add(out, stream->received.bytes + stream->taken,
+               stream->received.length - stream->taken);
 }
 
 enum message_status message_stream_read(struct message_stream *stream, int wait_ms,
@@ -172,7 +184,7 @@ enum message_status message_stream_read(struct message_stream *stream, int wait_
             break;
         }
         if (await_input(stream->input, wait_ms)) {
-            if (!receive(stream)) {
+            if (!receive(stream, stream->input)) {
                 break;
             }
         } else if (wait_ms != WAIT_FOREVER) {
@@ -196,18 +208,24 @@ static bool write_all(int descriptor, const uint8_t *bytes, size_t length)
     return true;
 }
 
-void message_stream_write(struct message_stream *stream, json_t *message)
+void message_add_framed(struct buffer *out, json_t *message)
 {
     struct buffer body = {0};
+    json_write(&body, json_incref(message), JSON_COMPACT);
+    buffer_printf(out, "Content-Length: %lu\r\n\r\n", (unsigned long)body.length);
+    buffer_add(out, body.bytes, body.length);
+    buffer_free(&body);
+}
+
+void message_stream_write(struct message_stream *stream, json_t *message)
+{
     struct buffer whole = {0};
-    json_write(&body, message, JSON_COMPACT);
-    buffer_printf(&whole, "Content-Length: %lu\r\n\r\n", (unsigned long)body.length);
-    buffer_add(&whole, body.bytes, body.length);
+    message_add_framed(&whole, message);
+    json_decref(message);
     if (stream->output != NO_DESCRIPTOR && !write_all(stream->output, whole.bytes, whole.length)) {
         stream->has_lost_peer = true;
     }
     buffer_free(&whole);
-    buffer_free(&body);
 }
 
 void message_stream_free(struct message_stream *stream)

@@ -45,6 +45,15 @@ enum message_status message_stream_read(struct message_stream *stream, int wait_
 /* Takes the caller's reference. If the write fails, the next read gives MESSAGE_END. */
 void message_stream_write(struct message_stream *stream, json_t *message);
 
+/* Appends a message with its header. The caller keeps its reference. */
+void message_add_framed(struct buffer *out, json_t *message);
+
+/* Appends the input that has been received and not yet read, for a program that takes over. */
+void message_stream_add_unread(const struct message_stream *stream, struct buffer *out);
+
+/* For that program, before its first read: all of this file comes before the stream's own input. */
+void message_stream_preload(struct message_stream *stream, int descriptor);
+
 void message_stream_free(struct message_stream *stream);
 
 #endif

@@ -186,16 +186,6 @@ static void cut_log(struct session *session)
     }
 }
 
-static void go_back(struct timeline *timeline, const struct moment *moment)
-{
-    moment->machine->ops->copy(timeline->now.machine, moment->machine);
-    timeline->now.edits_done = moment->edits_done;
-    timeline->edits.count = moment->edits_done;
-    timeline->has_ended = false;
-    timeline->snapshot_count = 0;
-    timeline->next_snapshot_frame = 0;
-}
-
 void session_rewind(struct session *session, uint64_t frame_count)
 {
     enum { PICTURE_FRAMES = 2 };
@@ -208,7 +198,7 @@ void session_rewind(struct session *session, uint64_t frame_count)
     /* A picture is made by replaying the frames before it, so those should follow the point too. */
     const struct rewind_point *point =
         rewind_points_cut(&game->points, session->frame - earlier(session->frame, PICTURE_FRAMES));
-    go_back(&game->run.timeline, &point->moment);
+    timeline_rewind(&game->run.timeline, &point->moment);
     game->inputs_made = point->inputs_made;
     game->run.end = RUN_UNFINISHED;
     failure_clear(&game->run.failure);

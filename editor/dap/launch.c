@@ -89,7 +89,7 @@ static bool build(struct dap_session *session, struct dap_target *target,
                   struct dap_request *request, const char *path)
 {
     struct project *project = &target->project;
-    target->context = session->context;
+    target->context = session->host.context;
     target->context.options = &target->options;
     target->context.files = file_cache_create();
     target->context.printed = (struct sink){keep_printed, &target->debugger.printed};

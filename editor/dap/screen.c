@@ -1,6 +1,7 @@
 /* The window of a debug session: it shows the playhead, paces it, and gives it the keys. */
 #include "editor/dap/session.h"
 
+/* The window is a nicety, so the lack of one is told as news and not as an error. */
 void dap_screen_open(struct dap_session *session)
 {
     struct dap_target *target = session->target;
@@ -9,9 +10,11 @@ void dap_screen_open(struct dap_session *session)
     target->screen.window =
         window_open((struct window_options){.target = target->project.target}, &diagnostics);
     target->screen.shown_cycle = NEVER;
-    dap_add_diagnostics(&diagnostics, NULL, &text);
-    if (!target->screen.window) {
-        buffer_add_text(&text, "The debugger goes on without a window.\n");
+    if (target->screen.window) {
+        dap_add_diagnostics(&diagnostics, NULL, &text);
+    } else {
+        buffer_printf(&text, "The debugger goes on without a window: %s.\n",
+                      diagnostics.all.items->message);
     }
     dap_add_output(session, "console", buffer_text(&text));
     buffer_free(&text);

@@ -185,12 +185,47 @@ static int time_to_wait(const struct dap_session *session)
     return has_window(session) ? WINDOW_WAIT_MS : WAIT_FOREVER;
 }
 
+static bool is_launch_with_window(const json_t *message)
+{
+    const char *name = dap_text(message, "command");
+    const json_t *arguments = json_object_get(message, "arguments");
+    return name && strcmp(name, "launch") == 0 &&
+           json_is_true(json_object_get(arguments, "window"));
+}
+
+/* Before a launch a session has little to remember. That goes first, and then what is unanswered. */
+static bool hand_over(const struct dap_session *session, json_t *message)
+{
+    if (!session->host.hand_over || session->target || !is_launch_with_window(message)) {
+        return false;
+    }
+    struct buffer input = {0};
+    json_t *state =
+        json_pack("[I, i, i]", session->last_sequence, session->first_line, session->first_column);
+    message_add_framed(&input, state);
+    message_add_framed(&input, message);
+    message_stream_add_unread(session->stream, &input);
+    bool is_served = session->host.hand_over(session->host.hand_over_context, &input);
+    json_decref(state);
+    buffer_free(&input);
+    return is_served;
+}
+
+static void resume(struct dap_session *session)
+{
+    json_t *state;
+    message_stream_read(session->stream, 0, &state);
+    json_unpack(state, "[I, i, i]", &session->last_sequence, &session->first_line,
+                &session->first_column);
+    json_decref(state);
+}
+
 static void take_turn(struct dap_session *session)
 {
     json_t *message;
     enum message_status status =
         message_stream_read(session->stream, time_to_wait(session), &message);
-    if (status == MESSAGE_END) {
+    if (status == MESSAGE_END || hand_over(session, message)) {
         session->is_over = true;
     } else if (status != MESSAGE_NOT_YET) {
         answer(session, message, status == MESSAGE_BAD ? session->stream->fault : NULL);
@@ -206,13 +241,16 @@ static void take_turn(struct dap_session *session)
     }
 }
 
-void dap_serve(struct message_stream *stream, struct project_context context)
+void dap_serve(struct message_stream *stream, struct dap_host host)
 {
     struct dap_session session = {.stream = stream,
-                                  .context = context,
+                                  .host = host,
                                   .first_line = 1,
                                   .first_column = 1,
                                   .events = json_array()};
+    if (host.is_resuming) {
+        resume(&session);
+    }
     while (!session.is_over) {
         take_turn(&session);
     }

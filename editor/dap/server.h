@@ -5,8 +5,19 @@
 #include "editor/message_stream.h"
 #include "project/project.h"
 
-/* Returns when the client disconnects or goes. Of the context, it takes the time and the ROMs'
- * folder. */
-void dap_serve(struct message_stream *stream, struct project_context context);
+struct dap_host {
+    struct project_context context; /* only its time and its ROMs' folder are used */
+
+    /*
+     * Optional: has a program with a window serve the rest of the session. That must read `input`
+     * before anything else, and set `is_resuming`. False if there is no such program.
+     */
+    bool (*hand_over)(void *context, const struct buffer *input);
+    void *hand_over_context;
+    bool is_resuming;
+};
+
+/* Returns when the client disconnects or goes. */
+void dap_serve(struct message_stream *stream, struct dap_host host);
 
 #endif

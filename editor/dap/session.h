@@ -2,7 +2,7 @@
 #ifndef TWIN8_EDITOR_DAP_SESSION_H
 #define TWIN8_EDITOR_DAP_SESSION_H
 
-#include "editor/message_stream.h"
+#include "editor/dap/server.h"
 #include "play/viewer.h"
 #include "play/window.h"
 #include "project/project.h"
@@ -35,7 +35,7 @@ struct dap_target {
 
 struct dap_session {
     struct message_stream *stream;
-    struct project_context context; /* what each launch starts from */
+    struct dap_host host;
     json_int_t last_sequence;
     int first_line; /* as the client counts: 0 or 1 */
     int first_column;

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { programPath, Session, twin8 } from "./client.js";
 
@@ -36,6 +37,32 @@ test("a bad message gets an error, and the next is served", () => {
     [...bad.map(() => false), true, true],
   );
   assert.equal(responses.at(-1).request_seq, 6);
+});
+
+// All of it is in the pipe before the launch is read, so the program that takes over must be given it.
+test("a launch that wants a window loses nothing, and goes on if there is no display", () => {
+  const path = programPath("count.6502");
+  const input = [
+    request(1, "initialize", { linesStartAt1: false }),
+    request(2, "launch", { program: path, window: true, stopOnEntry: true }),
+    request(3, "stackTrace"),
+  ].join("");
+  const { status, stdout } = spawnSync(twin8, ["dap"], { input, env: { PATH: process.env.PATH } });
+  const bodies = stdout.toString().split(/Content-Length: \d+\r\n\r\n/).slice(1);
+  const messages = bodies.map((body) => JSON.parse(body));
+  assert.equal(status, 0);
+  assert.deepEqual(
+    messages.map(({ seq }) => seq),
+    messages.map((_, index) => index + 1),
+  );
+  assert.match(stdout.toString(), /goes on without a window/);
+  const line = new Session("count.6502").lineOf("start") - 1;
+  assert.equal(messages.at(-1).body.stackFrames[0].line, line);
+});
+
+test("SDL is not loaded without a window", { skip: process.platform !== "linux" }, async (t) => {
+  const session = await Session.open(t, "count.6502");
+  assert.doesNotMatch(readFileSync(`/proc/${session._adapterProcess.pid}/maps`, "utf8"), /sdl/i);
 });
 
 test("a launch that fails says why, and may be tried again", () => {

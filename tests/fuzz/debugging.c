@@ -74,7 +74,7 @@ bool fuzz_debug_adapter(const struct fuzz_target *target, struct fuzz_input inpu
     struct buffer messages = frame_lines(input);
     struct message_stream stream = message_stream_of_bytes(messages.bytes, messages.length);
     stream.output = fileno(output);
-    dap_serve(&stream, (struct project_context){0});
+    dap_serve(&stream, (struct dap_host){0});
     message_stream_free(&stream);
     buffer_free(&messages);
     REQUIRE(fclose(output) == 0);

@@ -162,6 +162,15 @@ void moment_copy(struct moment *to, const struct moment *from)
     to->edits_done = from->edits_done;
 }
 
+void timeline_rewind(struct timeline *timeline, const struct moment *moment)
+{
+    moment_copy(&timeline->now, moment);
+    timeline->edits.count = moment->edits_done;
+    timeline->has_ended = false;
+    timeline->snapshot_count = 0;
+    timeline->next_snapshot_frame = 0;
+}
+
 void timeline_copy(struct timeline *timeline, const struct timeline *from)
 {
     timeline->start = from->start;

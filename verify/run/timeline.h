@@ -81,6 +81,9 @@ void timeline_restart(struct timeline *timeline, const struct machine *start);
 /* The edits since the restart have set the machine up: no replay sees it without them. */
 void timeline_end_setup(struct timeline *timeline);
 
+/* Goes back to a copy of one of its own moments, and forgets the edits that came after. */
+void timeline_rewind(struct timeline *timeline, const struct moment *moment);
+
 /* Takes on the past and the present of a timeline that has the same config. */
 void timeline_copy(struct timeline *timeline, const struct timeline *from);
 

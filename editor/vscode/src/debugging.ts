@@ -37,7 +37,10 @@ async function complete(
 export function registerDebugging(server: Server): vscode.Disposable[] {
   return [
     vscode.debug.registerDebugConfigurationProvider("twin8", {
-      resolveDebugConfiguration: (_folder, configuration) => complete(server, configuration),
+      resolveDebugConfiguration: async (_folder, configuration) => {
+        const completed = await complete(server, configuration);
+        return completed && { window: !completed.test, ...completed };
+      },
     }),
     vscode.debug.registerDebugAdapterDescriptorFactory("twin8", {
       createDebugAdapterDescriptor: (session) =>
