@@ -43,8 +43,8 @@ bool host_is_separator(char character);
 bool host_is_absolute(const char *path);
 
 /*
- * Runs a program, which is looked for on the PATH if it names no folder, with this one's open files.
- * The list ends with NULL. False if it could not be started, or lacked a library.
+ * Runs a program, which is looked for on the PATH if it names no folder, with this one's open
+ * files. The list ends with NULL. False if it could not be started, or lacked a library.
  */
 bool host_run_program(const char *path, char *const *arguments, int *status);
 

@@ -80,6 +80,12 @@ struct basic_request basic_resume(struct basic *basic, const struct basic_host *
 /* The address of the line whose statement is being run; 0 if it was typed at the prompt. */
 uint16_t basic_current_line(const struct basic *basic, const uint8_t *ram);
 
+/* How deep that statement is in PROCs, FNs and GOSUBs: 0 in none, and more with each one. */
+int basic_current_level(const struct basic *basic);
+
+/* Whether its line is running because one of those has returned into the middle of it. */
+bool basic_is_after_call(const struct basic *basic);
+
 /* Whether the next resumption starts a statement of a program, or the last one did. */
 bool basic_is_in_program(const struct basic *basic);
 

@@ -99,6 +99,7 @@ static void run_return(struct basic *basic, const struct basic_arguments *argume
     basic_end_statement(basic);
     basic->at = top_place(basic, &gosubs);
     basic->ram[AT_GOSUB_COUNT]--;
+    basic->has_returned = true;
 }
 
 /* After THEN or ELSE, a line number alone is a jump. */

@@ -112,6 +112,9 @@ struct basic {
 
     uint16_t at; /* the next byte of text */
     uint16_t statement;
+    int statement_level;            /* see basic_current_level() */
+    bool statement_follows_call;    /* on its line */
+    bool has_returned;              /* since the statement or the line began */
     struct basic_value value;       /* the result of an expression */
     struct basic_variable variable; /* the result of basic_find_variable() */
 

@@ -235,9 +235,8 @@ static void run_local(struct basic *basic, const struct basic_arguments *argumen
     }
 }
 
-static void end_call(struct basic *basic, const struct basic_frame *frame)
+static const struct basic_frame *end_call(struct basic *basic)
 {
-    (void)frame;
     basic_end_statement(basic);
     const struct basic_frame *call = &basic->frames[--basic->depth];
     uint16_t saved = call->value.integer;
@@ -246,7 +245,25 @@ static void end_call(struct basic *basic, const struct basic_frame *frame)
     }
     set_word(basic, AT_STACK, call->address);
     basic->at = call->at;
+    basic->has_returned = true;
+    return call;
+}
+
+static void resume_statement(struct basic *basic, const struct basic_frame *call)
+{
+    int caller = basic->depth - 1;
+    while (basic->frames[caller].step) {
+        caller--;
+    }
     basic->statement = call->statement;
+    basic->statement_follows_call = true;
+    basic->statement_level = caller + basic->ram[AT_GOSUB_COUNT];
+}
+
+static void end_function(struct basic *basic, const struct basic_frame *frame)
+{
+    (void)frame;
+    resume_statement(basic, end_call(basic));
 }
 
 static void run_endproc(struct basic *basic, const struct basic_arguments *arguments)
@@ -255,7 +272,12 @@ static void run_endproc(struct basic *basic, const struct basic_arguments *argum
     if (basic->frames[basic->depth - 1].token != T_PROC) {
         basic_fail(basic, FAULT_NO_PROC);
     }
-    end_call(basic, NULL);
+
+    /* Unless a mistake follows the call, this stays the statement, and so has its own time. */
+    const struct basic_frame *call = end_call(basic);
+    if (!ends_statement(this_byte(basic))) {
+        resume_statement(basic, call);
+    }
 }
 
 static void run_result(struct basic *basic, const struct basic_arguments *arguments)
@@ -264,7 +286,7 @@ static void run_result(struct basic *basic, const struct basic_arguments *argume
     if (basic->frames[basic->depth - 1].token != T_FN) {
         basic_fail(basic, FAULT_NO_FN);
     }
-    then(basic, end_call);
+    then(basic, end_function);
     basic_expression(basic);
 }
 

@@ -94,6 +94,7 @@ bool basic_take_line_number(struct basic *basic, int *number)
 
 void basic_enter_line(struct basic *basic, uint16_t line)
 {
+    basic->has_returned = false;
     int number = basic_line_number(basic, line);
     if (basic->ram[AT_TRACE] && number < basic_word_at(basic, AT_TRACE_LIMIT)) {
         basic_print_text(basic, "[%d] ", number);

@@ -208,6 +208,9 @@ void basic_run_statement(struct basic *basic)
     }
     uint8_t first = next_byte(basic);
     basic->statement = basic->at;
+    basic->statement_level = depth - 1 + basic->ram[AT_GOSUB_COUNT];
+    basic->statement_follows_call = basic->has_returned;
+    basic->has_returned = false;
     set_word(basic, AT_TEXT, basic->at);
     basic->ram[AT_TEXT_OFFSET] = 0;
     charge(basic, COST_STATEMENT, 1);

@@ -48,13 +48,13 @@ int command_dap(int argc, char **argv)
     if (!is_plain) {
         message_stream_preload(&stream, (int)strtol(argv[2], NULL, 10));
     }
-    dap_serve(&stream, (struct dap_host){
-                           .context = {.now = clock_date(clock_now()),
-                                       .rom_folder = getenv("TWIN8_ROMS")},
-                           .hand_over = window_is_linked() ? NULL : hand_over,
-                           .hand_over_context = &status,
-                           .is_resuming = !is_plain,
-                       });
+    dap_serve(&stream,
+              (struct dap_host){
+                  .context = {.now = clock_date(clock_now()), .rom_folder = getenv("TWIN8_ROMS")},
+                  .hand_over = window_is_linked() ? NULL : hand_over,
+                  .hand_over_context = &status,
+                  .is_resuming = !is_plain,
+              });
     message_stream_free(&stream);
     return status;
 }

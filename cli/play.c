@@ -9,6 +9,7 @@
 #include "verify/media/film.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 static const char help[] =
@@ -17,7 +18,8 @@ static const char help[] =
     "\n"
     "  twin8 play game.6502 --record level1.6502\n"
     "\n"
-    "  --record F        on leaving, write what was played as a TEST, with a picture beside it\n"
+    "  --record F        on leaving, write what was played as a TEST, with a picture beside it,\n"
+    "                    and run it. A failed check or EXPECT is printed as you play\n"
     "  --keys HOW        position (the default), or symbol: type what the host's keys show\n"
     "  --mouse           SAM: plug in the mouse; a click in the window then takes the pointer\n"
     "  --rom SLOT=F      use a real ROM, as for 'twin8 run'\n"
@@ -99,6 +101,7 @@ static bool start(struct play_command *command)
     struct session *session = &command->session;
     struct project *own = &command->invocation.project;
     session->context = command->invocation.context;
+    session->wants_checks = command->record_path != NULL;
     session->report = report;
     session->report_context = command;
     if (!session_load(session) ||
@@ -236,6 +239,7 @@ static void show_title(struct play_command *command)
     if (state) {
         buffer_printf(&title, " (%s in frame %" PRIu64 ")", state, session_game_frame(session));
     }
+    buffer_add_text(&title, session_has_failed_check(session) ? " (a check failed)" : "");
     buffer_printf(&title, "%s - twin8", session->failed_files ? " (build failed)" : "");
     window_set_title(command->window, buffer_text(&title));
     buffer_free(&title);
@@ -257,6 +261,7 @@ static void play(struct play_command *command)
         }
         double seconds = move(command);
         show(command);
+        session_check(&command->session);
         window_wait(command->window, seconds);
         enum window_command order;
         while ((order = window_poll(command->window)) != WINDOW_NO_COMMAND) {
@@ -272,15 +277,35 @@ static bool write_recording(struct play_command *command)
     if (!commit(command, &outputs)) {
         return false;
     }
-    fprintf(stderr, "wrote %s: %" PRIu64 " frames\n", command->record_path, command->session.frame);
+    fprintf(stderr, "wrote %s\n", command->record_path);
     return true;
+}
+
+static bool test_recording(const struct play_command *command)
+{
+    struct arena arena = {0};
+    argument_list arguments = {0};
+    *VECTOR_ADD(arguments) = "test";
+    record_add_arguments(&command->session, command->record_path, &arena, &arguments);
+    bool has_passed = command_test((int)arguments.count, arguments.items) == EXIT_OK;
+    fflush(stdout);
+    if (!has_passed) {
+        fprintf(stderr, "%s is kept, as a test that fails until that is mended\n",
+                command->record_path);
+    }
+    free(arguments.items);
+    arena_free(&arena);
+    return has_passed;
 }
 
 static bool perform(struct play_command *command)
 {
     play(command);
-    bool has_faulted = command->session.game->run.end == RUN_FAULTED;
-    return (!command->record_path || write_recording(command)) && !has_faulted;
+    window_close(command->window);
+    if (command->record_path) {
+        return write_recording(command) && test_recording(command);
+    }
+    return command->session.game->run.end != RUN_FAULTED;
 }
 
 int command_play(int argc, char **argv)
@@ -292,7 +317,6 @@ int command_play(int argc, char **argv)
         hand_over_to_sdl(argc, argv);
         ok = start(&command) && perform(&command);
     }
-    window_close(command.window);
     session_free(&command.session);
     return invocation_finish(&command.invocation, ok);
 }

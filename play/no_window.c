@@ -13,7 +13,8 @@ bool window_is_linked(void)
 
 struct window *window_open(struct window_options options, struct diagnostics *diagnostics)
 {
-    diag_error(diagnostics, NO_PLACE, "a window needs SDL2, and the program twin8-sdl beside twin8");
+    diag_error(diagnostics, NO_PLACE,
+               "a window needs SDL2, and the program twin8-sdl beside twin8");
     diag_note(diagnostics, NO_PLACE,
               "install SDL2 (on Debian, libsdl2-dev), then configure and build twin8 again");
     return NULL;

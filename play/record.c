@@ -87,19 +87,21 @@ static void add_relative_path(struct buffer *out, const char *path, const char *
     buffer_free(&to_folder);
 }
 
+static void add_option_name(struct buffer *out, int code)
+{
+    const char *name = option_long_name(code == OPTION_ROM_FOLDER ? OPTION_ROM : code);
+    if (name) {
+        buffer_printf(out, "--%s", name);
+    } else {
+        buffer_printf(out, "-%c", code);
+    }
+}
+
 /* `test_path` is NULL for a command line, whose paths stay as they are. */
 static void add_setting(struct buffer *out, const struct setting *setting, const char *test_path)
 {
-    if (setting->code == OPTION_ROM_FOLDER) {
-        buffer_add_text(out, " --rom");
-        return;
-    }
-    const char *name = option_long_name(setting->code);
-    if (name) {
-        buffer_printf(out, " --%s", name);
-    } else {
-        buffer_printf(out, " -%c", setting->code);
-    }
+    buffer_add_byte(out, ' ');
+    add_option_name(out, setting->code);
     if (!setting->value) {
         return;
     }
@@ -160,34 +162,77 @@ static void add_wait(struct buffer *out, uint64_t frame_count)
     }
 }
 
-static void add_test(struct buffer *out, const struct session *session, const char *picture_name)
+static const char *test_name(struct arena *arena, const char *path)
 {
-    int name_length = (int)strcspn(picture_name, ".");
-    buffer_printf(out, "    TEST \"%.*s\"\n        BOOT\n", name_length, picture_name);
+    const char *name = path_base_name(path);
+    return arena_printf(arena, "%.*s", (int)strcspn(name, "."), name);
+}
+
+static void add_play(struct buffer *out, const struct session *session, uint64_t end_frame)
+{
     add_input(out, session->game, &(struct edit){.kind = EDIT_MOUSE});
     uint64_t frame = 0;
     VECTOR_EACH (input, session->log) {
-        add_wait(out, input->frame - frame);
-        add_input(out, session->game, &input->edit);
-        frame = input->frame;
+        if (input->frame < end_frame) {
+            add_wait(out, input->frame - frame);
+            add_input(out, session->game, &input->edit);
+            frame = input->frame;
+        }
     }
-    add_wait(out, session->frame - frame);
-    buffer_printf(out, "        EXPECTFRAME \"%s\"\n    ENDTEST\n", picture_name);
+    add_wait(out, end_frame - frame);
+}
+
+/* False if there is none: a test has no picture until a frame has ended. */
+static bool add_picture(struct buffer *out, const struct session *session, const char *path,
+                        struct outputs *outputs)
+{
+    struct picture picture = {0};
+    bool has_picture =
+        session->frame > 0 && film_still(&session->game->run.timeline, false, &picture);
+    if (has_picture) {
+        const char *png_path = picture_path(&outputs->arena, path);
+        picture_write_png(&picture, outputs_add(outputs, png_path));
+        buffer_printf(out, "        EXPECTFRAME \"%s\"\n", path_base_name(png_path));
+    }
+    picture_free(&picture);
+    return has_picture;
 }
 
 void record_write(struct session *session, const char *path, struct outputs *outputs)
 {
-    if (session_has_ended(session)) {
+    if (session->game->run.end == RUN_RETURNED) {
         session_rewind(session, 0);
     }
-    const char *png_path = picture_path(&outputs->arena, path);
-    struct buffer *test = outputs_add(outputs, path);
-    add_heading(test, session, path);
-    add_test(test, session, path_base_name(png_path));
-
-    struct picture picture = {0};
-    if (film_still(&session->game->run.timeline, false, &picture)) {
-        picture_write_png(&picture, outputs_add(outputs, png_path));
+    struct buffer test = {0};
+    add_heading(&test, session, path);
+    buffer_printf(&test, "    TEST \"%s\"\n        BOOT\n", test_name(&outputs->arena, path));
+    bool has_faulted = session_has_ended(session);
+    uint64_t end_frame = has_faulted ? session_game_frame(session) + 1 : session->frame;
+    add_play(&test, session, end_frame);
+    if (has_faulted || !add_picture(&test, session, path, outputs)) {
+        buffer_printf(&test, "        EXPECT FRAME() == %" PRIu64 ", \"the game gets this far\"\n",
+                      end_frame);
     }
-    picture_free(&picture);
+    buffer_add_text(&test, "    ENDTEST\n");
+    buffer_add(outputs_add(outputs, path), test.bytes, test.length);
+    buffer_free(&test);
+}
+
+void record_add_arguments(const struct session *session, const char *path, struct arena *arena,
+                          argument_list *arguments)
+{
+    *VECTOR_ADD(*arguments) = arena_printf(arena, "%s", path);
+    *VECTOR_ADD(*arguments) = arena_printf(arena, "--filter=%s", test_name(arena, path));
+    VECTOR_EACH (setting, session->context.options->settings) {
+        if (fits_first_line(setting)) {
+            continue;
+        }
+        struct buffer name = {0};
+        add_option_name(&name, setting->code);
+        *VECTOR_ADD(*arguments) = arena_printf(arena, "%s", buffer_text(&name));
+        if (setting->value) {
+            *VECTOR_ADD(*arguments) = arena_printf(arena, "%s", setting->value);
+        }
+        buffer_free(&name);
+    }
 }

@@ -9,9 +9,16 @@
 bool record_check(const struct session *session, const char *path, struct diagnostics *diagnostics);
 
 /*
- * Adds the test, and the picture of the last frame that it expects. If the program has ended, the
- * session is first rewound to the start of the frame in which it did.
+ * Adds the test, and the picture of the last frame that it expects. If the program has returned,
+ * the session is first rewound to the start of that frame. If it has faulted, the test runs into
+ * the fault, and has no picture.
  */
 void record_write(struct session *session, const char *path, struct outputs *outputs);
+
+typedef VECTOR(char *) argument_list;
+
+/* Adds what `twin8 test` needs in order to run it. The texts are in the arena. */
+void record_add_arguments(const struct session *session, const char *path, struct arena *arena,
+                          argument_list *arguments);
 
 #endif

@@ -2,11 +2,10 @@
 
 #include <stdlib.h>
 
-/* A point lasts in proportion to the largest power of two that divides its frame. */
 static bool is_wanted(uint64_t frame, uint64_t goal_frame)
 {
     enum { LIFETIME = 8 };
-    return frame == 0 || goal_frame - frame < LIFETIME * (frame & -frame);
+    return is_worth_keeping(frame, goal_frame, LIFETIME);
 }
 
 static void thin_out(rewind_points *points, uint64_t goal_frame)

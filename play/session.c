@@ -4,16 +4,27 @@
 #include "verify/reports/report.h"
 #include "verify/tests/test_keys.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 static void free_game(struct played_game *game)
 {
     if (game) {
         rewind_points_free(&game->points);
+        debug_run_free(&game->checked);
         run_free(&game->run);
         project_free(&game->project);
         file_cache_free(game->context.files);
         free(game);
+    }
+}
+
+static void make_edit(struct played_game *game, struct edit edit)
+{
+    timeline_edit(&game->run.timeline, edit);
+    if (game->is_checked) {
+        edit.cycle = game->run.machine->cycle;
+        *VECTOR_ADD(game->checked.edits) = (struct user_edit){.edit = edit};
     }
 }
 
@@ -30,7 +41,7 @@ static bool plug_in_mouse(const struct session *session, struct played_game *gam
         game->run.machine->ops->move_mouse &&
         (session->wants_mouse || (checks && test_keys_use_mouse(checks, project->target)));
     if (game->has_mouse) {
-        timeline_edit(&game->run.timeline, (struct edit){.kind = EDIT_MOUSE});
+        make_edit(game, (struct edit){.kind = EDIT_MOUSE});
     }
     return true;
 }
@@ -45,7 +56,14 @@ static bool boot(const struct session *session, struct played_game *game)
     }
     while (run->phase == RUN_BOOTING && run_advance(run)) {
     }
-    return report_check(run, &game->project.diagnostics) && plug_in_mouse(session, game);
+    if (!report_check(run, &game->project.diagnostics)) {
+        return false;
+    }
+    game->checked = (struct debug_run){
+        .config = &game->project.machine, .program = &game->project.program, .checks = ALL_CHECKS};
+    game->is_checked =
+        session->wants_checks && debug_run_start(&game->checked, &game->project.diagnostics);
+    return plug_in_mouse(session, game);
 }
 
 uint64_t session_game_frame(const struct session *session)
@@ -69,7 +87,7 @@ static uint64_t make_inputs(struct session *session)
             return input->frame;
         }
         if (input->edit.kind == EDIT_KEY || game->has_mouse) {
-            timeline_edit(&game->run.timeline, input->edit);
+            make_edit(game, input->edit);
         }
     }
     return NEVER;
@@ -202,7 +220,56 @@ void session_rewind(struct session *session, uint64_t frame_count)
     game->inputs_made = point->inputs_made;
     game->run.end = RUN_UNFINISHED;
     failure_clear(&game->run.failure);
+
+    /* The way to the frame is as it was, so the checks keep what they know of it. */
+    game->checked.edits.count = earlier(game->checked.edits.count, game->run.timeline.edits.count);
     catch_up(session);
+    if (game->is_checked) {
+        debug_run_rewind(&game->checked, game->run.machine->cycle);
+    }
+}
+
+/* The game itself tells of a fault. */
+bool session_has_failed_check(const struct session *session)
+{
+    const struct debug_run *checked = &session->game->checked;
+    return debug_run_has_failed(checked) && checked->run->end != RUN_FAULTED;
+}
+
+static void report_failed_check(struct session *session)
+{
+    struct project *project = &session->game->project;
+    const struct debug_run *checked = &session->game->checked;
+    VECTOR_EACH (message, checked->failure.all) {
+        if (message->severity == SEVERITY_ERROR) {
+            diag_error(&project->diagnostics, message->place, "%s", message->message);
+        } else if (message->severity == SEVERITY_NOTE) {
+            diag_note(&project->diagnostics, message->place, "%s", message->message);
+        }
+    }
+    diag_note(&project->diagnostics, NO_PLACE,
+              "that was in frame %" PRIu64 ", and the recording will fail there; save a fix, or "
+              "rewind, or leave to keep it as a test of this fault",
+              run_since(checked->run, checked->run->entry).frame);
+    session->report(session->report_context, project);
+}
+
+bool session_check(struct session *session)
+{
+    enum { FRAMES_AT_A_TIME = 25 };
+    const struct machine *now = session->game->run.machine;
+    struct debug_run *checked = &session->game->checked;
+    if (!session->game->is_checked || checked->end_cycle != NEVER ||
+        checked->run->machine->cycle >= now->cycle) {
+        return false;
+    }
+    uint64_t reach = (uint64_t)FRAMES_AT_A_TIME * now->cycles_per_frame;
+    debug_run_reach(checked, earlier(now->cycle, checked->run->machine->cycle + reach));
+    checked->printed.length = 0;
+    if (session_has_failed_check(session)) {
+        report_failed_check(session);
+    }
+    return true;
 }
 
 const struct viewer *session_view(struct session *session)

@@ -10,6 +10,7 @@
 #include "play/rewind_points.h"
 #include "play/viewer.h"
 #include "project/machine.h"
+#include "verify/debug/debug_run.h"
 
 /* Made as its frame begins. */
 struct logged_input {
@@ -24,12 +25,17 @@ struct played_game {
     bool has_mouse;
     size_t inputs_made; /* of the log */
     rewind_points points;
+
+    /* The same play with the checks on, as a test has them. It follows `run`, and may lag. */
+    struct debug_run checked;
+    bool is_checked;
 };
 
-/* Set the first four members, and leave the rest zero. After that it must not move. */
+/* Set the first five members, and leave the rest zero. After that it must not move. */
 struct session {
     struct project_context context; /* but for `files`; its first operand is what is played */
     bool wants_mouse;
+    bool wants_checks;
 
     /* Is given a project that has something to say, and must drop its diagnostics. */
     void (*report)(void *context, struct project *project);
@@ -57,6 +63,15 @@ void session_play_frame(struct session *session, const struct controls *controls
 
 /* Goes back that many frames, or to entry, and forgets what was done since. */
 void session_rewind(struct session *session, uint64_t frame_count);
+
+/*
+ * Takes the checks a few frames nearer to the present, and reports the first that fails, or the
+ * first EXPECT. The game goes on. Returns false if there was nothing to do.
+ */
+bool session_check(struct session *session);
+
+/* Whether one has failed. A rewind or a load may undo that. */
+bool session_has_failed_check(const struct session *session);
 
 /* Brings the viewer up to the present. */
 const struct viewer *session_view(struct session *session);

@@ -230,6 +230,12 @@ struct machine {
     uint8_t *breakpoints;
 };
 
+/* Where BBC BASIC's statement is among its PROCs, FNs and GOSUBs. */
+struct basic_nesting {
+    int level;          /* 0 in none, and more with each */
+    bool is_after_call; /* one has returned into the middle of the line */
+};
+
 /* What each kind of machine provides. */
 struct machine_ops {
     void (*destroy)(struct machine *machine);
@@ -308,6 +314,9 @@ struct machine_ops {
      * prompt, and in the program's own machine code. A machine with no such BASIC leaves this NULL.
      */
     const uint8_t *(*basic_line)(const struct machine *machine);
+
+    /* Only while there is such a line. */
+    struct basic_nesting (*basic_nesting)(const struct machine *machine);
 };
 
 /* Switched on and about to boot the disk. NULL, with an error, if the disk or a ROM is refused. */

@@ -2,12 +2,14 @@ libtwin8_a_SOURCES += \
 	verify/debug/data_labels.c verify/debug/data_labels.h \
 	verify/debug/debugger.c verify/debug/debugger.h \
 	verify/debug/frames.c verify/debug/frames.h \
+	verify/debug/hits.c verify/debug/hits.h \
 	verify/debug/line_path.c verify/debug/line_path.h \
 	verify/debug/playhead.c verify/debug/playhead.h \
 	verify/debug/debug_run.c verify/debug/debug_run.h \
 	verify/debug/stepping.c verify/debug/stepping.h \
 	verify/debug/stop_points.c verify/debug/stop_points.h \
 	verify/debug/variables.c verify/debug/variables.h \
+	verify/debug/visits.c verify/debug/visits.h \
 	verify/checks/alarm.h \
 	verify/checks/brk_loop.h \
 	verify/checks/cause.c verify/checks/cause.h \

@@ -193,7 +193,8 @@ static bool is_launch_with_window(const json_t *message)
            json_is_true(json_object_get(arguments, "window"));
 }
 
-/* Before a launch a session has little to remember. That goes first, and then what is unanswered. */
+/* Before a launch a session has little to remember. That goes first, and then what is unanswered.
+ */
 static bool hand_over(const struct dap_session *session, json_t *message)
 {
     if (!session->host.hand_over || session->target || !is_launch_with_window(message)) {
@@ -243,11 +244,8 @@ static void take_turn(struct dap_session *session)
 
 void dap_serve(struct message_stream *stream, struct dap_host host)
 {
-    struct dap_session session = {.stream = stream,
-                                  .host = host,
-                                  .first_line = 1,
-                                  .first_column = 1,
-                                  .events = json_array()};
+    struct dap_session session = {
+        .stream = stream, .host = host, .first_line = 1, .first_column = 1, .events = json_array()};
     if (host.is_resuming) {
         resume(&session);
     }

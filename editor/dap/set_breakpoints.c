@@ -88,7 +88,8 @@ static bool find_line(struct dap_session *session, const json_t *item, struct st
                       struct diagnostics *errors)
 {
     point->line = larger(0, dap_number(item, "line") + 1 - session->first_line);
-    return (point->line && stop_point_bind_line(point, program_of(session))) ||
+    const struct test *test = session->target->debugger.recording.test;
+    return (point->line && stop_point_bind_line(point, program_of(session), test)) ||
            diag_error(errors, NO_PLACE, "the program has no code from this line of the file on");
 }
 

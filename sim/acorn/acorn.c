@@ -188,6 +188,12 @@ static const uint8_t *basic_line(const struct machine *machine)
     return line ? ram(machine) + line : NULL;
 }
 
+static struct basic_nesting basic_nesting(const struct machine *machine)
+{
+    const struct basic *basic = ((const struct acorn *)machine)->own.basic;
+    return (struct basic_nesting){basic_current_level(basic), basic_is_after_call(basic)};
+}
+
 static void reset_cpu(struct acorn *acorn)
 {
     struct m6502 *cpu = &acorn->cpu;
@@ -219,6 +225,7 @@ static const struct machine_ops operations = {
     .set_key = set_key,
     .jump = jump,
     .basic_line = basic_line,
+    .basic_nesting = basic_nesting,
     .save_cpu = acorn_save_cpu,
     .divert = acorn_divert,
     .restore_cpu = acorn_restore_cpu,

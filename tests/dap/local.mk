@@ -5,6 +5,9 @@ EXTRA_DIST += \
 	tests/dap/eslint.config.js \
 	tests/dap/package-lock.json \
 	tests/dap/package.json \
+	tests/dap/programs/calls.6502 \
+	tests/dap/programs/calls.bas \
+	tests/dap/programs/played.6502 \
 	tests/dap/programs/count.6502 \
 	tests/dap/programs/key.6502 \
 	tests/dap/programs/pages.z80s \

@@ -176,6 +176,78 @@ test("lines of BASIC take steps and breakpoints, both ways", async (t) => {
   assert.equal(await session.move("reverseContinue"), "for");
 });
 
+test("a step goes over, into and out of a PROC, a GOSUB and a FN", async (t) => {
+  const session = await Session.open(t, "calls.6502");
+  session.path = programPath("calls.bas");
+  assert.deepEqual(await session.walk("next", 3), ["gosub", "fn", "print"]);
+  await session.breakAt("gosub");
+  await session.move("reverseContinue");
+  await session.breakAt();
+  assert.equal(await session.move("stepBack"), "first");
+  assert.deepEqual(await session.walk("stepIn", 2), ["outer", "inner"]);
+  assert.equal(await session.move("stepOut"), "outer");
+  assert.deepEqual(await session.walk("next", 3), ["endproc", "first", "gosub"]);
+  assert.equal(await session.move("stepIn"), "subroutine");
+  assert.equal(await session.move("stepOut"), "gosub");
+  assert.deepEqual(await session.walk("stepIn", 2), ["fn", "function"]);
+});
+
+const testLines = ["runto", "poke", "press", "frames", "call", "load", "many", "again", "last"];
+
+test("a test's actions are steps, both ways", async (t) => {
+  const session = await Session.open(t, "played.6502", { test: "it counts" });
+  assert.equal((await session.stack())[0], "TEST runto");
+  assert.deepEqual(await session.walk("next", 8), testLines.slice(1));
+  assert.deepEqual(await session.walk("stepBack", 8), testLines.slice(0, -1).reverse());
+  assert.equal(await session.move("next"), "poke");
+  assert.deepEqual(await session.stack(), ["TEST poke", "start loop"]);
+  assert.equal(await session.number("presses"), 0);
+  assert.equal(await session.move("next"), "press");
+  assert.equal(await session.number("presses"), 10);
+  assert.deepEqual(await session.walk("stepIn", 3), ["frames", "loop", "count"]);
+  assert.deepEqual(await session.stack(), ["start count", "TEST frames"]);
+  assert.equal(await session.finish(), 0);
+});
+
+test("a test's actions take breakpoints, and the program's still stop it", async (t) => {
+  const session = await Session.open(t, "played.6502", { test: "it counts" });
+  await session.breakAt("press", { mark: "many", condition: "REG(A) == 0" }, "last");
+  assert.deepEqual(await session.walk("continue", 2), ["press", "last"]);
+  assert.equal(session.stopped.reason, "breakpoint");
+  assert.deepEqual(await session.walk("reverseContinue", 2), ["press", "runto"]);
+  await session.breakAt({ mark: "score", hitCondition: "1" });
+  assert.deepEqual(await session.walk("next", 4), ["poke", "press", "frames", "score"]);
+});
+
+test("a change at a test's action comes between it and the one before", async (t) => {
+  const session = await Session.open(t, "played.6502", { test: "it counts" });
+  await session.walk("next", 2);
+  await session.set("Variables", "presses", "240");
+  assert.equal(await session.move("stepBack"), "poke");
+  assert.equal(await session.number("presses"), 0);
+  assert.equal(await session.move("continue"), "many");
+  assert.equal(session.stopped.reason, "exception");
+  await session.set("Registers", "A", "21");
+  assert.equal(await session.finish(), 0);
+});
+
+test("a change in the past is made in a copy of the run, which keeps its checks", async (t) => {
+  const session = await Session.open(t, "ticks.6502");
+  await session.breakAt({ mark: "again", condition: "DPEEK(ticks) == 1500" });
+  await session.move("continue");
+  await session.breakAt({ mark: "again", condition: "DPEEK(ticks) == 1100" });
+  await session.move("reverseContinue");
+  const frame = Number(await session.shown("Timing", "frame"));
+  await session.set("Variables", "ticks", "5000");
+  await session.breakAt({ mark: "again", condition: "DPEEK(ticks) == 5600" });
+  await session.move("continue");
+  assert.equal(Number(await session.shown("Timing", "frame")), frame + 600);
+  await session.breakAt();
+  await session.ask("setExpression", { expression: "PC", value: "&6000" });
+  await session.move("continue");
+  assert.match(session.stopped.text, /\[crash\]/);
+});
+
 async function position(session) {
   return `${await session.shown("Timing", "cycles since entry")} ${await session.stack()}`;
 }

@@ -46,6 +46,7 @@ static struct session_rig *start(bool wants_mouse, const char *const *arguments)
         project_options_read(&rig->options, &(struct extra_options){0}, NULL, count, arguments));
     rig->session = (struct session){.context.options = &rig->options,
                                     .wants_mouse = wants_mouse,
+                                    .wants_checks = true,
                                     .report = count_messages,
                                     .report_context = rig};
     ck_assert(session_load(&rig->session));
@@ -99,6 +100,13 @@ static uint32_t middle_colour(struct session_rig *rig)
     ck_assert_ptr_nonnull(picture->pixels);
     return picture
         ->palette[picture->pixels[picture->height / 2 * picture->width + picture->width / 2]];
+}
+
+static bool fails_check(struct session_rig *rig)
+{
+    while (session_check(&rig->session)) {
+    }
+    return session_has_failed_check(&rig->session);
 }
 
 static void record(struct session_rig *rig, const char *path)
@@ -222,6 +230,68 @@ START_TEST(a_recording_keeps_the_options_and_stops_short_of_the_end)
 }
 END_TEST
 
+START_TEST(a_failed_expect_is_told_once_and_a_rewind_undoes_it)
+{
+    copy_game("game.6502");
+    edit("game.6502", ".on_key", ".on_key EXPECT PEEK(steps) < 5");
+    struct session_rig *rig = start(false, TEST_ARGV("game.6502"));
+    play(rig, NULL, 600);
+    play(rig, "X", 4);
+    play(rig, NULL, 100);
+    ck_assert(!fails_check(rig));
+    play(rig, "X", 10);
+    ck_assert(fails_check(rig));
+    size_t message_count = rig->message_count;
+    ck_assert_uint_gt(message_count, 0);
+    play(rig, NULL, 10);
+    session_rewind(&rig->session, 3);
+    ck_assert(fails_check(rig));
+    ck_assert_uint_eq(rig->message_count, message_count);
+    ck_assert_int_eq(peek(rig, "steps"), 14);
+    record(rig, "bad.6502");
+    TWIN8(1, "test", "bad.6502");
+
+    session_rewind(&rig->session, 50);
+    play(rig, NULL, 100);
+    ck_assert(!fails_check(rig));
+    record(rig, "good.6502");
+    TWIN8(0, "test", "good.6502");
+    play(rig, "X", 10);
+    ck_assert(fails_check(rig));
+    finish(rig);
+}
+END_TEST
+
+START_TEST(a_failed_check_is_told_and_a_reload_undoes_it)
+{
+    copy_game("game.6502");
+    edit("game.6502", ".on_key", ".on_key LDA &70 : BEQ P%+2");
+    struct session_rig *rig = start(false, TEST_ARGV("game.6502"));
+    play(rig, NULL, 30);
+    play(rig, "X", 5);
+    ck_assert(fails_check(rig));
+    edit("game.6502", "LDA &70", "LDA steps");
+    ck_assert(session_load(&rig->session));
+    ck_assert(!fails_check(rig));
+    finish(rig);
+}
+END_TEST
+
+START_TEST(a_recording_of_a_fault_fails_until_that_is_mended)
+{
+    copy_game("game.6502");
+    edit("game.6502", ".on_key", ".on_key BRK");
+    struct session_rig *rig = start(false, TEST_ARGV("game.6502"));
+    play(rig, NULL, 30);
+    play(rig, "X", 30);
+    record(rig, "level.6502");
+    finish(rig);
+    ASSERT_HAS(TWIN8(1, "test", "level.6502").out, "BRK");
+    edit("game.6502", ".on_key BRK", ".on_key");
+    TWIN8(0, "test", "level.6502");
+}
+END_TEST
+
 START_TEST(a_recording_has_the_mouse_and_any_key)
 {
     copy_game("game.z80s");
@@ -289,6 +359,9 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_rewind_forgets_what_came_after);
     tcase_add_test(tests, a_recording_passes_until_the_game_changes);
     tcase_add_test(tests, a_recording_keeps_the_options_and_stops_short_of_the_end);
+    tcase_add_test(tests, a_failed_expect_is_told_once_and_a_rewind_undoes_it);
+    tcase_add_test(tests, a_failed_check_is_told_and_a_reload_undoes_it);
+    tcase_add_test(tests, a_recording_of_a_fault_fails_until_that_is_mended);
     tcase_add_test(tests, a_recording_has_the_mouse_and_any_key);
     tcase_add_test(tests, a_game_with_a_loader_in_basic_can_be_recorded);
     tcase_add_test(tests, a_listing_can_be_played_but_not_recorded);

@@ -1,56 +1,155 @@
 #include "verify/debug/debug_run.h"
 
 #include "base/extremes.h"
+#include "verify/debug/line_path.h"
 #include "verify/reports/report.h"
 #include "verify/tests/test.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
 
+/* An hour's run keeps about a dozen copies. */
+enum { FRAMES_PER_SAVED_RUN = 256, SAVED_RUN_LIFETIME = 2 };
+
+struct saved_run {
+    struct run run;
+    uint64_t number;
+    size_t edits_made;
+};
+
 static void keep_text(void *printed, const char *text, size_t length)
 {
     buffer_add(printed, text, length);
 }
 
-static uint64_t make_due_edits(void *context)
+static bool is_after(struct visit_mark a, struct visit_mark b)
 {
-    struct debug_run *recording = context;
+    return a.count != b.count ? a.count > b.count : b.is_at_last && !a.is_at_last;
+}
+
+/* Returns the cycle of the next. One that waits only for a visit needs no stop of its own. */
+static uint64_t make_edits(struct debug_run *recording, bool is_at_visit)
+{
     struct run *run = recording->run;
+    struct visit_mark now = {recording->visits.count, is_at_visit};
     for (; recording->edits_made < recording->edits.count; recording->edits_made++) {
         const struct user_edit *user = &recording->edits.items[recording->edits_made];
         if (user->edit.cycle > run->machine->cycle) {
             return user->edit.cycle;
+        }
+        if (is_after(user->mark, now)) {
+            break;
         }
         timeline_store(&run->timeline, user->edit, &user->byte, user->edit.kind == EDIT_RAM);
     }
     return NEVER;
 }
 
+static uint64_t make_due_edits(void *recording)
+{
+    return make_edits(recording, false);
+}
+
+static void note_visit(void *context, const struct action *action)
+{
+    struct debug_run *recording = context;
+    const struct run *run = recording->run;
+    if (!action_is_test_line(recording->program->checks, action)) {
+        return;
+    }
+    struct visit *visit = VECTOR_ADD(recording->visits);
+    make_edits(recording, true);
+    *visit = (struct visit){action, run->machine->cycle, run->timeline.edits.count,
+                            test_code_is_stored(&recording->rig->code)};
+}
+
+static void forget_end(struct debug_run *recording)
+{
+    recording->end_cycle = NEVER;
+    recording->verdict.length = 0;
+    diag_truncate(&recording->failure, 0);
+}
+
 static void begin(struct debug_run *recording, struct run *run)
 {
     recording->run = run;
     recording->edits_made = 0;
-    recording->end_cycle = NEVER;
-    recording->verdict.length = 0;
-    diag_truncate(&recording->failure, 0);
+    recording->visits.count = 0;
+    forget_end(recording);
     run->timeline.editor = (struct timeline_editor){make_due_edits, recording};
     run->machine->observer.text = (struct sink){keep_text, &recording->printed};
+}
+
+static bool start_run(struct debug_run *recording, struct run *run, struct diagnostics *diagnostics)
+{
+    run->plan = (struct run_plan){.frame_limit = NEVER, .cycle_limit = NEVER};
+    if (!run_start(run, recording->config, recording->program, diagnostics)) {
+        return false;
+    }
+    run_sanitize(run, recording->checks);
+    run_check_expects(run, (struct checker_host){.shown = {keep_text, &recording->printed}});
+    return true;
+}
+
+static void free_saved_run(struct saved_run *saved)
+{
+    run_free(&saved->run);
+    free(saved);
+}
+
+/* Takes out the copies that have had their day, and returns one of them, or else a new one. */
+static struct saved_run *take_spare_run(struct debug_run *recording, uint64_t number)
+{
+    struct saved_run *spare = NULL;
+    size_t count = 0;
+    VECTOR_EACH (saved, recording->saved) {
+        if (is_worth_keeping((*saved)->number, number, SAVED_RUN_LIFETIME)) {
+            recording->saved.items[count++] = *saved;
+        } else if (spare) {
+            free_saved_run(*saved);
+        } else {
+            spare = *saved;
+        }
+    }
+    recording->saved.count = count;
+    if (!spare) {
+        /* The first run has been started in the same way, so this cannot fail. */
+        struct diagnostics repeated = {0};
+        spare = memory_alloc(sizeof *spare);
+        start_run(recording, &spare->run, &repeated);
+        diag_free(&repeated);
+    }
+    return spare;
+}
+
+static void save_run_if_due(struct debug_run *recording)
+{
+    const struct run *run = recording->run;
+    uint64_t number = run_since(run, run->entry).frame / FRAMES_PER_SAVED_RUN;
+    if (recording->saved.count && (*VECTOR_LAST(recording->saved))->number == number) {
+        return;
+    }
+    struct saved_run *saved = take_spare_run(recording, number);
+    run_copy(&saved->run, run);
+    saved->number = number;
+    saved->edits_made = recording->edits_made;
+    *VECTOR_ADD(recording->saved) = saved;
 }
 
 static bool boot(struct debug_run *recording, struct diagnostics *diagnostics)
 {
     struct run *run = &recording->own_run;
-    run_free(run);
-    *run = (struct run){.plan = {.frame_limit = NEVER, .cycle_limit = NEVER}};
-    if (!run_start(run, recording->config, recording->program, diagnostics)) {
+    if (!start_run(recording, run, diagnostics)) {
         return false;
     }
     begin(recording, run);
-    run_set_checks(run, recording->checks);
-    run_check_expects(run, (struct checker_host){.shown = {keep_text, &recording->printed}});
     while (run->phase == RUN_BOOTING && run_advance(run)) {
     }
-    return run->phase != RUN_BOOTING || report_check(run, diagnostics);
+    if (run->phase == RUN_BOOTING) {
+        return report_check(run, diagnostics);
+    }
+    save_run_if_due(recording);
+    return true;
 }
 
 static void judge_test(struct debug_run *recording, struct player *player)
@@ -91,6 +190,8 @@ bool debug_run_start(struct debug_run *recording, struct diagnostics *diagnostic
         .origin = recording->origin,
         .is_for_booted_tests = recording->test->is_booted,
         .only_test = recording->test,
+        .reach = note_visit,
+        .context = recording,
     });
     play_test(recording);
     return true;
@@ -112,17 +213,54 @@ void debug_run_reach(struct debug_run *recording, uint64_t cycle)
         run->plan.cycle_limit = cycle - run->entry.cycle;
         if (!run_advance(run)) {
             judge_run(recording);
+        } else {
+            save_run_if_due(recording);
         }
     }
 }
 
-/* The first run has booted, so this one will. What it prints has been seen. */
+/* To the last copy that is no later than the cycle, and has had no edit that is now forgotten. */
+static void go_back(struct debug_run *recording, uint64_t cycle)
+{
+    struct saved_run *saved = *VECTOR_LAST(recording->saved);
+    while (saved->run.machine->cycle > cycle || saved->edits_made > recording->edits.count) {
+        free_saved_run(saved);
+        recording->saved.count--;
+        saved = *VECTOR_LAST(recording->saved);
+    }
+    run_copy(recording->run, &saved->run);
+    recording->edits_made = saved->edits_made;
+    forget_end(recording);
+}
+
+static bool is_past(const struct debug_run *recording, uint64_t cycle)
+{
+    bool has_ended = recording->end_cycle != NEVER;
+    return (has_ended ? recording->end_cycle >= cycle : recording->run->machine->cycle > cycle) ||
+           recording->edits_made > recording->edits.count;
+}
+
+void debug_run_rewind(struct debug_run *recording, uint64_t cycle)
+{
+    if (is_past(recording, cycle)) {
+        go_back(recording, cycle);
+    }
+}
+
+static void forget_edits_after(struct debug_run *recording, const struct user_edit *edit)
+{
+    for (; recording->edits.count; recording->edits.count--) {
+        const struct user_edit *last = VECTOR_LAST(recording->edits);
+        if (last->edit.cycle <= edit->edit.cycle && !is_after(last->mark, edit->mark)) {
+            return;
+        }
+    }
+}
+
+/* What the run prints on its way there has been seen. */
 static void run_again(struct debug_run *recording, uint64_t cycle)
 {
     size_t length = recording->printed.length;
-    struct diagnostics repeated = {0};
-    boot(recording, &repeated);
-    diag_free(&repeated);
     debug_run_reach(recording, cycle);
     recording->printed.length = length;
 }
@@ -130,15 +268,16 @@ static void run_again(struct debug_run *recording, uint64_t cycle)
 void debug_run_edit(struct debug_run *recording, const struct user_edit *edits, size_t count)
 {
     uint64_t cycle = edits->edit.cycle;
-    while (recording->edits.count && VECTOR_LAST(recording->edits)->edit.cycle > cycle) {
-        recording->edits.count--;
+    forget_edits_after(recording, edits);
+    if (!recording->test) {
+        debug_run_rewind(recording, cycle);
     }
     for (size_t i = 0; i < count; i++) {
         *VECTOR_ADD(recording->edits) = edits[i];
     }
     if (recording->test) {
         play_test(recording);
-    } else if (recording->end_cycle != NEVER || recording->run->machine->cycle != cycle) {
+    } else {
         run_again(recording, cycle);
     }
     make_due_edits(recording);
@@ -148,6 +287,11 @@ void debug_run_free(struct debug_run *recording)
 {
     run_free(&recording->own_run);
     test_rig_free(recording->rig);
+    VECTOR_EACH (saved, recording->saved) {
+        free_saved_run(*saved);
+    }
+    free(recording->saved.items);
+    free(recording->visits.items);
     free(recording->edits.items);
     buffer_free(&recording->printed);
     diag_free(&recording->failure);

@@ -8,9 +8,24 @@
 
 #include "verify/tests/test_rig.h"
 
+/* A test's coming to one of its actions. These take no time, so several may share a cycle. */
+struct visit {
+    const struct action *action;
+    uint64_t cycle;
+    size_t edits_done; /* of the timeline */
+    bool has_own_code; /* the CPU is the test's, and not the stopped program's */
+};
+
+/* Where a moment lies among the visits. With no test it is all zeros. */
+struct visit_mark {
+    size_t count;    /* that have been come to */
+    bool is_at_last; /* and the last one's action is still to be done */
+};
+
 struct user_edit {
     struct edit edit;
     uint8_t byte; /* of an EDIT_RAM */
+    struct visit_mark mark;
 };
 
 /* Set the first group, and leave the rest zero. After debug_run_start() it must not move. */
@@ -26,6 +41,8 @@ struct debug_run {
     struct test_rig *rig;
     VECTOR(struct user_edit) edits; /* in order of time */
     size_t edits_made;
+    VECTOR(struct visit) visits;      /* in order of time */
+    VECTOR(struct saved_run *) saved; /* copies of `own_run` to go back to, in order of time */
 
     struct buffer printed; /* by the program and its SHOWs, for the caller to take */
     uint64_t end_cycle;    /* NEVER until that is known */
@@ -41,8 +58,11 @@ bool debug_run_start(struct debug_run *recording, struct diagnostics *diagnostic
 /* Runs on to the cycle, unless it ends first. */
 void debug_run_reach(struct debug_run *recording, uint64_t cycle);
 
-/* Forgets the edits after this one's cycle. If the run is past that, it is made again. */
+/* Forgets the edits after these, which share a moment. If the run is past that, it goes back. */
 void debug_run_edit(struct debug_run *recording, const struct user_edit *edits, size_t count);
+
+/* With no test: goes back to the cycle or before, if it is past that or has made a dropped edit. */
+void debug_run_rewind(struct debug_run *recording, uint64_t cycle);
 
 static inline bool debug_run_has_failed(const struct debug_run *recording)
 {

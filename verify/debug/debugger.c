@@ -2,8 +2,9 @@
 
 #include "base/extremes.h"
 #include "sim/stand_in.h"
+#include "verify/debug/hits.h"
+#include "verify/debug/visits.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 enum { FIRST_SPAN = 128, SPAN_GROWTH = 4, LONGEST_SPAN_FRAMES = 64 };
@@ -26,8 +27,7 @@ bool debugger_is_going_back(const struct debugger *debugger)
 
 static bool is_stepping(const struct debugger *debugger)
 {
-    enum motion motion = debugger->search.stepping.motion;
-    return motion != MOVE_ON && motion != MOVE_BACK;
+    return motion_is_step(debugger->search.stepping.motion);
 }
 
 static struct location location_of_pc(struct debugger *debugger)
@@ -43,82 +43,6 @@ struct stop_point *debugger_find_point(const struct debugger *debugger, int id)
         }
     }
     return NULL;
-}
-
-bool debugger_evaluate(struct debugger *debugger, const char *subject, const char *text,
-                       struct expression_result *result, struct diagnostics *diagnostics)
-{
-    const struct source_map *map = &debugger->playhead.map;
-    struct expression_context context = {map->program, &map->blocks, subject, diagnostics};
-    return expression_evaluate_condition(&context, text, result);
-}
-
-/* An error is printed. */
-static bool evaluate_aloud(struct debugger *debugger, const char *text, double *number)
-{
-    struct diagnostics diagnostics = {0};
-    struct expression_result result;
-    bool is_known = debugger_evaluate(debugger, "breakpoint", text, &result, &diagnostics);
-    if (!is_known && diagnostics.all.count) {
-        buffer_printf(&debugger->printed, "%s\n", diagnostics.all.items->message);
-    }
-    diag_free(&diagnostics);
-    *number = result.number;
-    return is_known;
-}
-
-/* Each {expression} in it is replaced by its value. */
-static void print_message(struct debugger *debugger, const char *message)
-{
-    struct buffer expression = {0};
-    for (const char *next = message; *next; next++) {
-        const char *end = *next == '{' ? strchr(next, '}') : NULL;
-        double number;
-        if (!end) {
-            buffer_add_byte(&debugger->printed, *next);
-            continue;
-        }
-        expression.length = 0;
-        buffer_add(&expression, next + 1, end - next - 1);
-        if (evaluate_aloud(debugger, buffer_text(&expression), &number)) {
-            buffer_printf(&debugger->printed, "%.10g", number);
-        }
-        next = end;
-    }
-    buffer_add_byte(&debugger->printed, '\n');
-    buffer_free(&expression);
-}
-
-/* Has the checks catch up with the playhead. False if the recording ends first. */
-static bool catch_up_recording(struct debugger *debugger)
-{
-    struct debug_run *recording = &debugger->recording;
-    debug_run_reach(recording, cycle_now(debugger));
-    bool is_recorded = cycle_now(debugger) < recording->end_cycle;
-    if (!recording->test || !is_recorded) {
-        buffer_add_text(&debugger->printed, buffer_text(&recording->printed));
-        recording->printed.length = 0;
-    }
-    return is_recorded;
-}
-
-/* A condition that cannot be worked out stops. Counts and messages are only for going forwards. */
-static bool wants_stop(struct debugger *debugger, struct stop_point *point)
-{
-    double truth = 1;
-    if (point->condition && !evaluate_aloud(debugger, point->condition, &truth)) {
-        return true;
-    }
-    if (truth == 0 || debugger_is_going_back(debugger)) {
-        return truth != 0 && !point->message;
-    }
-    if (!catch_up_recording(debugger) || !stop_point_count_hit(point)) {
-        return false;
-    }
-    if (point->message) {
-        print_message(debugger, point->message);
-    }
-    return !point->message;
 }
 
 /* Forwards the first match wins, and backwards the last. */
@@ -137,7 +61,7 @@ static bool hit_site(void *context, size_t index)
     const struct debug_site *site = &debugger->sites.items[index];
     struct stop_point *point = &debugger->points.items[site->point];
     if (could_match(debugger, cycle_now(debugger)) &&
-        !playhead_is_mid_instruction(&debugger->playhead) && wants_stop(debugger, point)) {
+        !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
         debugger->search.match = (struct debug_match){cycle_now(debugger), point->id, site->level};
     }
     return true;
@@ -188,6 +112,10 @@ static void follow_basic(struct debugger *debugger, place_t place, uint64_t cycl
         return;
     }
     search->basic_place = place;
+    const struct machine *machine = debugger->playhead.machine;
+    if (machine->ops->basic_nesting(machine).is_after_call) {
+        return;
+    }
     VECTOR_EACH (point, debugger->points) {
         if (point->basic_place == place && could_match(debugger, cycle)) {
             search->match = (struct debug_match){cycle, point->id, 0};
@@ -199,7 +127,8 @@ static void follow_stepping(struct debugger *debugger, struct location location,
 {
     struct debug_search *search = &debugger->search;
     const struct call_stack *stack = &debugger->playhead.profile->stack;
-    struct step_point point = step_point_at(location, stack->activations, stack->depth);
+    struct step_point point =
+        step_point_at(debugger->playhead.machine, location, stack->activations, stack->depth);
     if (could_match(debugger, cycle) &&
         stepping_may_end(&search->stepping, &point,
                          search->has_previous ? &search->previous : NULL)) {
@@ -288,25 +217,14 @@ void debugger_apply_points(struct debugger *debugger)
     }
 }
 
-bool debugger_start(struct debugger *debugger, struct diagnostics *diagnostics)
-{
-    if (!debug_run_start(&debugger->recording, diagnostics)) {
-        return false;
-    }
-    playhead_start(&debugger->playhead, &debugger->recording);
-    debugger->reads = (struct reads){
-        .is_wanted = debugger->is_watched, .report = note_access, .context = debugger};
-    debugger->stop = DEBUG_AT_ENTRY;
-    debugger->left_cycle = cycle_now(debugger);
-    debugger->level = stepping_level_at(debugger->playhead.map.program, location_of_pc(debugger));
-    return true;
-}
-
 static void stop(struct debugger *debugger, enum debug_stop reason, size_t level)
 {
     debugger->stop = reason;
     debugger->level = level;
     debugger->point_id = debugger->search.match.point_id;
+    if (!debugger->mark.is_at_last) {
+        debugger->mark.count = visits_count_up_to(&debugger->recording, cycle_now(debugger));
+    }
 }
 
 static void stop_at_line(struct debugger *debugger, enum debug_stop reason)
@@ -315,19 +233,77 @@ static void stop_at_line(struct debugger *debugger, enum debug_stop reason)
          stepping_level_at(debugger->playhead.map.program, location_of_pc(debugger)));
 }
 
-static void seek(struct debugger *debugger, uint64_t cycle)
+static void follow_seek(struct debugger *debugger)
 {
-    playhead_seek(&debugger->playhead, cycle);
     debugger->reads.is_in_block = false;
     debugger->search.has_previous = false;
     debugger->search.last_pc = playhead_last_pc(&debugger->playhead);
     debugger->search.basic_place = location_of_pc(debugger).basic_place;
 }
 
+static void seek(struct debugger *debugger, uint64_t cycle)
+{
+    playhead_seek(&debugger->playhead, cycle);
+    debugger->mark.is_at_last = false;
+    follow_seek(debugger);
+}
+
+static void seek_visit(struct debugger *debugger, const struct visit *visit)
+{
+    playhead_seek_visit(&debugger->playhead, visit);
+    debugger->mark = (struct visit_mark){visit - debugger->recording.visits.items + 1, true};
+    follow_seek(debugger);
+}
+
+const struct visit *debugger_visit(const struct debugger *debugger)
+{
+    struct visit_mark mark = debugger->mark;
+    return mark.is_at_last ? &debugger->recording.visits.items[mark.count - 1] : NULL;
+}
+
+/* Goes there, and stops if it is to. */
+static bool try_visit(struct debugger *debugger, const struct visit *visit)
+{
+    struct stop_point *point = visits_find_point(debugger, visit);
+    seek_visit(debugger, visit);
+    if (point && hits_should_stop(debugger, point)) {
+        debugger->search.match.point_id = point->id;
+        stop(debugger, DEBUG_AT_BREAKPOINT, LINE_LEVEL_LIMIT);
+    } else if (is_stepping(debugger)) {
+        stop(debugger, DEBUG_STEPPED, LINE_LEVEL_LIMIT);
+    }
+    return debugger->stop != DEBUG_MOVING;
+}
+
+static void stop_at_entry(struct debugger *debugger)
+{
+    uint64_t cycle = debugger->playhead.entry.cycle;
+    if (visits_count_up_to(&debugger->recording, cycle)) {
+        seek_visit(debugger, debugger->recording.visits.items);
+    } else {
+        seek(debugger, cycle);
+    }
+    stop_at_line(debugger, DEBUG_AT_ENTRY);
+}
+
+bool debugger_start(struct debugger *debugger, struct diagnostics *diagnostics)
+{
+    if (!debug_run_start(&debugger->recording, diagnostics)) {
+        return false;
+    }
+    playhead_start(&debugger->playhead, &debugger->recording);
+    debugger->reads = (struct reads){
+        .is_wanted = debugger->is_watched, .report = note_access, .context = debugger};
+    debugger->left_cycle = cycle_now(debugger);
+    stop_at_entry(debugger);
+    return true;
+}
+
 static bool run_until(struct debugger *debugger, uint64_t cycle)
 {
     bool wants_steps = is_stepping(debugger) || debugger->wants_every_step;
     struct observer observer = {debugger, wants_steps ? note_step : NULL, .write = note_access};
+    debugger->mark.is_at_last = false;
     return playhead_run(&debugger->playhead, cycle, observer);
 }
 
@@ -380,7 +356,7 @@ static bool confirm_match(struct debugger *debugger)
         return true;
     }
     bool is_untried = point && (point->kind == STOP_POINT_DATA || point->basic_place != NO_PLACE);
-    return is_untried ? wants_stop(debugger, point) : point != NULL;
+    return is_untried ? hits_should_stop(debugger, point) : point != NULL;
 }
 
 static void stop_at_match(struct debugger *debugger)
@@ -414,6 +390,15 @@ static void take_last_match(struct debugger *debugger)
     stop_at_match(debugger);
 }
 
+static void take_last_visit(struct debugger *debugger, const struct visit *visit)
+{
+    if (!try_visit(debugger, visit)) {
+        debugger->search.visit = debugger->mark.count - 1;
+        debugger->search.span = FIRST_SPAN;
+        search_before(debugger, visit->cycle);
+    }
+}
+
 static void advance_backwards(struct debugger *debugger)
 {
     struct debug_search *search = &debugger->search;
@@ -421,31 +406,50 @@ static void advance_backwards(struct debugger *debugger)
     if (before < search->to && (run_until(debugger, search->to) || cycle_now(debugger) > before)) {
         return;
     }
-    if (search->match.cycle != NEVER) {
+    const struct visit *visit = visits_find_previous(
+        debugger, search->match.cycle == NEVER ? search->from : search->match.cycle + 1);
+    if (visit) {
+        take_last_visit(debugger, visit);
+    } else if (search->match.cycle != NEVER) {
         take_last_match(debugger);
     } else if (search->from > debugger->playhead.entry.cycle) {
         search_before(debugger, search->from);
     } else {
-        seek(debugger, search->from);
-        stop_at_line(debugger, DEBUG_AT_ENTRY);
+        stop_at_entry(debugger);
     }
 }
 
+/* A test's action that has failed is where the user can still change its outcome. */
 static void stop_at_end(struct debugger *debugger)
 {
     const struct debug_run *recording = &debugger->recording;
-    seek(debugger, recording->end_cycle);
-    stop(debugger, debug_run_has_failed(recording) ? DEBUG_AT_FAILURE : DEBUG_ENDED,
-         LINE_LEVEL_LIMIT);
+    bool has_failed = debug_run_has_failed(recording);
+    const struct visit *last = recording->visits.count ? VECTOR_LAST(recording->visits) : NULL;
+    if (has_failed && last && last->cycle == recording->end_cycle &&
+        last->action->place == recording->run->failure.place) {
+        seek_visit(debugger, last);
+    } else {
+        seek(debugger, recording->end_cycle);
+    }
+    stop(debugger, has_failed ? DEBUG_AT_FAILURE : DEBUG_ENDED, LINE_LEVEL_LIMIT);
 }
 
 static void advance_forwards(struct debugger *debugger)
 {
     struct debug_search *search = &debugger->search;
     uint64_t before = cycle_now(debugger);
-    bool is_at_breakpoint =
-        run_until(debugger, earlier(before + search->span, debugger->recording.end_cycle));
+    uint64_t until = earlier(before + search->span, debugger->recording.end_cycle);
+    const struct visit *visit = visits_find_next(debugger, until);
+    if (visit && visit->cycle == before) {
+        try_visit(debugger, visit);
+        search->visit = debugger->mark.count;
+        return;
+    }
+    bool is_at_breakpoint = run_until(debugger, visit ? visit->cycle : until);
     grow_span(debugger);
+    if (visit && visit->cycle == cycle_now(debugger) && search->match.cycle == NEVER) {
+        return;
+    }
     if (!is_at_breakpoint && cycle_now(debugger) == before) {
         /* The program has ended, which the recording sees only when it tries to go on. */
         debug_run_reach(&debugger->recording, before + 1);
@@ -454,7 +458,7 @@ static void advance_forwards(struct debugger *debugger)
     if (has_match && search->match.cycle != cycle_now(debugger)) {
         seek(debugger, search->match.cycle);
     }
-    if (!catch_up_recording(debugger)) {
+    if (!hits_catch_up_recording(debugger)) {
         stop_at_end(debugger);
     } else if (has_match && confirm_match(debugger)) {
         stop_at_match(debugger);
@@ -475,31 +479,51 @@ void debugger_advance(struct debugger *debugger)
 static struct stepping begin_stepping(struct debugger *debugger, enum motion motion,
                                       enum granularity granularity)
 {
+    const struct program *program = debugger->playhead.map.program;
+    if (debugger_visit(debugger)) {
+        return stepping_begin_at_visit(program, motion, granularity);
+    }
     struct call_state calls = playhead_calls(&debugger->playhead);
-    struct step_point start =
-        step_point_at(location_of_pc(debugger), calls.activations.items, calls.activations.count);
+    struct step_point start = step_point_at(debugger->playhead.machine, location_of_pc(debugger),
+                                            calls.activations.items, calls.activations.count);
     free(calls.activations.items);
-    return stepping_begin(debugger->playhead.map.program, motion, granularity, start,
-                          debugger->level);
+    return stepping_begin(program, motion, granularity, start, debugger->level);
+}
+
+/* To a test, the program that it runs is like a call. The test's own section is the last. */
+static void keep_step_in_test(const struct debugger *debugger, struct stepping *stepping)
+{
+    const struct test *test = debugger->recording.test;
+    uint32_t section = stepping->program->sections.count;
+    bool is_in_test = debugger_visit(debugger) ||
+                      (test && test->is_booted && stepping->start.location.section == section);
+    if (is_in_test && stepping->motion != MOVE_IN) {
+        stepping->only_section = section;
+    }
 }
 
 void debugger_move(struct debugger *debugger, enum motion motion, enum granularity granularity)
 {
     struct debug_search *search = &debugger->search;
     struct location location = location_of_pc(debugger);
+    bool is_at_visit = debugger->mark.is_at_last;
     bool is_at_failure = debugger->stop == DEBUG_AT_FAILURE;
     *search = (struct debug_search){
         .stepping = begin_stepping(debugger, motion, granularity),
-        .ignored_cycle = cycle_now(debugger),
+        .ignored_cycle = is_at_visit ? NEVER : cycle_now(debugger),
         .span = FIRST_SPAN,
         .match.cycle = NEVER,
+        .visit = debugger->mark.count,
         .basic_place = location.basic_place,
         .last_pc = NO_ADDRESS,
     };
+    keep_step_in_test(debugger, &search->stepping);
     debugger->left_cycle = cycle_now(debugger);
     debugger->stop = DEBUG_MOVING;
-    bool is_at_macro = debugger->level + 1 < line_path_of(search->stepping.program, location).count;
+    bool is_at_macro = !is_at_visit &&
+                       debugger->level + 1 < line_path_of(search->stepping.program, location).count;
     if (debugger_is_going_back(debugger)) {
+        search->visit -= is_at_visit;
         search_before(debugger, cycle_now(debugger));
     } else if (is_at_failure) {
         debugger->stop = DEBUG_ENDED;
@@ -512,6 +536,7 @@ void debugger_launch(struct debugger *debugger)
 {
     debugger_move(debugger, MOVE_ON, BY_LINE);
     debugger->search.ignored_cycle = NEVER;
+    debugger->search.visit = 0;
     debugger->search.basic_place = NO_PLACE;
 }
 
@@ -524,9 +549,13 @@ void debugger_edit(struct debugger *debugger, struct user_edit *edits, size_t co
 {
     for (size_t i = 0; i < count; i++) {
         edits[i].edit.cycle = cycle_now(debugger);
+        edits[i].mark = debugger->mark;
     }
     debug_run_edit(&debugger->recording, edits, count);
     playhead_forget_future(&debugger->playhead);
+    if (debugger_visit(debugger)) {
+        seek_visit(debugger, debugger_visit(debugger));
+    }
     if (debugger->stop == DEBUG_AT_FAILURE) {
         debugger->stop = DEBUG_PAUSED;
     }

@@ -36,6 +36,7 @@ struct debug_search {
     uint64_t to;
     uint64_t span; /* of the next stretch, in cycles; it grows */
     struct debug_match match;
+    size_t visit; /* forwards, the first that may yet end it; backwards, one more than the last */
 
     struct step_point previous; /* the last that had a source */
     bool has_previous;
@@ -56,8 +57,9 @@ struct debugger {
     bool wants_every_step;
 
     enum debug_stop stop;
-    int point_id;        /* with DEBUG_AT_BREAKPOINT */
-    size_t level;        /* of the next instruction's line path, the deepest that the user sees */
+    int point_id; /* with DEBUG_AT_BREAKPOINT */
+    size_t level; /* of the next instruction's line path, the deepest that the user sees */
+    struct visit_mark mark;
     uint64_t left_cycle; /* of the stop before */
     struct debug_search search;
 };
@@ -83,6 +85,9 @@ bool debugger_is_going_back(const struct debugger *debugger);
 /* Takes a moment of the host's time. */
 void debugger_advance(struct debugger *debugger);
 void debugger_pause(struct debugger *debugger);
+
+/* The test's action that it has stopped at, or NULL. */
+const struct visit *debugger_visit(const struct debugger *debugger);
 
 /* Changes the machine now. Whatever had been run after this moment is forgotten. */
 void debugger_edit(struct debugger *debugger, struct user_edit *edits, size_t count);

@@ -1,6 +1,7 @@
 #include "verify/debug/frames.h"
 
 #include "base/extremes.h"
+#include "verify/debug/visits.h"
 
 #include <stdlib.h>
 
@@ -42,24 +43,45 @@ static void show_failure(struct debug_frame *frame, const struct debug_run *reco
     }
 }
 
-frame_list frames_list(struct debugger *debugger)
+static void add_routines(frame_list *frames, struct debugger *debugger)
 {
     struct playhead *playhead = &debugger->playhead;
     struct call_state calls = playhead_calls(playhead);
     struct location location = location_now(&playhead->map, playhead->machine->pc);
     size_t deepest = debugger->level;
-    frame_list frames = {0};
     for (size_t level = calls.activations.count; level-- > 0;) {
         const struct activation *activation = &calls.activations.items[level];
         if (level == 0 || !is_firmware_calling_itself(activation)) {
-            add_routine(&frames, playhead->map.program, activation, location, deepest);
+            add_routine(frames, playhead->map.program, activation, location, deepest);
             location = activation->from;
             deepest = LINE_LEVEL_LIMIT;
         }
     }
+    free(calls.activations.items);
+}
+
+static void add_visit(frame_list *frames, const struct debugger *debugger,
+                      const struct visit *visit)
+{
+    if (visit) {
+        *VECTOR_ADD(*frames) = (struct debug_frame){.name = "TEST",
+                                                    .place = visit->action->place,
+                                                    .address = debugger->playhead.machine->pc};
+    }
+}
+
+/* Under a test's action is the program, where it has been stopped. */
+frame_list frames_list(struct debugger *debugger)
+{
+    const struct visit *visit = debugger_visit(debugger);
+    frame_list frames = {0};
+    add_visit(&frames, debugger, visit);
+    if (!visit || !visit->has_own_code) {
+        add_routines(&frames, debugger);
+    }
+    add_visit(&frames, debugger, visits_find_running(debugger));
     if (debugger->stop == DEBUG_AT_FAILURE && frames.count) {
         show_failure(frames.items, &debugger->recording);
     }
-    free(calls.activations.items);
     return frames;
 }

@@ -5,6 +5,7 @@
 #ifndef TWIN8_VERIFY_DEBUG_LINE_PATH_H
 #define TWIN8_VERIFY_DEBUG_LINE_PATH_H
 
+#include "asm/testing/checks.h"
 #include "verify/source/source_map.h"
 
 /* Deeper macros count as part of the line that calls them. */
@@ -33,5 +34,11 @@ bool places_share_line(const struct sources *sources, place_t a, place_t b);
  * one. The path's count if there is none.
  */
 size_t line_path_first_begun(const struct program *program, const struct program_line *line);
+
+/* Whether it is one of a test's own lines, and not in the program or in a patch to it. */
+static inline bool action_is_test_line(const struct checks *checks, const struct action *action)
+{
+    return checks_point(checks, action->point)->anchor.section == TEST_SECTION;
+}
 
 #endif

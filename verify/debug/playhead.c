@@ -232,6 +232,18 @@ void playhead_seek(struct playhead *playhead, uint64_t cycle)
     replay_catch_up(playhead->timeline, &playhead->moment);
 }
 
+/* A checkpoint in the visit's own cycle may have too many edits, unless it is the first. */
+void playhead_seek_visit(struct playhead *playhead, const struct visit *visit)
+{
+    const struct timeline *whole = playhead->timeline;
+    struct timeline cut = *whole;
+    cut.edits.count = visit->edits_done;
+    playhead->timeline = &cut;
+    playhead_seek(playhead, visit->cycle - (visit->cycle > playhead->entry.cycle));
+    run_without_breakpoints(playhead, visit->cycle);
+    playhead->timeline = whole;
+}
+
 void playhead_skim(struct playhead *playhead, uint64_t until_cycle, struct observer observer)
 {
     observers_add(&playhead->observers, observer);

@@ -36,6 +36,9 @@ void playhead_start(struct playhead *playhead, const struct debug_run *recording
 /* To the first instruction boundary at or after the cycle. No breakpoint is hit. */
 void playhead_seek(struct playhead *playhead, uint64_t cycle);
 
+/* To a visit: the edits that come later in its cycle are not yet made. */
+void playhead_seek_visit(struct playhead *playhead, const struct visit *visit);
+
 /*
  * Runs towards the cycle for no more than a frame, with one more observer, which hears of writes to
  * `watched`. True if it has stopped at a breakpoint, whose owner has been told.

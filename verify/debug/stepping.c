@@ -2,13 +2,16 @@
 
 #include "base/extremes.h"
 
-struct step_point step_point_at(struct location location, const struct activation *activations,
-                                size_t count)
+struct step_point step_point_at(const struct machine *machine, struct location location,
+                                const struct activation *activations, size_t count)
 {
     struct step_point point = {.location = location};
     for (size_t level = 0; level < count; level++) {
         point.call_depth += activations[level].kind != BY_JUMP;
         point.interrupt_depth += activations[level].kind == BY_INTERRUPT;
+    }
+    if (location.basic_place != NO_PLACE) {
+        point.basic = machine->ops->basic_nesting(machine);
     }
     return point;
 }
@@ -23,7 +26,15 @@ struct stepping stepping_begin(const struct program *program, enum motion motion
         granularity = BY_INSTRUCTION;
     }
     path.count = earlier(path.count, level + 1);
-    return (struct stepping){program, motion, granularity, start, path};
+    return (struct stepping){program, motion, granularity, start, path, NO_SECTION};
+}
+
+/* Any instruction is as if it had been returned to. */
+struct stepping stepping_begin_at_visit(const struct program *program, enum motion motion,
+                                        enum granularity granularity)
+{
+    struct step_point start = {.call_depth = SIZE_MAX, .interrupt_depth = SIZE_MAX};
+    return (struct stepping){program, motion, granularity, start, .only_section = NO_SECTION};
 }
 
 static bool may_end_by_instruction(const struct stepping *stepping, const struct step_point *point)
@@ -62,7 +73,8 @@ static bool enters_line(const struct stepping *stepping, const struct step_point
     if (begins_line(stepping, point->location, level)) {
         return true;
     }
-    if (!previous || (point->location.line && previous->call_depth > point->call_depth)) {
+    if (!previous || point->basic.is_after_call ||
+        (point->location.line && previous->call_depth > point->call_depth)) {
         return false;
     }
     struct line_path previous_path = line_path_of(stepping->program, previous->location);
@@ -95,14 +107,19 @@ bool stepping_may_end(const struct stepping *stepping, const struct step_point *
         return false;
     }
 
-    /* The CPU's calls say nothing of where BASIC is. */
-    bool is_within_basic = !point->location.line && stepping->path.count && !start->location.line;
-    size_t depth = is_within_basic ? start->call_depth : point->call_depth;
-    if (!stepping->path.count || depth < start->call_depth) {
-        return true;
+    if (stepping->only_section != NO_SECTION && point->location.section != stepping->only_section) {
+        return false;
     }
-    if (depth > start->call_depth) {
-        return stepping->motion == MOVE_IN;
+    if (!stepping->path.count) {
+        return stepping->only_section == NO_SECTION || begins_line(stepping, point->location, 0);
+    }
+
+    /* The CPU's calls say nothing of where BASIC is. */
+    bool is_within_basic = !point->location.line && !start->location.line;
+    size_t depth = is_within_basic ? (size_t)point->basic.level : point->call_depth;
+    size_t start_depth = is_within_basic ? (size_t)start->basic.level : start->call_depth;
+    if (depth != start_depth) {
+        return depth < start_depth || stepping->motion == MOVE_IN;
     }
     struct line_path path = line_path_of(stepping->program, point->location);
     return stepping->motion == MOVE_STEP_BACK ? enters_line(stepping, point, previous, &path)

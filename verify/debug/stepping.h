@@ -7,6 +7,11 @@
 
 enum motion { MOVE_ON, MOVE_IN, MOVE_OVER, MOVE_OUT, MOVE_STEP_BACK, MOVE_BACK };
 
+static inline bool motion_is_step(enum motion motion)
+{
+    return motion != MOVE_ON && motion != MOVE_BACK;
+}
+
 /* A statement is an instruction that has a source. */
 enum granularity { BY_LINE, BY_STATEMENT, BY_INSTRUCTION };
 
@@ -15,10 +20,11 @@ struct step_point {
     struct location location;
     size_t call_depth; /* interrupts count too */
     size_t interrupt_depth;
+    struct basic_nesting basic; /* on a line of BASIC */
 };
 
-struct step_point step_point_at(struct location location, const struct activation *activations,
-                                size_t count);
+struct step_point step_point_at(const struct machine *machine, struct location location,
+                                const struct activation *activations, size_t count);
 
 struct stepping {
     const struct program *program;
@@ -26,10 +32,15 @@ struct stepping {
     enum granularity granularity;
     struct step_point start;
     struct line_path path; /* of the start, down to the level that the user sees */
+    uint32_t only_section; /* unless NO_SECTION, no line outside it counts */
 };
 
 struct stepping stepping_begin(const struct program *program, enum motion motion,
                                enum granularity granularity, struct step_point start, size_t level);
+
+/* From a test's action, which has no instruction. */
+struct stepping stepping_begin_at_visit(const struct program *program, enum motion motion,
+                                        enum granularity granularity);
 
 /*
  * Whether it may end there: a step forwards ends at the first such point, and a step back at the

@@ -46,6 +46,7 @@ static bool is_on_best_line(struct line_binding *binding, place_t place)
         binding->best_line = position.line;
         binding->point->sites.count = 0;
         binding->point->basic_place = NO_PLACE;
+        binding->point->action_place = NO_PLACE;
     }
     return true;
 }
@@ -62,7 +63,19 @@ static void bind_instruction(struct line_binding *binding, const struct program_
     }
 }
 
-bool stop_point_bind_line(struct stop_point *point, const struct program *program)
+/* A line that has instructions too stops at those. */
+static void bind_action(struct line_binding *binding, const struct action *action)
+{
+    struct stop_point *point = binding->point;
+    if (action_is_test_line(binding->program->checks, action) &&
+        is_on_best_line(binding, action->place) && !point->sites.count &&
+        point->action_place == NO_PLACE) {
+        point->action_place = action->place;
+    }
+}
+
+bool stop_point_bind_line(struct stop_point *point, const struct program *program,
+                          const struct test *test)
 {
     struct line_binding binding = {.program = program, .point = point};
     if (!host_identify(point->path, &binding.file)) {
@@ -77,6 +90,9 @@ bool stop_point_bind_line(struct stop_point *point, const struct program *progra
         if (is_on_best_line(&binding, line->place) && !point->sites.count) {
             point->basic_place = line->place;
         }
+    }
+    for (size_t i = 0; test && i < test->action_count; i++) {
+        bind_action(&binding, &program->checks->actions.items[test->first_action + i]);
     }
     point->line = binding.best_line ? binding.best_line : point->line;
     return binding.best_line != 0;

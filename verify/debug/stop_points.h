@@ -27,6 +27,7 @@ struct stop_point {
     uint32_t line;
     VECTOR(struct stop_site) sites; /* data has one, its first byte */
     place_t basic_place;            /* a line of BASIC has this instead */
+    place_t action_place;           /* and a test's action has this */
 
     uint32_t length; /* of data */
     bool on_read;
@@ -40,9 +41,10 @@ struct stop_point {
 
 /*
  * Binds it to every copy of its line, or else moves it to the next line that has code. False if
- * there is none.
+ * there is none. `test` is the one that is being debugged, or NULL.
  */
-bool stop_point_bind_line(struct stop_point *point, const struct program *program);
+bool stop_point_bind_line(struct stop_point *point, const struct program *program,
+                          const struct test *test);
 
 /* Reads `5` or `==5`, `>5`, `>=5`, `<5`, `<=5` or `%5`. With no text every hit stops. */
 bool hit_rule_read(struct hit_rule *rule, const char *text);

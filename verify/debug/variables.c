@@ -293,7 +293,7 @@ bool variable_write_bytes(struct debugger *debugger, struct anchor anchor, const
     bool is_ram = true;
     for (size_t i = 0; i < length && is_ram; i++) {
         struct anchor byte = anchor_plus(anchor, (int32_t)i);
-        edits[i] = (struct user_edit){{.kind = EDIT_RAM}, bytes[i]};
+        edits[i] = (struct user_edit){.edit.kind = EDIT_RAM, .byte = bytes[i]};
         if (!places_find(&debugger->playhead.map.blocks, byte, &edits[i].edit.at)) {
             is_ram = diag_error(diagnostics, NO_PLACE, "the label " PLACE_IS_NOWHERE);
         } else if (edits[i].edit.at < 0) {

@@ -231,7 +231,9 @@ void run_copy(struct run *run, const struct run *from)
     timeline_copy(&run->timeline, &from->timeline);
     block_tracker_clone(&run->map.blocks, &from->map.blocks);
     inputs_copy(&run->inputs, &from->inputs);
-    checker_copy(run->checker, from->checker);
+    if (run->checker) {
+        checker_copy(run->checker, from->checker);
+    }
     if (run->sanitizer) {
         sanitizer_copy(run->sanitizer, from->sanitizer);
     }

@@ -128,6 +128,15 @@ void replay_run(const struct timeline *timeline, struct moment *replay, uint64_t
 /* Makes the edits of the replay's present cycle, which otherwise wait until it runs on. */
 void replay_catch_up(const struct timeline *timeline, struct moment *replay);
 
+/*
+ * Thins out a numbered series of copies as they age, so that few are kept however long it grows.
+ * One lasts for `lifetime` times the largest power of two that divides its number; 0 for ever.
+ */
+static inline bool is_worth_keeping(uint64_t number, uint64_t latest, uint64_t lifetime)
+{
+    return number == 0 || latest - number < lifetime * (number & -number);
+}
+
 void moment_copy(struct moment *to, const struct moment *from);
 
 void replay_close(struct moment *replay);

@@ -123,8 +123,16 @@ static bool show(struct checker *checker, const struct action *action)
     return true;
 }
 
+static void reach(const struct checker *checker, const struct action *action)
+{
+    if (checker->host.reach) {
+        checker->host.reach(checker->host.context, action);
+    }
+}
+
 static bool look(struct checker *checker, const struct action *action)
 {
+    reach(checker, action);
     switch (action->kind) {
     case ACTION_EXPECT:
         return condition_holds(checker, action);
@@ -140,6 +148,7 @@ static bool look(struct checker *checker, const struct action *action)
 bool checker_evaluate(struct checker *checker, const struct action *action,
                       struct operands *operands)
 {
+    reach(checker, action);
     return state_find_operands(&checker->state, action, operands, checker->host.failure) ||
            fail_action(checker, action);
 }

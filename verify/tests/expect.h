@@ -18,6 +18,9 @@ struct checker_host {
 
     /* For a test's action that changes the machine. If it fails, it gives the failure a cause. */
     bool (*act)(void *context, const struct action *action, const struct operands *operands);
+
+    /* If not NULL, it hears of each action before that reads the machine. */
+    void (*reach)(void *context, const struct action *action);
     void *context;
 };
 

@@ -69,6 +69,12 @@ static bool act(void *rig, const struct action *action, const struct operands *o
     return test_rig_act(rig, action, operands);
 }
 
+static void reach(void *context, const struct action *action)
+{
+    const struct test_rig *rig = context;
+    rig->options.reach(rig->options.context, action);
+}
+
 static void keep_shown(void *shown, const char *text, size_t length)
 {
     buffer_add(shown, text, length);
@@ -105,6 +111,7 @@ struct test_rig *test_rig_create(struct rig_options options)
     run_check_expects(&rig->run, (struct checker_host){.gallery = options.gallery,
                                                        .shown = {keep_shown, &rig->shown},
                                                        .act = act,
+                                                       .reach = options.reach ? reach : NULL,
                                                        .context = rig});
     if (options.is_for_booted_tests) {
         checker_watch_for_booted_tests(rig->run.checker);

@@ -13,6 +13,8 @@ struct rig_options {
 
     /* If not NULL, it is called now and then as the machine runs. */
     void (*follow)(void *context, struct run *run);
+
+    void (*reach)(void *context, const struct action *action); /* as for a checker */
     void *context;
 };
 
