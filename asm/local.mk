@@ -52,6 +52,7 @@ libassembler_a_SOURCES += \
 	asm/listings/listing.c \
 	asm/listings/pyz80_listing.c \
 	asm/listings/pyz80_symbols.c asm/listings/pyz80_symbols.h \
+	asm/macros/colon_arguments.c asm/macros/colon_arguments.h \
 	asm/macros/hidden_calls.c asm/macros/hidden_calls.h \
 	asm/macros/macro_pieces.c \
 	asm/macros/macro_table.h \

@@ -28,6 +28,7 @@ static const char *const names[DIAG_ID_COUNT] = {
     [DIAG_BASIC_LISTING] = "basic-listing",
     [DIAG_BEEPER_LEFT_OUT] = "beeper-left-out",
     [DIAG_BOOT_IGNORED] = "boot-ignored",
+    [DIAG_COLON_NOT_SEPARATOR] = "colon-not-separator",
     [DIAG_COMPARISON_AS_NUMBER] = "comparison-as-number",
     [DIAG_DOS_LEFT_OUT] = "dos-left-out",
     [DIAG_DUPLICATE_NAME] = "duplicate-name",

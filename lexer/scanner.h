@@ -19,6 +19,7 @@ struct syntax {
 
     /* Zilog */
     bool has_classic_spellings; /* labels without colons, #FF, $FF, 0FFh, 101b, 'c' */
+    bool has_separators;        /* a colon may end a statement */
     bool has_classic_meanings;  /* 16-bit arithmetic, word operators, escapes in strings */
     bool has_comet_names;       /* names may hold punctuation */
     bool has_no_precedence;

@@ -66,7 +66,7 @@ TAIL   [A-Za-z0-9_]*
 [;#\n]                  END_LINE();
 
 ":"{BLANKS}             {
-    if (!scanner->syntax->has_classic_spellings) {
+    if (!scanner->syntax->has_separators) {
         return TOKEN_STRAY;
     }
     scanner->separator_end = yytext + yyleng;
@@ -225,6 +225,7 @@ static int state_after(int kind)
     case TOKEN_REGISTER:
     case TOKEN_TEXT_CALL:
     case TOKEN_TEXT_MACRO:
+    case TOKEN_MACRO_THEN_NAME:
         return OPERATOR;
     default:
         return VALUE;

@@ -7,6 +7,7 @@
 #include "lexer/zilog_text.h"
 #include "lexer/zilog_tokens.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -49,6 +50,12 @@ static enum operation classic_unary_word(const struct name *name)
     return OP_BAD;
 }
 
+/* Before any other character, such as a minus sign, HIGH and LOW may be symbols. */
+static inline bool starts_only_values(char c)
+{
+    return isalnum((uint8_t)c) || c == '_' || c == '.' || c == '@' || c == '$' || c == '(';
+}
+
 int zilog_value_word(struct scanner *scanner, struct token *token, const char *text,
                      const char **end)
 {
@@ -64,6 +71,12 @@ int zilog_value_word(struct scanner *scanner, struct token *token, const char *t
         return zilog_unary_operator(scanner, token, classic_unary_word(token->name));
     }
     *end = text_skip_blanks(*end);
+    if (starts_only_values(**end) && scanner->syntax->has_classic_spellings) {
+        enum operation operation = classic_unary_word(token->name);
+        if (operation == OP_HIGH || operation == OP_LOW) {
+            return zilog_unary_operator(scanner, token, operation);
+        }
+    }
     if (**end != '(') {
         return TOKEN_SYMBOL;
     }

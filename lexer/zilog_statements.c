@@ -6,6 +6,7 @@
 #include "lexer/zilog_text.h"
 #include "lexer/zilog_tokens.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -42,6 +43,13 @@ static bool must_be_directive(const struct scanner *scanner, const struct keywor
            (directive->code == STMT_END_COMPRESS && scanner->is_in_compress);
 }
 
+/* Whether a DEFL that ends there is a symbol, as in `print defl` or `align defl * 2`. */
+static bool is_operand(const struct keyword_row *directive, const char *end)
+{
+    char next = *text_skip_blanks(end);
+    return directive && !isalnum((uint8_t)next) && next != '_' && next != '(';
+}
+
 static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,
                           const char *next)
 {
@@ -56,13 +64,15 @@ static bool is_bare_label(struct scanner *scanner, const struct word *word, cons
         return !directive || !must_be_directive(scanner, directive, next);
     }
     if (zilog_ends_statement(*next)) {
-        return directive && directive->least_arguments > 0;
+        /* A label named ENDR still closes a REPT that is open. */
+        return directive && (directive->least_arguments > 0 || directive->code == STMT_END_REPT);
     }
     const char *next_end = zilog_name_end(scanner->syntax, next);
     const struct word *second = keywords_look_up_text(scanner, next, next_end);
     bool stands_alone = text_is_blank(*next_end) || zilog_ends_statement(*next_end);
-    return stands_alone &&
-           (takes_a_name(second->directive) || (directive && lays_down_bytes(second)));
+    bool is_named = takes_a_name(second->directive) &&
+                    !(second->directive->code == STMT_LET && is_operand(directive, next_end));
+    return stands_alone && (is_named || (directive && lays_down_bytes(second)));
 }
 
 /* The two-word directive, such as ELSE IF, that this one begins; or else this one. */
@@ -84,11 +94,11 @@ static const struct keyword_row *with_second_word(const struct scanner *scanner,
     return pair;
 }
 
-/* A text macro's parameters are kept as text, which ends in LF. */
+/* The rest of a text macro's first line is kept as text, which ends in LF. */
 static void take_macro_heading(struct scanner *scanner, struct token *token, const char **end)
 {
     const char *start = *end;
-    *end = zilog_statement_end(scanner->syntax, start);
+    *end = zilog_code_end(scanner->syntax, start);
     size_t length = *end - start;
     struct string *parameters = string_create(scanner->arena, start, length + 1);
     parameters->bytes[length] = '\n';
@@ -102,6 +112,11 @@ static int directive_token(struct scanner *scanner, struct token *token,
     keyword = with_second_word(scanner, keyword, end);
     if (takes_a_name(keyword) &&
         starts_line(scanner, scanner->text + (token->place - scanner->start))) {
+        if (keyword->token == TOKEN_TEXT_MACRO && scanner->syntax->has_classic_spellings &&
+            zilog_name_end(scanner->syntax, *end) > *end) {
+            take_macro_heading(scanner, token, end);
+            return TOKEN_MACRO_THEN_NAME;
+        }
         return literal_bad(
             scanner, arena_printf(scanner->arena, "%s needs a label before it", keyword->text));
     }
@@ -169,29 +184,54 @@ static bool is_whole_statement(const struct word *word)
     return word->mnemonic >= 0 || (word->directive && word->directive->most_arguments == 0);
 }
 
+static bool follows_separator(const struct scanner *scanner, const char *text)
+{
+    const char *separator = scanner->separator_end;
+    return separator && !memchr(separator, '\n', text - separator);
+}
+
+/* Whether, after any more words with colons, an instruction and its operands end at a colon. */
+static bool precedes_separator(struct scanner *scanner, const char *colon)
+{
+    const struct syntax *syntax = scanner->syntax;
+    const char *text;
+    do {
+        text = text_skip_blanks(colon + 1);
+        colon = text_skip_blanks(zilog_label_end(syntax, text));
+    } while (*colon == ':' && colon > text);
+    const char *name_end = zilog_name_end(syntax, text);
+    return name_end > text && keywords_look_up_text(scanner, text, name_end)->mnemonic >= 0 &&
+           *zilog_statement_end(syntax, name_end) == ':';
+}
+
 /*
- * A word before a colon is a label, as in pyz80. But `ldi : ldi` is two instructions: an indented
- * word is a statement if a space comes before its colon, or another statement before the word.
+ * A word before a colon is a label, as in pyz80. It can be a statement only in a line that has a
+ * colon which could be nothing but a separator.
  */
+static bool is_statement_before_colon(struct scanner *scanner, const char *text,
+                                      const char *word_end, const char *colon)
+{
+    const struct word *word = keywords_look_up_text(scanner, text, word_end);
+    bool is_spaced = colon > word_end;
+    if (follows_separator(scanner, text)) {
+        return is_spaced || (text == scanner->separator_end && is_whole_statement(word));
+    }
+    return is_spaced && word->mnemonic >= 0 && precedes_separator(scanner, colon);
+}
+
 static int word_before_colon(struct scanner *scanner, struct token *token, const char *text,
                              const char *word_end, const char **end)
 {
     const char *colon = text_skip_blanks(word_end);
     bool is_indented = text > scanner->text && text[-1] != '\n';
     enum label_reach reach = LABEL_HERE;
-    bool is_spaced = colon > word_end;
-    if ((is_indented || is_spaced) && scanner->syntax->has_classic_spellings) {
-        const struct word *word = keywords_look_up_text(scanner, text, word_end);
-        bool follows_statement = text == scanner->separator_end;
-        bool may_separate = is_indented && (is_spaced || follows_statement);
-        if ((may_separate && is_whole_statement(word)) || (is_spaced && follows_statement)) {
+    if ((is_indented || colon > word_end) && scanner->syntax->has_separators) {
+        if (is_indented && is_statement_before_colon(scanner, text, word_end, colon)) {
             *end = word_end;
             return zilog_statement_word(scanner, token, text, end);
         }
-        if (may_separate) {
-            reach = LABEL_BARE;
-        } else if (word->mnemonic >= 0) {
-            reach = LABEL_LIKE_INSTRUCTION;
+        if (colon > word_end || keywords_look_up_text(scanner, text, word_end)->mnemonic >= 0) {
+            reach = LABEL_LIKE_STATEMENT;
         }
     }
     *end = text_skip_blanks(colon + 1);

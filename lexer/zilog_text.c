@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "lexer/literals.h"
-#include "lexer/zilog_names.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -30,14 +29,6 @@ const char *zilog_string_end(const struct syntax *syntax, const char *start, con
     return *text == '"' || is_apostrophe ? literal_string_end(syntax, text) : NULL;
 }
 
-/* A colon straight after a name may be a label's, passed as an argument. */
-static bool is_separator(const struct syntax *syntax, const char *start, const char *colon)
-{
-    const char *first = text_skip_blanks(start);
-    return syntax->has_classic_spellings &&
-           (first == colon || zilog_name_end(syntax, first) != colon);
-}
-
 static inline const char *item_end(const struct syntax *syntax, const char *text,
                                    bool stops_at_colon)
 {
@@ -47,7 +38,7 @@ static inline const char *item_end(const struct syntax *syntax, const char *text
         if (*text == '#' && is_hash_comment(syntax, start, text)) {
             break;
         }
-        if (*text == ':' && stops_at_colon && is_separator(syntax, start, text)) {
+        if (*text == ':' && stops_at_colon && syntax->has_separators) {
             break;
         }
         depth += (*text == '(') - (*text == ')');

@@ -95,6 +95,7 @@ void add_directive(struct parse *parse, const struct token *directive);
 void add_naming(struct parse *parse, const struct token *label, const struct token *directive);
 void add_assignment(struct parse *parse, const struct token *name, const struct expr *value);
 void add_text_macro(struct parse *parse, const struct token *label, const struct token *parameters);
+void add_macro_then_name(struct parse *parse, const struct token *heading);
 void add_value_call(struct parse *parse, const struct token *name);
 void add_text_call(struct parse *parse, const struct token *name);
 const char *describe_arity(struct parse *parse, const struct keyword_row *keyword, size_t given);
@@ -120,7 +121,7 @@ void push_z80_operand(struct parse *parse, const struct token *register_name,
 void add_z80(struct parse *parse, const struct token *mnemonic);
 
 /* blocks.c */
-void pair_blocks(struct parse *parse);
+void pair_blocks(struct parse *parse, const struct source *source);
 
 /* syntax_errors.c */
 enum expected_token {

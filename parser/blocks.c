@@ -5,6 +5,8 @@
  */
 #include "parser/actions.h"
 
+#include "parser/colons.h"
+
 #include <stdlib.h>
 
 struct open_block {
@@ -16,6 +18,13 @@ struct pairing {
     struct parse *parse;
     VECTOR(struct open_block) open;
     size_t open_macro_count;
+
+    /* See colons.h. */
+    const struct source *source;
+    struct unit unit;
+    bool has_balance;
+    struct block_balance balance;
+    const struct statement *line_endif; /* of the last IF to lie wholly after a colon */
 };
 
 static bool is_macro(const struct statement *statement)
@@ -75,17 +84,72 @@ static void end_macro(struct pairing *pairing, struct statement *statement)
     pairing->open_macro_count--;
 }
 
-void pair_blocks(struct parse *parse)
+static bool is_arm(const struct statement *statement)
 {
-    struct pairing pairing = {.parse = parse};
+    return statement->kind == STMT_ELIF || statement->kind == STMT_ELSE;
+}
+
+/* A word that pyz80 does not see counts unless that would change how the others pair up. */
+static bool is_ignored(struct pairing *pairing, const struct statement *statement)
+{
+    const struct source *source = pairing->source;
+    if (!pairing->parse->scanner.syntax->has_separators ||
+        is_seen_by_pyz80(source, pairing->unit, statement)) {
+        return false;
+    }
+    if (!pairing->has_balance) {
+        pairing->balance = block_balance_of(source, pairing->unit);
+        pairing->has_balance = true;
+    }
+    if (is_macro(statement) || statement->kind == STMT_END_MACRO) {
+        return pairing->balance.of_macros;
+    }
+    if (!pairing->balance.of_ifs || (pairing->line_endif && statement <= pairing->line_endif)) {
+        return false;
+    }
+    if (statement->kind == STMT_IF) {
+        pairing->line_endif = endif_in_line(source, pairing->unit, statement);
+        return !pairing->line_endif;
+    }
+    return !is_arm(statement) || pairing->open.count == 0 ||
+           !is_in_one_line(source, VECTOR_LAST(pairing->open)->first, statement);
+}
+
+static void ignore(struct pairing *pairing, struct statement *statement)
+{
+    if (is_arm(statement) && pairing->open.count) {
+        VECTOR_LAST(pairing->open)->latest->hides_else = true;
+    }
+    mark_bad(pairing, statement, STMT_BAD,
+             is_macro(statement) && !follows_colon(pairing->source, pairing->unit, statement)
+                 ? "this macro has no end"
+                 : "this cannot follow a colon, as its block has other lines; start a line with it");
+}
+
+static void pair(struct pairing *pairing, struct statement *statement)
+{
+    statement->hides_else = false;
+    if (is_ignored(pairing, statement)) {
+        ignore(pairing, statement);
+    } else if (statement->kind == STMT_IF || is_macro(statement)) {
+        *VECTOR_ADD(pairing->open) = (struct open_block){statement, statement};
+        pairing->open_macro_count += is_macro(statement);
+    } else if (statement->kind == STMT_END_MACRO) {
+        end_macro(pairing, statement);
+    } else {
+        continue_if(pairing, statement);
+    }
+}
+
+void pair_blocks(struct parse *parse, const struct source *source)
+{
+    struct statement *first = parse->statements.items;
+    struct pairing pairing = {
+        .parse = parse, .source = source, .unit = {first, first + parse->statements.count}};
     VECTOR_EACH (statement, parse->statements) {
-        if (statement->kind == STMT_IF || is_macro(statement)) {
-            *VECTOR_ADD(pairing.open) = (struct open_block){statement, statement};
-            pairing.open_macro_count += is_macro(statement);
-        } else if (statement->kind >= STMT_ELIF && statement->kind <= STMT_ENDIF) {
-            continue_if(&pairing, statement);
-        } else if (statement->kind == STMT_END_MACRO) {
-            end_macro(&pairing, statement);
+        if ((statement->kind >= STMT_IF && statement->kind <= STMT_ENDIF) ||
+            (statement->kind >= STMT_VALUE_MACRO && statement->kind <= STMT_END_MACRO)) {
+            pair(&pairing, statement);
         }
     }
     while (pairing.open.count) {

@@ -44,7 +44,7 @@ struct parse;
 
 /* What starts a statement. NAMING and TEXT_MACRO follow the label that they name. */
 %token <token> LABEL BRACE ASSIGN LET DIRECTIVE NAMING MACRO TEXT_MACRO PRINT REPEAT
-%token <token> M6502 Z80 CALL TEXT_CALL
+%token <token> MACRO_THEN_NAME M6502 Z80 CALL TEXT_CALL
 
 /* FUNCTION and OPERAND include their opening bracket, and OPEN_INDEX its register. */
 %token <token> LEAF SYMBOL DEFINED FUNCTION OPERAND ARGUMENT_NAME REGISTER
@@ -106,6 +106,7 @@ statement
     | LABEL NAMING END                      { add_naming(parse, $1, $2); }
     | LABEL NAMING arguments END            { add_naming(parse, $1, $2); }
     | LABEL TEXT_MACRO END                  { add_text_macro(parse, $1, $2); }
+    | MACRO_THEN_NAME END                   { add_macro_then_name(parse, $1); }
     | CALL END                              { add_value_call(parse, $1); }
     | CALL macro_arguments END              { add_value_call(parse, $1); }
     | TEXT_CALL END                         { add_text_call(parse, $1); }

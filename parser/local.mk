@@ -1,6 +1,7 @@
 libassembler_a_SOURCES += \
 	parser/actions.h \
 	parser/blocks.c \
+	parser/colons.c parser/colons.h \
 	parser/expressions.c \
 	parser/operands.c \
 	parser/parser.c parser/parser.h \

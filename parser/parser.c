@@ -51,13 +51,13 @@ static void run_grammar(struct parse *parse, size_t length)
     }
 }
 
-static struct unit finish_statements(struct parse *parse)
+static struct unit finish_statements(struct parse *parse, const struct source *source)
 {
     if (parse->fault) {
         parse->statements.count = 0;
         add_statement(parse, STMT_UNCLOSED, parse->fault->place)->operands[0] = parse->fault;
     }
-    pair_blocks(parse);
+    pair_blocks(parse, source);
     size_t count = parse->statements.count;
     struct statement *list = memory_resize(parse->statements.items, count * sizeof *list);
     arena_adopt(parse->parser->arena, list);
@@ -68,7 +68,8 @@ static struct unit parse_statements(struct parse *parse, size_t length)
 {
     VECTOR_RESERVE(parse->statements, 1 + length / USUAL_STATEMENT_LENGTH);
     run_grammar(parse, length);
-    return finish_statements(parse);
+    struct source scanned = {.text = parse->scanner.text, .start = parse->scanner.start};
+    return finish_statements(parse, &scanned);
 }
 
 struct unit parse_source(struct parser *parser, const struct source *source)
@@ -131,7 +132,7 @@ struct unit parse_variant(struct parser *parser, const struct source *source,
         line = line_at(source, line.place + line.length - source->start);
         old = line_at(model, old.place + old.length - model->start);
     }
-    return finish_statements(&parse);
+    return finish_statements(&parse, source);
 }
 
 static const struct expr *finish_expression(struct parse *parse, size_t length)

@@ -1,6 +1,8 @@
 #include "parser/actions.h"
 
+#include "base/text.h"
 #include "lexer/keywords.h"
+#include "lexer/literals.h"
 
 #include <string.h>
 
@@ -110,24 +112,34 @@ void add_directive(struct parse *parse, const struct token *directive)
 }
 
 /* `name DEFL e` is `LET name = e`, but a `.name` is a constant of its routine, as a label is. */
-static void add_named(struct parse *parse, const struct token *label, enum statement_kind kind)
+static void add_defl(struct parse *parse, const struct token *label, const struct token *directive)
 {
-    if (kind == STMT_LET && label->name->text[0] == '.') {
-        kind = STMT_EQU;
+    struct token name = {.place = label->place, .code = label->code, .name = label->name};
+    add_label(parse, label);
+    VECTOR_LAST(parse->statements)->kind = STMT_DEFL_NAME;
+    if (label->name->text[0] == '.') {
+        add_with_arguments(parse, STMT_EQU, directive->place, expr_name(parse, &name));
+        return;
     }
+    const struct expr **value = VECTOR_LAST(parse->parser->arguments);
+    *value = expr_named(parse, &name, *value);
+    add_with_arguments(parse, STMT_LET, directive->place, NULL);
+}
+
+static void add_named(struct parse *parse, const struct token *label, const struct token *directive)
+{
+    enum statement_kind kind = directive->keyword->code;
     if (kind == STMT_LET) {
-        struct token name = {.place = label->place, .code = label->code, .name = label->name};
-        const struct expr **value = VECTOR_LAST(parse->parser->arguments);
-        *value = expr_named(parse, &name, *value);
+        add_defl(parse, label, directive);
+    } else {
+        add_with_arguments(parse, kind, label->place, defined_name(parse, label, label->code));
     }
-    add_with_arguments(parse, kind, label->place,
-                       kind == STMT_LET ? NULL : defined_name(parse, label, label->code));
 }
 
 void add_naming(struct parse *parse, const struct token *label, const struct token *directive)
 {
     if (check_arity(parse, directive)) {
-        add_named(parse, label, directive->keyword->code);
+        add_named(parse, label, directive);
     } else {
         recover_naming(parse, label, directive);
     }
@@ -144,6 +156,24 @@ void add_text_macro(struct parse *parse, const struct token *label, const struct
     push_argument(parse, expr_leaf(parse, parameters));
     add_with_arguments(parse, STMT_TEXT_MACRO, label->place,
                        defined_name(parse, label, label->code));
+}
+
+/* `MACRO name a, b`. The token's text starts with the name. */
+void add_macro_then_name(struct parse *parse, const struct token *heading)
+{
+    const struct scanner *scanner = &parse->scanner;
+    const struct string *text = heading->string;
+    const char *keyword = scanner->text + (heading->place - scanner->start);
+    size_t length = syntax_name_length(scanner->syntax, text->bytes);
+    struct token name = {
+        .place = heading->place + (text_skip_blanks(keyword + strlen("MACRO")) - keyword),
+        .code = OP_SYMBOL,
+        .name = names_intern(&scanner->lexicon->names, text->bytes, length),
+    };
+    struct token parameters = *heading;
+    parameters.string = string_create(scanner->arena, text->bytes + length, text->length - length);
+    push_argument(parse, expr_leaf(parse, &parameters));
+    add_with_arguments(parse, STMT_TEXT_MACRO, heading->place, expr_name(parse, &name));
 }
 
 void add_value_call(struct parse *parse, const struct token *name)
@@ -205,7 +235,7 @@ void recover_naming(struct parse *parse, const struct token *label, const struct
     const struct expr *fault = take_fault(parse);
     if (fault) {
         push_argument(parse, fault);
-        add_named(parse, label, directive->keyword->code);
+        add_named(parse, label, directive);
     }
 }
 

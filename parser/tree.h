@@ -71,6 +71,7 @@ struct statement {
     uint8_t kind; /* enum statement_kind */
     union {
         uint8_t reach; /* of a label */
+        bool hides_else; /* of an arm of an IF: it holds an ELSE that does not count; see colons.h */
         struct {
             uint8_t mnemonic;
             uint8_t shape;
@@ -97,10 +98,16 @@ static inline bool is_instruction(const struct statement *statement)
     return statement->kind == STMT_M6502 || statement->kind == STMT_Z80;
 }
 
+/* Whether it is only the name that starts a line. */
+static inline bool is_label_statement(const struct statement *statement)
+{
+    return statement->kind == STMT_LABEL || statement->kind == STMT_DEFL_NAME;
+}
+
 /* Whether `arguments` and `argument_count` are the members in use. */
 static inline bool has_arguments(const struct statement *statement)
 {
-    return statement->kind > STMT_Z80 && statement->kind != STMT_LABEL &&
+    return statement->kind > STMT_Z80 && !is_label_statement(statement) &&
            statement->kind != STMT_TEXT_CALL;
 }
 

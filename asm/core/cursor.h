@@ -4,12 +4,31 @@
 
 #include "parser/tree.h"
 
+/* Where an argument lies in a text macro's expansion. */
+struct pasting {
+    uint32_t offset;
+    uint32_t length;
+    uint32_t offset_in_call; /* from the first argument */
+};
+
+/* A text macro's body, with one list of arguments. */
+struct expansion {
+    const struct source *source;
+    struct unit unit;
+    const struct pasting *pastings; /* of the arguments that have a dot; see dot_labels.h */
+    uint32_t pasting_count;
+    bool has_colon_argument; /* so it was parsed as pyz80 would, with no separators */
+    bool is_sure_to_fail;    /* for that reason */
+};
+
 /* A file or a macro that is being run. */
 struct frame {
     struct frame *parent;
     const struct statement *caller; /* NULL for the main file */
     const struct name *macro;       /* NULL for a file */
     const struct source *source;    /* of a file or a text macro's expansion */
+    const struct expansion *text; /* of a text macro, or NULL */
+    place_t arguments;                 /* of a text macro's call */
     struct unit unit;
     size_t scope_depth; /* of the scope that it opened */
     uint32_t expansion; /* a macro's number in the program, once it has emitted a line */

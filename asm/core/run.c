@@ -35,6 +35,7 @@ static statement_handler *const handlers[STMT_KIND_COUNT] = {
     [STMT_CPU] = run_cpu,
     [STMT_ASM] = run_asm,
     [STMT_LABEL] = run_label,
+    [STMT_DEFL_NAME] = run_defl_name,
     [STMT_ASSIGN] = run_assign,
     [STMT_ASSIGN_IF_NEW] = run_assign,
     [STMT_EQU] = run_equ,

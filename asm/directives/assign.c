@@ -69,8 +69,8 @@ static inline bool is_dot_name(const struct engine *engine, struct reference ref
 
 void run_label(struct engine *engine, const struct statement *statement)
 {
-    if (statement->reach == LABEL_BARE &&
-        (run_if_bare_call(engine, statement) || run_if_bare_endr(engine, statement))) {
+    if ((statement->reach == LABEL_BARE && run_if_bare_call(engine, statement)) ||
+        (statement->reach >= LABEL_BARE && run_if_bare_endr(engine, statement))) {
         return;
     }
     struct reference reference = evaluate_defined_name(engine, statement->operands[0]);
@@ -100,8 +100,8 @@ void run_label(struct engine *engine, const struct statement *statement)
     }
     if (statement->reach == LABEL_BARE) {
         check_bare_label(engine, statement, symbol);
-    } else if (statement->reach == LABEL_LIKE_INSTRUCTION) {
-        *VECTOR_ADD(engine->macros.lone_labels) = symbol;
+    } else if (statement->reach == LABEL_LIKE_STATEMENT) {
+        check_label_like_statement(engine, statement, symbol);
     }
 }
 

@@ -9,7 +9,7 @@
 #include "asm/expr/evaluate.h"
 #include "asm/symbols/symbols.h"
 
-static const struct statement *find_endif(struct engine *engine, const struct statement *arm)
+const struct statement *find_endif(struct engine *engine, const struct statement *arm)
 {
     for (; arm->kind != STMT_ENDIF && arm->kind != STMT_UNCLOSED; arm += arm->distance) {
         limits_charge_steps(&engine->limits, 1);
@@ -39,6 +39,10 @@ void run_if(struct engine *engine, const struct statement *statement)
         }
         if (engine->rules.has_16_bit_results ? (uint16_t)truth : truth) {
             break;
+        }
+        if (arm->hides_else) {
+            report_warning(&engine->reporter, DIAG_COLON_NOT_SEPARATOR, arm->place,
+                           "this skips an ELSE that follows a colon; start a line with the ELSE");
         }
     }
     engine->cursor.next = arm + 1;

@@ -10,4 +10,7 @@ struct engine;
 void skip_after_error(struct engine *engine, const struct statement *from,
                       const struct statement *to);
 
+/* The ENDIF that this arm leads to, or the statement that says that there is none. */
+const struct statement *find_endif(struct engine *engine, const struct statement *arm);
+
 #endif

@@ -10,6 +10,7 @@
 #include "asm/expr/evaluate.h"
 #include "asm/symbols/scopes.h"
 #include "asm/symbols/symbols.h"
+#include "parser/colons.h"
 
 static void abandon_loop(struct engine *engine, const struct statement *loop)
 {
@@ -154,13 +155,25 @@ static void repeat(struct engine *engine, const struct statement *statement, int
     scope_remove_temporary(&engine->symbols, counters[0]);
 }
 
+/* pyz80 takes all the rest of the line for the statement, and does not read it. */
+static void skip_rest_of_line(struct engine *engine, const struct statement *body)
+{
+    const struct frame *frame = engine->cursor.frame;
+    while (engine->cursor.next < frame->unit.end &&
+           is_in_one_line(frame->source, body, engine->cursor.next)) {
+        report_warning(&engine->reporter, DIAG_COLON_NOT_SEPARATOR, body[1].place,
+                       "a FOR of no turns skips this too; start a new line with it");
+        engine->cursor.next++;
+    }
+}
+
 void run_repeat(struct engine *engine, const struct statement *statement)
 {
     const struct statement *body = statement + 1;
     while (body->kind == STMT_REPEAT) {
         body++;
     }
-    int64_t count;
+    int64_t count = 1;
     if (body - statement > NESTING_LIMIT || !can_be_repeated(body)) {
         report_fatal(&engine->reporter, DIAG_MISPLACED_STATEMENT, body->place,
                      "FOR cannot repeat this");
@@ -168,5 +181,10 @@ void run_repeat(struct engine *engine, const struct statement *statement)
                                         INT64_MIN, INT64_MAX, &count)) {
         repeat(engine, statement, count);
     }
-    engine->cursor.next = body + 1;
+    if (engine->cursor.next <= body) {
+        engine->cursor.next = body + 1;
+    }
+    if (count <= 0) {
+        skip_rest_of_line(engine, body);
+    }
 }

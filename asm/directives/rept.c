@@ -16,13 +16,13 @@ static bool is_endr(struct engine *engine, const struct statement *statement)
     }
     const struct expr *name = statement->operands[0];
     const struct keyword_row *directive =
-        statement->reach == LABEL_BARE && name->op == OP_SYMBOL
+        statement->reach >= LABEL_BARE && name->op == OP_SYMBOL
             ? keywords_look_up(&engine->syntax, &engine->lexicon, name->name)->directive
             : NULL;
     return directive && directive->code == STMT_END_REPT;
 }
 
-/* The two arms of an IF may each open a REPT for one ENDR, so only one arm of each counts. */
+/* Only one arm of each IF counts, as only one would be run. */
 static const struct statement *find_endr(struct engine *engine, const struct statement *rept)
 {
     int depth = 0;
@@ -39,6 +39,22 @@ static const struct statement *find_endr(struct engine *engine, const struct sta
     }
     report_error(&engine->reporter, DIAG_UNMATCHED_BLOCK, rept->place, "this REPT has no ENDR");
     return rept;
+}
+
+/* Each turn would enter or leave an IF without passing its other end. */
+static void check_nesting(struct engine *engine, const struct statement *rept,
+                          const struct statement *endr)
+{
+    const struct statement *at = rept;
+    while (at < endr && !(at->kind >= STMT_ELIF && at->kind <= STMT_ENDIF)) {
+        limits_charge_steps(&engine->limits, 1);
+        at = at->kind == STMT_IF ? find_endif(engine, at) + 1 : at + 1;
+    }
+    if (at != endr) {
+        report_error(&engine->reporter, DIAG_UNMATCHED_BLOCK, endr->place,
+                     "this ENDR is not in the same arm of an IF as its REPT");
+        report_note(&engine->reporter, rept->place, "the REPT is here");
+    }
 }
 
 static void begin_turn(struct engine *engine, const struct statement *rept, struct loop loop)
@@ -68,7 +84,9 @@ void run_rept(struct engine *engine, const struct statement *statement)
     bool is_good =
         evaluate_layout_in_range(engine, statement->arguments[0], "a count", 0, INT32_MAX, &count);
     if (is_good && count == 0) {
-        engine->cursor.next = find_endr(engine, statement) + 1;
+        const struct statement *endr = find_endr(engine, statement);
+        check_nesting(engine, statement, endr);
+        engine->cursor.next = endr + 1;
         return;
     }
     struct loop loop = {.last = is_good ? count - 1 : 0, .step = 1};
@@ -89,6 +107,7 @@ void run_end_rept(struct engine *engine, const struct statement *statement)
     const struct statement *rept = turn->opener;
     struct loop loop = turn->loop;
     if (loop.value == loop.last) {
+        check_nesting(engine, rept, statement);
         block_finish(engine);
         return;
     }

@@ -56,7 +56,7 @@ static bool shares_line_with_next(const struct engine *engine, const struct stat
 static const struct statement *first_of_row(const struct engine *engine,
                                             const struct statement *statement)
 {
-    while (shares_line_with_next(engine, statement - 1) && statement[-1].kind == STMT_LABEL) {
+    while (shares_line_with_next(engine, statement - 1) && is_label_statement(statement - 1)) {
         statement--;
     }
     return statement;
@@ -103,7 +103,7 @@ static void list(struct listing *listing, struct engine *engine, const struct ev
     }
     add_comments(listing, engine, statement, &position);
     listing->waiting = NULL;
-    if (statement->kind == STMT_LABEL && shares_line_with_next(engine, statement)) {
+    if (is_label_statement(statement) && shares_line_with_next(engine, statement)) {
         return;
     }
     struct listing_row row = {

@@ -90,7 +90,7 @@ static bool ends_its_line(const struct engine *engine, const struct statement *s
 {
     const struct frame *frame = engine->cursor.frame;
     bool is_repeated = statement > frame->unit.begin && statement[-1].kind == STMT_REPEAT;
-    return statement->kind != STMT_LABEL && !is_repeated;
+    return !is_label_statement(statement) && !is_repeated;
 }
 
 static void list_statement(struct pyz80_listing *listing, const struct engine *engine,

@@ -2,6 +2,7 @@
 
 #include "asm/core/cache.h"
 #include "asm/core/engine.h"
+#include "asm/core/handlers.h"
 #include "asm/core/report.h"
 #include "asm/core/run.h"
 #include "asm/core/suggest.h"
@@ -15,6 +16,7 @@ static bool starts_with_keyword(const struct statement *statement)
 {
     switch (statement->kind) {
     case STMT_LABEL:
+    case STMT_DEFL_NAME:
     case STMT_ASSIGN:
     case STMT_ASSIGN_IF_NEW:
     case STMT_EQU:
@@ -38,8 +40,9 @@ static bool value_macro_hides(struct engine *engine, struct name *name)
     return word->mnemonic >= 0 && engine->m6502.modes[word->mnemonic] == 0;
 }
 
-static void call_instead(struct engine *engine, const struct statement *statement, const char *text)
+static void call_instead(struct engine *engine, const struct statement *statement)
 {
+    const char *text = sources_text(&engine->program->sources, statement->place);
     struct name *key =
         cache_key(engine, &engine->caches.hidden_calls.keys, statement->place, "", 0);
     const struct statement *call = NAME_TABLE_GET(engine->caches.hidden_calls.values, key);
@@ -50,36 +53,83 @@ static void call_instead(struct engine *engine, const struct statement *statemen
     run_statement(engine, call);
 }
 
-bool run_if_hidden(struct engine *engine, const struct statement *statement)
+static struct name *first_word(struct engine *engine, const struct statement *statement)
+{
+    const char *text = sources_text(&engine->program->sources, statement->place);
+    return names_intern(&engine->lexicon.names, text, syntax_name_length(&engine->syntax, text));
+}
+
+static bool is_macro_name(const struct engine *engine, const struct name *name)
+{
+    return macro_first_callable(engine, macro_table_find(&engine->macros, name)) != NULL;
+}
+
+bool is_statement_name(struct engine *engine, struct name *name)
+{
+    const struct word *word = word_of(engine, name);
+    return word->mnemonic >= 0 || word->directive || is_macro_name(engine, name);
+}
+
+const struct macro *hiding_macro(struct engine *engine, const struct statement *statement)
 {
     if (!starts_with_keyword(statement)) {
-        return false;
+        return NULL;
     }
-    const char *text = sources_text(&engine->program->sources, statement->place);
-    size_t length = syntax_name_length(&engine->syntax, text);
-    struct name *name = names_intern(&engine->lexicon.names, text, length);
+    struct name *name = first_word(engine, statement);
     const struct macro *macro =
         macro_first_callable(engine, macro_table_find(&engine->macros, name));
+
+    /* One that was refused for its name has had its error. */
+    bool hides = macro && (macro->definition->kind == STMT_TEXT_MACRO || macro->is_invalid ||
+                           value_macro_hides(engine, name));
+    return hides ? macro : NULL;
+}
+
+bool run_if_hidden(struct engine *engine, const struct statement *statement)
+{
+    const struct macro *macro = hiding_macro(engine, statement);
     if (macro && macro->definition->kind == STMT_TEXT_MACRO) {
-        call_text_macro(engine, statement, name);
-        return true;
+        call_text_macro(engine, statement, first_word(engine, statement));
+    } else if (macro) {
+        call_instead(engine, statement);
     }
-    if (macro && value_macro_hides(engine, name)) {
-        call_instead(engine, statement, text);
-        return true;
-    }
-    return false;
+    return macro != NULL;
 }
 
 bool run_if_bare_call(struct engine *engine, const struct statement *label)
 {
     const struct expr *name = label->operands[0];
-    if (name->op != OP_SYMBOL ||
-        !macro_first_callable(engine, macro_table_find(&engine->macros, name->name))) {
+    if (name->op != OP_SYMBOL || !is_macro_name(engine, name->name)) {
         return false;
     }
     call_text_macro(engine, label, name->name);
     return true;
+}
+
+void run_defl_name(struct engine *engine, const struct statement *statement)
+{
+    if (statement->reach == LABEL_BARE && run_if_bare_call(engine, statement)) {
+        return;
+    }
+    const struct statement *defl = statement + 1;
+    const struct name *word = engine->macros.hides_keywords ? first_word(engine, defl) : NULL;
+    if (word && is_macro_name(engine, word)) {
+        run_label(engine, statement);
+        engine->cursor.statement = defl;
+        engine->cursor.next = defl + 1;
+        call_text_macro(engine, defl, word);
+    }
+}
+
+void check_label_like_statement(struct engine *engine, const struct statement *label,
+                                const struct symbol *symbol)
+{
+    const struct source *source = engine->cursor.frame->source;
+    const char *text = source->text + (label->place - source->start);
+    bool is_indented = text > source->text && text[-1] != '\n';
+    if (is_indented || is_statement_name(engine, symbol->name)) {
+        *VECTOR_ADD(engine->macros.lone_labels) = symbol;
+    }
 }
 
 void check_bare_label(struct engine *engine, const struct statement *label,
@@ -97,15 +147,29 @@ void check_bare_label(struct engine *engine, const struct statement *label,
     }
 }
 
+static void warn_of_unused(struct engine *engine, const struct symbol *label)
+{
+    const char *name = label->name->text;
+    const char *after = sources_text(&engine->program->sources, label->place) + label->name->length;
+    if (*text_skip_blanks(after) == ':' && is_statement_name(engine, label->name)) {
+        report_warning(&engine->reporter, DIAG_COLON_NOT_SEPARATOR, label->place,
+                       "the colon makes '%s' a label, which nothing uses; for the statement, "
+                       "put it on a line of its own",
+                       name);
+    } else {
+        report_warning(&engine->reporter, DIAG_UNUSED_BARE_LABEL, label->place,
+                       "'%s' is read as a label, which nothing uses%s", name,
+                       suggest_statement(&engine->reporter, label->name));
+    }
+}
+
 void warn_of_unused_bare_labels(struct engine *engine)
 {
     VECTOR_EACH (each, engine->macros.lone_labels) {
         const struct symbol *label = *each;
         if (label->reference_count < engine->passes.number && !engine->passes.must_repeat &&
             report_is_new(&engine->reporter, SEVERITY_WARNING, label->place)) {
-            report_warning(&engine->reporter, DIAG_UNUSED_BARE_LABEL, label->place,
-                           "'%s' is read as a label, which nothing uses%s", label->name->text,
-                           suggest_statement(&engine->reporter, label->name));
+            warn_of_unused(engine, label);
         }
     }
 }

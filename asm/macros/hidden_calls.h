@@ -9,13 +9,21 @@
 
 struct engine;
 
+/* The macro that a keyword's statement really calls, or NULL. */
+const struct macro *hiding_macro(struct engine *engine, const struct statement *statement);
+
 /* Each makes the call, and returns true, if the statement's first word is a macro's name. */
 bool run_if_hidden(struct engine *engine, const struct statement *statement);
 bool run_if_bare_call(struct engine *engine, const struct statement *label);
 
-/* A mistyped lone mnemonic in the first column would otherwise vanish without a word. */
+/* Whether it names an instruction, a directive or a macro. */
+bool is_statement_name(struct engine *engine, struct name *name);
+
+/* A mistyped mnemonic in the first column, or any before a colon, would otherwise vanish without a word. */
 void check_bare_label(struct engine *engine, const struct statement *label,
                       const struct symbol *symbol);
+void check_label_like_statement(struct engine *engine, const struct statement *label,
+                                const struct symbol *symbol);
 void warn_of_unused_bare_labels(struct engine *engine);
 
 #endif

@@ -98,15 +98,9 @@ static void report_unknown(struct engine *engine, const struct name *name, place
     }
 }
 
-struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
-                             size_t argument_count)
+struct macro *macro_best_fit(struct engine *engine, const struct name *name, size_t argument_count)
 {
     struct macro *best = macro_first_callable(engine, macro_table_find(&engine->macros, name));
-    if (!best) {
-        note_for_xref(engine, name, place, macro_table_find(&engine->macros, name));
-        report_unknown(engine, name, place);
-        return NULL;
-    }
     for (struct macro *macro = best; macro; macro = macro_first_callable(engine, macro->next)) {
         limits_charge_steps(&engine->limits, 1);
         if (macro->parameter_count >= argument_count &&
@@ -114,6 +108,18 @@ struct macro *macro_for_call(struct engine *engine, const struct name *name, pla
              macro->parameter_count < best->parameter_count)) {
             best = macro;
         }
+    }
+    return best;
+}
+
+struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
+                             size_t argument_count)
+{
+    struct macro *best = macro_best_fit(engine, name, argument_count);
+    if (!best) {
+        note_for_xref(engine, name, place, macro_table_find(&engine->macros, name));
+        report_unknown(engine, name, place);
+        return NULL;
     }
     note_for_xref(engine, name, place, best);
     if (best->is_invalid) {

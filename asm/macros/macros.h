@@ -59,7 +59,10 @@ void macro_report_repeat(struct engine *engine, const struct macro *macro,
 /* The first, from this one down its list, that this pass has defined; or NULL. */
 struct macro *macro_first_callable(const struct engine *engine, struct macro *macro);
 
-/* The one to call with that many arguments; NULL after an error. */
+/* Of those that can be called, the one that best suits that many arguments; or NULL. */
+struct macro *macro_best_fit(struct engine *engine, const struct name *name, size_t argument_count);
+
+/* The same, for a call. NULL after an error. */
 struct macro *macro_for_call(struct engine *engine, const struct name *name, place_t place,
                              size_t argument_count);
 

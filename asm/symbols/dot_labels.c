@@ -1,5 +1,6 @@
 #include "asm/symbols/dot_labels.h"
 
+#include "asm/core/cursor.h"
 #include "asm/core/limits.h"
 #include "asm/core/passes.h"
 #include "asm/symbols/scopes.h"
@@ -69,4 +70,32 @@ struct symbol *dot_label_define(struct symbols *symbols, struct reference refere
         by_full_name->is_dot_label = true;
     }
     return is_shared ? by_full_name : by_short_name;
+}
+
+static const struct pasting *pasting_at(const struct frame *frame, place_t place)
+{
+    for (size_t i = 0; frame->text && i < frame->text->pasting_count; i++) {
+        const struct pasting *pasting = &frame->text->pastings[i];
+        if (place - frame->source->start - pasting->offset < pasting->length) {
+            return pasting;
+        }
+    }
+    return NULL;
+}
+
+bool dot_label_is_hidden(const struct symbols *symbols, const struct symbol *symbol, place_t use)
+{
+    for (const struct frame *frame = symbols->cursor->frame; frame; frame = frame->parent) {
+        const struct pasting *pasting = pasting_at(frame, use);
+        if (!pasting) {
+            return false;
+        }
+        limits_charge_steps(symbols->limits, frame->text->pasting_count);
+        if (symbol->depth >= frame->scope_depth) {
+            return !pasting_at(frame, symbol->place);
+        }
+        use = frame->arguments + pasting->offset_in_call +
+              (use - frame->source->start - pasting->offset);
+    }
+    return false;
 }

@@ -15,4 +15,7 @@ struct symbol *dot_label_define(struct symbols *symbols, struct reference refere
 /* The name, with the label that the present statement follows in front of it. */
 struct name *dot_label_full_name(const struct symbols *symbols, const struct name *name);
 
+/* Whether the label is a macro's own, and `use` was pasted into that macro by its caller. */
+bool dot_label_is_hidden(const struct symbols *symbols, const struct symbol *symbol, place_t use);
+
 #endif

@@ -46,6 +46,17 @@ static struct symbol *find_earlier(struct symbols *symbols, struct symbol *symbo
     return symbol;
 }
 
+/* A `.name` in a macro's argument means the caller's, if the caller has one. */
+static struct symbol *as_written_by_caller(const struct symbols *symbols, struct symbol *symbol,
+                                           place_t use)
+{
+    struct symbol *outer = symbol;
+    while (outer && (!is_visible(symbols, outer) || dot_label_is_hidden(symbols, outer, use))) {
+        outer = outer->outer;
+    }
+    return outer ? outer : symbol;
+}
+
 /* `has_earlier`: the first pass would have found something, if not this. */
 static inline struct symbol *find(struct symbols *symbols, struct reference reference,
                                   bool *has_earlier)
@@ -54,6 +65,9 @@ static inline struct symbol *find(struct symbols *symbols, struct reference refe
         return local_find(symbols, reference, has_earlier);
     }
     struct symbol *symbol = symbol_peek(symbols, reference.name);
+    if (symbol && symbol->is_dot_label) {
+        symbol = as_written_by_caller(symbols, symbol, reference.place);
+    }
     struct symbol *earlier = find_earlier(symbols, symbol);
     if (earlier && symbols->forward_rule == FORWARD_AS_FALLBACK &&
         !symbol_is_from_library(earlier)) {
