@@ -111,7 +111,7 @@ enum label_reach {
     LABEL_HERE,
     LABEL_OUTER,
     LABEL_GLOBAL,
-    LABEL_BARE,             /* here, but it has no colon and may turn out to be a macro's name */
+    LABEL_BARE,           /* here, but it has no colon and may turn out to be a macro's name */
     LABEL_LIKE_STATEMENT, /* here, but `ldi : ldi` may have meant two instructions */
 };
 

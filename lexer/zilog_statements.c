@@ -50,6 +50,21 @@ static bool is_operand(const struct keyword_row *directive, const char *end)
     return directive && !isalnum((uint8_t)next) && next != '_' && next != '(';
 }
 
+/* Whether the text starts with EQU or the like; or, if `may_be_code`, with code or data. */
+static bool follows_label(struct scanner *scanner, const struct keyword_row *directive,
+                          const char *text, bool may_be_code)
+{
+    const char *end = zilog_name_end(scanner->syntax, text);
+    const struct word *word = keywords_look_up_text(scanner, text, end);
+    if (!text_is_blank(*end) && !zilog_ends_statement(*end)) {
+        return false;
+    }
+    if (takes_a_name(word->directive)) {
+        return word->directive->code != STMT_LET || !is_operand(directive, end);
+    }
+    return may_be_code && lays_down_bytes(word);
+}
+
 static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,
                           const char *next)
 {
@@ -57,22 +72,21 @@ static bool is_bare_label(struct scanner *scanner, const struct word *word, cons
     const struct keyword_row *directive = word->directive;
     bool is_in_place =
         is_in_first_column || (scanner->syntax->has_classic_meanings && starts_line(scanner, text));
-    if (directive && !(is_in_place && directive->flags & KEYWORD_MAY_BE_LABEL)) {
-        return false;
+    if (!directive) {
+        return is_in_place || follows_label(scanner, NULL, next, false);
     }
-    if (directive ? is_in_first_column && directive->flags & KEYWORD_IS_LABEL_FIRST : is_in_place) {
-        return !directive || !must_be_directive(scanner, directive, next);
+    bool is_new_word = directive->flags & KEYWORD_IS_LABEL_FIRST;
+    if (!is_in_place || !(directive->flags & KEYWORD_MAY_BE_LABEL)) {
+        return is_new_word && follows_label(scanner, directive, next, false);
     }
-    if (zilog_ends_statement(*next)) {
-        /* A label named ENDR still closes a REPT that is open. */
-        return directive && (directive->least_arguments > 0 || directive->code == STMT_END_REPT);
+
+    /* No line starts with DEFL, and a label named ENDR still closes a REPT that is open. */
+    if (is_new_word &&
+        (is_in_first_column || directive->code == STMT_END_REPT || takes_a_name(directive))) {
+        return !must_be_directive(scanner, directive, next);
     }
-    const char *next_end = zilog_name_end(scanner->syntax, next);
-    const struct word *second = keywords_look_up_text(scanner, next, next_end);
-    bool stands_alone = text_is_blank(*next_end) || zilog_ends_statement(*next_end);
-    bool is_named = takes_a_name(second->directive) &&
-                    !(second->directive->code == STMT_LET && is_operand(directive, next_end));
-    return stands_alone && (is_named || (directive && lays_down_bytes(second)));
+    return zilog_ends_statement(*next) ? directive->least_arguments > 0
+                                       : follows_label(scanner, directive, next, true);
 }
 
 /* The two-word directive, such as ELSE IF, that this one begins; or else this one. */

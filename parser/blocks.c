@@ -120,10 +120,11 @@ static void ignore(struct pairing *pairing, struct statement *statement)
     if (is_arm(statement) && pairing->open.count) {
         VECTOR_LAST(pairing->open)->latest->hides_else = true;
     }
-    mark_bad(pairing, statement, STMT_BAD,
-             is_macro(statement) && !follows_colon(pairing->source, pairing->unit, statement)
-                 ? "this macro has no end"
-                 : "this cannot follow a colon, as its block has other lines; start a line with it");
+    mark_bad(
+        pairing, statement, STMT_BAD,
+        is_macro(statement) && !follows_colon(pairing->source, pairing->unit, statement)
+            ? "this macro has no end"
+            : "this cannot follow a colon, as its block has other lines; start a line with it");
 }
 
 static void pair(struct pairing *pairing, struct statement *statement)

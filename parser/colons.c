@@ -11,7 +11,8 @@ bool is_in_one_line(const struct source *source, const struct statement *first,
 
 bool follows_colon(const struct source *source, struct unit unit, const struct statement *statement)
 {
-    for (; statement > unit.begin && is_in_one_line(source, statement - 1, statement); statement--) {
+    for (; statement > unit.begin && is_in_one_line(source, statement - 1, statement);
+         statement--) {
         if (!is_label_statement(statement - 1) && statement[-1].kind != STMT_REPEAT) {
             return true;
         }

@@ -71,7 +71,8 @@ struct statement {
     uint8_t kind; /* enum statement_kind */
     union {
         uint8_t reach; /* of a label */
-        bool hides_else; /* of an arm of an IF: it holds an ELSE that does not count; see colons.h */
+        bool
+            hides_else; /* of an arm of an IF: it holds an ELSE that does not count; see colons.h */
         struct {
             uint8_t mnemonic;
             uint8_t shape;

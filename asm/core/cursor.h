@@ -27,8 +27,8 @@ struct frame {
     const struct statement *caller; /* NULL for the main file */
     const struct name *macro;       /* NULL for a file */
     const struct source *source;    /* of a file or a text macro's expansion */
-    const struct expansion *text; /* of a text macro, or NULL */
-    place_t arguments;                 /* of a text macro's call */
+    const struct expansion *text;   /* of a text macro, or NULL */
+    place_t arguments;              /* of a text macro's call */
     struct unit unit;
     size_t scope_depth; /* of the scope that it opened */
     uint32_t expansion; /* a macro's number in the program, once it has emitted a line */

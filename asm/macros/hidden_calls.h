@@ -19,7 +19,8 @@ bool run_if_bare_call(struct engine *engine, const struct statement *label);
 /* Whether it names an instruction, a directive or a macro. */
 bool is_statement_name(struct engine *engine, struct name *name);
 
-/* A mistyped mnemonic in the first column, or any before a colon, would otherwise vanish without a word. */
+/* A mistyped mnemonic in the first column, or any before a colon, would otherwise vanish without a
+ * word. */
 void check_bare_label(struct engine *engine, const struct statement *label,
                       const struct symbol *symbol);
 void check_label_like_statement(struct engine *engine, const struct statement *label,
