@@ -254,8 +254,7 @@ static void write_system_via(struct acorn *acorn, enum via_register reg, uint8_t
     }
     bool is_pulsed = reg == VIA_PORT_B && via_pulses_control2(via, VIA_B);
     if (is_pulsed || (!light_pen && via->ports[VIA_B].control2)) {
-        bbc_video_catch_up(acorn);
-        crtc_strobe_light_pen(&acorn->bbc.video.crtc);
+        bbc_video_strobe_light_pen(acorn);
     }
 }
 

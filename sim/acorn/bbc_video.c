@@ -38,9 +38,10 @@ enum {
 
 /*
  * A write to the CRTC's timing wastes the search for the next vsync, and such writes come in
- * groups. So after one we search only a little way ahead, and go further each time.
+ * groups. So after one we take the chip's quick bound. When that runs out we search a little way
+ * ahead, and go further each time.
  */
-enum { FIRST_LOOKAHEAD_CYCLES = 32, LOOKAHEAD_GROWTH = 4 };
+enum { FIRST_LOOKAHEAD_CYCLES = 128, LOOKAHEAD_GROWTH = 4 };
 
 /* A character takes one cycle, or the two of a microsecond. It happens at their end. */
 static unsigned clock_shift(const struct bbc_video *video)
@@ -356,6 +357,19 @@ static void begin_frame(struct acorn *acorn)
     video->frame_cycle = video->cycle + LONGEST_FRAME_CYCLES;
 }
 
+/* Runs for up to `limit` characters without drawing, and returns how many. */
+static unsigned skip(struct bbc_video *video, unsigned limit)
+{
+    unsigned searched = characters_until(video, video->quiet_until);
+    if (video->knows_future && searched <= limit) {
+        video->knows_future = false;
+        video->future.selected = video->crtc.selected;
+        video->crtc = video->future;
+        return searched;
+    }
+    return crtc_skip(&video->crtc, limit);
+}
+
 static void run_to_cpu(struct acorn *acorn)
 {
     struct bbc_video *video = &acorn->bbc.video;
@@ -365,10 +379,11 @@ static void run_to_cpu(struct acorn *acorn)
         bool vsync = video->crtc.vsync;
         if (limit == 0) {
             video->cycle = until;
+        } else if (acorn->own.tv.is_drawing) {
+            video->knows_future = false;
+            video->cycle = cycle_after(video, draw_span(acorn, limit));
         } else {
-            bool is_drawing = acorn->own.tv.is_drawing;
-            unsigned done = is_drawing ? draw_span(acorn, limit) : crtc_skip(&video->crtc, limit);
-            video->cycle = cycle_after(video, done);
+            video->cycle = cycle_after(video, skip(video, limit));
         }
         if (video->crtc.vsync != vsync) {
             follow_vsync(acorn);
@@ -380,11 +395,21 @@ static void run_to_cpu(struct acorn *acorn)
 }
 
 /* Finds the next change of vsync by running a copy of the CRTC. */
-static void look_ahead(struct bbc_video *video, unsigned cycles)
+static void look_ahead(struct bbc_video *video)
 {
-    struct crtc future = video->crtc;
-    video->lookahead_cycles = cycles;
-    video->quiet_until = cycle_after(video, crtc_skip(&future, cycles >> clock_shift(video)));
+    unsigned characters = video->lookahead_cycles >> clock_shift(video);
+    video->future = video->crtc;
+    video->knows_future = true;
+    video->quiet_until = cycle_after(video, crtc_skip(&video->future, characters));
+    video->lookahead_cycles =
+        earlier(video->lookahead_cycles * LOOKAHEAD_GROWTH, LONGEST_FRAME_CYCLES);
+}
+
+static void forget_search(struct bbc_video *video)
+{
+    video->knows_future = false;
+    video->lookahead_cycles = FIRST_LOOKAHEAD_CYCLES;
+    video->quiet_until = cycle_after(video, crtc_steady_characters(&video->crtc));
 }
 
 static uint32_t page_bit(const struct acorn *acorn, int column)
@@ -417,8 +442,7 @@ static void plan(struct acorn *acorn)
 {
     struct bbc_video *video = &acorn->bbc.video;
     if (video->quiet_until <= video->cycle) {
-        look_ahead(video,
-                   earlier(video->lookahead_cycles * LOOKAHEAD_GROWTH, LONGEST_FRAME_CYCLES));
+        look_ahead(video);
     }
     video->next_event = earlier(video->quiet_until, video->frame_cycle);
     if (!acorn->own.tv.is_drawing) {
@@ -439,16 +463,27 @@ void bbc_video_catch_up(struct acorn *acorn)
 void bbc_video_write_crtc(struct acorn *acorn, uint8_t value)
 {
     struct bbc_video *video = &acorn->bbc.video;
+    if (crtc_holds(&video->crtc, value)) {
+        return;
+    }
     run_to_cpu(acorn);
     bool vsync = video->crtc.vsync;
     crtc_write(&video->crtc, value);
     if (video->crtc.vsync != vsync) {
         follow_vsync(acorn);
     }
+    video->knows_future = false;
     if (video->crtc.selected <= CRTC_LAST_RASTER) {
-        look_ahead(video, FIRST_LOOKAHEAD_CYCLES);
+        forget_search(video);
     }
     plan(acorn);
+}
+
+void bbc_video_strobe_light_pen(struct acorn *acorn)
+{
+    bbc_video_catch_up(acorn);
+    crtc_strobe_light_pen(&acorn->bbc.video.crtc);
+    acorn->bbc.video.knows_future = false;
 }
 
 static void update_colour(struct bbc_video *video, unsigned entry)
@@ -478,7 +513,7 @@ void bbc_video_write_control(struct acorn *acorn, uint8_t value)
         redraw_half_character(acorn);
     }
     if (changes_clock) {
-        look_ahead(video, FIRST_LOOKAHEAD_CYCLES);
+        forget_search(video);
     }
     plan(acorn);
 }

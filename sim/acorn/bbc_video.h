@@ -42,7 +42,9 @@ struct bbc_video {
     uint64_t cycle;            /* how far it has run */
     uint64_t frame_cycle;      /* when the next frame begins, unless a vsync brings that forward */
     uint64_t quiet_until;      /* vsync cannot change sooner */
-    unsigned lookahead_cycles; /* how far ahead we last searched for a change of vsync */
+    unsigned lookahead_cycles; /* how far ahead we will next search for a change of vsync */
+    struct crtc future;        /* as that search left it, at `quiet_until` */
+    bool knows_future;         /* nothing has been written or drawn since */
     uint64_t next_event;
     struct bbc_scan scan;
     struct saa5050 teletext;
@@ -58,6 +60,7 @@ void bbc_video_catch_up(struct acorn *acorn);
 void bbc_video_write_crtc(struct acorn *acorn, uint8_t value);
 void bbc_video_write_control(struct acorn *acorn, uint8_t value);
 void bbc_video_write_palette(struct acorn *acorn, uint8_t value);
+void bbc_video_strobe_light_pen(struct acorn *acorn);
 void bbc_video_set_wrap(struct acorn *acorn, unsigned latch_bits);
 
 void bbc_video_start_drawing(struct acorn *acorn);

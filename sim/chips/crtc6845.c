@@ -23,11 +23,6 @@ static unsigned display_skew_bits(const struct crtc *crtc)
     return crtc->registers[CRTC_MODE] >> 4 & 3;
 }
 
-void crtc_select(struct crtc *crtc, uint8_t value)
-{
-    crtc->selected = value & 0x1F;
-}
-
 uint8_t crtc_read(const struct crtc *crtc)
 {
     bool is_readable = crtc->selected >= CRTC_START_HIGH && crtc->selected < CRTC_REGISTER_COUNT;
@@ -37,13 +32,13 @@ uint8_t crtc_read(const struct crtc *crtc)
 static bool has_cursor_started(const struct crtc *crtc)
 {
     int first = crtc->registers[CRTC_CURSOR_START] & RASTER_MASK;
-    return crtc->cursor.had_started || (first > crtc->cursor.raster && first <= crtc->raster);
+    return crtc->cursor.had_started || (first > crtc->cursor.raster && first <= (int)crtc->raster);
 }
 
 static bool has_cursor_ended(const struct crtc *crtc)
 {
     int last = crtc->registers[CRTC_CURSOR_END];
-    return crtc->cursor.had_ended || (last >= crtc->cursor.raster && last < crtc->raster);
+    return crtc->cursor.had_ended || (last >= crtc->cursor.raster && last < (int)crtc->raster);
 }
 
 /*
@@ -84,7 +79,7 @@ void crtc_write(struct crtc *crtc, uint8_t value)
     };
     if (crtc->selected == CRTC_CURSOR_START || crtc->selected == CRTC_CURSOR_END) {
         crtc->cursor = (struct crtc_cursor){
-            .raster = crtc->raster,
+            .raster = (int16_t)crtc->raster,
             .had_started = has_cursor_started(crtc),
             .had_ended = has_cursor_ended(crtc),
         };
@@ -261,7 +256,7 @@ static inline __attribute__((always_inline)) void step_character(struct crtc *cr
     if (crtc->column == crtc->registers[CRTC_LAST_COLUMN]) {
         end_line(crtc);
     } else {
-        crtc->column++;
+        crtc->column = (uint8_t)(crtc->column + 1);
         crtc->address = (crtc->address + 1) & CRTC_ADDRESS_MASK;
     }
     test_row(crtc);
@@ -297,7 +292,7 @@ static void count_characters(struct crtc *crtc, unsigned count)
     if (before_end < count) {
         crtc->next_row_address = (crtc->address + before_end) & CRTC_ADDRESS_MASK;
     }
-    crtc->column += count;
+    crtc->column = (uint8_t)(crtc->column + count);
     crtc->address = (crtc->address + count) & CRTC_ADDRESS_MASK;
 }
 
@@ -339,7 +334,7 @@ static void count_lines(struct crtc *crtc, unsigned count)
     crtc->is_first_line = false;
 }
 
-unsigned crtc_skip(struct crtc *crtc, unsigned limit)
+__attribute__((flatten)) unsigned crtc_skip(struct crtc *crtc, unsigned limit)
 {
     bool vsync = crtc->vsync;
     unsigned line_length = crtc->registers[CRTC_LAST_COLUMN] + 1;
@@ -351,8 +346,9 @@ unsigned crtc_skip(struct crtc *crtc, unsigned limit)
         if (crtc->vsync != vsync) {
             break;
         }
-        unsigned lines = ends_line ? smaller(quiet_lines(crtc), left / line_length) : 0;
+        unsigned lines = ends_line && left >= line_length ? quiet_lines(crtc) : 0;
         if (lines > 0) {
+            lines = smaller(lines, left / line_length);
             count_lines(crtc, lines);
             left -= lines * line_length;
         }
@@ -361,6 +357,21 @@ unsigned crtc_skip(struct crtc *crtc, unsigned limit)
         left -= characters;
     }
     return limit - left;
+}
+
+/*
+ * Vsync starts only in row R7. The counter must pass through whole rows to get there, either from
+ * where it is, or from 0 if the frame ends first.
+ */
+unsigned crtc_steady_characters(const struct crtc *crtc)
+{
+    const uint8_t *registers = crtc->registers;
+    if (crtc->vsync || vsync_wants_to_start(crtc)) {
+        return 0;
+    }
+    unsigned rows = (registers[CRTC_VSYNC_ROW] - crtc->row - 1) & ROW_MASK;
+    unsigned lines = smaller(rows, registers[CRTC_VSYNC_ROW]) * (last_line_in_row(crtc) + 1);
+    return crtc_characters_left_in_line(crtc) + lines * (registers[CRTC_LAST_COLUMN] + 1);
 }
 
 static bool is_cursor_line(const struct crtc *crtc)

@@ -62,16 +62,17 @@ struct crtc {
     uint8_t selected;
     uint8_t display_skew; /* R8's latest, ignoring CRTC_SKEW_OFF */
 
-    uint8_t column; /* C0, of the character that is next */
-    uint8_t raster; /* C9 */
-    uint8_t row;    /* C4 */
-    uint8_t extra_lines;
-    uint8_t vsync_lines;
-    uint8_t fields; /* paces interlace and the cursor's blink */
-    uint16_t address;
-    uint16_t row_address;
-    uint16_t next_row_address;
+    /* These are words because the host stores and reloads those much faster than bytes. */
+    unsigned column; /* C0, of the character that is next */
+    unsigned raster; /* C9 */
+    unsigned row;    /* C4 */
+    unsigned vsync_lines;
+    unsigned address;
+    unsigned row_address;
+    unsigned next_row_address;
 
+    uint8_t extra_lines;
+    uint8_t fields; /* paces interlace and the cursor's blink */
     struct crtc_cursor cursor;
     enum crtc_stage stage;
     bool is_in_extra_lines;
@@ -95,7 +96,19 @@ struct crtc_span {
     bool has_cursor;   /* the cursor is on, if the span reaches its address */
 };
 
-void crtc_select(struct crtc *crtc, uint8_t value);
+static inline void crtc_select(struct crtc *crtc, uint8_t value)
+{
+    crtc->selected = value & 0x1F;
+}
+
+/* True only if writing the value would change nothing. */
+static inline bool crtc_holds(const struct crtc *crtc, uint8_t value)
+{
+    unsigned reg = crtc->selected;
+    bool has_side_effect = reg == CRTC_MODE || reg == CRTC_CURSOR_START || reg == CRTC_CURSOR_END;
+    return reg < CRTC_REGISTER_COUNT && !has_side_effect && crtc->registers[reg] == value;
+}
+
 uint8_t crtc_read(const struct crtc *crtc);
 void crtc_write(struct crtc *crtc, uint8_t value); /* may change `vsync` */
 void crtc_strobe_light_pen(struct crtc *crtc);
@@ -108,6 +121,9 @@ void crtc_scan(struct crtc *crtc, unsigned limit, struct crtc_span *span);
  * `vsync` changes, and returns how many it ran.
  */
 unsigned crtc_skip(struct crtc *crtc, unsigned limit);
+
+/* A quick lower bound: `vsync` does not change in this many characters, if nothing is written. */
+unsigned crtc_steady_characters(const struct crtc *crtc);
 
 /* Both count the next character. `row_address` changes no sooner than the second. */
 unsigned crtc_characters_left_in_line(const struct crtc *crtc);
