@@ -8,9 +8,11 @@ libtwin8_a_SOURCES += \
 	sim/acorn/bbc.c sim/acorn/bbc.h \
 	sim/acorn/bbc_video.c sim/acorn/bbc_video.h \
 	sim/acorn/board.h \
+	sim/acorn/bus.c \
 	sim/acorn/divert.c \
 	sim/acorn/electron.c \
 	sim/acorn/firmware.c \
+	sim/acorn/idle.c sim/acorn/idle.h \
 	sim/acorn/keys.c sim/acorn/keys.h \
 	sim/acorn/memory.c sim/acorn/memory.h \
 	sim/acorn/rom_boot.c \

@@ -263,7 +263,7 @@ struct machine *acorn_create(const struct machine_config *config, struct diagnos
         return NULL;
     }
     acorn_list_areas(acorn);
-    acorn_set_romsel(acorn, 0);
+    acorn_map_slots(acorn);
     reset_cpu(acorn);
     return &acorn->machine;
 }

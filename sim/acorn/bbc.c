@@ -83,6 +83,11 @@ static bool is_master(const struct acorn *acorn)
     return acorn->machine.target == TARGET_MASTER;
 }
 
+static bool is_sheila(uint16_t address)
+{
+    return address >> 8 == SHEILA >> 8;
+}
+
 #define AT(first, last) [(first) >> DEVICE_ADDRESS_BITS...(last) >> DEVICE_ADDRESS_BITS]
 
 static enum device device_at(const struct acorn *acorn, uint16_t address)
@@ -112,7 +117,7 @@ static enum device device_at(const struct acorn *acorn, uint16_t address)
         AT(0x40, 0x5F) = SYSTEM_VIA,
         AT(0x60, 0x7F) = USER_VIA,
     };
-    if (address >> 8 != SHEILA >> 8) {
+    if (!is_sheila(address)) {
         return NOTHING;
     }
     return (is_master(acorn) ? master : model_b)[(address - SHEILA) >> DEVICE_ADDRESS_BITS];
@@ -208,7 +213,7 @@ static void update_slow_bus(struct acorn *acorn)
     port->pulled_low = ~scan_keyboard(acorn, driven & mc146818_output(&bbc->clock));
     bool is_sounding = !(bbc->latch & LATCH_SOUND_IS_IDLE);
     if (is_sounding || acorn->machine.sound.bus.is_enabled) {
-        sound_drive_bus(&acorn->machine, acorn->cpu.cycle, acorn->last_step.pc, is_sounding,
+        sound_drive_bus(&acorn->machine, acorn->cpu.cycle, acorn->instruction_pc, is_sounding,
                         via_pins(&bbc->system_via, VIA_A));
     }
 }
@@ -221,6 +226,7 @@ static void update_latch(struct acorn *acorn)
     uint8_t before = bbc->latch;
     bbc->latch = pins & PORT_B_LATCH_DATA ? before | bit : before & ~bit;
     if ((bbc->latch ^ before) & LATCH_WRAP) {
+        idle_end_turn(acorn);
         bbc_video_set_wrap(acorn, (bbc->latch & LATCH_WRAP) >> LATCH_WRAP_SHIFT);
     }
 }
@@ -232,15 +238,6 @@ static struct via *via_now(struct acorn *acorn, enum device device)
     return via;
 }
 
-static uint8_t read_via(struct acorn *acorn, struct via *via, enum via_register reg)
-{
-    if (reg == VIA_IFR) {
-        acorn->last_step.steady_until =
-            earlier(acorn->next_event, cycle_of_tick(via_next_flag_tick(via)));
-    }
-    return via_read(via, reg);
-}
-
 static void write_system_via(struct acorn *acorn, enum via_register reg, uint8_t value)
 {
     struct via *via = via_now(acorn, SYSTEM_VIA);
@@ -249,12 +246,19 @@ static void write_system_via(struct acorn *acorn, enum via_register reg, uint8_t
     if (reg == VIA_PORT_B || reg == VIA_DDRB) {
         update_latch(acorn);
     }
-    if (reg <= VIA_DDRA || reg == VIA_PORT_A_QUIETLY) {
+    bool is_port = reg <= VIA_DDRA || reg == VIA_PORT_A_QUIETLY;
+    if (is_port) {
         update_slow_bus(acorn);
     }
     bool is_pulsed = reg == VIA_PORT_B && via_pulses_control2(via, VIA_B);
     if (is_pulsed || (!light_pen && via->ports[VIA_B].control2)) {
         bbc_video_strobe_light_pen(acorn);
+    }
+    if (is_port) {
+        settle_irq(acorn);
+        settle_next_event(acorn);
+    } else {
+        settle(acorn);
     }
 }
 
@@ -337,7 +341,7 @@ static void write_disk_controller(struct acorn *acorn, enum wd1772_register reg,
         return;
     }
     if (fdc->lacks_last_command) {
-        acorn_fault(acorn, acorn->last_step.pc,
+        acorn_fault(acorn, acorn->instruction_pc,
                     "the disk controller's command &%02X, on a whole track, is not simulated",
                     value);
     }
@@ -376,7 +380,7 @@ static uint8_t read_chip(struct acorn *acorn, uint16_t address)
         return acorn->paging.acccon;
     case SYSTEM_VIA:
     case USER_VIA:
-        return read_via(acorn, via_now(acorn, device), address % VIA_REGISTER_COUNT);
+        return via_read(via_now(acorn, device), address % VIA_REGISTER_COUNT);
     case DISK_CONTROLLER:
         return wd1772_read(&acorn->own.fdc, address & DEVICE_REGISTER_MASK, acorn->cpu.cycle);
     case ADC:
@@ -396,49 +400,50 @@ static uint8_t read_device(struct acorn *acorn, uint16_t address)
     return value;
 }
 
-/*
- * Whether a write may change when a device next interrupts. Programs write to the video chips and
- * the system VIA's ports very often, so it pays to skip working that out again for those.
- */
-static bool may_move_timers(enum device device, uint16_t address)
+static void write_video(struct acorn *acorn, enum device device, uint16_t address, uint8_t value)
 {
-    enum via_register reg = address % VIA_REGISTER_COUNT;
-    bool is_port = reg <= VIA_DDRA || reg == VIA_PORT_A_QUIETLY;
-    return device != CRTC && device != VIDEO_ULA && !(device == SYSTEM_VIA && is_port);
+    if (device == CRTC && !(address & 1)) {
+        crtc_select(&acorn->bbc.video.crtc, value);
+        return;
+    }
+    if (device == CRTC) {
+        bbc_video_write_crtc(acorn, value);
+    } else if (address & 1) {
+        bbc_video_write_palette(acorn, value);
+    } else {
+        bbc_video_write_control(acorn, value);
+    }
+    settle_irq(acorn);
+    settle_next_event(acorn);
 }
 
+/* Programs write to some devices very often, so each settles only what it can change. */
 static void write_device(struct acorn *acorn, uint16_t address, uint8_t value)
 {
     enum device device = device_at(acorn, address);
     switch (device) {
     case CRTC:
-        if (address & 1) {
-            bbc_video_write_crtc(acorn, value);
-        } else {
-            crtc_select(&acorn->bbc.video.crtc, value);
-        }
-        break;
-    case SERIAL_ULA:
-        acorn->bbc.serial_control = value;
-        break;
     case VIDEO_ULA:
-        if (address & 1) {
-            bbc_video_write_palette(acorn, value);
-        } else {
-            bbc_video_write_control(acorn, value);
-        }
-        break;
+        write_video(acorn, device, address, value);
+        return;
     case ROM_SELECT:
         acorn_set_romsel(acorn,
                          value & (is_master(acorn) ? ROMSEL_ANDY | ROMSEL_SLOT : ROMSEL_SLOT));
-        break;
-    case ACCESS_CONTROL:
-        bbc_video_catch_up(acorn);
-        acorn_set_acccon(acorn, value);
-        break;
+        return;
     case SYSTEM_VIA:
         write_system_via(acorn, address % VIA_REGISTER_COUNT, value);
-        break;
+        return;
+    case ACCESS_CONTROL:
+        if (acorn->own.tv.is_drawing) {
+            bbc_video_catch_up(acorn);
+        }
+        acorn_set_acccon(acorn, value);
+        settle_irq(acorn);
+        settle_next_event(acorn);
+        return;
+    case SERIAL_ULA:
+        acorn->bbc.serial_control = value;
+        return;
     case USER_VIA:
         via_write(via_now(acorn, USER_VIA), address % VIA_REGISTER_COUNT, value);
         break;
@@ -454,14 +459,69 @@ static void write_device(struct acorn *acorn, uint16_t address, uint8_t value)
         }
         break;
     default:
-        break;
+        return;
     }
-    if (may_move_timers(device, address)) {
-        settle(acorn);
+    settle(acorn);
+}
+
+static void start_access_in_fast_path(struct acorn *acorn, uint16_t address, bool is_write)
+{
+    acorn->instruction_pc = acorn->cpu.pc;
+    acorn_wait_for_access(acorn, access_end(acorn, address, is_write));
+}
+
+/* With a step observer the fast path ends, so that the waits are reported. */
+static void end_access_in_fast_path(struct acorn *acorn, bool must_end)
+{
+    acorn->cpu.irq = acorn->irq;
+    must_end |= acorn->has_stop || acorn->machine.observer.step || !acorn_may_run_fast(acorn);
+    int64_t end = (int64_t)acorn->next_event - M6502_LONGEST_INSTRUCTION_CYCLES;
+    m6502_limit_fast_run(&acorn->cpu, must_end ? 0 : end);
+}
+
+static __attribute__((flatten)) uint8_t read_in_fast_path(void *context, uint16_t address)
+{
+    struct acorn *acorn = context;
+    uint16_t pc = acorn->cpu.pc;
+    start_access_in_fast_path(acorn, address, false);
+    bool is_direct = is_sheila(address) && !acorn->machine.observer.device;
+    uint8_t value = is_direct ? read_device(acorn, address) : acorn_read(acorn, address);
+    end_access_in_fast_path(acorn, idle_knows(&acorn->idle, pc) && idle_would_pay(acorn, pc));
+    return value;
+}
+
+static __attribute__((flatten)) void write_in_fast_path(void *context, uint16_t address,
+                                                        uint8_t value)
+{
+    struct acorn *acorn = context;
+    start_access_in_fast_path(acorn, address, true);
+    if (is_sheila(address) && !acorn->machine.observer.write) {
+        write_device(acorn, address, value);
     } else {
-        settle_irq(acorn);
-        settle_next_event(acorn);
+        acorn_write(acorn, address, value);
     }
+    end_access_in_fast_path(acorn, false);
+}
+
+uint64_t bbc_steady_until(const struct acorn *acorn, uint16_t address, bool is_write)
+{
+    enum device device = device_at(acorn, address);
+    if (device == SYSTEM_VIA || device == USER_VIA) {
+        const struct bbc *bbc = &acorn->bbc;
+        const struct via *via = device == SYSTEM_VIA ? &bbc->system_via : &bbc->user_via;
+        bool is_heard = is_write && !(bbc->latch & LATCH_SOUND_IS_IDLE);
+        uint64_t tick = via_steady_until(via, address % VIA_REGISTER_COUNT, is_write);
+        return is_heard ? 0 : cycle_of_tick(tick);
+    }
+    bool is_read_steady = device != DISK_CONTROLLER && device != SERIAL_ULA;
+    return device == ROM_SELECT || (!is_write && is_read_steady) ? UINT64_MAX : 0;
+}
+
+struct bbc_levels bbc_levels(const struct acorn *acorn)
+{
+    const struct bbc *bbc = &acorn->bbc;
+    return (struct bbc_levels){via_levels(&bbc->system_via), via_levels(&bbc->user_via), bbc->clock,
+                               bbc->latch, acorn->paging.romsel};
 }
 
 static void catch_up(struct acorn *acorn)
@@ -545,6 +605,8 @@ static void power_on(struct acorn *acorn)
     keys_changed(acorn);
 }
 
+static const struct m6502_devices fast_devices = {read_in_fast_path, write_in_fast_path};
+
 const struct acorn_board bbc_board = {
     .power_on = power_on,
     .access_end = access_end,
@@ -554,4 +616,5 @@ const struct acorn_board bbc_board = {
     .keys_changed = keys_changed,
     .video_register = video_register,
     .start_drawing = bbc_video_start_drawing,
+    .fast_devices = &fast_devices,
 };

@@ -28,11 +28,13 @@ struct bbc {
     bool nmi;
 };
 
-/* Whether the address is either VIA's flags, which a program may read in a loop as it waits. */
-static inline bool bbc_is_polled(uint16_t address)
-{
-    enum { FIRST_VIA = 0xFE40, END_OF_VIAS = 0xFE80 };
-    return address >= FIRST_VIA && address < END_OF_VIAS && address % VIA_REGISTER_COUNT == VIA_IFR;
-}
+/* What a loop that scans the keyboard or pages a ROM can change. It has no padding. */
+struct bbc_levels {
+    struct via_levels system_via;
+    struct via_levels user_via;
+    struct mc146818 clock;
+    uint8_t latch;
+    uint8_t romsel;
+};
 
 #endif

@@ -2,7 +2,9 @@
  * What the files of the Acorn machines share. Private to them.
  *
  *   acorn.c     the operations of sim/machine.h
- *   run.c       the run loop and the CPU's bus
+ *   run.c       the run loop
+ *   bus.c       the CPU's accesses that plain memory cannot serve
+ *   idle.c      finding a loop that only waits, and skipping its turns
  *   memory.c    paging
  *   firmware.c  the stand-in OS, or the user's ROMs
  *   rom_boot.c  with the user's ROMs: the program's entry, its printed text and its end
@@ -21,6 +23,7 @@
 #include "base/extremes.h"
 #include "base/printf_format.h"
 #include "sim/acorn/bbc.h"
+#include "sim/acorn/idle.h"
 #include "sim/acorn/keys.h"
 #include "sim/acorn/memory.h"
 #include "sim/acorn/standin/os.h"
@@ -56,6 +59,9 @@ struct acorn_board {
 
     /* If not NULL, called when the picture starts. */
     void (*start_drawing)(struct acorn *acorn);
+
+    /* NULL if the fast path cannot reach the devices. */
+    const struct m6502_devices *fast_devices;
 };
 
 extern const struct acorn_board bbc_board;
@@ -72,22 +78,13 @@ struct acorn_region {
     const uint8_t *address_zero;
     bool is_ram;
     bool is_stand_in;
-    bool is_mapped; /* it is in the CPU's map, so the fast path can run it */
-};
-
-/* The instruction last stepped, as it began. */
-struct acorn_last_step {
-    uint16_t pc;
-    struct m6502_registers registers;
-    uint64_t cycle;
-    uint64_t wait_cycles;
-
-    /* If it read a device with no side effect, the cycle at which the value might change; or 0. */
-    uint64_t steady_until;
+    bool is_plain; /* every access takes the same time, so the fast path can run it */
 };
 
 /* How far the user's ROMs have got. */
 struct acorn_boot {
+    uint16_t print_routine; /* the OS's own, for OSWRCH */
+    uint16_t reset_routine;
     uint64_t last_disk_cycle;
     bool is_holding_shift; /* until the disk is first used */
     bool has_program;      /* entry was to a program, and not just to the prompt */
@@ -118,6 +115,7 @@ struct acorn_own {
     struct wd1772 fdc; /* it holds the disk, even for the stand-in */
     struct acorn_tv tv;
     struct basic *basic; /* NULL with real ROMs */
+    struct idle_turn *turn; /* NULL unless one is being watched */
 };
 
 struct acorn {
@@ -143,7 +141,8 @@ struct acorn {
     enum machine_stop stop;
     /* of the last breakpoint stop, so that running on does not stop again */
     uint64_t breakpoint_cycle;
-    struct acorn_last_step last_step;
+    uint16_t instruction_pc; /* of the instruction that is using the bus */
+    struct acorn_idle idle;
     struct machine_step step; /* as last announced */
     bool needs_every_write;   /* the observer watches the stack, which rules out the fast path */
 
@@ -170,7 +169,6 @@ struct acorn {
 
 /* run.c */
 
-void acorn_connect_bus(struct acorn *acorn);
 enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint64_t until_frame);
 struct machine_beam acorn_beam(struct machine *machine);
 unsigned acorn_outcome(struct machine *machine);
@@ -178,9 +176,8 @@ unsigned acorn_outcome(struct machine *machine);
 /* Ends the frame being drawn, and starts the next. `left_cycle` is as for tv_finish(). */
 void acorn_begin_frame(struct acorn *acorn, uint64_t cycle, int left_cycle);
 
-/* As the CPU would, but in no time. */
-uint8_t acorn_read(void *context, uint16_t address);
-void acorn_write(void *context, uint16_t address, uint8_t value);
+/* Steps one instruction. Returns false if the run loop has something else to do before the next. */
+bool acorn_step(struct acorn *acorn);
 
 /*
  * Lets up to so many cycles pass with no instruction run, and returns how many did. It stops early
@@ -192,6 +189,44 @@ uint32_t acorn_idle(void *context, uint32_t cycles);
 void acorn_stop(struct acorn *acorn, enum machine_stop stop);
 void acorn_request_stop(struct machine *machine);
 void acorn_fault(struct acorn *acorn, uint16_t pc, const char *format, ...) PRINTF_FORMAT(3, 4);
+
+static inline bool acorn_will_be_interrupted(const struct m6502 *cpu)
+{
+    return cpu->nmi || (cpu->irq && !(cpu->registers.status.modes & M6502_FLAG_I));
+}
+
+static inline bool acorn_may_run_fast(const struct acorn *acorn)
+{
+    bool is_low_memory_guarded = acorn->paging.guarded_pages & 1;
+    return acorn->region.is_plain && !acorn_will_be_interrupted(&acorn->cpu) &&
+           !is_low_memory_guarded;
+}
+
+/* bus.c */
+
+void acorn_connect_bus(struct acorn *acorn);
+
+/* Call before a step. */
+void acorn_limit_direct_accesses(struct acorn *acorn);
+
+/* As the CPU would, but in no time. */
+uint8_t acorn_read(void *context, uint16_t address);
+void acorn_write(void *context, uint16_t address, uint8_t value);
+
+/* Moves the CPU's time from the start of an access to its end. */
+static inline void acorn_wait_for_access(struct acorn *acorn, uint64_t end)
+{
+    acorn->machine.wait_cycles += end - acorn->cpu.cycle - 1;
+    acorn->cpu.cycle = end;
+}
+
+static inline void acorn_catch_up_if_due(struct acorn *acorn)
+{
+    if (acorn->cpu.cycle >= acorn->next_event) {
+        acorn->board->catch_up(acorn);
+    }
+    acorn->cpu.irq = acorn->irq;
+}
 
 /* firmware.c */
 
@@ -221,6 +256,13 @@ void acorn_page_in(struct machine *machine, int32_t physical, uint16_t address);
 /* bbc.c */
 
 void bbc_set_joystick(struct acorn *acorn, int key, bool is_down);
+
+/*
+ * Until when the same access would give the same result, and do nothing that `struct bbc_levels`
+ * does not show. 0 if that cannot be promised.
+ */
+uint64_t bbc_steady_until(const struct acorn *acorn, uint16_t address, bool is_write);
+struct bbc_levels bbc_levels(const struct acorn *acorn);
 
 /* keys.c */
 

@@ -137,8 +137,11 @@ bool acorn_install_firmware(struct acorn *acorn, const struct machine_config *co
     }
     acorn->has_real_roms = true;
     acorn->machine.is_powering_up = true;
+    if (!install_roms(acorn, config, diagnostics)) {
+        return false;
+    }
     acorn_rom_boot_start(acorn, config->disk);
-    return install_roms(acorn, config, diagnostics);
+    return true;
 }
 
 void acorn_enter(struct acorn *acorn)

@@ -98,16 +98,11 @@ void acorn_list_areas(struct acorn *acorn)
     }
 }
 
-static bool is_guarded(const struct acorn_paging *paging, unsigned address)
-{
-    return address < ACORN_RAM_SIZE && (paging->guarded_pages >> (address >> M6502_PAGE_BITS) & 1);
-}
-
 /*
  * The CPU's map holds only memory whose accesses all take the same time. On the Electron that is
  * RAM, whose time is worked out afterwards, and not ROM. The range must be all of one kind.
  */
-static void map(struct acorn *acorn, unsigned start, unsigned end)
+static inline void map(struct acorn *acorn, unsigned start, unsigned end)
 {
     struct m6502_memory *memory = acorn->own.bus.memory;
     bool is_ram = acorn_is_ram(acorn, start);
@@ -117,43 +112,78 @@ static void map(struct acorn *acorn, unsigned start, unsigned end)
         reads = M6502_UNMAPPED;
         writes = M6502_UNMAPPED;
     }
-    for (unsigned address = start; address < end; address += M6502_PAGE_SIZE) {
-        memory->reads.pages[address >> M6502_PAGE_BITS] = reads;
-        memory->writes.pages[address >> M6502_PAGE_BITS] =
-            is_guarded(&acorn->paging, address) ? M6502_UNMAPPED : writes;
+    for (unsigned page = start >> M6502_PAGE_BITS; page < end >> M6502_PAGE_BITS; page++) {
+        memory->reads.pages[page] = reads;
+        memory->writes.pages[page] = writes;
     }
 }
 
-static void map_ram(struct acorn *acorn)
+static __attribute__((flatten)) void map_ram(struct acorn *acorn)
 {
+    struct m6502_memory *memory = acorn->own.bus.memory;
     map(acorn, 0, ACORN_SHADOW_START);
     map(acorn, ACORN_SHADOW_START, ACORN_PAGED_START);
+    uint32_t guarded = acorn->paging.guarded_pages;
+    for (uint32_t pages = guarded; pages; pages &= pages - 1) {
+        memory->writes.pages[__builtin_ctz(pages)] = M6502_UNMAPPED;
+    }
 
     unsigned end = uses_shadow(&acorn->paging) ? ACORN_SHADOW_START : ACORN_PAGED_START;
-    uint32_t guarded = acorn->paging.guarded_pages;
     unsigned first_guarded = guarded ? (unsigned)__builtin_ctz(guarded) * M6502_PAGE_SIZE : end;
-    acorn->own.bus.memory->reads.flat_end = end;
-    acorn->own.bus.memory->writes.flat_end = earlier(end, first_guarded);
+    memory->reads.flat_end = end;
+    memory->writes.flat_end = earlier(end, first_guarded);
 }
 
-void acorn_set_romsel(struct acorn *acorn, uint8_t value)
+/* Those addresses have been paged. The fast path need not end unless it is running from them. */
+static void forget_region(struct acorn *acorn, unsigned start, unsigned end)
 {
-    acorn->machine.map_version++;
-    acorn->paging.romsel = value;
-    acorn->paging.selected_slots |= slot_bit(&acorn->paging);
-    acorn->region.end = 0;
+    struct acorn_region *region = &acorn->region;
+    if (region->start < end && start < region->end) {
+        region->end = 0;
+        region->is_plain = false;
+    }
+}
+
+static __attribute__((flatten)) void map_paged(struct acorn *acorn)
+{
     map(acorn, ACORN_PAGED_START, ACORN_ANDY_END);
     map(acorn, ACORN_ANDY_END, ACORN_OS_START);
 }
 
+void acorn_set_romsel(struct acorn *acorn, uint8_t value)
+{
+    bool is_new = value != acorn->paging.romsel;
+    acorn->machine.map_version++;
+    acorn->paging.romsel = value;
+    acorn->paging.selected_slots |= slot_bit(&acorn->paging);
+    if (is_new) {
+        forget_region(acorn, ACORN_PAGED_START, ACORN_OS_START);
+        map_paged(acorn);
+    }
+}
+
 void acorn_set_acccon(struct acorn *acorn, uint8_t value)
 {
+    struct acorn_paging *paging = &acorn->paging;
+    bool used_shadow = uses_shadow(paging);
+    bool moves_hazel = (paging->acccon ^ value) & ACCCON_HAZEL;
     acorn->machine.map_version++;
-    acorn->paging.acccon = value;
-    acorn->paging.is_in_vdu_code &= !(value & ACCCON_HAZEL);
-    acorn->region.end = 0;
-    map_ram(acorn);
-    map(acorn, ACORN_OS_START, ACORN_HAZEL_END);
+    paging->acccon = value;
+    paging->is_in_vdu_code &= !(value & ACCCON_HAZEL);
+    if (uses_shadow(paging) != used_shadow) {
+        forget_region(acorn, ACORN_SHADOW_START, ACORN_PAGED_START);
+        map_ram(acorn);
+    }
+    if (moves_hazel) {
+        forget_region(acorn, ACORN_OS_START, ACORN_HAZEL_END);
+        map(acorn, ACORN_OS_START, ACORN_HAZEL_END);
+    }
+}
+
+void acorn_map_slots(struct acorn *acorn)
+{
+    acorn->paging.selected_slots |= slot_bit(&acorn->paging);
+    map_paged(acorn);
 }
 
 void acorn_guard_pages(struct acorn *acorn, uint32_t pages)
@@ -167,9 +197,9 @@ void acorn_guard_pages(struct acorn *acorn, uint32_t pages)
 void acorn_memory_create(struct acorn *acorn)
 {
     acorn->own.bus.memory = memory_alloc(sizeof(struct m6502_memory) + STORE_END);
-    map(acorn, ACORN_HAZEL_END, ACORN_DEVICES_START);
+    map_ram(acorn);
+    map(acorn, ACORN_OS_START, ACORN_DEVICES_START);
     map(acorn, ACORN_DEVICES_START, ACORN_ADDRESS_END + M6502_PAGE_SIZE);
-    acorn_set_acccon(acorn, 0);
 }
 
 void acorn_memory_copy(struct acorn *to, const struct acorn *from)
@@ -203,44 +233,47 @@ static void notice_vdu_code(struct acorn *acorn, uint16_t pc)
 }
 
 /*
- * Whether a region ends here. Leaving a region ends the fast path, and programs call across some of
- * these addresses all the time, so they are edges only when the paging makes them so.
+ * Leaving a region ends the fast path, and programs call across some addresses all the time. So
+ * those part two regions only when the paging makes them differ.
  */
-static bool is_edge(const struct acorn *acorn, unsigned address)
+static void find_bounds(const struct acorn *acorn, unsigned pc, struct acorn_region *region)
 {
-    switch (address) {
-    case ACORN_SHADOW_START:
-        return uses_shadow(&acorn->paging);
-    case ACORN_ANDY_END:
-        return acorn->paging.romsel & ROMSEL_ANDY;
-    case ACORN_HAZEL_END:
-        return acorn->machine.target == TARGET_MASTER;
-    default:
-        return true;
+    bool is_master = acorn->machine.target == TARGET_MASTER;
+    unsigned middle = 0;
+    if (pc < ACORN_PAGED_START) {
+        region->start = 0;
+        region->end = ACORN_PAGED_START;
+        middle = uses_shadow(&acorn->paging) ? ACORN_SHADOW_START : 0;
+    } else if (pc < ACORN_OS_START) {
+        region->start = ACORN_PAGED_START;
+        region->end = ACORN_OS_START;
+        middle = acorn->paging.romsel & ROMSEL_ANDY ? ACORN_ANDY_END : region->start;
+    } else if (pc < ACORN_DEVICES_START) {
+        region->start = ACORN_OS_START;
+        region->end = ACORN_DEVICES_START;
+        middle = is_master ? ACORN_HAZEL_END : region->start;
+    } else {
+        region->start = ACORN_DEVICES_START;
+        region->end = ACORN_ADDRESS_END;
+        middle = ACORN_DEVICES_END;
+    }
+    if (pc < middle) {
+        region->end = middle;
+    } else {
+        region->start = middle;
     }
 }
 
-void acorn_find_region(struct acorn *acorn)
+__attribute__((flatten)) void acorn_find_region(struct acorn *acorn)
 {
-    static const unsigned edges[] = {
-        ACORN_SHADOW_START, ACORN_PAGED_START,   ACORN_ANDY_END,    ACORN_OS_START,
-        ACORN_HAZEL_END,    ACORN_DEVICES_START, ACORN_DEVICES_END, ACORN_ADDRESS_END,
-    };
+    struct acorn_region *region = &acorn->region;
     uint16_t pc = acorn->cpu.pc;
     notice_vdu_code(acorn, pc);
-
-    struct acorn_region region = {0};
-    for (size_t i = 0; region.end <= pc; i++) {
-        if (is_edge(acorn, edges[i])) {
-            region.start = region.end;
-            region.end = edges[i];
-        }
-    }
-    const struct m6502_memory *memory = acorn->own.bus.memory;
-    region.first_index = acorn_locate(acorn, pc) - pc;
-    region.address_zero = &memory->bytes[region.first_index];
-    region.is_ram = acorn_is_ram(acorn, pc);
-    region.is_stand_in = !region.is_ram && !acorn->has_real_roms && !acorn_is_device(acorn, pc);
-    region.is_mapped = m6502_locate(&memory->reads, pc) >= 0;
-    acorn->region = region;
+    find_bounds(acorn, pc, region);
+    bool is_rom = !acorn_is_ram(acorn, pc) && !acorn_is_device(acorn, pc);
+    region->first_index = acorn_locate(acorn, pc) - pc;
+    region->address_zero = &acorn->own.bus.memory->bytes[region->first_index];
+    region->is_ram = acorn_is_ram(acorn, pc);
+    region->is_stand_in = is_rom && !acorn->has_real_roms;
+    region->is_plain = region->is_ram || (is_rom && acorn->machine.target != TARGET_ELECTRON);
 }

@@ -82,8 +82,9 @@ static inline int32_t acorn_physical(int32_t index, bool is_ram)
 /* Changes a byte of RAM, whether or not it is paged in. */
 void acorn_store(struct acorn *acorn, int32_t physical, uint8_t value);
 
-/* Fills in the machine's areas, once its ROMs are fitted. */
+/* Call both once its ROMs are fitted. The first fills in the machine's areas. */
 void acorn_list_areas(struct acorn *acorn);
+void acorn_map_slots(struct acorn *acorn);
 
 void acorn_set_romsel(struct acorn *acorn, uint8_t value);
 void acorn_set_acccon(struct acorn *acorn, uint8_t value);

@@ -55,6 +55,9 @@ static uint16_t stacked_word(const struct acorn *acorn, int offset)
 
 void acorn_rom_boot_start(struct acorn *acorn, const struct disk_image *disk)
 {
+    uint16_t default_vectors = peek_word(acorn, OS_DEFAULT_VECTORS);
+    acorn->boot.print_routine = peek_word(acorn, default_vectors + WRCHV - VAR_VECTORS);
+    acorn->boot.reset_routine = peek_word(acorn, M6502_RESET_VECTOR);
     acorn->boot.is_holding_shift = true;
     acorn_set_key(acorn, ACORN_KEY_SHIFT, true);
 
@@ -115,6 +118,7 @@ static void follow_exec_file(struct acorn *acorn)
     if (acorn->cpu.pc == OSBGET && handle && acorn->cpu.registers.y == handle &&
         boot->unread_boot_bytes >= 0) {
         boot->unread_boot_bytes--;
+        idle_end_turn(acorn);
     } else if (acorn->cpu.pc == OSFIND && !handle && main_ram(acorn)[BASIC_PROGRAM_PAGE]) {
         boot->unread_boot_bytes = -1; /* this may be another *EXEC */
     }
@@ -162,12 +166,12 @@ static void follow_basic(struct acorn *acorn)
 
 static void pass_on_text(struct acorn *acorn)
 {
-    uint16_t routine = peek_word(acorn, peek_word(acorn, OS_DEFAULT_VECTORS) + WRCHV - VAR_VECTORS);
-    if (acorn->cpu.pc != routine) {
+    if (acorn->cpu.pc != acorn->boot.print_routine) {
         return;
     }
     char text = acorn_os_printed_text(main_ram(acorn), acorn->cpu.registers.a);
     if (text) {
+        idle_end_turn(acorn);
         sink_write(&acorn->machine.observer.text, &text, 1);
     }
 }
@@ -206,7 +210,7 @@ static void look_for_entry(struct acorn *acorn)
             /* A region of one byte brings us back here after every instruction. */
             acorn->region.start = pc;
             acorn->region.end = pc + 1;
-            acorn->region.is_mapped = false;
+            acorn->region.is_plain = false;
         }
     }
 }
@@ -220,7 +224,7 @@ static void look_for_return(struct acorn *acorn)
     if (has_returned) {
         acorn->boot.was_run = false;
     }
-    if ((has_returned && !has_input(acorn)) || pc == peek_word(acorn, M6502_RESET_VECTOR)) {
+    if ((has_returned && !has_input(acorn)) || pc == boot->reset_routine) {
         acorn_stop(acorn, STOP_RETURNED);
     }
 }

@@ -195,14 +195,25 @@ static inline uint64_t next_tick_to_set(const struct via *via, uint8_t awaited)
     return tick;
 }
 
-uint64_t via_next_flag_tick(const struct via *via)
-{
-    return next_tick_to_set(via, ~via->flags);
-}
-
 uint64_t via_next_irq_tick(const struct via *via)
 {
     return next_tick_to_set(via, via->enables & ~via->flags);
+}
+
+static bool uses_only_levels(const struct via *via, enum via_register reg)
+{
+    if (reg == VIA_PORT_B || reg == VIA_DDRB) {
+        return !(via->acr & (ACR_T1_DRIVES_PB7 | ACR_T2_COUNTS_PULSES)) &&
+               !via_pulses_control2(via, VIA_B);
+    }
+    return reg == VIA_PORT_A || reg == VIA_DDRA || reg >= VIA_IFR;
+}
+
+/* A read cannot tell that a flag has been set again, but a write then fails to clear it. */
+uint64_t via_steady_until(const struct via *via, enum via_register reg, bool is_write)
+{
+    uint8_t awaited = is_write && reg == VIA_IFR ? UINT8_MAX : ~via->flags;
+    return uses_only_levels(via, reg) ? next_tick_to_set(via, awaited) : 0;
 }
 
 static uint16_t count_of(const struct via *via, const struct via_timer *timer)

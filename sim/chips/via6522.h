@@ -75,6 +75,13 @@ struct via {
     uint8_t enables;
 };
 
+/* All that an access to a port, IFR or IER can change, unless T2 counts pulses. */
+struct via_levels {
+    struct via_port ports[2];
+    uint8_t flags;
+    uint8_t enables;
+};
+
 void via_init(struct via *via);
 
 void via_run_to(struct via *via, uint64_t tick);
@@ -101,8 +108,15 @@ static inline bool via_irq(const struct via *via)
     return via->flags & via->enables;
 }
 
-/* Left alone, it sets no flag, or raises no IRQ, before this tick. UINT64_MAX for never. */
-uint64_t via_next_flag_tick(const struct via *via);
+static inline struct via_levels via_levels(const struct via *via)
+{
+    return (struct via_levels){{via->ports[VIA_A], via->ports[VIA_B]}, via->flags, via->enables};
+}
+
+/* Before this tick, the access depends on the levels and changes nothing else. It may be 0. */
+uint64_t via_steady_until(const struct via *via, enum via_register reg, bool is_write);
+
+/* Left alone, it raises no IRQ before this tick. UINT64_MAX for never. */
 uint64_t via_next_irq_tick(const struct via *via);
 
 #endif

@@ -130,23 +130,14 @@ INLINE HANDLER(go_on_after_jump)
     return RARELY(pc >= fast->safe_limit) ? CALL(fast->exits->check_position) : CALL(go_on);
 }
 
-static void note_waiting_irq(struct m6502 *cpu)
-{
-    cpu->fast.required_flags = cpu->irq ? M6502_FLAG_I : 0;
-}
-
 /* The device has moved the CPU's time on, and may have brought an event nearer. */
-static __attribute__((noinline)) HANDLER(go_on_after_device)
+INLINE HANDLER(go_on_after_device)
 {
-    struct m6502_fast_state *fast = &cpu->fast;
-    uint64_t cycles = fast->run->devices->cycles_left(fast->run->context);
-    if (cycles == 0) {
-        cpu->pc = pc - fast->address_zero;
+    cycles_left = cpu->fast.last_cycle - (int64_t)cpu->cycle;
+    if (cycles_left < 0) {
+        cpu->pc = pc - cpu->fast.address_zero;
         return false;
     }
-    note_waiting_irq(cpu);
-    fast->last_cycle = earlier(fast->last_cycle, cpu->cycle + cycles - 1);
-    cycles_left = (intptr_t)(fast->last_cycle - cpu->cycle);
     return CALL(go_on);
 }
 
@@ -313,7 +304,7 @@ bool m6502_run_fast(struct m6502 *cpu, const struct m6502_fast_run *run)
     const struct model_opcodes *model =
         cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
     struct m6502_memory *memory = run->memory;
-    const uint8_t *address_zero = &memory->bytes[memory->reads.pages[cpu->pc >> M6502_PAGE_BITS]];
+    const uint8_t *address_zero = run->address_zero;
     const uint8_t *code_limit = address_zero + run->code_end - LONGEST_OPERAND_BYTES;
     cpu->fast = (struct m6502_fast_state){
         .run = run,
@@ -323,10 +314,10 @@ bool m6502_run_fast(struct m6502 *cpu, const struct m6502_fast_run *run)
         .code_start = address_zero + run->code_start,
         .code_limit = code_limit,
         .safe_limit = code_limit - cycles_left,
-        .last_cycle = cpu->cycle + cycles_left,
+        .required_flags = cpu->irq ? M6502_FLAG_I : 0,
+        .last_cycle = (int64_t)cpu->cycle + cycles_left,
         .counters = run->counters,
     };
-    note_waiting_irq(cpu);
     choose_dispatch(cpu, model);
     uintptr_t to_breakpoint = (uintptr_t)run->breakpoints - (uintptr_t)address_zero;
     const uint8_t *pc = address_zero + cpu->pc;

@@ -175,7 +175,7 @@ INLINE void bus_dummy_write(core_t *core, struct bus_address operand, uint8_t va
 INLINE bool can_read(core_t *core, struct bus_address operand)
 {
     if (core->reach == REACH_DEVICE) {
-        return claim_bus(core, operand) && core->cpu->fast.run->devices->may_read(operand.address);
+        return claim_bus(core, operand);
     }
     return can_reach(core, &core->memory->reads, operand);
 }

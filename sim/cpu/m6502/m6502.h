@@ -12,6 +12,8 @@
 #ifndef TWIN8_SIM_CPU_M6502_M6502_H
 #define TWIN8_SIM_CPU_M6502_M6502_H
 
+#include "base/extremes.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -97,7 +99,7 @@ struct m6502_fast_state {
     const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
     const uint8_t *safe_limit; /* a jump to below here needs no further check */
     unsigned required_flags;   /* I, if an IRQ is waiting */
-    uint64_t last_cycle;       /* at which an instruction may start */
+    int64_t last_cycle;       /* at which an instruction may start */
     struct profile_counters *counters;
 };
 
@@ -172,16 +174,14 @@ bool m6502_step(struct m6502 *cpu, const struct m6502_bus *bus);
 /* Enters the NMI or IRQ handler. */
 void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus);
 
-/* How the fast path reaches unmapped memory. Each is given the run's context. */
+/*
+ * How the fast path reaches unmapped memory: as the bus does, but each is given the run's context.
+ * The CPU's pc is that of the instruction, and no event is due before it ends. Each must finish
+ * with m6502_limit_fast_run().
+ */
 struct m6502_devices {
-    bool (*may_read)(uint16_t address);
-
-    /* As the bus's. The CPU's pc is that of the instruction, and no event is due before it ends. */
     uint8_t (*read)(void *context, uint16_t address);
     void (*write)(void *context, uint16_t address, uint8_t value);
-
-    /* Called after each access: how many more cycles the fast path may run. 0 ends it. */
-    uint64_t (*cycles_left)(void *context);
 };
 
 /* Where, and for how long, m6502_run_fast() may run. */
@@ -189,9 +189,10 @@ struct m6502_fast_run {
     /* The zero page and the stack must be its first 512 bytes, for reading and for writing. */
     struct m6502_memory *memory;
 
-    /* Addresses that hold pc and are mapped to consecutive bytes. `code_end` is exclusive. */
+    /* Addresses that hold pc and are consecutive bytes of plain memory. `code_end` is exclusive. */
     unsigned code_start;
     unsigned code_end;
+    const uint8_t *address_zero; /* add one of those addresses to reach its byte */
 
     /* At least 1. No instruction starts once this many have passed, and it may stop sooner. */
     uint64_t cycles;
@@ -225,6 +226,13 @@ struct m6502_fast_run {
  * IRQ is waiting, decimal arithmetic, BRK, and opcode &02.
  */
 bool m6502_run_fast(struct m6502 *cpu, const struct m6502_fast_run *run);
+
+/* For the run's devices: no instruction starts at or after that cycle. Takes note of `irq`. */
+static inline void m6502_limit_fast_run(struct m6502 *cpu, int64_t cycle)
+{
+    cpu->fast.last_cycle = smaller(cpu->fast.last_cycle, cycle - 1);
+    cpu->fast.required_flags = cpu->irq ? M6502_FLAG_I : 0;
+}
 
 /* For the run's `announce`: it ends after that instruction. At other times it does no harm. */
 void m6502_end_fast_run(struct m6502 *cpu);

@@ -68,6 +68,7 @@ bool m6502_rig_run_fast(struct m6502_rig *rig, uint64_t cycles)
     struct m6502_fast_run run = {
         .memory = rig->bus.memory,
         .code_end = RIG_RAM_SIZE,
+        .address_zero = rig->ram,
         .cycles = cycles,
         .breakpoints = rig->breakpoints,
     };

@@ -1,0 +1,97 @@
+/* The CPU's accesses that plain memory cannot serve: devices, and writes that someone must see. */
+#include "sim/acorn/board.h"
+
+/* A step may bypass the bus until the next event, unless the IRQ line has just changed. */
+void acorn_limit_direct_accesses(struct acorn *acorn)
+{
+    bool has_slow_ram = acorn->machine.target == TARGET_ELECTRON;
+    bool sees_every_access = has_slow_ram || acorn->irq != acorn->cpu.irq;
+    acorn->own.bus.direct_until = sees_every_access ? 0 : acorn->next_event;
+    acorn->own.bus.sees_every_write = acorn->machine.observer.write || acorn->own.turn;
+}
+
+static __attribute__((noinline)) uint8_t read_and_report(struct acorn *acorn, uint16_t address)
+{
+    struct machine_write read = {
+        .cycle = acorn->cpu.cycle,
+        .pc = acorn->instruction_pc,
+        .address = address,
+        .value = acorn->board->read_device(acorn, address),
+        .beam = acorn_beam(&acorn->machine),
+        .is_read = true,
+    };
+    acorn->machine.observer.device(acorn->machine.observer.context, &read);
+    return read.value;
+}
+
+uint8_t acorn_read(void *context, uint16_t address)
+{
+    struct acorn *acorn = context;
+    if (acorn_is_device(acorn, address)) {
+        return acorn->machine.observer.device ? read_and_report(acorn, address)
+                                              : acorn->board->read_device(acorn, address);
+    }
+    return acorn->own.bus.memory->bytes[acorn_locate(acorn, address)];
+}
+
+static void report_write(struct acorn *acorn, uint16_t address, uint8_t value)
+{
+    char name[ACORN_REGISTER_NAME_SIZE];
+    struct machine_write write = {
+        .cycle = acorn->cpu.cycle,
+        .pc = acorn->instruction_pc,
+        .address = address,
+        .value = value,
+        .beam = acorn_beam(&acorn->machine),
+        .video_register = acorn->board->video_register(acorn, address, name),
+    };
+    acorn->machine.observer.write(acorn->machine.observer.context, &write);
+}
+
+void acorn_write(void *context, uint16_t address, uint8_t value)
+{
+    struct acorn *acorn = context;
+    if (acorn->machine.observer.write) {
+        report_write(acorn, address, value);
+    }
+    if (acorn_is_device(acorn, address)) {
+        acorn->board->write_device(acorn, address, value);
+    } else if (acorn_is_ram(acorn, address)) {
+        if (m6502_locate(&acorn->own.bus.memory->writes, address) < 0) {
+            acorn->board->catch_up(acorn);
+        }
+        acorn->own.bus.memory->bytes[acorn_locate(acorn, address)] = value;
+    }
+}
+
+/* Devices run to the end of an access before it acts. */
+static inline void wait_for_access(struct acorn *acorn, uint16_t address, bool is_write)
+{
+    acorn_wait_for_access(acorn, acorn->board->access_end(acorn, address, is_write));
+    acorn_catch_up_if_due(acorn);
+    if (acorn->own.turn) {
+        idle_note_access(acorn, address, is_write);
+    }
+}
+
+static uint8_t bus_read(void *context, uint16_t address)
+{
+    wait_for_access(context, address, false);
+    uint8_t value = acorn_read(context, address);
+    acorn_limit_direct_accesses(context);
+    return value;
+}
+
+static void bus_write(void *context, uint16_t address, uint8_t value)
+{
+    wait_for_access(context, address, true);
+    acorn_write(context, address, value);
+    acorn_limit_direct_accesses(context);
+}
+
+void acorn_connect_bus(struct acorn *acorn)
+{
+    acorn->own.bus.read = bus_read;
+    acorn->own.bus.write = bus_write;
+    acorn->own.bus.context = acorn;
+}

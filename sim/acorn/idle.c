@@ -1,0 +1,239 @@
+#include "sim/acorn/board.h"
+
+#include <string.h>
+
+enum {
+    LONGEST_PERIOD = 1024,
+    WRITE_LIMIT = 32,
+    /* A turn is stepped, which takes as long as about eight on the fast path. */
+    FEWEST_TURNS = 16,
+    /* The first turn may clear up after an interrupt, or fall in with the 1 MHz clock. */
+    TURN_LIMIT = 2,
+    /* A loop is missed whenever its wait is over, so one miss proves nothing. */
+    MISS_LIMIT = 4,
+    FIRST_SEARCH_GAP = 4096,
+    LONGEST_SEARCH_GAP = 1 << 20,
+    EXPECTED_CYCLES = 4 * ACORN_CYCLES_PER_FRAME,
+};
+
+/* The machine as a turn began, and what the turn has done since. */
+struct idle_turn {
+    uint16_t pc;
+    struct m6502_registers registers;
+    uint64_t cycle;
+    uint64_t wait_cycles;
+    uint64_t stand_in_cycles;
+
+    uint64_t steady_until; /* turns that end before this cycle are all alike */
+    bool uses_devices;
+    struct bbc_levels levels; /* before its first use of a device */
+
+    size_t write_count;
+    struct {
+        const uint8_t *byte;
+        uint8_t value; /* before the turn */
+    } writes[WRITE_LIMIT];
+
+    size_t step_count;
+    uint16_t steps[LONGEST_PERIOD]; /* their addresses */
+};
+
+enum turn_end { TURN_CAME_ROUND, TURN_WENT_ON, TURN_CUT_SHORT };
+
+void idle_end_turn(struct acorn *acorn)
+{
+    if (acorn->own.turn) {
+        acorn->own.turn->steady_until = 0;
+    }
+}
+
+static void note_device(struct acorn *acorn, uint16_t address, bool is_write)
+{
+    struct idle_turn *turn = acorn->own.turn;
+    if (!turn->uses_devices) {
+        turn->uses_devices = true;
+        turn->levels = bbc_levels(acorn);
+    }
+    turn->steady_until = earlier(turn->steady_until, bbc_steady_until(acorn, address, is_write));
+}
+
+static void note_memory_write(struct acorn *acorn, uint16_t address)
+{
+    struct idle_turn *turn = acorn->own.turn;
+    const struct m6502_memory *memory = acorn->own.bus.memory;
+    intptr_t index = m6502_locate(&memory->writes, address);
+    if (index < 0 || turn->write_count == WRITE_LIMIT) {
+        idle_end_turn(acorn);
+        return;
+    }
+    const uint8_t *byte = &memory->bytes[index];
+    for (size_t i = 0; i < turn->write_count; i++) {
+        if (turn->writes[i].byte == byte) {
+            return;
+        }
+    }
+    turn->writes[turn->write_count].byte = byte;
+    turn->writes[turn->write_count++].value = *byte;
+}
+
+void idle_note_access(struct acorn *acorn, uint16_t address, bool is_write)
+{
+    const struct machine_observer *observer = &acorn->machine.observer;
+    bool is_device = acorn_is_device(acorn, address);
+    if (is_write ? observer->write || observer->step : is_device && observer->device) {
+        idle_end_turn(acorn);
+    } else if (is_device) {
+        note_device(acorn, address, is_write);
+    } else if (is_write) {
+        note_memory_write(acorn, address);
+    }
+}
+
+static uint64_t next_disturbance(const struct acorn *acorn)
+{
+    return earlier(acorn->next_event, acorn->until_cycle);
+}
+
+static void begin_turn(const struct acorn *acorn, struct idle_turn *turn)
+{
+    turn->pc = acorn->cpu.pc;
+    turn->registers = acorn->cpu.registers;
+    turn->cycle = acorn->cpu.cycle;
+    turn->wait_cycles = acorn->machine.wait_cycles;
+    turn->stand_in_cycles = acorn->machine.stand_in_cycles;
+    turn->steady_until = next_disturbance(acorn);
+    turn->uses_devices = false;
+    turn->write_count = 0;
+    turn->step_count = 0;
+}
+
+static bool same_registers(const struct m6502_registers *a, const struct m6502_registers *b)
+{
+    return a->a == b->a && a->x == b->x && a->y == b->y && a->s == b->s &&
+           m6502_pack_status(a->status) == m6502_pack_status(b->status);
+}
+
+/* Steps until the CPU is as it began, for about `cycles` at most. */
+static enum turn_end run_turn(struct acorn *acorn, struct idle_turn *turn, unsigned cycles)
+{
+    const struct m6502 *cpu = &acorn->cpu;
+    begin_turn(acorn, turn);
+    while (cpu->cycle < turn->cycle + cycles) {
+        turn->steps[turn->step_count++] = cpu->pc;
+        bool may_go_on = acorn_step(acorn);
+        turn->steady_until = earlier(turn->steady_until, acorn->next_event);
+        if (!may_go_on || cpu->cycle >= turn->steady_until) {
+            return turn->steady_until == 0 ? TURN_WENT_ON : TURN_CUT_SHORT;
+        }
+        if (cpu->pc == turn->pc && same_registers(&cpu->registers, &turn->registers)) {
+            return TURN_CAME_ROUND;
+        }
+    }
+    return TURN_WENT_ON;
+}
+
+/* A turn that uses a device must also end in the phase of the 1 MHz clock in which it began. */
+static bool changed_nothing(const struct acorn *acorn, const struct idle_turn *turn)
+{
+    for (size_t i = 0; i < turn->write_count; i++) {
+        if (*turn->writes[i].byte != turn->writes[i].value) {
+            return false;
+        }
+    }
+    if (!turn->uses_devices) {
+        return true;
+    }
+    struct bbc_levels levels = bbc_levels(acorn);
+    return (acorn->cpu.cycle - turn->cycle) % 2 == 0 &&
+           memcmp(&levels, &turn->levels, sizeof levels) == 0;
+}
+
+static void remember_loop(struct acorn *acorn, const struct idle_turn *turn)
+{
+    struct acorn_idle *idle = &acorn->idle;
+    uint16_t period = acorn->cpu.cycle - turn->cycle;
+    for (size_t i = 0; i < turn->step_count; i++) {
+        uint16_t pc = turn->steps[i];
+        idle->addresses[pc % IDLE_ADDRESS_COUNT] = (struct idle_address){pc, period, 0};
+    }
+    idle->expected_until = acorn->cpu.cycle + EXPECTED_CYCLES;
+}
+
+static void add_turns(struct acorn *acorn, const struct idle_turn *turn)
+{
+    struct machine *machine = &acorn->machine;
+    uint64_t period = acorn->cpu.cycle - turn->cycle;
+    uint64_t turns = (turn->steady_until - 1 - acorn->cpu.cycle) / period;
+    acorn->cpu.cycle += turns * period;
+    machine->wait_cycles += turns * (machine->wait_cycles - turn->wait_cycles);
+    machine->stand_in_cycles += turns * (machine->stand_in_cycles - turn->stand_in_cycles);
+}
+
+/* Returns TURN_CAME_ROUND only if the loop was idle. */
+static enum turn_end watch(struct acorn *acorn, unsigned cycles)
+{
+    struct idle_turn turn;
+    acorn->own.turn = &turn;
+    enum turn_end end = TURN_CAME_ROUND;
+    bool is_idle = false;
+    for (int i = 0; i < TURN_LIMIT && end == TURN_CAME_ROUND && !is_idle; i++) {
+        end = run_turn(acorn, &turn, cycles);
+        is_idle = end == TURN_CAME_ROUND && changed_nothing(acorn, &turn);
+    }
+    acorn->own.turn = NULL;
+    if (!is_idle) {
+        return end == TURN_CUT_SHORT ? end : TURN_WENT_ON;
+    }
+    remember_loop(acorn, &turn);
+    add_turns(acorn, &turn);
+    return TURN_CAME_ROUND;
+}
+
+static bool may_skip(const struct acorn *acorn)
+{
+    const struct machine_observer *observer = &acorn->machine.observer;
+    return acorn->machine.target != TARGET_ELECTRON && !acorn->cpu.interrupt_is_due &&
+           (!observer->step || observer->ignores_polling);
+}
+
+bool idle_would_pay(const struct acorn *acorn, uint16_t pc)
+{
+    uint64_t period = acorn->idle.addresses[pc % IDLE_ADDRESS_COUNT].period;
+    return period > 0 && acorn->cpu.cycle + FEWEST_TURNS * period < next_disturbance(acorn) &&
+           may_skip(acorn);
+}
+
+static void watch_known_loop(struct acorn *acorn)
+{
+    struct idle_address *address = &acorn->idle.addresses[acorn->cpu.pc % IDLE_ADDRESS_COUNT];
+    unsigned cycles = smaller(address->period + 1, LONGEST_PERIOD);
+    if (watch(acorn, cycles) == TURN_WENT_ON && ++address->misses == MISS_LIMIT) {
+        *address = (struct idle_address){0};
+    }
+}
+
+/* The gap between searches doubles, so busy code pays less and less for them. */
+static bool search(struct acorn *acorn)
+{
+    struct acorn_idle *idle = &acorn->idle;
+    bool may_watch = idle->search_gap > 0 && may_skip(acorn);
+    if (may_watch && watch(acorn, LONGEST_PERIOD) == TURN_CAME_ROUND) {
+        idle->search_gap /= 4;
+    }
+    idle->search_gap = smaller(larger(2 * idle->search_gap, FIRST_SEARCH_GAP), LONGEST_SEARCH_GAP);
+    idle->next_search = acorn->cpu.cycle + idle->search_gap;
+    return may_watch;
+}
+
+bool idle_skip(struct acorn *acorn)
+{
+    uint16_t pc = acorn->cpu.pc;
+    if (!idle_knows(&acorn->idle, pc)) {
+        return search(acorn);
+    }
+    if (!idle_would_pay(acorn, pc)) {
+        return false;
+    }
+    watch_known_loop(acorn);
+    return true;
+}
