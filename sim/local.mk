@@ -72,6 +72,7 @@ libtwin8_a_SOURCES += \
 	sim/cpu/m6502/m6502.c sim/cpu/m6502/m6502.h \
 	sim/cpu/m6502/opcodes.def \
 	sim/cpu/m6502/outcome.h \
+	sim/cpu/m6502/successors.h \
 	sim/cpu/z80/alu.h \
 	sim/cpu/z80/bus.h \
 	sim/cpu/z80/execute.h \

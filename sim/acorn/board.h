@@ -114,7 +114,7 @@ struct acorn_own {
     struct m6502_bus bus;
     struct wd1772 fdc; /* it holds the disk, even for the stand-in */
     struct acorn_tv tv;
-    struct basic *basic; /* NULL with real ROMs */
+    struct basic *basic;    /* NULL with real ROMs */
     struct idle_turn *turn; /* NULL unless one is being watched */
 };
 

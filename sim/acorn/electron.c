@@ -94,7 +94,8 @@ static void write_sound(struct acorn *acorn, unsigned reg, uint8_t value)
     struct machine *machine = &acorn->machine;
     bool is_on = (value & ELECTRON_ULA_COUNTER_USE) == ELECTRON_ULA_COUNTER_SOUNDS;
     if (reg == ELECTRON_ULA_COUNTER) {
-        sound_write(machine, acorn->cpu.cycle, acorn->instruction_pc, SOUND_ELECTRON_COUNTER, value);
+        sound_write(machine, acorn->cpu.cycle, acorn->instruction_pc, SOUND_ELECTRON_COUNTER,
+                    value);
     } else if (reg == ELECTRON_ULA_CONTROL && is_on != machine->sound.electron.is_on) {
         sound_write(machine, acorn->cpu.cycle, acorn->instruction_pc, SOUND_ELECTRON_SWITCH, is_on);
     }

@@ -18,6 +18,7 @@
 #include "base/extremes.h"
 #include "sim/cpu/m6502/fast_path_core.h"
 #include "sim/cpu/m6502/outcome.h"
+#include "sim/cpu/m6502/successors.h"
 #include "sim/cpu/profile_counters.h"
 
 #include <string.h>
@@ -26,16 +27,26 @@
  * Runs the instruction at `pc` and those after it. Returns whether it ended by declining one. `pc`
  * is a host pointer, and adding `to_breakpoint` to it gives the address of its breakpoint.
  */
-#define HANDLER(name)                                                                              \
-    bool name(struct m6502_memory *memory, uintptr_t to_breakpoint, struct m6502 *cpu,             \
-              const uint8_t *pc, intptr_t cycles_left)
-#define CALL(function) function(memory, to_breakpoint, cpu, pc, cycles_left)
+#define PARAMETERS                                                                                 \
+    struct m6502_memory *memory, uintptr_t to_breakpoint, struct m6502 *cpu, const uint8_t *pc,    \
+        intptr_t cycles_left
+#define ARGUMENTS memory, to_breakpoint, cpu, pc, cycles_left
+#define HANDLER(name) bool name(PARAMETERS)
+#define CALL(function) function(ARGUMENTS)
 
 typedef HANDLER(handler);
 
 struct m6502_opcodes {
     handler *handlers[256];
 };
+
+struct model_opcodes {
+    struct m6502_opcodes flat;
+    struct m6502_opcodes mapped; /* used in place of `flat` when announcing or watching writes */
+    struct m6502_opcodes profiled;
+};
+
+static const struct model_opcodes nmos_opcodes;
 
 /*
  * The rare ways out of a handler. They are called through pointers so that the compiler cannot
@@ -106,14 +117,37 @@ static HANDLER(stop_if_due)
     return CALL(dispatch);
 }
 
-INLINE HANDLER(go_on)
+/*
+ * As dispatch(), after that opcode. The host predicts a few comparisons with its likely successors
+ * much better than one jump that could go anywhere. They are constants, so this unrolls into direct
+ * jumps.
+ */
+INLINE bool dispatch_after(uint8_t opcode, PARAMETERS)
+{
+#pragma GCC unroll 8
+    for (size_t i = 0; i < sizeof m6502_successors[0]; i++) {
+        uint8_t next = m6502_successors[opcode][i];
+        if (next != 0 && *pc == next) {
+            return CALL(nmos_opcodes.flat.handlers[next]);
+        }
+    }
+    return CALL(dispatch);
+}
+
+INLINE bool go_on_after(uint8_t opcode, PARAMETERS)
 {
     /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
     __asm__("" : "+r"(pc));
     if (RARELY(cycles_left < 0) || RARELY(breakpoint_at(pc, to_breakpoint))) {
         return CALL(cpu->fast.exits->stop_if_due);
     }
-    return CALL(dispatch);
+    return dispatch_after(opcode, ARGUMENTS);
+}
+
+/* Only a flat handler may name its opcode, since the successors are flat too. BRK has none. */
+INLINE HANDLER(go_on)
+{
+    return go_on_after(0, ARGUMENTS);
 }
 
 static HANDLER(check_position)
@@ -217,7 +251,7 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     ALIGNED_HANDLER(name##_flat)                                                                   \
     {                                                                                              \
         RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
-        return GO_ON();                                                                            \
+        return core->has_jumped ? CALL(go_on_after_jump) : go_on_after(opcode, ARGUMENTS);         \
     }                                                                                              \
     ALIGNED_HANDLER(name##_profiled)                                                               \
     {                                                                                              \
@@ -238,12 +272,6 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
 #undef BOTH
 #undef NMOS
 #undef CMOS
-
-struct model_opcodes {
-    struct m6502_opcodes flat;
-    struct m6502_opcodes mapped; /* used in place of `flat` when profiling or watching writes */
-    struct m6502_opcodes profiled;
-};
 
 /* These decline every opcode, then make exceptions. */
 #pragma GCC diagnostic ignored "-Woverride-init"
@@ -308,7 +336,7 @@ bool m6502_run_fast(struct m6502 *cpu, const struct m6502_fast_run *run)
     const uint8_t *code_limit = address_zero + run->code_end - LONGEST_OPERAND_BYTES;
     cpu->fast = (struct m6502_fast_state){
         .run = run,
-        .opcodes = run->watched || run->counters ? &model->mapped : &model->flat,
+        .opcodes = run->watched || run->announce ? &model->mapped : &model->flat,
         .exits = &exits,
         .address_zero = address_zero,
         .code_start = address_zero + run->code_start,

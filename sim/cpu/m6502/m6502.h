@@ -99,7 +99,7 @@ struct m6502_fast_state {
     const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
     const uint8_t *safe_limit; /* a jump to below here needs no further check */
     unsigned required_flags;   /* I, if an IRQ is waiting */
-    int64_t last_cycle;       /* at which an instruction may start */
+    int64_t last_cycle;        /* at which an instruction may start */
     struct profile_counters *counters;
 };
 
