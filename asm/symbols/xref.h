@@ -27,6 +27,10 @@ enum xref_kind {
     XREF_PARAMETER, /* of a macro, or a loop's variable */
     XREF_BUILT_IN,
     XREF_MACRO,
+
+    /* To the assembler these are only parts of other names. The language server adds them. */
+    XREF_SCOPE,
+    XREF_STRUCT,
 };
 
 /* A name in a SCOPE is defined once more, at the same range, as scope.name. */

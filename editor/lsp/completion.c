@@ -60,7 +60,8 @@ static void add_symbols(struct completion *completion, const struct lsp_index *i
             const struct xref_definition *definition = symbol->definition;
             bool fits = index->analysis->is_listing ||
                         completion->starts_statement == (definition->kind == XREF_MACRO);
-            if (fits && is_open[definition->scope] &&
+            bool is_whole_name = definition->kind < COUNT_OF(kinds);
+            if (fits && is_whole_name && is_open[definition->scope] &&
                 wants_global == (definition->scope == XREF_GLOBAL_SCOPE)) {
                 add_item(completion, definition->name, kinds[definition->kind], definition);
             }

@@ -178,7 +178,8 @@ static void describe_symbol(struct buffer *text, const struct lsp_analysis *anal
 {
     static const char *const kinds[] = {
         [XREF_LABEL] = "Label",         [XREF_CONSTANT] = "Constant", [XREF_VARIABLE] = "Variable",
-        [XREF_PARAMETER] = "Parameter", [XREF_BUILT_IN] = "Built-in",
+        [XREF_PARAMETER] = "Parameter", [XREF_BUILT_IN] = "Built-in", [XREF_SCOPE] = "Scope",
+        [XREF_STRUCT] = "Struct",
     };
     const struct xref_definition *definition = symbol->definition;
     if (definition->kind == XREF_MACRO) {

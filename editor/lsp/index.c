@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "editor/lsp/basic_names.h"
 #include "editor/lsp/macro_names.h"
+#include "editor/lsp/qualifiers.h"
 #include "editor/lsp/words.h"
 #include "lexer/keywords.h"
 
@@ -116,6 +117,7 @@ struct lsp_index *index_of(struct lsp_analysis *analysis)
     VECTOR_EACH (scope, analysis->xref.scopes) {
         *VECTOR_ADD(index->scopes) = written_scope(analysis, scope->range);
     }
+    qualifiers_add(analysis);
     macro_names_add_parameters(analysis);
     first_symbols firsts = {0};
     VECTOR_EACH (definition, analysis->xref.definitions) {

@@ -11,6 +11,7 @@ libtwin8_a_SOURCES += \
 	editor/lsp/outline.c \
 	editor/lsp/positions.c editor/lsp/positions.h \
 	editor/lsp/publish.c editor/lsp/publish.h \
+	editor/lsp/qualifiers.c editor/lsp/qualifiers.h \
 	editor/lsp/relatives.c editor/lsp/relatives.h \
 	editor/lsp/rename.c \
 	editor/lsp/renaming.h \

@@ -164,6 +164,26 @@ bool main_files_is_top(struct include_graph *graph, const struct name *file)
     return !next_includer(graph, file, NULL);
 }
 
+/* By its name, such as romtest.asm, it is there to try out what it includes. */
+static bool is_test_driver(const struct name *file)
+{
+    for (const char *at = path_base_name(file->text); *at; at++) {
+        if (strncasecmp(at, "test", strlen("test")) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool is_only_in_test_drivers(struct include_graph *graph, const struct name *file)
+{
+    const struct include_edge *edge = next_includer(graph, file, NULL);
+    while (edge && is_test_driver(edge->includer)) {
+        edge = next_includer(graph, file, edge);
+    }
+    return !edge;
+}
+
 bool main_files_find(struct include_graph *graph, const struct name *file, file_list *found)
 {
     file_list chain = {0};
@@ -269,7 +289,8 @@ static void try_candidate(struct include_graph *graph, const struct name *main,
     if (analysis_reads(analysis, file)) {
         *VECTOR_ADD(*candidates) = (struct main_candidate){
             .recipe = analysis->recipe,
-            .is_top = main_files_is_top(graph, main),
+            .is_top = main_files_is_top(graph, main) ||
+                      (analysis_error_count(analysis) == 0 && is_only_in_test_drivers(graph, main)),
             .error_count = analysis_error_count(analysis),
             .start = program->start,
             .end = program->end,
@@ -293,6 +314,15 @@ static bool is_whole(const struct main_candidate *candidate, const main_candidat
     return candidate->file_count > 0 && candidate->error_count == 0;
 }
 
+static bool is_better_main(const struct main_candidate *candidate,
+                           const struct main_candidate *best)
+{
+    if (candidate->error_count != best->error_count) {
+        return candidate->error_count < best->error_count;
+    }
+    return is_test_driver(best->recipe.main) && !is_test_driver(candidate->recipe.main);
+}
+
 struct lsp_analysis *main_files_choose(struct include_graph *graph, const struct name *file)
 {
     if (main_files_is_top(graph, file) || path_has_suffix(file->text, ".bas")) {
@@ -306,8 +336,7 @@ struct lsp_analysis *main_files_choose(struct include_graph *graph, const struct
     }
     const struct main_candidate *best = NULL;
     VECTOR_EACH (candidate, candidates) {
-        if (is_whole(candidate, &candidates) &&
-            (!best || candidate->error_count < best->error_count)) {
+        if (is_whole(candidate, &candidates) && (!best || is_better_main(candidate, best))) {
             best = candidate;
         }
     }

@@ -1,4 +1,5 @@
-/* A document's labels, constants, macros, named scopes and tests, nested as their blocks are. */
+/* A document's labels, constants, macros, named scopes, structs and tests, nested as their blocks
+ * are. */
 #include "asm/testing/checks.h"
 #include "editor/lsp/requests.h"
 #include "verify/reports/json.h"
@@ -12,6 +13,7 @@ enum {
     KIND_FUNCTION = 12,
     KIND_VARIABLE = 13,
     KIND_CONSTANT = 14,
+    KIND_STRUCT = 23,
     KIND_EVENT = 24,
 };
 
@@ -61,10 +63,9 @@ static const char *shortest_name(struct lsp_index *index, int first)
 static void find_items(struct document_outline *outline)
 {
     static const int kinds[] = {
-        [XREF_LABEL] = KIND_FUNCTION,
-        [XREF_CONSTANT] = KIND_CONSTANT,
-        [XREF_VARIABLE] = KIND_VARIABLE,
-        [XREF_MACRO] = KIND_METHOD,
+        [XREF_LABEL] = KIND_FUNCTION,    [XREF_CONSTANT] = KIND_CONSTANT,
+        [XREF_VARIABLE] = KIND_VARIABLE, [XREF_MACRO] = KIND_METHOD,
+        [XREF_SCOPE] = KIND_NAMESPACE,   [XREF_STRUCT] = KIND_STRUCT,
     };
     const struct lsp_index *index = outline->index;
     VECTOR_EACH (each, index->occurrences) {
@@ -80,24 +81,6 @@ static void find_items(struct document_outline *outline)
         const struct test *test = &checks->tests.items[i];
         add_item(outline, (struct outline_item){test->name, KIND_EVENT,
                                                 .selection = rest_of_line(outline, test->place)});
-    }
-}
-
-/* A macro's scope has its name too, but the macro is listed as a symbol. */
-static void find_named_scopes(struct document_outline *outline)
-{
-    const struct lsp_index *index = outline->index;
-    VECTOR_EACH (scope, index->analysis->xref.scopes) {
-        bool is_macro = false;
-        VECTOR_EACH (item, outline->items) {
-            is_macro |=
-                scope->name && item->kind == KIND_METHOD && strcmp(item->name, scope->name) == 0;
-        }
-        if (scope->name && !is_macro) {
-            add_item(outline,
-                     (struct outline_item){scope->name, KIND_NAMESPACE,
-                                           .selection = rest_of_line(outline, scope->range.start)});
-        }
     }
 }
 
@@ -163,13 +146,13 @@ json_t *lsp_outline(struct lsp_request *request)
         .source = analysis_source(request->analysis, request->document->file)};
     if (outline.source) {
         find_items(&outline);
-        find_named_scopes(&outline);
     }
     if (outline.items.count) {
         qsort(outline.items.items, outline.items.count, sizeof *outline.items.items, compare_items);
     }
     VECTOR_EACH (item, outline.items) {
-        if (item->kind != KIND_CONSTANT && item->kind != KIND_VARIABLE) {
+        if (item->kind != KIND_CONSTANT && item->kind != KIND_VARIABLE &&
+            item->kind != KIND_STRUCT) {
             extend_over_block(&outline, item);
         }
     }

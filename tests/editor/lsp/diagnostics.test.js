@@ -77,6 +77,19 @@ test("a program is its own main file though a test includes it, and each test is
   );
 });
 
+test("a driver with code of its own is the main file only of what cannot do without it", async (t) => {
+  const editor = await start(t, {
+    "part.z80s": lines("part: jp start"),
+    "rom.z80s": lines(" dump 1,0", " org 0", "start: nop", ' include "part.z80s"'),
+    "romtest.z80s": lines(" org 28672", " dump $", "compare: ret", ' include "helper.z80s"', ' include "rom.z80s"'),
+    "helper.z80s": lines(" jp compare"),
+  });
+  const mainOf = async (name) => editor.nameOf((await editor.ask("twin8/mainFile", name)).uri);
+  assert.equal(await mainOf("part.z80s"), "rom.z80s");
+  await editor.open("helper.z80s");
+  assert.equal(await mainOf("helper.z80s"), "romtest.z80s");
+});
+
 test("a change on the disk is noticed", async (t) => {
   const editor = await start(t, { "a.6502": lines('INCLUDE "b.6502"', "LDA #size"), "b.6502": "size = 1\n" });
   fs.writeFileSync(path.join(editor.folder, "b.6502"), "size = 1000\n");

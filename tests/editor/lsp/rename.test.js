@@ -51,6 +51,44 @@ test("a rename reaches a text macro's arguments, a scope's names and a dot label
   }
 });
 
+test("a SCOPE and a STRUCT are renamed from any use, and apart from a label of that name", async (t) => {
+  const source = ({ sound = "sound", ship = "ship", place = "place" }) =>
+    lines(
+      "m: MACRO field",
+      ` ld a,(ix+${ship}.${place}.x)`,
+      " ld b,(ix+field)",
+      " ENDM",
+      `${ship}: STRUCT`,
+      "fuel: RS 1",
+      `${place}: STRUCT`,
+      "x: RS 2",
+      " ENDS",
+      " ENDS",
+      `sound: call ${sound}.play`,
+      ` scope ${sound}`,
+      `play: ds ${ship}.SizeOf + ${place}.SizeOf`,
+      " endscope",
+      ` m ${ship}.fuel`,
+      " IF 0",
+      ` dw ${ship}.fuel`,
+      " ENDIF",
+    );
+  const editor = await start(t, { "a.z80s": source({}) });
+  const marks = [["sound", "scope |sound"], ["sound", "call |sound"], ["ship", "|ship:"], ["ship", "m |ship"], ["place", ".|place"]];
+  for (const [name, marked] of marks) {
+    assert.deepEqual(await editor.rename("a.z80s", marked, "fresh"), { "a.z80s": source({ [name]: "fresh" }) });
+  }
+  assert.deepEqual(await editor.definitions("a.z80s", "ds |ship"), ["a.z80s:5:ship"]);
+});
+
+test("of two STRUCTs with one name, only the one that is meant is renamed", async (t) => {
+  const source = (name) =>
+    lines("SCOPE one", "STRUCT t", ".x RS 1", "ENDS", "ENDSCOPE", "SCOPE two", `STRUCT ${name}`, ".x RS 2", "ENDS") +
+    lines(`LDA #${name}.SizeOf`, "ENDSCOPE", `EQUB one.t.x, two.${name}.x`);
+  const editor = await start(t, { "a.6502": source("t") });
+  assert.deepEqual(await editor.rename("a.6502", "two.|t", "thing"), { "a.6502": source("thing") });
+});
+
 test("a source with an error is renamed, even if only a false IF includes it", async (t) => {
   const source = (name) => lines(`.${name} JMP ${name}`, `LDA (${name}`);
   const editor = await start(t, { "a.6502": source("loop"), "b.6502": lines("IF 0", 'INCLUDE "a.6502"', "ENDIF") });
@@ -65,6 +103,7 @@ test("a listing's variable is renamed", async (t) => {
 
 const refusals = [
   ["the name is taken", "a.6502", "one = 1\ntwo = 2\n", "|one", "two", /already defined/],
+  ["a scope would join another", "a.6502", "SCOPE a\n.p\nENDSCOPE\nSCOPE b\n.p\nENDSCOPE\n", "SCOPE |a", "b", /would change/],
   ["it would hide a name of equal value", "a.6502", "out = 1\n{\nin = 1\nEQUB out\n}\n", "|in", "out", /another symbol/],
   ["it would be a register", "a.6502", "n = &70\nASL n\n", "|n", "A", /would change/],
   ["it would be a Z80 register", "a.z80s", "n: equ 1\n ld a,n\n", "|n", "b", /would change/],
