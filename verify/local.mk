@@ -11,25 +11,33 @@ libtwin8_a_SOURCES += \
 	verify/debug/variables.c verify/debug/variables.h \
 	verify/debug/visits.c verify/debug/visits.h \
 	verify/checks/alarm.h \
+	verify/checks/arrival.c \
+	verify/checks/assembled.c verify/checks/assembled.h \
 	verify/checks/brk_loop.h \
 	verify/checks/cause.c verify/checks/cause.h \
 	verify/checks/check_names.c verify/checks/check_names.h \
 	verify/checks/checked_replay.c verify/checks/checked_replay.h \
+	verify/checks/clues.c verify/checks/clues.h \
 	verify/checks/crash_watch.c verify/checks/crash_watch.h \
 	verify/checks/dataflow.c \
 	verify/checks/expect_unset.c \
 	verify/checks/explain.c verify/checks/explain.h \
+	verify/checks/explain_clues.c \
 	verify/checks/fetch.c \
+	verify/checks/growth.c \
 	verify/checks/interrupt.c \
 	verify/checks/memory.c \
+	verify/checks/os_calls.c \
 	verify/checks/plan.c verify/checks/plan.h \
 	verify/checks/register_names.c verify/checks/register_names.h \
 	verify/checks/sanitizer.c verify/checks/sanitizer.h \
 	verify/checks/shadow.c verify/checks/shadow.h \
+	verify/checks/skipped_return.c \
 	verify/checks/stack.c \
 	verify/checks/state.h \
 	verify/checks/step.c \
-	verify/checks/workspace.c \
+	verify/checks/wording.c verify/checks/wording.h \
+	verify/checks/workspace.c verify/checks/workspace.h \
 	verify/media/animation.c verify/media/animation.h \
 	verify/media/film.c verify/media/film.h \
 	verify/media/little_endian.h \

@@ -111,9 +111,148 @@ static const struct checked_program bbc_programs[] = {
      ".outer JSR inner : RTS\n.inner LDA #5 : PHA : JSR take : PLA : RTS\n"
      ".take TSX : LDA stack+3,X : BEQ take : RTS\n"
      END},
-    {"a leak that is never unwound", INNOCENT,
+    {"a missing RTS falls back into its caller", "stack",
      START
-     ".l JSR next\n.next PHA : JMP l\n"
+     "JMP again\n.next INX ; also\n"
+     ".again JSR next ; cause\n"
+     "RTS\n"
+     END},
+    {"a byte is left on the stack in every frame", "stack",
+     START
+     ".l LDA #19 : JSR &FFF4\nPHA ; cause\n"
+     "JMP l ; also\n"
+     END},
+    {"a leak that is meant", INNOCENT,
+     START
+     ".l JSR next ; no-check=stack\n"
+     ".next JMP l\n"
+     END},
+    {"a handler starts the main loop again, and lets S run on", INNOCENT,
+     START
+     CLAIM_IRQ
+     ".l JSR work : JMP l\n.work RTS\n.irq LDA #2 : STA &FE4D : CLI : JMP l\n"
+     END},
+    {"JMP for JSR", "stack",
+     START
+     "JSR frame\n.done JMP done\n.frame JMP move ; cause\n"
+     "INC count : RTS\n.move LDX #1\nRTS ; use\n"
+     ".count EQUB 0\n"
+     END},
+    {"a tail call, and a long branch by a counted offset", INNOCENT,
+     START
+     "JSR frame : RTS\n.frame LDX #0 : BNE P%+5 : JMP move\nINX : JMP move : RTS\n.move RTS\n"
+     END},
+    {"lines are left out by a jump", INNOCENT,
+     START
+     "JSR frame : RTS\n.frame JMP out\nINX : BEQ out : INY\n.out RTS\n"
+     END},
+    {"a branch skips the pushes but not the pulls", "stack",
+     START
+     "JSR outer\n.done JMP done\n.outer JSR inner : INX : RTS\n"
+     ".inner LDX #0 : BEQ out : PHA : PHA\n.out PLA ; cause\n"
+     "PLA\nRTS ; use\n"
+     END},
+    {"a routine leaves its caller when it fails", INNOCENT,
+     START
+     "JSR outer : RTS\n.outer JSR inner : INX : RTS\n.inner LDX #0 : BEQ fail : RTS\n"
+     ".fail PLA : PLA : RTS\n"
+     END},
+    {"a missing RTS runs through a table", CHECKED_CRASH,
+     START
+     "JSR get : RTS\n.get LDX #0\nLDA speeds,X ; use\n"
+     ".speeds EQUB &EA, &18, &38, &EA, &18\n.next RTS\n"
+     END},
+    {"code is written as bytes", INNOCENT,
+     START
+     "LDA op : EOR #&20 : STA op\n.op EQUB &E8\nNOP\n.more EQUB &EA, &18, &38, &EA, &18\nRTS\n"
+     END},
+    {"an index runs off a table of addresses", CHECKED_CRASH,
+     START
+     "JSR one : LDX #2\nLDA table+1,X : STA &71\nLDA table,X : STA &70 ; cause\n"
+     "JMP (&70) ; use\n"
+     ".one LDA #1 : RTS\n.table EQUW one\n.other EQUW one+1\n"
+     END},
+    {"a delay is entered in the middle", INNOCENT,
+     START
+     "LDA #LO(slide+1) : STA &70 : LDA #HI(slide+1) : STA &71 : JMP (&70)\n"
+     ".slide CMP #&C9 : CMP #&C9 : CMP #&C9 : CMP &EA : RTS\n"
+     END},
+    {"a call to a buffer ends in BRK", FAULT,
+     START
+     "JSR buffer ; cause\n"
+     "RTS\n.buffer EQUB &EA, &EA, 0, 1, 0\n"
+     END},
+    {"a sprite is plotted off the screen", "code-write",
+     START
+     "LDX #0 : JSR plot : INX : JSR plot : JMP after\n"
+     ".plot LDA low,X : STA &70 : LDA high,X : STA &71 : LDY #0 : LDA #&EA\n"
+     "STA (&70),Y ; cause\n"
+     "RTS\n.low EQUB 0, LO(after+4)\n.high EQUB &7C, HI(after+4)\n.after NOP : NOP : NOP : NOP\n"
+     "CLC ; use\n"
+     "RTS\n"
+     END},
+    {"one routine pokes both data and code", INNOCENT,
+     START
+     "LDX #0 : JSR plot : INX : JSR plot : JMP after\n"
+     ".plot LDA low,X : STA &70 : LDA high,X : STA &71 : LDY #0 : LDA #&EA\nSTA (&70),Y : RTS\n"
+     ".low EQUB 0, LO(after+1)\n.high EQUB &7C, HI(after+1)\n.after LDA #0 : RTS\n"
+     END},
+    {"a handler adds in the decimal mode that it finds", "interrupt",
+     START
+     CLAIM_IRQ
+     "SED ; cause\n"
+     ".l JMP l\n.irq LDA #2 : STA &FE4D : CLC\nADC #9 ; use\n"
+     "LDA &FC : RTI\n"
+     END},
+    {"a handler clears decimal mode", INNOCENT,
+     START
+     CLAIM_IRQ
+     "SED\n.l JMP l\n.irq CLD : LDA #2 : STA &FE4D : CLC : ADC #9 : LDA &FC : RTI\n"
+     END},
+    {"a handler spoils &FC for the OS", "interrupt",
+     START
+     "SEI : LDA &204 : STA old : LDA &205 : STA old+1\n"
+     "LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : CLI : LDA #9\n.l STA &70 ; use\n"
+     "JMP l\n.irq LDA #1\nSTA &FC ; cause\n"
+     "JMP (old)\n.old EQUW 0\n"
+     END},
+    {"a variable of its own has a constant for its name", "workspace",
+     "lives = &308 ; also\n"
+     START
+     "LDA #30 : STA lives : LDX lives\nDEC lives ; cause\n"
+     "LDA #65\nJSR &FFEE ; use\n"
+     "RTS\n"
+     END},
+    {"a published variable is read and changed", INNOCENT,
+     "status = &D0\n"
+     START
+     "LDX #2\n.l LDA status : ORA #2 : STA status : LDA #65 : JSR &FFEE : DEX : BNE l\nRTS\n"
+     END},
+    {"a count is kept where OSBYTE keeps X", "workspace",
+     "count = &F0 ; also\n"
+     START
+     "LDA #3 : STA count\n.l LDA #19\nJSR &FFF4 ; cause\n"
+     "DEC count ; use\n"
+     "BNE l : RTS\n"
+     END},
+    {"a variable at &FC", "workspace",
+     "count = &FC ; also\n"
+     START
+     "LDA #3 : STA count\n.l LDA count ; use\n"
+     "BNE l : RTS\n"
+     END},
+    {"the OS's scratch space is borrowed between calls", INNOCENT,
+     "count = &F0\n"
+     START
+     "LDY #3\n"
+     ".l STY count : LDX count : TYA : PHA : LDA #19 : JSR &FFF4 : PLA : TAY : DEY : BNE l\n"
+     "RTS\n"
+     END},
+    {"a table runs on over the vectors", "workspace",
+     START
+     "SEI : LDX #&0B : LDA #&55\n.l STA &1FE,X ; cause\n"
+     "INX : CPX #&0E : BNE l : LDA #19\nJSR &FFF4 ; use\n"
+     "RTS\n"
      END},
     {"S as a counter", INNOCENT,
      START
@@ -329,12 +468,25 @@ static const struct checked_program master_programs[] = {
      "JMP high\nSKIPTO &3100\n.high LDA &FE34 : ORA #4\nSTA &FE34 ; use\n"
      "NOP : RTS\n"
      END},
-    {"a call to a bank that is not paged in", "crash",
+    {"a call to a bank that is not paged in", "paging",
      "ORG &8000\n.far\nRTS\nSAVE \"B4\", far, P%\n"
      START
      "LDX #LO(text) : LDY #HI(text) : JSR &FFF7 : LDA #4 : STA &F4 : STA &FE30\n"
-     "LDA #5 : STA &F4 : STA &FE30\nJSR far ; use\n"
+     "LDA #5 : STA &F4 : STA &FE30 ; cause\n"
+     "JSR far ; use\n"
      "RTS\n.text EQUS \"SRLOAD B4 8000 4\", 13\n"
+     END},
+    {"a table is read with BASIC paged in", "paging",
+     "ORG &8000\n.far SKIP &100\n.table EQUB &F7, &F7\nSAVE \"B4\", far, P%\n"
+     START
+     "LDX #LO(text) : LDY #HI(text) : JSR &FFF7\nLDA table ; use\n"
+     "RTS\n.text EQUS \"SRLOAD B4 8000 4\", 13\n"
+     END},
+    {"a table is read with its bank paged in", INNOCENT,
+     "ORG &8000\n.far SKIP &100\n.table EQUB &F7, &F7\nSAVE \"B4\", far, P%\n"
+     START
+     "LDX #LO(text) : LDY #HI(text) : JSR &FFF7\nLDA #4 : STA &F4 : STA &FE30 : LDA table\n"
+     ".done JMP done\n.text EQUS \"SRLOAD B4 8000 4\", 13\n"
      END},
     {"a handler flips the screens", INNOCENT,
      START

@@ -1,6 +1,6 @@
 /*
  * Runs a small program under the checks. In its source, the comment `; use` marks the line that the
- * error must name, and `; cause` the line that the note must name.
+ * error must name, and `; cause` and `; also` the lines that notes must name.
  */
 #ifndef TWIN8_TESTS_VERIFY_CHECKS_RIG_H
 #define TWIN8_TESTS_VERIFY_CHECKS_RIG_H
@@ -8,6 +8,8 @@
 #include "tests/support/support.h"
 
 #define INNOCENT NULL
+#define CHECKED_CRASH "crash " /* one that a plain run need not find */
+#define FAULT ""               /* the run fails with no check's help */
 
 struct checked_program {
     const char *about;
@@ -41,10 +43,12 @@ static inline void expect_verdict(const struct checked_program *program, const c
     ck_assert_msg(run.status == (program->check != INNOCENT), "%s: exit %d with:\n%.1500s",
                   program->about, run.status, run.err);
     if (program->check) {
-        ck_assert_msg(strstr(run.err, test_printf(" [%s]\n", program->check)),
+        int length = (int)strcspn(program->check, " ");
+        ck_assert_msg(!length || strstr(run.err, test_printf(" [%.*s]\n", length, program->check)),
                       "%s: no [%s] in:\n%.1500s", program->about, program->check, run.err);
         expect_marked_line(program, run.err, "; use", "error");
         expect_marked_line(program, run.err, "; cause", "note");
+        expect_marked_line(program, run.err, "; also", "note");
     }
 }
 
@@ -53,7 +57,7 @@ static inline void expect_verdicts(const struct checked_program *program, const 
 {
     test_write_text("p.asm", program->source);
     expect_verdict(program, machine, "--check");
-    if (!program->check || strcmp(program->check, "crash") == 0) {
+    if (!program->check || !*program->check || strcmp(program->check, "crash") == 0) {
         expect_verdict(program, machine, NULL);
     }
 }

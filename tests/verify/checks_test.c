@@ -23,6 +23,25 @@ START_TEST(the_message_has_the_use_the_cause_advice_and_the_calls)
 }
 END_TEST
 
+START_TEST(the_calls_at_the_cause_are_given_if_they_were_others)
+{
+    test_write_text("t.6502", "ORG &2000\n.start JSR get\nBEQ over\n.over RTS\n.get LDA &70\nRTS\n"
+                              "SAVE \"MAIN\", start, P%\n");
+    ASSERT_HAS(TWIN8(1, "run", "t.6502", "--check").err,
+               "twin8: note: the call stack then:\n  get, called from &2000 (start) at t.6502:2\n");
+}
+END_TEST
+
+START_TEST(recursion_is_folded_in_the_call_stack)
+{
+    test_write_text("t.6502",
+                    "ORG &2000\n.start LDX #10 : JSR deep\n.deep DEX : BEQ out\nJSR deep\n"
+                    ".out LDA &70 : BEQ out\nSAVE \"MAIN\", start, P%\n");
+    ASSERT_HAS(TWIN8(1, "run", "t.6502", "--check").err,
+               "at t.6502:4\n  (the last line 8 more times)\n  deep, called from &2002");
+}
+END_TEST
+
 START_TEST(options_choose_the_checks)
 {
     test_write_text("t.6502", unset_branch);
@@ -119,6 +138,8 @@ END_TEST
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_message_has_the_use_the_cause_advice_and_the_calls);
+    tcase_add_test(tests, the_calls_at_the_cause_are_given_if_they_were_others);
+    tcase_add_test(tests, recursion_is_folded_in_the_call_stack);
     tcase_add_test(tests, options_choose_the_checks);
     tcase_add_test(tests, an_image_with_no_symbols_is_checked_by_address);
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);

@@ -98,6 +98,75 @@ static const struct checked_program sam_programs[] = {
      " di\n ld hl,other\n ld (&affe),hl\n ld hl,&affe\n ld (saved),hl\nagain: call swap\n"
      " jr again\nother: call swap\n jr other\nswap: ld hl,(saved)\n ld (saved),sp\n ld sp,hl\n"
      " ret\nsaved: dw 0\n"},
+    {"a word is left on the stack in every frame", "stack",
+     START
+     " di\n ld sp,&c000\nagain: push bc ; cause\n"
+     " call frame\n jr again ; also\n"
+     "frame: in a,(249)\n and 8\n jr nz,frame\n ld b,20\npause: djnz pause\n ret\n"},
+    {"a search goes deep, and comes back up", INNOCENT,
+     START
+     " di\n ld sp,&c000\n ld e,1\nagain: ld c,e\n call deep\n inc e\n call frame\n jr again\n"
+     "deep: dec c\n call nz,deep\n ret\nframe: in a,(249)\n and 8\n jr nz,frame\n ld b,20\n"
+     "pause: djnz pause\n ret\n"},
+    {"JP for CALL", "stack",
+     START
+     " call wait\n ret\nwait: push bc\n jp other ; cause\n"
+     " pop bc\n ret\nother: ld a,1\n ret ; use\n"},
+    {"a return address is pushed for a JP", INNOCENT,
+     START
+     " ld hl,$+7\n push hl\n jp other\n inc a\n ret\nother: ret\n"},
+    {"one PUSH of several is missing", "stack",
+     START
+     " call outer\ndone: jr done\nouter: call draw\n inc a\n ret\ndraw: or a\n ret c\n push bc\n"
+     " pop de\n pop bc ; cause\n"
+     " ret ; use\n"},
+    {"the only PUSH is missing", "stack",
+     START
+     " call outer\ndone: jr done\nouter: call draw\n inc a\n ret\ndraw: ld b,1\n"
+     " pop bc ; cause\n"
+     " ret ; use\n"},
+    {"a routine is called to leave its caller", INNOCENT,
+     START
+     " call outer\n ret\nouter: xor a\n call z,leave\n inc a\n ret\nleave: pop hl\n ret\n"},
+    {"a loop pulls what it did not push", "uninitialised",
+     START
+     " di\n ld sp,&b000\n ld hl,&a000\n push hl\n push hl\n ld (hl),0\n call walk\n"
+     "walk: ld b,2\nnext: push bc\n ld a,(hl)\n or a\n jr nz,next ; use\n"
+     " pop de ; also\n"
+     " pop bc\n inc hl\n jr next\n"},
+    {"a stack is taken up again with its page out", "paging",
+     START
+     " di\n ld sp,&c000\n call work\ndone: jr done\nwork: ld (back+1),sp\n ld sp,&3000\n"
+     " ld a,&21\n out (250),a\n jp low-&8000\nlow: ld a,5\n out (251),a ; cause\n"
+     "back: ld sp,0\n ret ; use\n"},
+    {"LDIR runs on over itself", "code-write",
+     START
+     " jr clear\ntable: ds 4,1\nclear: ld hl,table\n ld de,table+1\n ld bc,40\n ld (hl),0\n"
+     " ldir ; use ; cause\n"
+     " ret\n"},
+    {"a fill by PUSH runs back into code", "code-write",
+     START
+     " di\n ld (back+1),sp\n ld sp,table+4\n ld hl,0\n push hl\n push hl\n push hl ; cause\n"
+     "back: ld sp,0\n jr last\nlast: inc a ; use\n"
+     " ret\ntable: ds 4,1\n"},
+    {"the next page is worked out from what a handler left", "interrupt",
+     START
+     CLAIM_IRQ
+     " halt\n in a,(250) ; use\n"
+     " xor 2\n out (250),a\ndone: jr done\nirq: push af\n ld a,&25\n out (250),a ; cause\n"
+     " pop af\n ret\n"},
+    {"what a handler left is saved and put back", INNOCENT,
+     START
+     CLAIM_IRQ
+     " halt\n in a,(250)\n ld b,a\n ld a,&23\n out (250),a\n ld a,b\n out (250),a\n"
+     "done: jr done\nirq: push af\n ld a,&25\n out (250),a\n pop af\n ret\n"},
+    {"a handler flips the screens, and leaves its music paged in", "interrupt",
+     START
+     CLAIM_IRQ
+     "again: ld a,(&4100) ; use\n"
+     " jr again\nirq: push af\n in a,(252)\n xor 2\n out (252),a\n ld a,&25\n"
+     " out (250),a ; cause\n"
+     " pop af\n ei\n ret\n"},
     {"a word is stored in a byte's place", "code-write",
      START
      " ld hl,&3c01\n ld (lives),hl ; cause\n"

@@ -9,17 +9,24 @@ enum alarm_kind {
 
     ALARM_CODE_PAGED_OUT,
     ALARM_CALLER_PAGED_OUT,
+    ALARM_TARGET_PAGED_OUT,
+    ALARM_DATA_PAGED_OUT,
     ALARM_STACK_PAGED_OUT,
 
     ALARM_REGISTER_CHANGED,
+    ALARM_DECIMAL_INHERITED,
     ALARM_PAGING_CHANGED,
 
+    ALARM_JUMP_FOR_CALL,
+    ALARM_RETURN_PULLED,
     ALARM_BAD_RETURN,
+    ALARM_STACK_LEAKS,
     ALARM_STACK_WRAPPED,
     ALARM_STACK_OVERFLOWED,
 
     ALARM_CODE_OVERWRITTEN,
 
+    ALARM_VARIABLE_LOST,
     ALARM_WORKSPACE_OVERWRITTEN,
 
     ALARM_UNSET_BRANCH,
@@ -30,23 +37,26 @@ enum alarm_kind {
     ALARM_UNSET_EXPECT,
 
     ALARM_EMPTY_MEMORY,
+    ALARM_RAN_INTO_DATA,
+    ALARM_WILD_JUMP,
     ALARM_BRK_LOOP,
     ALARM_RESET,
 };
 
 struct alarm {
     enum alarm_kind kind;
-    uint64_t cycle;   /* of the instruction that used the damage, or that came next after it */
-    place_t place;    /* of an EXPECT; otherwise NO_PLACE */
-    uint16_t address; /* of the damaged byte, or where the CPU has gone */
-    int32_t physical; /* of the damaged byte */
-    uint16_t other;   /* a write's aim, or where a return went */
-    bool is_copy;     /* empty memory has been copied here */
-    uint32_t tag;     /* of the shadow that was used */
+    uint64_t cycle;       /* of the instruction that used the damage, or that came next after it */
+    place_t place;        /* of an EXPECT; otherwise NO_PLACE */
+    uint16_t address;     /* of the damaged byte, or where the CPU has gone */
+    int32_t physical;     /* of the damaged byte */
+    uint16_t other;       /* a write's aim, or where a return went */
+    bool is_copy;         /* empty memory has been copied here */
+    uint32_t tag;         /* of the shadow that was used */
+    uint64_t cause_cycle; /* of the instruction that is to blame, for the kinds that know it */
 
-    /* Static text, for some kinds. */
+    /* Text that outlives the run, for some kinds. */
     const char *user;    /* the call that needs the workspace */
-    const char *subject; /* whose workspace it is, or what a return has reached */
+    const char *subject; /* whose workspace it is, what a return has reached, or a label */
 };
 
 static inline enum check alarm_check(enum alarm_kind kind)

@@ -1,14 +1,7 @@
 #include "verify/checks/cause.h"
 
-#include "base/memory.h"
-#include "verify/checks/state.h"
-
-#include <stdlib.h>
-
 /* A routine that takes its return address to read what follows the call goes back this near. */
 enum { LONGEST_INLINE_DATA = 256 };
-
-enum { MOST_BYTES_PUSHED = 3, DEEPEST_STACK = 1024 };
 
 struct inquiry {
     struct checked_replay *replay;
@@ -18,61 +11,35 @@ struct inquiry {
 
     struct replayed_step current;
     struct replayed_step last_in_program;
+    struct replayed_step last_outside_handler;
     struct sanitizer_probes probes; /* as last seen */
     struct address_map map;         /* the same */
     int depth;
     struct replayed_step jumps[INTERRUPT_DEPTH_LIMIT + 1]; /* by the depth of interrupts */
-    struct replayed_step *pushers; /* by address; NULL if they are not wanted */
+    struct replayed_step fresh_load;                       /* of SP */
+    struct clues *clues;
     uint16_t stolen_address;
     bool is_indirect; /* the current instruction, if it jumps, takes its target from data */
 
     bool is_in_handler; /* of the alarm's interrupt */
     int handler_depth;
     struct replayed_step writers[BYTE_COUNT];
-    struct replayed_step exchange; /* the last of registers */
+    struct replayed_step hand_overs[UINT8_MAX + 1]; /* by value */
+    struct replayed_step exchange;                  /* the last of registers */
 };
 
-static bool is_same_statement(const struct replayed_step *a, const struct replayed_step *b)
+static void find_hog(struct inquiry *inquiry, uint16_t lowest)
 {
-    if (a->is_interrupt || b->is_interrupt) {
-        return a->is_interrupt == b->is_interrupt;
-    }
-    return a->location.line && b->location.line ? a->location.line->place == b->location.line->place
-                                                : a->location.address == b->location.address;
+    inquiry->evidence.stack_top = inquiry->sanitizer->state.stack.call_top;
+    inquiry->evidence.hog = clues_hog(inquiry->clues, lowest);
 }
 
-static void find_hog(struct inquiry *inquiry)
+/* Of the read that gave the alarm's tag, while its paging is still in force. */
+static void note_read(struct inquiry *inquiry)
 {
-    const struct sanitizer *sanitizer = inquiry->sanitizer;
-    uint32_t first =
-        inquiry->alarm->kind == ALARM_STACK_WRAPPED ? STACK_BOTTOM_6502 : inquiry->alarm->address;
-    uint32_t end = sanitizer->is_z80 ? sanitizer->state.stack.call_top : 2 * STACK_BOTTOM_6502;
-    inquiry->evidence.stack_top = sanitizer->state.stack.call_top;
-    end = end < first + DEEPEST_STACK ? end : first + DEEPEST_STACK;
-    inquiry->evidence.hog = inquiry->current;
-    inquiry->evidence.hog_bytes = 0;
-    for (uint32_t i = first; i < end; i++) {
-        const struct replayed_step *pusher = &inquiry->pushers[i];
-        unsigned count = 0;
-        for (uint32_t j = i; j < end && pusher->has_happened; j++) {
-            count +=
-                inquiry->pushers[j].has_happened && is_same_statement(pusher, &inquiry->pushers[j]);
-        }
-        if (count > inquiry->evidence.hog_bytes) {
-            inquiry->evidence.hog = *pusher;
-            inquiry->evidence.hog_bytes = count;
-        }
-    }
-}
-
-static void note_pushes(struct inquiry *inquiry, const struct machine_step *step)
-{
-    const struct replayed_step *current = &inquiry->current;
-    uint16_t mask = inquiry->sanitizer->is_z80 ? UINT16_MAX : UINT8_MAX;
-    int count = (current->sp - step->sp) & mask;
-    for (int i = 0; i < count && count <= MOST_BYTES_PUSHED && current->stack != STACK_LOAD; i++) {
-        inquiry->pushers[stack_address(inquiry->sanitizer, step->sp, i)] = *current;
-    }
+    struct evidence *evidence = &inquiry->evidence;
+    evidence->read = inquiry->current;
+    evidence->eviction = clues_eviction(inquiry->clues, inquiry->alarm->tag >> 16, false);
 }
 
 static bool is_in_map(const struct address_map *map, uint16_t address, int32_t physical)
@@ -104,12 +71,15 @@ static void read_probes(struct inquiry *inquiry)
     if (probes->writes != inquiry->probes.writes) {
         evidence->write = inquiry->current;
         evidence->theft.has_happened = false;
-        if (inquiry->pushers && inquiry->alarm->kind == ALARM_STACK_OVERFLOWED) {
-            find_hog(inquiry);
+        if (inquiry->alarm->kind == ALARM_STACK_OVERFLOWED) {
+            find_hog(inquiry, inquiry->alarm->address);
         }
     }
     if (probes->reads != inquiry->probes.reads) {
-        evidence->read = inquiry->current;
+        note_read(inquiry);
+    }
+    if (probes->losses != inquiry->probes.losses) {
+        evidence->loss = inquiry->last_outside_handler;
     }
     if (probes->stolen_returns != inquiry->probes.stolen_returns) {
         const struct sanitizer *sanitizer = inquiry->sanitizer;
@@ -143,6 +113,17 @@ static void note_jump(struct inquiry *inquiry, const struct machine_step *step, 
     evidence->jump = inquiry->jumps[depth];
 }
 
+/* The firmware may restore a register from a byte that the handler has written, such as &FC. */
+static void note_hand_over(struct inquiry *inquiry)
+{
+    const struct replayed_step *current = &inquiry->current;
+    struct replayed_step write = clues_write(inquiry->clues, current->operand.address);
+    if (current->is_in_firmware && current->operand.is_read && !write.is_in_firmware &&
+        write.mark.cycle > inquiry->evidence.interruption.mark.cycle) {
+        inquiry->hand_overs[memory_byte(inquiry->sanitizer, current->operand.address)] = write;
+    }
+}
+
 static void note_register_writes(struct inquiry *inquiry, const struct instruction_effects *effects)
 {
     if (effects->effects[0].operation == EFFECT_EXCHANGE && effects->effects[0].to < BYTE_PC) {
@@ -156,6 +137,7 @@ static void note_register_writes(struct inquiry *inquiry, const struct instructi
         inquiry->exchange = inquiry->current;
         return;
     }
+    note_hand_over(inquiry);
     for (uint64_t bytes = effects->writes; bytes; bytes &= bytes - 1) {
         inquiry->writers[__builtin_ctzll(bytes)] = inquiry->current;
     }
@@ -171,6 +153,10 @@ static void follow_handler(struct inquiry *inquiry, const struct machine_step *s
         evidence->new_value = register_value(sanitizer, byte);
         evidence->change =
             inquiry->writers[byte].has_happened ? inquiry->writers[byte] : inquiry->exchange;
+        if (evidence->change.is_in_firmware &&
+            inquiry->hand_overs[evidence->new_value].has_happened) {
+            evidence->change = inquiry->hand_overs[evidence->new_value];
+        }
     }
     if (step->is_interrupt && alarm_check(inquiry->alarm->kind) == CHECK_INTERRUPT &&
         sanitizer->state.interrupt_count + 1 == inquiry->alarm->tag >> CLOBBER_NUMBER_SHIFT) {
@@ -180,13 +166,13 @@ static void follow_handler(struct inquiry *inquiry, const struct machine_step *s
     }
 }
 
-static const struct instruction_effects *describe(struct sanitizer *sanitizer, uint16_t pc)
+static const struct opcode_entry *describe(struct sanitizer *sanitizer, uint16_t pc)
 {
     uint8_t code[LONGEST_INSTRUCTION];
     for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
         code[i] = memory_byte(sanitizer, pc + i);
     }
-    return step_find_opcode(sanitizer, code)->effects;
+    return step_find_opcode(sanitizer, code);
 }
 
 static struct replayed_step make_event(struct inquiry *inquiry, const struct machine_step *step)
@@ -206,22 +192,68 @@ static struct replayed_step make_event(struct inquiry *inquiry, const struct mac
     return event;
 }
 
+static void note_decimal(struct inquiry *inquiry)
+{
+    enum { SED = 0xF8 };
+    const struct replayed_step *current = &inquiry->current;
+    if (current->location.byte == SED && !current->is_in_firmware && !current->is_interrupt) {
+        inquiry->evidence.decimal = *current;
+    }
+}
+
+/* A stack counts once it holds a call, and one that is taken up again is not begun afresh. */
+static void note_stack_load(struct inquiry *inquiry)
+{
+    const struct replayed_step *current = &inquiry->current;
+    bool has_calls = inquiry->sanitizer->state.stack.has_calls;
+    if (current->stack == STACK_LOAD) {
+        inquiry->fresh_load = *current;
+        inquiry->fresh_load.has_happened = !has_calls && !current->is_in_firmware;
+    } else if (has_calls && inquiry->fresh_load.has_happened) {
+        inquiry->evidence.stack_load = inquiry->fresh_load;
+    }
+}
+
 /* Finishes the last instruction, and makes this step the current one. */
 static void arrive(struct inquiry *inquiry, const struct machine_step *step)
 {
     struct sanitizer *sanitizer = inquiry->sanitizer;
     uint16_t next_pc = sanitizer->state.next_pc;
     sanitizer_settle(sanitizer, step);
-    if (inquiry->pushers) {
-        note_pushes(inquiry, step);
-    }
+    struct replayed_step next = make_event(inquiry, step);
+    clues_follow(inquiry->clues, &inquiry->current, &next, step->pc == next_pc);
+    note_decimal(inquiry);
+    note_stack_load(inquiry);
     read_probes(inquiry);
     note_jump(inquiry, step, next_pc);
     note_paging(inquiry, step);
     inquiry->evidence.previous = inquiry->current;
-    inquiry->current = make_event(inquiry, step);
+    inquiry->current = next;
     inquiry->evidence.use = inquiry->current;
     follow_handler(inquiry, step);
+}
+
+static void note_instruction(struct inquiry *inquiry, const struct opcode_entry *entry)
+{
+    const struct instruction_effects *effects = entry->effects;
+    struct replayed_step *current = &inquiry->current;
+    current->stack = effects->stack;
+    current->pair =
+        effects->stack == STACK_PUSH ? effects->effects[0].left : effects->effects[0].to;
+    current->is_branch = effects->condition.mask && effects_write(effects, BYTE_PC);
+    current->is_jump = plan_is_jump(&entry->plan, effects);
+    current->operand = step_find_operand(inquiry->sanitizer, entry);
+    inquiry->evidence.use = *current;
+    if (current->mark.cycle == inquiry->alarm->cause_cycle) {
+        inquiry->evidence.blamed = *current;
+    }
+    if (current->is_in_firmware) {
+        return;
+    }
+    inquiry->last_in_program = *current;
+    if (!inquiry->sanitizer->state.depth) {
+        inquiry->last_outside_handler = *current;
+    }
 }
 
 static void take_step(void *context, const struct machine_step *step)
@@ -238,12 +270,9 @@ static void take_step(void *context, const struct machine_step *step)
         inquiry->handler_depth = is_the_one ? sanitizer->state.depth - 1 : inquiry->handler_depth;
         return;
     }
-    const struct instruction_effects *effects = describe(sanitizer, step->pc);
-    inquiry->current.stack = effects->stack;
-    inquiry->evidence.use.stack = effects->stack;
-    if (step->physical >= 0) {
-        inquiry->last_in_program = inquiry->current;
-    }
+    const struct opcode_entry *entry = describe(sanitizer, step->pc);
+    const struct instruction_effects *effects = entry->effects;
+    note_instruction(inquiry, entry);
     if (inquiry->is_in_handler) {
         note_register_writes(inquiry, effects);
     }
@@ -262,8 +291,27 @@ static void set_probes(struct inquiry *inquiry)
         sanitizer->probes.physical = alarm->physical;
         sanitizer->memory.cells[alarm->physical] |= SHADOW_GUARDED;
     }
-    if (alarm->kind == ALARM_STACK_WRAPPED || alarm->kind == ALARM_STACK_OVERFLOWED) {
-        inquiry->pushers = memory_alloc(ADDRESS_COUNT * sizeof *inquiry->pushers);
+}
+
+static void gather_clues(struct inquiry *inquiry)
+{
+    const struct sanitizer *sanitizer = inquiry->sanitizer;
+    const struct stack_state *stack = &sanitizer->state.stack;
+    const struct alarm *alarm = inquiry->alarm;
+    struct evidence *evidence = &inquiry->evidence;
+    evidence->departure = clues_departure(inquiry->clues);
+    evidence->imbalance = clues_imbalance(inquiry->clues);
+    evidence->overrun = clues_overrun(inquiry->clues);
+    evidence->jump_over = clues_jump_over(inquiry->clues, alarm->address);
+    evidence->decimal.has_happened &= interrupt_is_decimal(sanitizer);
+    if (alarm->kind == ALARM_EMPTY_MEMORY || alarm_check(alarm->kind) == CHECK_PAGING) {
+        evidence->eviction =
+            clues_eviction(inquiry->clues, alarm->address, alarm->kind != ALARM_EMPTY_MEMORY);
+    }
+    if (!sanitizer->is_z80 && (stack->wraps > 0 || alarm->kind == ALARM_STACK_WRAPPED)) {
+        find_hog(inquiry, STACK_BOTTOM_6502);
+    } else if (alarm->kind != ALARM_STACK_OVERFLOWED && stack->has_calls) {
+        find_hog(inquiry, stack_address(sanitizer, inquiry->current.sp, 0));
     }
 }
 
@@ -273,6 +321,7 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
                               .last_in_program.location.physical = -1,
                               .map = replay->sanitizer->state.map};
     const struct machine *machine = replay->moment.machine;
+    inquiry.clues = clues_create(replay->sanitizer);
     set_probes(&inquiry);
     observers_add(
         &replay->observers,
@@ -282,12 +331,10 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
         struct machine_step last = machine_next_step(machine);
         arrive(&inquiry, &last);
     } else if (inquiry.sanitizer->probes.reads != inquiry.probes.reads) {
-        inquiry.evidence.read = inquiry.current;
+        note_read(&inquiry);
     }
-    if (inquiry.pushers && alarm->kind == ALARM_STACK_WRAPPED) {
-        find_hog(&inquiry);
-    }
+    gather_clues(&inquiry);
     replay->observers.all.count--;
-    free(inquiry.pushers);
+    clues_free(inquiry.clues);
     return inquiry.evidence;
 }

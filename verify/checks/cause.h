@@ -3,18 +3,7 @@
 #define TWIN8_VERIFY_CHECKS_CAUSE_H
 
 #include "verify/checks/checked_replay.h"
-#include "verify/run/history.h"
-
-/* An instruction that ran, or an interrupt that came before it. */
-struct replayed_step {
-    bool has_happened;
-    bool is_interrupt;
-    bool is_in_firmware; /* then `location` is the program's last instruction before it */
-    enum stack_effect stack;
-    struct location location;
-    struct run_mark mark;
-    uint16_t sp;
-};
+#include "verify/checks/clues.h"
 
 struct evidence {
     struct replayed_step use;      /* at the alarm's cycle */
@@ -26,10 +15,20 @@ struct evidence {
 
     struct replayed_step read; /* the last that gave the alarm's tag */
 
-    /* When the alarm's byte was last pushed over: the line with the most bytes on the stack. */
-    struct replayed_step hog;
-    unsigned hog_bytes;
+    struct replayed_step blamed;    /* at the alarm's `cause_cycle` */
+    struct replayed_step loss;      /* the program's last before the OS used the alarm's byte */
+    struct replayed_step jump_over; /* made with the alarm's byte on top of the stack */
+    struct replayed_step decimal;   /* that set the decimal flag, if it is set */
+
+    struct departure departure;
+    struct overrun overrun;
+    struct imbalance imbalance;
+    struct eviction eviction; /* of a page that has what was missing at the alarm's address */
+
+    /* When the alarm's byte was last pushed over, or else at the alarm. */
+    struct hog hog;
     uint16_t stack_top;
+    struct replayed_step stack_load; /* that began the stack */
 
     /* Of the alarm's interrupt and register. */
     struct replayed_step interruption;
@@ -40,7 +39,7 @@ struct evidence {
     bool follows_paging; /* nothing has jumped since the last paging write */
 };
 
-/* The replay must be new. It is left at the alarm. */
+/* The replay must be new. It is left at the alarm, which for a fault is ALARM_NONE. */
 struct evidence cause_find(struct checked_replay *replay, const struct alarm *alarm);
 
 #endif

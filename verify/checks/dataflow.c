@@ -302,6 +302,9 @@ static void apply(struct flow *flow, const struct effect *effect)
         return;
     }
     bool is_decimal = flow->values[BYTE_FLAGS] & effect->decimal_flag;
+    if (is_decimal && flow->sanitizer->state.registers.unset_flags & effect->decimal_flag) {
+        use(flow, BYTE_FLAGS, effect->decimal_flag, ALARM_UNSET_BRANCH);
+    }
     enum effect_operation operation = is_decimal ? EFFECT_MIX : effect->operation;
     uint32_t mask = effect->is_word ? UINT16_MAX : UINT8_MAX;
     struct bits left = bits_of(flow, effect->left, effect->is_word, effect->constant & mask);
@@ -377,6 +380,9 @@ static void fetch(struct flow *flow, int number)
     const struct effect_access *access = &effects->accesses[number];
     uint16_t address = flow->addresses[number];
     flow->shadows[access->byte] = SHADOW_CONSTANT;
+    if (access->is_read && access->byte == BYTE_PORT) {
+        memory_read_port(sanitizer, address);
+    }
     if (!access->is_read || access->byte == BYTE_PORT) {
         return;
     }
@@ -399,6 +405,11 @@ static bool is_device(const struct sanitizer *sanitizer, uint16_t address)
     return !sanitizer->is_z80 && address >= DEVICES_START && address < DEVICES_END;
 }
 
+static uint32_t writer_mark(const struct sanitizer *sanitizer)
+{
+    return *cell_at(sanitizer, sanitizer->step->pc) & SHADOW_DATA_WRITER ? STRAY_BY_DATA_WRITER : 0;
+}
+
 static void store(struct flow *flow, int number)
 {
     struct sanitizer *sanitizer = flow->sanitizer;
@@ -410,13 +421,14 @@ static void store(struct flow *flow, int number)
     }
     shadow_t value = flow->shadows[access->byte];
     if (flow->effects->stack == STACK_PUSH) {
-        stack_push(sanitizer, address, value);
+        stack_push_register(sanitizer, address, value, flow->effects->effects[0].left);
     } else if (is_on_stack(access)) {
         memory_write(sanitizer, address, value | SHADOW_PUSHED, 0);
     } else if (shadow_is_set(value)) {
         bool is_meant =
             sanitizer->state.is_firmware || sanitizer->state.excused >> CHECK_CODE_WRITE & 1;
-        memory_write(sanitizer, address, value, is_meant ? 0 : flow->strays[number]);
+        memory_write(sanitizer, address, value,
+                     is_meant ? 0 : flow->strays[number] | writer_mark(sanitizer));
     } else {
         memory_write_unset(sanitizer, address, value);
     }
@@ -463,7 +475,7 @@ static void note_repeat(struct flow *flow)
         if (access->is_written && access->byte != BYTE_PORT) {
             repeat->destination = flow->addresses[i];
             repeat->aim = flow->addresses[i] - flow->strays[i];
-            repeat->guess = flow->strays[i] & STRAY_IS_GUESSED;
+            repeat->marks = (flow->strays[i] & STRAY_IS_GUESSED) | writer_mark(sanitizer);
         }
     }
     for (int i = 0; i < flow->effects->length; i++) {
@@ -506,6 +518,9 @@ static void follow_stack(struct flow *flow)
     } else if (effects->stack == STACK_RETURN && is_made(flow, &effects->accesses[last])) {
         stack_return(sanitizer, flow->addresses[last - 1], flow->cells[last - 1],
                      flow->cells[last]);
+    }
+    if (effects->stack != STACK_NONE && sanitizer->state.excused >> CHECK_STACK & 1) {
+        growth_restart(sanitizer);
     }
     flow->shadows[BYTE_SP] = SHADOW_CONSTANT | SHADOW_FROM_SP;
     flow->shadows[BYTE_SP_HIGH] = SHADOW_CONSTANT | SHADOW_FROM_SP;

@@ -1,4 +1,6 @@
-#include "verify/checks/state.h"
+#include "verify/checks/assembled.h"
+#include "verify/checks/workspace.h"
+#include "verify/source/code.h"
 
 #include <string.h>
 
@@ -14,18 +16,6 @@ static struct location look_up(struct source_map *map, uint16_t address, int32_t
     uint8_t byte = physical < 0 ? 0 : machine->ops->ram(machine)[physical];
     return location_of_step(
         map, &(struct machine_step){.pc = address, .physical = physical, .opcode = byte});
-}
-
-static bool starts_instruction(struct location location)
-{
-    return location.line && location.line->is_instruction &&
-           location.line->offset == location.offset;
-}
-
-static bool has_label(struct source_map *map, struct location location)
-{
-    uint32_t distance = 0;
-    return source_map_label(map, location, &distance) && distance == 0;
 }
 
 static bool runs_on(const struct source_map *map, const struct program_line *line, int32_t end)
@@ -61,9 +51,9 @@ bool fetch_is_in_gap(struct source_map *map, uint16_t address, int32_t physical)
     }
     bool is_padding =
         runs_on(map, look_up(map, address - back, physical - back).line, physical - back + 1) &&
-        starts_instruction(look_up(map, address + on, physical + on)) &&
+        assembled_starts_instruction(look_up(map, address + on, physical + on)) &&
         (back + on - 1 <= LONGEST_PATCH ||
-         !has_label(map, look_up(map, address - back + 1, physical - back + 1)));
+         !assembled_has_label(map, look_up(map, address - back + 1, physical - back + 1), 0));
     return !is_padding;
 }
 
@@ -74,7 +64,7 @@ static void find_excuses(struct sanitizer *sanitizer)
     for (size_t i = 0; !line && i < sanitizer->extra_line_count; i++) {
         line = sanitizer->extra_lines[i].address == step->pc ? &sanitizer->extra_lines[i] : NULL;
     }
-    unsigned excused = line ? checks_excused_at(&sanitizer->map->program->sources, line->place) : 0;
+    unsigned excused = sanitizer_excuses(sanitizer, line);
     sanitizer->state.excused = excused;
     sanitizer->state.pending |= excused ? PENDING_EXCUSED : 0;
 }
@@ -133,15 +123,27 @@ static bool has_lost_code(struct sanitizer *sanitizer, uint16_t address)
            !is_assembled(map->program, address, location.byte);
 }
 
+/* Whether the CPU has come back to where it was: by a return, or to repeat a block instruction. */
+static bool is_resumed(const struct sanitizer *sanitizer)
+{
+    int32_t last_pc = sanitizer->state.last_pc;
+    return last_pc == sanitizer->step->pc ||
+           (last_pc != NO_ADDRESS && !(sanitizer->state.pending & PENDING_SUSPECT) &&
+            code_effects(sanitizer->machine, last_pc).stack == STACK_RETURN &&
+            *cell_at(sanitizer, stack_address(sanitizer, sanitizer->step->sp, -1)) &
+                SHADOW_RETURN_HIGH);
+}
+
 /*
  * Code that is not from this source may be put over code that is, and then be jumped to. The old
- * instruction is meant only if its label is named, or the one before it is intact and runs on.
+ * instruction is meant only if its label is named, the one before it is intact and runs on, or it
+ * is resumed.
  */
 static bool is_meant_to_run(struct sanitizer *sanitizer)
 {
     const struct machine_step *step = sanitizer->step;
     struct location location = look_up(sanitizer->map, step->pc, step->physical);
-    if (!starts_instruction(location)) {
+    if (!assembled_starts_instruction(location)) {
         return false;
     }
     uint16_t before = step->pc - 1;
@@ -150,7 +152,8 @@ static bool is_meant_to_run(struct sanitizer *sanitizer)
     bool follows_code = line && line->is_instruction &&
                         (*cell_at(sanitizer, before) & SHADOW_VETTED) &&
                         !has_lost_code(sanitizer, step->pc - line->length);
-    return follows_code || has_label(sanitizer->map, location);
+    return follows_code || assembled_has_label(sanitizer->map, location, 0) ||
+           is_resumed(sanitizer);
 }
 
 static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint32_t stray)
@@ -161,8 +164,14 @@ static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint
     struct location next = look_up(map, aim + 1, physical_at(sanitizer, aim + 1));
 
     /* As in `STA table-1,X`. */
-    if (has_label(map, next) && !has_label(map, location)) {
+    if (assembled_has_label(map, next, 0) && !assembled_has_label(map, location, 0)) {
         location = next;
+    }
+
+    /* A pointer that has been used for data is taken to be lost, unless it points at a label. */
+    if (stray & STRAY_BY_DATA_WRITER) {
+        return !assembled_is_code(location) ||
+               !assembled_has_label(map, location, LONGEST_INSTRUCTION - 1);
     }
     bool is_certain = !(stray & STRAY_IS_GUESSED) || source_map_symbol(map, location.address);
     return is_certain && !(location.line && location.line->is_instruction);
@@ -184,31 +193,75 @@ static void vet_written_byte(struct sanitizer *sanitizer, uint16_t address, shad
     }
 }
 
-void fetch_vet(struct sanitizer *sanitizer, int length)
+/* What an instruction first writes to shows what it is for. Returns a mark for its opcode. */
+static shadow_t judge_writer(struct sanitizer *sanitizer, const struct opcode_entry *entry,
+                             struct operand operand)
 {
-    struct sanitizer_state *state = &sanitizer->state;
-    uint16_t pc = sanitizer->step->pc;
-    if (sanitizer->may_be_excused && !state->is_firmware &&
-        !(*cell_at(sanitizer, pc) & SHADOW_VETTED)) {
-        find_excuses(sanitizer);
+    struct source_map *map = sanitizer->map;
+    struct location writer = location_of_step(map, sanitizer->step);
+    bool has_pointer = !operand.is_direct || !assembled_is_intact(map, writer, entry->plan.length);
+    bool writes_data = has_pointer && assembled_is_code(writer) &&
+                       !(*cell_at(sanitizer, operand.address) & SHADOW_VETTED) &&
+                       !assembled_is_code(location_now(map, operand.address));
+    return writes_data ? SHADOW_DATA_WRITER : 0;
+}
+
+/* For an instruction's first run. Returns marks for its opcode. */
+static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_entry *entry)
+{
+    if (plan_is_jump(&entry->plan, entry->effects)) {
+        skipped_return_note_jump(sanitizer);
     }
-    for (int i = 0; i < length; i++) {
-        uint16_t address = pc + i;
-        if (*cell_at(sanitizer, address) & SHADOW_VETTED) {
-            continue;
+    const struct effect_access *pointer = plan_find_access(entry->effects, BYTE_POINTER);
+    if (pointer && entry->plan.form == FORM_POINTER) {
+        uint8_t address = memory_byte(sanitizer, sanitizer->step->pc + 1);
+        workspace_note_access(sanitizer, address, true);
+        workspace_note_access(sanitizer, address + 1, true);
+    }
+    struct operand operand = step_find_operand(sanitizer, entry);
+    if (operand.is_direct) {
+        workspace_note_access(sanitizer, operand.address, operand.is_read);
+    }
+    if (operand.is_read && operand.is_direct) {
+        arrival_check_read(sanitizer, operand);
+    }
+    return operand.is_written ? judge_writer(sanitizer, entry, operand) : 0;
+}
+
+static void vet_byte(struct sanitizer *sanitizer, uint16_t address, shadow_t marks)
+{
+    shadow_t cell = memory_read_cell(sanitizer, address);
+    bool is_vetted = shadow_is_set(cell);
+    if (marks & SHADOW_OPCODE && !sanitizer->state.is_firmware) {
+        is_vetted = vet_opcode(sanitizer, cell) && !sanitizer->state.excused;
+    }
+    if (cell & (SHADOW_STRAY | SHADOW_OVERRAN) && !(cell & SHADOW_VETTED) &&
+        sanitizer->consults_source) {
+        vet_written_byte(sanitizer, address, cell);
+    }
+    if (is_vetted && (cell & marks) != marks) {
+        shadow_t kept = marks & SHADOW_OPCODE ? ~(shadow_t)SHADOW_DATA_WRITER : ~(shadow_t)0;
+        shadow_memory_put(&sanitizer->memory, cell_at(sanitizer, address), (cell & kept) | marks);
+    }
+}
+
+void fetch_vet(struct sanitizer *sanitizer, const struct opcode_entry *entry)
+{
+    uint16_t pc = sanitizer->step->pc;
+    if (!(*cell_at(sanitizer, pc) & SHADOW_OPCODE)) {
+        shadow_t marks = SHADOW_VETTED | SHADOW_OPCODE;
+        if (sanitizer->may_be_excused && !sanitizer->state.is_firmware) {
+            find_excuses(sanitizer);
         }
-        shadow_t cell = memory_read_cell(sanitizer, address);
-        bool is_vetted = shadow_is_set(cell);
-        if (i == 0 && !state->is_firmware) {
-            is_vetted = vet_opcode(sanitizer, cell) && !state->excused;
+        if (sanitizer->consults_source && !sanitizer->state.is_firmware) {
+            arrival_check(sanitizer);
+            marks |= sanitizer->state.excused ? 0 : consult_source(sanitizer, entry);
         }
-        if (cell & (SHADOW_STRAY | SHADOW_OVERRAN) && sanitizer->map->program->lines.count &&
-            sanitizer->checks != ONLY_CRASH) {
-            vet_written_byte(sanitizer, address, cell);
-        }
-        if (is_vetted && !(cell & SHADOW_VETTED)) {
-            shadow_memory_put(&sanitizer->memory, cell_at(sanitizer, address),
-                              cell | SHADOW_VETTED);
+        vet_byte(sanitizer, pc, marks);
+    }
+    for (int i = 1; i < entry->plan.length; i++) {
+        if (!(*cell_at(sanitizer, pc + i) & SHADOW_VETTED)) {
+            vet_byte(sanitizer, pc + i, SHADOW_VETTED);
         }
     }
 }
@@ -236,11 +289,11 @@ void fetch_after_paging(struct sanitizer *sanitizer, int32_t old_physical)
     shadow_t cell = *cell_at(sanitizer, step->pc);
     bool is_wrong = !(cell & SHADOW_WRITTEN) && !step->opcode;
     if (next.line) {
-        is_wrong = !starts_instruction(next) &&
+        is_wrong = !assembled_starts_instruction(next) &&
                    source_map_find_change(sanitizer->map, next, 1) == NO_ADDRESS;
     } else if (step->physical < 0 || !step->opcode) {
         /* A jump into ROM can be made in this way, but then no instruction follows the write. */
-        is_wrong |= starts_instruction(look_up(sanitizer->map, step->pc, old_physical));
+        is_wrong |= assembled_starts_instruction(look_up(sanitizer->map, step->pc, old_physical));
     }
     if (is_wrong) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_CODE_PAGED_OUT, .address = step->pc,

@@ -1,8 +1,8 @@
-#include "verify/checks/state.h"
+#include "verify/checks/workspace.h"
 
 #include <string.h>
 
-enum { NMI_HANDLER = 0xD00, Z80_UNDOCUMENTED_FLAGS = 0x28 };
+enum { NMI_HANDLER = 0xD00, Z80_UNDOCUMENTED_FLAGS = 0x28, DECIMAL_BIT = 3 };
 
 /* The registers that a handler has to keep. RTI puts back a 6502's flags. */
 static uint64_t kept_bytes(const struct sanitizer *sanitizer)
@@ -16,6 +16,12 @@ static uint64_t kept_bytes(const struct sanitizer *sanitizer)
 static unsigned shown_screen(const struct sanitizer *sanitizer)
 {
     return sanitizer->machine->ops->shown_screen(sanitizer->machine);
+}
+
+bool interrupt_is_decimal(const struct sanitizer *sanitizer)
+{
+    return !sanitizer->is_z80 &&
+           sanitizer->machine->ops->flags(sanitizer->machine) >> DECIMAL_BIT & 1;
 }
 
 /*
@@ -32,6 +38,7 @@ static void forget_abandoned(struct sanitizer *sanitizer)
         }
     }
     if (state->depth == INTERRUPT_DEPTH_LIMIT) {
+        growth_restart(sanitizer);
         state->depth--;
         memmove(sanitizer->interrupted, sanitizer->interrupted + 1,
                 state->depth * sizeof *sanitizer->interrupted);
@@ -59,6 +66,7 @@ void interrupt_enter(struct sanitizer *sanitizer)
         .pc = step->pc,
         .slot = stack_address(sanitizer, step->sp, -2),
         .has_calls = state->stack.has_calls,
+        .is_decimal = interrupt_is_decimal(sanitizer),
         .screen = shown_screen(sanitizer),
         .shadows = state->registers,
         .map = state->map,
@@ -75,6 +83,8 @@ void interrupt_enter(struct sanitizer *sanitizer)
     }
     memory_set_stale_pages(sanitizer, 0);
     sanitizer_set_registers(sanitizer);
+    state->shown_screens |= 1U << interrupted->screen;
+    state->last_pc = NO_ADDRESS;
     state->pending |= PENDING_HANDLER;
 }
 
@@ -83,7 +93,19 @@ void interrupt_start_handler(struct sanitizer *sanitizer)
     struct interrupted *interrupted = interrupt_innermost(sanitizer);
     interrupted->is_nmi = !sanitizer->is_z80 && sanitizer->step->pc == NMI_HANDLER;
     if (!interrupted->is_nmi) {
-        workspace_take_interrupt(sanitizer);
+        os_call_take_interrupt(sanitizer);
+    }
+}
+
+void interrupt_reach_program(struct sanitizer *sanitizer)
+{
+    struct register_shadows *registers = &sanitizer->state.registers;
+    struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    interrupted->has_run_program = true;
+    if (interrupted->is_decimal && interrupt_is_decimal(sanitizer)) {
+        registers->unset_flags |= 1 << DECIMAL_BIT;
+        registers->flags[DECIMAL_BIT] = SHADOW_WRITTEN | SHADOW_CLOBBERED |
+                                        shadow_of_tag(interrupted->number << CLOBBER_NUMBER_SHIFT);
     }
 }
 
@@ -113,17 +135,34 @@ static void mark_changed_registers(struct sanitizer *sanitizer,
     }
 }
 
-/* A handler that shows another screen means the program to draw on the first. */
+/* The Master's other screen is the only RAM that is paged in below its sideways banks. */
+static bool is_screen(const struct sanitizer *sanitizer, int page, int32_t physical)
+{
+    enum { BANKS_START = 0x8000 };
+    if (!sanitizer->is_z80) {
+        return page < BANKS_START / MAP_PAGE_SIZE;
+    }
+
+    /* The SAM pages two sections at a time, and a screen may lie in either. */
+    return memory_is_sam_screen(sanitizer, physical) ||
+           (physical >= 0 && memory_is_sam_screen(sanitizer, physical + SAM_PAGE_SIZE));
+}
+
+/* A handler that shows another screen may page in a screen for the program to draw on. */
 static void mark_changed_paging(struct sanitizer *sanitizer, const struct interrupted *interrupted)
 {
     struct sanitizer_state *state = &sanitizer->state;
-    if (interrupted->is_paging_excused || interrupted->screen != shown_screen(sanitizer) ||
-        !(sanitizer->checks >> CHECK_INTERRUPT & 1)) {
+    bool has_flipped = interrupted->screen != shown_screen(sanitizer);
+    if (interrupted->is_paging_excused || !(sanitizer->checks >> CHECK_INTERRUPT & 1)) {
         return;
     }
     unsigned pages = 0;
     for (int page = 0; page < MAP_PAGE_COUNT; page++) {
-        pages |= (state->map.starts[page] != interrupted->map.starts[page]) << page;
+        int32_t before = interrupted->map.starts[page];
+        int32_t now = state->map.starts[page];
+        bool is_meant =
+            has_flipped && (is_screen(sanitizer, page, now) || is_screen(sanitizer, page, before));
+        pages |= (now != before && !is_meant) << page;
     }
     state->expected_map = interrupted->map;
     state->stale_number =
@@ -142,5 +181,8 @@ bool interrupt_resume(struct sanitizer *sanitizer)
     state->stack.has_calls = interrupted->has_calls;
     mark_changed_registers(sanitizer, interrupted);
     mark_changed_paging(sanitizer, interrupted);
+    if (!state->depth && !interrupted->is_nmi) {
+        workspace_lose_scratch(sanitizer, NEED_INTERRUPT);
+    }
     return true;
 }

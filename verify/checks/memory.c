@@ -1,6 +1,7 @@
-#include "verify/checks/state.h"
+#include "verify/checks/workspace.h"
 
 #include "base/memory.h"
+#include "verify/source/code.h"
 
 #include <string.h>
 
@@ -18,7 +19,8 @@ void memory_point_pages(struct sanitizer *sanitizer)
     const struct sanitizer_state *state = &sanitizer->state;
     const struct machine *machine = sanitizer->machine;
     if (!sanitizer->rom_cells) {
-        sanitizer->rom_cells = make_page(SHADOW_CONSTANT | SHADOW_VETTED | SHADOW_GUARDED);
+        sanitizer->rom_cells =
+            make_page(SHADOW_CONSTANT | SHADOW_VETTED | SHADOW_OPCODE | SHADOW_GUARDED);
     }
     if (state->stale_pages && !sanitizer->stale_cells) {
         sanitizer->stale_cells = make_page(SHADOW_GUARDED);
@@ -52,6 +54,7 @@ void memory_follow_map(struct sanitizer *sanitizer, bool is_by_program)
         changed |= (state->map.starts[page] != old.starts[page]) << page;
     }
     sanitizer->map_version = machine->map_version;
+    state->shown_screens |= (unsigned)machine->has_entered << machine->ops->shown_screen(machine);
 
     /* A write that changes nothing still shows that the program knows what is paged in. */
     state->stale_pages &= changed ? ~changed : 0;
@@ -80,6 +83,19 @@ static void use_page(struct sanitizer *sanitizer, uint16_t address)
                                        .physical = map_physical(&state->expected_map, address),
                                        .tag = state->stale_number << CLOBBER_NUMBER_SHIFT});
         memory_set_stale_pages(sanitizer, 0);
+    }
+}
+
+/* To save a paging register and put it back later does no harm, but to work from it does. */
+void memory_read_port(struct sanitizer *sanitizer, uint8_t port)
+{
+    enum { LMPR = 250, HMPR = 251, HALF = 0x8000 };
+    if (!sanitizer->state.stale_pages || (port != LMPR && port != HMPR)) {
+        return;
+    }
+    struct effect next = code_effects(sanitizer->machine, sanitizer->state.next_pc).effects[0];
+    if (next.operation > EFFECT_EXCHANGE && next.left == BYTE_A) {
+        use_page(sanitizer, (port - LMPR) * HALF + SAM_PAGE_SIZE);
     }
 }
 
@@ -170,14 +186,12 @@ static void write_value(struct sanitizer *sanitizer, uint16_t address, shadow_t 
     if (RARELY(!shadow_is_set(value))) {
         memory_write_unset(sanitizer, address, value);
     } else {
-        memory_write(sanitizer, address, value,
-                     is_meant || !distance ? 0 : distance | repeat->guess);
+        memory_write(sanitizer, address, value, is_meant ? 0 : distance | repeat->marks);
     }
 }
 
 void memory_finish_repeat(struct sanitizer *sanitizer)
 {
-    enum { BACKWARDS = 0x08 };
     const struct sanitizer_state *state = &sanitizer->state;
     struct repeat_state repeat = state->repeat;
     const struct instruction_effects *effects = step_find_opcode(sanitizer, repeat.code)->effects;
@@ -185,7 +199,7 @@ void memory_finish_repeat(struct sanitizer *sanitizer)
     bool is_input = source->is_written;
     bool is_copy = plan_find_access(effects, BYTE_DESTINATION);
     bool is_meant = state->is_firmware || state->excused >> CHECK_CODE_WRITE & 1;
-    int step = repeat.code[1] & BACKWARDS ? -1 : 1;
+    int step = repeat.code[1] & BLOCK_GOES_BACKWARDS ? -1 : 1;
     uint16_t count = (pair_value(sanitizer, source->low) - repeat.source) * step;
     for (uint16_t i = 1; i != count; i++) {
         shadow_t value =

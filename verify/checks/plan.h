@@ -70,6 +70,14 @@ const struct effect_access *plan_find_access(const struct instruction_effects *e
 /* Whether it is a Z80 block instruction that goes round again. */
 bool plan_repeats(const struct instruction_effects *effects);
 
+/* Whether it goes, with no condition, to an address that it holds. */
+static inline bool plan_is_jump(const struct opcode_plan *plan,
+                                const struct instruction_effects *effects)
+{
+    return plan->kind == PLAN_NOTHING && !effects->condition.mask &&
+           effects_write(effects, BYTE_PC);
+}
+
 static inline bool is_register_byte(enum cpu_byte byte)
 {
     return byte >= BYTE_FLAGS && byte < BYTE_PC;

@@ -1,4 +1,4 @@
-#include "verify/checks/state.h"
+#include "verify/checks/workspace.h"
 
 #include "base/memory.h"
 
@@ -34,6 +34,7 @@ static void note_cpu_edit(void *context, enum cpu_edit edit)
     state->pending &= PENDING_BOOT | PENDING_ALARM;
     state->is_firmware = true;
     state->last_physical = -1;
+    state->last_pc = NO_ADDRESS;
     memory_follow_map(sanitizer, false);
     if (edit == CPU_RESTORED && sanitizer->has_saved_thread) {
         state->pending |= saved->pending;
@@ -57,6 +58,7 @@ struct sanitizer *sanitizer_create_unattached(struct source_map *map, unsigned c
     sanitizer->checks = checks;
     sanitizer->is_z80 = machine->instruction_set == SET_Z80;
     sanitizer->may_be_excused = checks_may_be_excused(&map->program->sources);
+    sanitizer->consults_source = map->program->lines.count && checks != ONLY_CRASH;
     sanitizer->probes.physical = -1;
     for (int byte = 0; byte < BYTE_PC; byte++) {
         const uint8_t *value = machine->ops->register_byte(machine, byte);
@@ -65,6 +67,7 @@ struct sanitizer *sanitizer_create_unattached(struct source_map *map, unsigned c
     sanitizer->state = (struct sanitizer_state){
         .pending = PENDING_BOOT,
         .last_physical = -1,
+        .last_pc = NO_ADDRESS,
         .is_firmware = true,
         .write_marks = SHADOW_WRITTEN | SHADOW_BOOTED,
         .stack.top = ADDRESS_COUNT,
@@ -144,6 +147,20 @@ const struct program_line *sanitizer_line(const struct sanitizer *sanitizer, uin
     return location_of_step(sanitizer->map, &step).line;
 }
 
+unsigned sanitizer_excuses(const struct sanitizer *sanitizer, const struct program_line *line)
+{
+    return line && sanitizer->may_be_excused
+               ? checks_excused_at(&sanitizer->map->program->sources, line->place)
+               : 0;
+}
+
+/* The way to an instruction that is not one comes before anything that it does. */
+static bool outranks(const struct alarm *alarm, const struct alarm *other)
+{
+    return alarm->cycle == other->cycle && alarm_check(alarm->kind) < alarm_check(other->kind) &&
+           other->kind != ALARM_WILD_JUMP && other->kind != ALARM_RAN_INTO_DATA;
+}
+
 bool sanitizer_raise_anywhere(struct sanitizer *sanitizer, struct alarm alarm)
 {
     struct sanitizer_state *state = &sanitizer->state;
@@ -154,8 +171,7 @@ bool sanitizer_raise_anywhere(struct sanitizer *sanitizer, struct alarm alarm)
     if (!alarm.cycle) {
         alarm.cycle = sanitizer->step->cycle;
     }
-    if (!state->alarm.kind ||
-        (alarm.cycle == state->alarm.cycle && check < alarm_check(state->alarm.kind))) {
+    if (!state->alarm.kind || outranks(&alarm, &state->alarm)) {
         state->alarm = alarm;
     }
     state->pending |= PENDING_ALARM;
@@ -171,7 +187,8 @@ bool sanitizer_raise(struct sanitizer *sanitizer, struct alarm alarm)
 void sanitizer_use(struct sanitizer *sanitizer, shadow_t shadow, enum alarm_kind kind)
 {
     if (shadow & SHADOW_CLOBBERED) {
-        kind = ALARM_REGISTER_CHANGED;
+        bool is_decimal = shadow_tag(shadow) % (1 << CLOBBER_NUMBER_SHIFT) == BYTE_NONE;
+        kind = is_decimal ? ALARM_DECIMAL_INHERITED : ALARM_REGISTER_CHANGED;
     }
 
     /* Data that is being run may use anything, and the return that led there is the fault. */
@@ -207,12 +224,17 @@ static void cross_firmware_edge(struct sanitizer *sanitizer, bool has_resumed)
     if (is_firmware != state->is_firmware && !has_resumed) {
         if (is_firmware) {
             check_slide_into_reset(sanitizer);
-            workspace_enter_firmware(sanitizer);
+            if (step->pc < OS_ROM_START) {
+                arrival_check(sanitizer);
+            }
+            os_call_enter(sanitizer);
+        } else {
+            os_call_leave(sanitizer);
         }
         sanitizer_set_registers(sanitizer);
     }
-    if (interrupted && !is_firmware) {
-        interrupted->has_run_program = true;
+    if (interrupted && !is_firmware && !interrupted->has_run_program) {
+        interrupt_reach_program(sanitizer);
     }
     state->is_firmware = is_firmware;
     state->last_physical = step->physical;

@@ -14,6 +14,7 @@
  *   some bits are unset   which read they came from, or which interrupt and register
  *   SHADOW_STRAY          how far the write landed from its aim
  *   a return address      the physical address that it is to return to
+ *   anything else pushed  the enum cpu_byte of its register
  */
 typedef uint64_t shadow_t;
 
@@ -25,26 +26,30 @@ enum {
     SHADOW_ORIGIN_SHIFT = 8,
     /* While some are not: they are still in place, and all come from one byte of memory. */
     SHADOW_UNMIXED = 1 << 8,
+    SHADOW_CLOBBERED = 1 << 9, /* or they were changed by an interrupt */
 
-    SHADOW_WRITTEN = 1 << 16,   /* memory that is set but not written may be read, but not run */
-    SHADOW_STEPPED = 1 << 17,   /* it has an origin */
-    SHADOW_GUESSED = 1 << 18,   /* it is a sum, and the origin might be the other operand's */
-    SHADOW_FROM_SP = 1 << 19,   /* it was worked out from the stack pointer */
-    SHADOW_POINTER = 1 << 20,   /* something has been written through it */
-    SHADOW_CLOBBERED = 1 << 21, /* its unset bits were changed by an interrupt */
+    SHADOW_WRITTEN = 1 << 16, /* memory that is set but not written may be read, but not run */
+    SHADOW_STEPPED = 1 << 17, /* it has an origin */
+    SHADOW_GUESSED = 1 << 18, /* it is a sum, and the origin might be the other operand's */
+    SHADOW_FROM_SP = 1 << 19, /* it was worked out from the stack pointer */
+    SHADOW_POINTER = 1 << 20, /* something has been written through it */
 
-    SHADOW_VALUE = (1 << 22) - 1,
+    /* An opcode whose first write, through a pointer, was to data. */
+    SHADOW_DATA_WRITER = SHADOW_POINTER,
+
+    SHADOW_VALUE = (1 << 21) - 1,
     SHADOW_CONSTANT = SHADOW_SET | SHADOW_WRITTEN,
 };
 
 /* These stay with a byte of memory. */
 enum {
+    SHADOW_OPCODE = 1 << 21, /* it has been vetted as the start of an instruction */
     SHADOW_VETTED = 1 << 22, /* it has been run, and may be run again without a look */
     SHADOW_STRAY = 1 << 23,  /* it was written by indexing or stepping from another address */
     SHADOW_PUSHED = 1 << 24,
     SHADOW_RETURN_LOW = 1 << 25, /* with the value that was pushed as its origin */
     SHADOW_RETURN_HIGH = 1 << 26,
-    SHADOW_OVERRAN = 1 << 27, /* a push replaced something that was not pushed */
+    SHADOW_OVERRAN = 1 << 27, /* a push, or the OS, replaced something of the program's */
     SHADOW_GUARDED = 1 << 28, /* a write to it needs a closer look */
     SHADOW_BOOTED = 1 << 29,  /* it was written before entry */
     SHADOW_LAP_SHIFT = 30,    /* two bits: how often the 6502's stack had wrapped at the push */
@@ -55,7 +60,7 @@ enum {
 #define SHADOW_TAG (~UINT64_C(0) << SHADOW_TAG_SHIFT)
 
 /* In a stray byte's tag, above the distance. */
-enum { STRAY_IS_GUESSED = 1 << 16 };
+enum { STRAY_IS_GUESSED = 1 << 16, STRAY_BY_DATA_WRITER = 1 << 17 };
 
 static inline bool shadow_is_set(shadow_t shadow)
 {

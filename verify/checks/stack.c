@@ -1,4 +1,4 @@
-#include "verify/checks/state.h"
+#include "verify/checks/workspace.h"
 
 /* A push this close before a return is there to be returned to. */
 enum { LONGEST_DISPATCH_BYTES = 3 };
@@ -18,6 +18,9 @@ void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed
 void stack_call(struct sanitizer *sanitizer, uint16_t pushed, uint16_t target)
 {
     struct stack_state *stack = &sanitizer->state.stack;
+    if (RARELY(!stack->has_calls)) {
+        growth_restart(sanitizer);
+    }
     stack->has_calls = true;
     stack->call_top = stack->top;
     stack_push_return(sanitizer, sanitizer->step->sp, pushed, target);
@@ -83,6 +86,7 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
         stack->wraps--;
         stack->lap = (stack->lap - one_lap) & SHADOW_LAP;
     }
+    stack_note_rise(stack, address);
     shadow_t cell = memory_read_cell(sanitizer, address);
     bool is_from_next_lap = cell & SHADOW_PUSHED && ((cell - stack->lap) & SHADOW_LAP) == one_lap;
     if (is_from_next_lap && stack->has_wrapped &&
@@ -95,6 +99,9 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
     if (!is_return && !sanitizer->state.is_firmware &&
         (takes_flags || return_mark(sanitizer, address, cell) == SHADOW_RETURN_LOW)) {
         sanitizer->probes.stolen_returns++;
+        if (!takes_flags && stack->has_calls) {
+            skipped_return_note_pull(sanitizer, address);
+        }
     }
     return cell;
 }
@@ -127,6 +134,10 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
     if (interrupted && interrupted->slot == slot) {
         state->pending |= PENDING_RESUME;
     }
+    uint16_t target = memory_byte(sanitizer, slot) | memory_byte(sanitizer, high_slot) << 8;
+    if (RARELY(state->stack.skip.kind && state->stack.skip.slot == slot)) {
+        skipped_return_check(sanitizer, target + !sanitizer->is_z80);
+    }
     if (return_mark(sanitizer, slot, low) != SHADOW_RETURN_LOW ||
         return_mark(sanitizer, high_slot, high) != SHADOW_RETURN_HIGH) {
         if (!state->is_firmware && !(state->excused >> CHECK_STACK & 1)) {
@@ -134,7 +145,6 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
         }
         return;
     }
-    uint16_t target = memory_byte(sanitizer, slot) | memory_byte(sanitizer, high_slot) << 8;
     int32_t caller = (int32_t)shadow_tag(low);
     if (RARELY(caller >= 0 &&
                caller >> MAP_PAGE_BITS != physical_at(sanitizer, target) >> MAP_PAGE_BITS)) {
@@ -246,28 +256,43 @@ void stack_leave(struct sanitizer *sanitizer)
     struct stack_state *stack = &sanitizer->state.stack;
     if (stack->has_calls && stack->call_top == stack->top) {
         stack->left[1] = stack->left[0];
-        stack->left[0] = (struct left_stack){sanitizer->step->sp, stack->top};
+        stack->left[0] =
+            (struct left_stack){sanitizer->step->sp, stack->top, stack->growth,
+                                stack->is_displaced ? stack->pushed_with : sanitizer->state.map};
     }
     sanitizer->state.pending |= PENDING_STACK_LOAD;
 }
 
-/* A stack that is put back as it was left is the same stack. */
+/* A stack that is put back as it was left is the same stack, unless another page has one there. */
+static void take_up(struct sanitizer *sanitizer, const struct left_stack *left)
+{
+    struct stack_state *stack = &sanitizer->state.stack;
+    stack->top = left->top;
+    stack->call_top = left->top;
+    stack->has_calls = true;
+    stack->growth = left->growth;
+    stack->pushed_with = left->pushed_with;
+    stack->displaced_from = left->sp;
+    stack->is_displaced = sanitizer->is_z80 && !(*cell_at(sanitizer, left->sp) & SHADOW_PUSHED) &&
+                          find_displaced(sanitizer, left->sp) >= 0;
+}
+
 static void load_pointer(struct sanitizer *sanitizer)
 {
     struct sanitizer_state *state = &sanitizer->state;
     uint16_t sp = sanitizer->step->sp;
     state->stack.top = sanitizer->is_z80 ? (uint16_t)(sp - 1) + 1 : sp + 1;
     state->stack.has_calls = false;
-    for (int i = COUNT_OF(state->stack.left); i-- > 0;) {
-        if (state->stack.left[i].top && state->stack.left[i].sp == sp) {
-            state->stack.top = state->stack.left[i].top;
-            state->stack.call_top = state->stack.top;
-            state->stack.has_calls = true;
-        }
-    }
+    state->stack.is_loaded = sanitizer->is_z80 && !state->is_firmware;
     state->stack.has_wrapped = false;
     state->stack.wraps = 0;
     state->stack.is_displaced = false;
+    growth_restart(sanitizer);
+    for (int i = COUNT_OF(state->stack.left); i-- > 0;) {
+        if (state->stack.left[i].top && state->stack.left[i].sp == sp) {
+            take_up(sanitizer, &state->stack.left[i]);
+        }
+    }
     struct interrupted *interrupted = interrupt_innermost(sanitizer);
     if (interrupted && !state->is_firmware) {
         interrupted->has_switched_stacks = true;
@@ -316,7 +341,9 @@ void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t 
     if (sanitizer->state.is_firmware) {
         return;
     }
-    if (is_outside_stack(sanitizer, address, aim, is_direct)) {
+    if (!sanitizer->is_z80 && !(*cell & SHADOW_PUSHED)) {
+        workspace_read_lost(sanitizer, address, aim);
+    } else if (is_outside_stack(sanitizer, address, aim, is_direct)) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_STACK_OVERFLOWED, .address = address,
                                                   .physical = physical_at(sanitizer, address)});
     }

@@ -6,9 +6,11 @@
  *   dataflow.c   any other instruction, by its description
  *   memory.c     the CPU's map, writes, and block copies
  *   fetch.c      code that is run for the first time since it was written
- *   stack.c      pushes, pulls and returns
+ *   arrival.c    how the CPU has come to that code, and what it reads
+ *   stack.c      pushes, pulls and returns; with growth.c and skipped_return.c
  *   interrupt.c  entry to a handler, and what it leaves different
  *   workspace.c  the memory that belongs to the firmware
+ *   os_calls.c   which of it each call needs
  */
 #ifndef TWIN8_VERIFY_CHECKS_STATE_H
 #define TWIN8_VERIFY_CHECKS_STATE_H
@@ -56,21 +58,47 @@ struct register_shadows {
     shadow_t flags[8]; /* of those that are unset */
 };
 
+/* Its positions are addresses, less 256 for each time that a 6502's stack has wrapped. */
+struct stack_growth {
+    int32_t start;
+    int32_t lowest;
+    int32_t highest; /* that has been pulled from in this stretch of frames */
+    int32_t highest_before;
+    uint32_t frame;
+    uint8_t frames;
+    uint8_t stretches; /* in a row, in which it has not come back up */
+};
+
 /* A stack that SP has been loaded away from. */
 struct left_stack {
     uint16_t sp;
     uint32_t top;
+    struct stack_growth growth;
+    struct address_map pushed_with;
+};
+
+/* A return that will be wrong, if it is made. */
+struct skipped_return {
+    enum alarm_kind kind;
+    uint64_t cycle; /* of the jump or the pull */
+    uint16_t slot;
+    uint8_t low_byte;
+    uint16_t skipped; /* the address that it ought to go to */
 };
 
 struct stack_state {
     uint32_t top;      /* just above the first byte that was pushed after SP was last loaded */
     uint32_t call_top; /* the same, for the last stack that held a call */
     bool has_calls;    /* so it is a stack, and not a quick way to move data */
+    bool is_loaded;    /* the program has loaded a Z80's SP */
     struct left_stack left[2]; /* the last that held calls, newest first */
     shadow_t lap;              /* in place, as in a shadow */
     bool has_wrapped;
     int wraps; /* since SP was loaded, less the times that pulls have taken it back over the edge */
     uint16_t after_push; /* the address after the last instruction that pushed data */
+    struct stack_growth growth;
+    struct skipped_return skip;
+    uint16_t meant_pulls[8]; /* a cache of those that take return addresses on purpose */
 
     /* Paging has put other bytes where there were some still to be pulled. */
     bool is_displaced;
@@ -95,6 +123,7 @@ struct interrupted {
     bool has_run_program;
     bool has_switched_stacks;
     bool has_calls;
+    bool is_decimal;        /* and the CPU leaves it so for the handler */
     uint64_t excused_bytes; /* registers whose last write was on a line that turns the check off */
     bool is_paging_excused;
     unsigned screen;
@@ -106,8 +135,14 @@ struct interrupted {
 
 enum { INTERRUPT_DEPTH_LIMIT = 4 };
 
-/* In the tag of a clobbered register, the number of the interrupt is above the enum cpu_byte. */
+/*
+ * In the tag of a clobbered register, the number of the interrupt is above the enum cpu_byte.
+ * That is BYTE_NONE for the decimal flag that a handler has inherited.
+ */
 enum { CLOBBER_NUMBER_SHIFT = 6 };
+
+/* In a block instruction's opcode. */
+enum { BLOCK_GOES_BACKWARDS = 0x08 };
 
 /* The first iteration of a block instruction has been followed. */
 struct repeat_state {
@@ -115,14 +150,15 @@ struct repeat_state {
     uint16_t source;
     uint16_t destination;
     uint16_t aim;
-    uint32_t guess; /* STRAY_IS_GUESSED or 0 */
+    uint32_t marks; /* for a stray byte's tag */
 };
 
 /* All that changes as the machine runs, but for what is kept by address. It has no pointers. */
 struct sanitizer_state {
     unsigned pending;
     int32_t last_physical; /* only its sign is kept up to date */
-    uint16_t next_pc;      /* just after the last instruction */
+    int32_t last_pc;       /* of the last instruction; NO_ADDRESS if that did not lead here */
+    uint16_t next_pc;      /* just after it */
     bool is_firmware;      /* what it does is taken on trust */
     unsigned excused;      /* checks that the instruction's line turns off */
     shadow_t write_marks;  /* for every byte that is written */
@@ -139,17 +175,20 @@ struct sanitizer_state {
     uint32_t stale_number;
     struct address_map expected_map;
 
+    unsigned call_needs;    /* of the OS call that is under way, as a set of enum need */
+    uint32_t shown_screens; /* a bit for each that has been shown */
     uint32_t interrupt_count;
     int depth;
 };
 
-/* The OS's memory on an Acorn machine ends here. */
-enum { WORKSPACE_END = 0x1400 };
+/* The OS's memory on an Acorn machine ends here, and its ROM starts there. */
+enum { WORKSPACE_END = 0x1400, OS_ROM_START = 0xC000 };
 
 struct workspace_damage {
     uint16_t counts[WORKSPACE_END >> 8]; /* for each 256 bytes */
     uint8_t kinds[WORKSPACE_END];        /* 0, or how the program has written the byte */
     uint8_t originals[WORKSPACE_END];
+    uint8_t uses[WORKSPACE_END]; /* what the program has done with it so far */
     bool owns_vdu; /* the program has shown that it sets the VDU driver's variables on purpose */
 };
 
@@ -192,6 +231,7 @@ struct sanitizer_probes {
     unsigned writes; /* to that byte */
     unsigned reads;  /* that gave that tag */
     unsigned stolen_returns;
+    unsigned losses; /* of that byte, to the OS */
 };
 
 struct sanitizer {
@@ -206,6 +246,7 @@ struct sanitizer {
     unsigned checks;
     bool is_z80;
     bool may_be_excused;
+    bool consults_source; /* there is one, and more than `crash` is on */
     struct source_map *map;
     const struct program_line *extra_lines;
     size_t extra_line_count;
@@ -255,6 +296,18 @@ static inline uint16_t stack_address(const struct sanitizer *sanitizer, uint16_t
     return sanitizer->is_z80 ? sp + offset : PAGE_ONE | (uint8_t)(sp + 1 + offset);
 }
 
+/* The byte of memory that an instruction reads or writes. */
+struct operand {
+    bool exists;
+    bool is_read;
+    bool is_written;
+    bool is_direct; /* the instruction holds the address, or the base that is indexed */
+    uint16_t address;
+    uint16_t aim;
+    uint8_t length;
+    int8_t step; /* of a block copy's DE; otherwise 0 */
+};
+
 /* sanitizer.c */
 
 /* As sanitizer_create(), for one who calls sanitizer_step() itself. */
@@ -283,6 +336,9 @@ void sanitizer_set_registers(struct sanitizer *sanitizer);
 const struct program_line *sanitizer_line(const struct sanitizer *sanitizer, uint16_t address,
                                           int32_t physical);
 
+/* The checks that the line's comment turns off. It may be NULL. */
+unsigned sanitizer_excuses(const struct sanitizer *sanitizer, const struct program_line *line);
+
 /* step.c */
 
 void sanitizer_step(void *context, const struct machine_step *step);
@@ -291,6 +347,10 @@ void sanitizer_step(void *context, const struct machine_step *step);
 void step_follow(struct sanitizer *sanitizer);
 
 const struct opcode_entry *step_find_opcode(struct sanitizer *sanitizer, const uint8_t *code);
+
+/* Of the present instruction, before it is followed. For a block copy it is the destination. */
+struct operand step_find_operand(const struct sanitizer *sanitizer,
+                                 const struct opcode_entry *entry);
 
 /* dataflow.c */
 
@@ -313,6 +373,17 @@ void memory_set_stale_pages(struct sanitizer *sanitizer, unsigned pages);
 /* The shadow of the byte, with all that stays in memory. It notes a use of a stale page. */
 shadow_t memory_read_cell(struct sanitizer *sanitizer, uint16_t address);
 
+/* Whether the byte is in either page of a screen that has been shown. */
+static inline bool memory_is_sam_screen(const struct sanitizer *sanitizer, int32_t physical)
+{
+    uint64_t screens = sanitizer->state.shown_screens;
+    return sanitizer->is_z80 && physical >= 0 &&
+           (screens | screens << 1) >> physical / SAM_PAGE_SIZE & 1;
+}
+
+/* The present instruction reads a Z80's port. */
+void memory_read_port(struct sanitizer *sanitizer, uint8_t port);
+
 /* The shadow of the value that the present instruction reads from such a cell. */
 shadow_t memory_value(struct sanitizer *sanitizer, uint16_t address, shadow_t cell);
 
@@ -333,7 +404,8 @@ static inline void memory_write(struct sanitizer *sanitizer, uint16_t address, s
                                 uint32_t stray)
 {
     shadow_t *cell = cell_at(sanitizer, address);
-    shadow_t marks = stray ? SHADOW_STRAY | shadow_of_tag(stray) : *cell & SHADOW_VETTED;
+    shadow_t marks =
+        stray ? SHADOW_STRAY | shadow_of_tag(stray) : *cell & (SHADOW_VETTED | SHADOW_OPCODE);
     shadow_t shadow = value | marks | sanitizer->state.write_marks;
     if (RARELY(*cell & SHADOW_GUARDED)) {
         memory_write_guarded(sanitizer, address, shadow);
@@ -359,7 +431,7 @@ static inline uint32_t memory_stray(uint16_t address, uint16_t base, shadow_t lo
 /* fetch.c */
 
 /* Looks at the present instruction's bytes, and finds which checks its line turns off. */
-void fetch_vet(struct sanitizer *sanitizer, int length);
+void fetch_vet(struct sanitizer *sanitizer, const struct opcode_entry *entry);
 
 /* The last instruction has changed what is at pc. */
 void fetch_after_paging(struct sanitizer *sanitizer, int32_t old_physical);
@@ -370,9 +442,49 @@ bool fetch_is_same_code(const struct sanitizer *sanitizer, uint16_t address, int
 /* Whether that zero lies between a SAM program's own bytes, and is not there to be run. */
 bool fetch_is_in_gap(struct source_map *map, uint16_t address, int32_t physical);
 
+/* arrival.c */
+
+/* The last instruction has led to ROM, or to a byte that has not been run as an opcode before. */
+void arrival_check(struct sanitizer *sanitizer);
+
+/* The present instruction reads this, at its first run. */
+void arrival_check_read(struct sanitizer *sanitizer, struct operand operand);
+
+/* growth.c */
+
+/* A push has gone lower than any before it. */
+void growth_note_depth(struct sanitizer *sanitizer, int32_t position);
+
+/* What is on the stack now is taken to be meant. */
+void growth_restart(struct sanitizer *sanitizer);
+
+/* skipped_return.c */
+
+/* The present instruction may be a jump. */
+void skipped_return_note_jump(struct sanitizer *sanitizer);
+
+/* The present instruction pulls the low byte of a return address. */
+void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot);
+
+/* A return from the slot that was noted is going to the target. */
+void skipped_return_check(struct sanitizer *sanitizer, uint16_t target);
+
 /* stack.c */
 
 enum { STACK_BOTTOM_6502 = 0x100 };
+
+static inline int32_t stack_position(const struct stack_state *stack, uint16_t address)
+{
+    return address - stack->wraps * STACK_BOTTOM_6502;
+}
+
+static inline void stack_note_rise(struct stack_state *stack, uint16_t address)
+{
+    int32_t position = stack_position(stack, address);
+    if (position > stack->growth.highest) {
+        stack->growth.highest = position;
+    }
+}
 
 static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, shadow_t value)
 {
@@ -381,6 +493,9 @@ static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, sha
     shadow_t shadow = value | SHADOW_PUSHED | stack->lap | (*cell & SHADOW_OVERRAN);
     if ((*cell & (SHADOW_WRITTEN | SHADOW_PUSHED)) == SHADOW_WRITTEN && stack->has_calls) {
         shadow |= SHADOW_OVERRAN;
+    }
+    if (RARELY(stack->has_calls && stack_position(stack, address) < stack->growth.lowest)) {
+        growth_note_depth(sanitizer, stack_position(stack, address));
     }
     if (RARELY(address == STACK_BOTTOM_6502) && !sanitizer->is_z80) {
         stack->has_wrapped |= ++stack->wraps > 0;
@@ -391,6 +506,19 @@ static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, sha
     } else {
         shadow_memory_put(&sanitizer->memory, cell, shadow);
     }
+}
+
+/* Pushes that hold no calls are a quick way to write, and are aimed at where they began. */
+static inline void stack_push_register(struct sanitizer *sanitizer, uint16_t address,
+                                       shadow_t value, enum cpu_byte name)
+{
+    const struct stack_state *stack = &sanitizer->state.stack;
+    if (shadow_is_set(value)) {
+        value |= stack->has_calls || !stack->is_loaded
+                     ? shadow_of_tag(name)
+                     : SHADOW_STRAY | shadow_of_tag((uint16_t)(address - (stack->top - 1)));
+    }
+    stack_push(sanitizer, address, value);
 }
 
 /* Pushes the two bytes below `sp`. They hold `pushed`, and lead back to `target`. */
@@ -421,8 +549,14 @@ void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t 
 
 /* interrupt.c */
 
+/* Whether a 6502 is in decimal mode, which an NMOS one stays in for a handler. */
+bool interrupt_is_decimal(const struct sanitizer *sanitizer);
+
 void interrupt_enter(struct sanitizer *sanitizer);
 void interrupt_start_handler(struct sanitizer *sanitizer);
+
+/* The handler has come to its first instruction that is not the firmware's. */
+void interrupt_reach_program(struct sanitizer *sanitizer);
 
 /* The handler's return has been made. False if it has not led back to the interrupted code. */
 bool interrupt_resume(struct sanitizer *sanitizer);
@@ -433,18 +567,5 @@ static inline struct interrupted *interrupt_innermost(struct sanitizer *sanitize
     int depth = sanitizer->state.depth;
     return depth ? &sanitizer->interrupted[depth - 1] : NULL;
 }
-
-/* workspace.c */
-
-/* Marks what the firmware has set, and guards what it relies on. */
-void workspace_mark_at_power_on(struct sanitizer *sanitizer);
-
-/* A guarded byte of RAM is about to be written, and to get this shadow. */
-void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_t cell);
-
-/* The program has passed control to the firmware at the present step. */
-void workspace_enter_firmware(struct sanitizer *sanitizer);
-
-void workspace_take_interrupt(struct sanitizer *sanitizer);
 
 #endif

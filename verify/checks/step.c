@@ -55,7 +55,8 @@ INLINE struct memory_reference reference_by_pointer(const struct sanitizer *sani
     uint16_t base = page->bytes[pointer] | page->bytes[next] << 8;
     shadow_t low = page->cells[pointer];
     shadow_t high = page->cells[next];
-    return (struct memory_reference){shadow_is_set(low & high), base, base, low, high};
+    bool is_known = shadow_is_set(low & high) && !((low | high) & SHADOW_OVERRAN);
+    return (struct memory_reference){is_known, base, base, low, high};
 }
 
 INLINE struct memory_reference reference_by_pair(const struct sanitizer *sanitizer,
@@ -165,10 +166,11 @@ INLINE void mark_pointer(struct sanitizer *sanitizer, const struct opcode_plan *
 }
 
 INLINE void write_reference(struct sanitizer *sanitizer, struct memory_reference reference,
-                            int offset, shadow_t value)
+                            int offset, shadow_t value, shadow_t opcode)
 {
     uint16_t address = reference.address + offset;
     uint32_t stray = memory_stray(address, reference.base, reference.low, reference.high);
+    stray |= opcode & SHADOW_DATA_WRITER ? STRAY_BY_DATA_WRITER : 0;
     memory_write(sanitizer, address, value, sanitizer->state.is_firmware ? 0 : stray);
 }
 
@@ -187,12 +189,12 @@ INLINE bool store(struct sanitizer *sanitizer, const struct opcode_plan *plan, c
     }
     mark_pointer(sanitizer, plan, code, form);
     if (kind == PLAN_STORE_WORD) {
-        write_reference(sanitizer, reference, 1, other.shadow);
+        write_reference(sanitizer, reference, 1, other.shadow, cells[0]);
     } else if (kind != PLAN_STORE) {
         value =
             kind == PLAN_STEP_MEMORY ? shadow_stepped(other.shadow, other.value) : SHADOW_CONSTANT;
     }
-    write_reference(sanitizer, reference, 0, value);
+    write_reference(sanitizer, reference, 0, value, cells[0]);
     return true;
 }
 
@@ -241,7 +243,7 @@ INLINE bool are_set(const struct sanitizer *sanitizer, uint64_t bytes)
 
 static HANDLER(set_registers)
 {
-    if (RARELY(!are_set(sanitizer, entry->effects->reads))) {
+    if (RARELY(!are_set(sanitizer, entry->effects->reads) || sanitizer->state.stale_pages)) {
         general(sanitizer, entry, code, cells);
         return;
     }
@@ -316,7 +318,7 @@ static HANDLER(copy_byte)
     }
     step_pair(sanitizer, accesses[0].low);
     step_pair(sanitizer, accesses[1].low);
-    write_reference(sanitizer, to, 0, value);
+    write_reference(sanitizer, to, 0, value, cells[0]);
 }
 
 /* A register's unset bits are pushed with it. */
@@ -326,8 +328,8 @@ static HANDLER(push)
     uint16_t sp = sanitizer->step->sp;
     sanitizer->state.stack.after_push = sanitizer->state.next_pc;
     if (sanitizer->is_z80) {
-        stack_push(sanitizer, sp - 1, from[1]);
-        stack_push(sanitizer, sp - 2, from[0]);
+        stack_push_register(sanitizer, sp - 1, from[1], entry->plan.left);
+        stack_push_register(sanitizer, sp - 2, from[0], entry->plan.left);
     } else {
         stack_push(sanitizer, sp, from[0]);
     }
@@ -358,6 +360,7 @@ static HANDLER(pull)
         general(sanitizer, entry, code, cells);
         return;
     }
+    stack_note_rise(&sanitizer->state.stack, sp + 1);
     to[sanitizer->is_z80] = high & SHADOW_VALUE;
     to[0] = low & SHADOW_VALUE;
 }
@@ -391,6 +394,7 @@ static HANDLER(return_to_caller)
         general(sanitizer, entry, code, cells);
         return;
     }
+    stack_note_rise(&sanitizer->state.stack, slot + 1);
     stack_return(sanitizer, slot, low, high);
 }
 
@@ -432,12 +436,48 @@ const struct opcode_entry *step_find_opcode(struct sanitizer *sanitizer, const u
     return entry;
 }
 
+struct operand step_find_operand(const struct sanitizer *sanitizer,
+                                 const struct opcode_entry *entry)
+{
+    const struct opcode_plan *plan = &entry->plan;
+    const struct effect_access *access = plan_find_access(entry->effects, BYTE_DESTINATION);
+    struct memory_reference reference;
+    int8_t step = 0;
+    if (access) {
+        step = memory_byte(sanitizer, sanitizer->step->pc + 1) & BLOCK_GOES_BACKWARDS ? -1 : 1;
+        reference = reference_by_pair(sanitizer, access->low);
+    } else if (plan->kind != PLAN_GENERAL && plan->kind < PLAN_NOTHING &&
+               plan->form >= FORM_ZERO_PAGE) {
+        uint8_t code[LONGEST_INSTRUCTION];
+        shadow_t cells[LONGEST_INSTRUCTION];
+        for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
+            code[i] = memory_byte(sanitizer, sanitizer->step->pc + i);
+            cells[i] = *cell_at(sanitizer, sanitizer->step->pc + i);
+        }
+        access = plan_find_access(entry->effects, BYTE_MEMORY);
+        reference = find_reference(sanitizer, plan, code, cells, plan->form);
+    } else {
+        return (struct operand){0};
+    }
+    uint16_t address = reference.address;
+    uint16_t distance = memory_stray(address, reference.base, reference.low, reference.high);
+    return (struct operand){true,
+                            access->is_read,
+                            access->is_written,
+                            is_code_byte(access->low),
+                            address,
+                            address - distance,
+                            plan->kind == PLAN_STORE_WORD ? 2 : 1,
+                            step};
+}
+
 INLINE bool is_plain(const struct sanitizer *sanitizer, const struct opcode_plan *plan,
                      const shadow_t *cells)
 {
     shadow_t all = cells[0] & cells[plan->later_bytes[0]] & cells[plan->later_bytes[1]] &
                    cells[plan->later_bytes[2]];
-    return all & SHADOW_VETTED && !(sanitizer->state.registers.unset_flags & plan->flags_read);
+    return all & SHADOW_VETTED && cells[0] & SHADOW_OPCODE &&
+           !(sanitizer->state.registers.unset_flags & plan->flags_read);
 }
 
 /* A flag that is read has been set, so it does no harm to set the written ones first. */
@@ -446,6 +486,7 @@ INLINE void follow_plan(struct sanitizer *sanitizer, const struct opcode_entry *
 {
     sanitizer->state.next_pc = pc + entry->plan.length;
     sanitizer->state.registers.unset_flags &= entry->plan.flags_kept;
+    sanitizer->state.last_pc = pc;
     entry->handler(sanitizer, entry, code, cells);
 }
 
@@ -458,7 +499,7 @@ static __attribute__((noinline)) void follow_with_care(struct sanitizer *sanitiz
         code[i] = memory_byte(sanitizer, pc + i);
     }
     const struct opcode_entry *entry = step_find_opcode(sanitizer, code);
-    fetch_vet(sanitizer, entry->plan.length);
+    fetch_vet(sanitizer, entry);
     for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
         cells[i] = *cell_at(sanitizer, pc + i);
     }
@@ -466,6 +507,7 @@ static __attribute__((noinline)) void follow_with_care(struct sanitizer *sanitiz
         follow_plan(sanitizer, entry, pc, code, cells);
     } else {
         sanitizer->state.next_pc = pc + entry->plan.length;
+        sanitizer->state.last_pc = pc;
         dataflow_follow(sanitizer, entry->effects);
     }
 }

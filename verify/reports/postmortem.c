@@ -9,6 +9,7 @@
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum { DEAREST_LINE_COUNT = 16, NUMBER_WIDTH = 10, CALL_LIMIT = 16 };
 
@@ -22,6 +23,7 @@ struct examination {
     struct line_tally tally;
     struct trace trace;
     place_t last_place;
+    uint64_t damaged_at; /* NEVER once it has passed */
 };
 
 void postmortem_add_text(struct position position, struct buffer *out)
@@ -166,18 +168,56 @@ static void add_call(struct source_map *map, const struct activation *activation
     buffer_add_byte(out, '\n');
 }
 
+static bool is_same_call(const struct activation *a, const struct activation *b)
+{
+    return a->routine == b->routine && a->kind == b->kind && a->from.physical == b->from.physical;
+}
+
+/* Calls that repeat: a group of `length` of them comes `count` times more. */
+struct recursion {
+    size_t length;
+    size_t count;
+};
+
+/* Of the calls from that level outwards. */
+static struct recursion find_recursion(const struct call_stack *stack, size_t level)
+{
+    enum { LONGEST_GROUP = 6, LEAST_FOLDED = 2 };
+    for (size_t length = 1; length <= LONGEST_GROUP; length++) {
+        size_t same = 0;
+        while (same + length < level && is_same_call(&stack->activations[level - same],
+                                                     &stack->activations[level - same - length])) {
+            same++;
+        }
+        if (same / length >= LEAST_FOLDED) {
+            return (struct recursion){length, same / length};
+        }
+    }
+    return (struct recursion){1, 0};
+}
+
 /* Innermost first. Firmware's calls to itself are left out. */
 static void add_call_stack(struct source_map *map, const struct call_stack *stack,
                            struct buffer *out)
 {
     size_t shown_count = 0;
     size_t level = stack->depth - 1;
-    for (; level > 0 && shown_count < CALL_LIMIT; level--) {
-        const struct activation *activation = &stack->activations[level];
-        if (activation->from.physical >= 0 || activation->routine != activation[-1].routine) {
-            add_call(map, activation, out);
-            shown_count++;
+    while (level > 0 && shown_count < CALL_LIMIT) {
+        struct recursion recursion = find_recursion(stack, level);
+        size_t shown_before = shown_count;
+        for (size_t i = 0; i < recursion.length; i++) {
+            const struct activation *activation = &stack->activations[level--];
+            if (activation->from.physical >= 0 || activation->routine != activation[-1].routine) {
+                add_call(map, activation, out);
+                shown_count++;
+            }
         }
+        if (recursion.count && shown_count > shown_before) {
+            buffer_printf(out, "  (the last %s %zu more times)\n",
+                          shown_count - shown_before > 1 ? "lines, in turn," : "line",
+                          recursion.count);
+        }
+        level -= recursion.length * recursion.count;
     }
     if (level > 0) {
         buffer_printf(out, "  (%zu more)\n", level);
@@ -195,7 +235,7 @@ static void trace_step_in_ram(void *context, const struct machine_step *step)
     }
 }
 
-static void run_to(struct examination *examination, uint64_t cycle)
+static void replay_to(struct examination *examination, uint64_t cycle)
 {
     const struct machine *machine = examination->replay.machine;
     bool has_moved = true;
@@ -209,6 +249,17 @@ static void run_to(struct examination *examination, uint64_t cycle)
     }
 }
 
+static void run_to(struct examination *examination, uint64_t cycle)
+{
+    if (examination->damaged_at < cycle) {
+        replay_to(examination, examination->damaged_at + 1);
+        examination->damaged_at = NEVER;
+        add_call_stack(&examination->map, &examination->profile->stack,
+                       &examination->postmortem->calls_at_damage);
+    }
+    replay_to(examination, cycle);
+}
+
 static void begin(struct examination *examination, const struct failure *failure)
 {
     const struct postmortem *postmortem = examination->postmortem;
@@ -218,13 +269,15 @@ static void begin(struct examination *examination, const struct failure *failure
     if (postmortem->blocks_at_start) {
         block_tracker_copy(&examination->map.blocks, postmortem->blocks_at_start);
     }
-    run_to(examination, postmortem->origin.cycle);
+    replay_to(examination, postmortem->origin.cycle);
     block_tracker_enter(&examination->map.blocks);
     trace_prepare(&examination->trace, &examination->map);
     if (failure->has_suspect) {
         writers_watch(&examination->trace.writers, failure->suspect);
     }
     examination->profile = profile_create(&examination->map, false);
+    examination->damaged_at =
+        failure->damaged_at > postmortem->origin.cycle ? failure->damaged_at : NEVER;
 }
 
 /* Each of the slower instruments joins in only where it is needed. */
@@ -264,12 +317,18 @@ static void add_findings(struct examination *examination, struct failure *failur
         tally_pause(&examination->tally, machine->cycle);
         add_costs(&examination->tally, machine->cycle - failure->timed_from, &failure->details);
     }
-    add_changed_code(examination, &failure->details);
+    if (!failure->notes.count) {
+        add_changed_code(examination, &failure->details);
+    }
     source_map_add_address(&examination->map, location_now(&examination->map, machine->pc),
                            &postmortem->stop);
     trace_add_registers(machine, &postmortem->registers);
     profile_catch_up(examination->profile);
     add_call_stack(&examination->map, &examination->profile->stack, &postmortem->call_stack);
+    if (strcmp(buffer_text(&postmortem->calls_at_damage), buffer_text(&postmortem->call_stack)) ==
+        0) {
+        postmortem->calls_at_damage.length = 0;
+    }
     if (failure->place == NO_PLACE) {
         failure->place = location_place(location_now(&examination->map, failure->address));
     }
@@ -297,5 +356,6 @@ void postmortem_free(struct postmortem *postmortem)
     buffer_free(&postmortem->stop);
     buffer_free(&postmortem->registers);
     buffer_free(&postmortem->call_stack);
+    buffer_free(&postmortem->calls_at_damage);
     buffer_free(&postmortem->history);
 }

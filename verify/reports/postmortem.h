@@ -17,9 +17,10 @@ struct postmortem {
     struct run_mark origin;                      /* from which times are given */
     struct run_mark end;
 
-    struct buffer stop;       /* the next instruction's address, without a line's end */
-    struct buffer registers;  /* the same */
-    struct buffer call_stack; /* whole lines, as is the next */
+    struct buffer stop;            /* the next instruction's address, without a line's end */
+    struct buffer registers;       /* the same */
+    struct buffer call_stack;      /* whole lines, as are the rest */
+    struct buffer calls_at_damage; /* empty unless that was done in some other call */
     struct buffer history;
 };
 

@@ -80,14 +80,19 @@ static void explain_failure(struct run *run, struct diagnostics *diagnostics)
         .origin = run->entry,
         .end = run_mark_now(run->machine),
     };
+    struct replay_source source = {&run->timeline, run->map.program, .checks = run->checks};
     if (run_alarm(run)) {
-        struct replay_source source = {&run->timeline, run->map.program, .checks = run->checks};
         postmortem.end = alarm_explain(run_alarm(run), &source, run->entry, failure);
+    } else if (run->end == RUN_FAULTED) {
+        fault_explain(&source, run->entry, postmortem.end, failure);
     }
     postmortem_examine(&postmortem, failure);
     diag_error(diagnostics, failure->place, "%s", buffer_text(&failure->cause));
-    if (failure->note.length) {
-        diag_note(diagnostics, failure->note_place, "%s", buffer_text(&failure->note));
+    VECTOR_EACH (note, failure->notes) {
+        diag_note(diagnostics, note->place, "%s", buffer_text(&note->text));
+        if (note == failure->notes.items) {
+            add_note(diagnostics, "the call stack then:\n", &postmortem.calls_at_damage);
+        }
     }
     add_note(diagnostics, "", &failure->details);
     if (run->end != RUN_FAULTED || !machine_basic_line(run->machine)) {

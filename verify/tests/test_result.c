@@ -31,15 +31,15 @@ void test_result_judge(struct player *player, struct test_rig *rig)
     }
 }
 
-static void add_note(const struct sources *sources, struct failure *failure, struct buffer *out)
+static void add_note(const struct sources *sources, struct failure_note *note, struct buffer *out)
 {
-    if (failure->note_place == NO_PLACE) {
-        buffer_printf(out, "note: %s\n", buffer_text(&failure->note));
+    if (note->place == NO_PLACE) {
+        buffer_printf(out, "note: %s\n", buffer_text(&note->text));
         return;
     }
-    struct position position = sources_position(sources, failure->note_place);
+    struct position position = sources_position(sources, note->place);
     buffer_printf(out, "%s:%" PRIu32 ":%" PRIu32 ": note: %s\n", position.path, position.line,
-                  position.column, buffer_text(&failure->note));
+                  position.column, buffer_text(&note->text));
     postmortem_add_text(position, out);
     buffer_add_byte(out, '\n');
 }
@@ -55,8 +55,12 @@ static void write_report(struct test_result *result, const struct player *player
                   position.line, position.column, buffer_text(&failure->cause));
     postmortem_add_text(position, &result->report);
     buffer_add_byte(&result->report, '\n');
-    if (failure->note.length) {
-        add_note(&postmortem->program->sources, failure, &result->report);
+    VECTOR_EACH (note, failure->notes) {
+        add_note(&postmortem->program->sources, note, &result->report);
+        if (note == failure->notes.items && postmortem->calls_at_damage.length) {
+            buffer_printf(&result->report, "the call stack then:\n%s",
+                          buffer_text(&postmortem->calls_at_damage));
+        }
     }
     buffer_printf(&result->report, "%sstopped at %s after %" PRIu64 " cycles, ",
                   buffer_text(&failure->details), buffer_text(&postmortem->stop), result->cycles);
@@ -74,10 +78,12 @@ static void explain_alarm(struct test_rig *rig, struct postmortem *postmortem)
 {
     struct run *run = &rig->run;
     const struct alarm *alarm = run_alarm(run);
+    struct replay_source source = {&run->timeline, postmortem->program, run->checks,
+                                   postmortem->blocks_at_start, rig->options.origin->sanitizer};
     if (alarm && (alarm->kind == ALARM_UNSET_EXPECT || !run->failure.cause.length)) {
-        struct replay_source source = {&run->timeline, postmortem->program, run->checks,
-                                       postmortem->blocks_at_start, rig->options.origin->sanitizer};
         postmortem->end = alarm_explain(alarm, &source, run->entry, &run->failure);
+    } else if (run->end == RUN_FAULTED && source.sanitizer) {
+        fault_explain(&source, run->entry, postmortem->end, &run->failure);
     }
 }
 

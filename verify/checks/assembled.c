@@ -1,0 +1,189 @@
+#include "verify/checks/assembled.h"
+
+#include "base/text.h"
+#include "verify/checks/plan.h"
+#include "verify/source/code.h"
+
+#include <ctype.h>
+#include <strings.h>
+
+bool assembled_has_label(struct source_map *map, struct location location, uint32_t slack)
+{
+    uint32_t distance = 0;
+    return source_map_label(map, location, &distance) && distance <= slack;
+}
+
+static bool is_in_name(char c)
+{
+    return isalnum((unsigned char)c) || c == '_';
+}
+
+static bool has_word(const char *text, const char *word)
+{
+    size_t length = strlen(word);
+    size_t end = strcspn(text, ";\\:\n");
+    for (size_t i = 1; i + length <= end; i++) {
+        if (!is_in_name(text[i - 1]) && strncasecmp(text + i, word, length) == 0 &&
+            !is_in_name(text[i + length])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The first entry whose key is not below the value. */
+static size_t find_value(const struct map_index *index, uint64_t value)
+{
+    size_t low = 0;
+    size_t high = index->entries.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (index->entries.items[middle].key < value) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
+const struct program_symbol *assembled_named_symbol(const struct source_map *map,
+                                                    const struct program_line *line, uint16_t value)
+{
+    const struct map_index *index = &map->symbols_by_value;
+    const struct program_symbol *found = NULL;
+    size_t end = line && line->place != NO_PLACE ? find_value(index, value + 1U) : 0;
+    for (size_t i = find_value(index, value ? value - 1 : 0); i < end; i++) {
+        const struct program_symbol *symbol =
+            &map->program->symbols.items[index->entries.items[i].index];
+        const char *dot = symbol->is_global ? NULL : strrchr(symbol->name, '.');
+        bool is_better = !found || !found->is_label || symbol->section == line->section;
+        if (is_better && has_word(sources_text(&map->program->sources, line->place),
+                                  dot ? dot + 1 : symbol->name)) {
+            found = symbol;
+        }
+    }
+    return found;
+}
+
+static bool is_in_machine(struct source_map *map, const struct program_line *line)
+{
+    return line->is_instruction && location_now(map, line->address).line == line;
+}
+
+/* The word that a Z80 loads into a pair of registers, or NO_ADDRESS. */
+static int32_t loaded_word(const struct machine *machine, const struct program_line *line)
+{
+    struct instruction_effects effects = code_effects(machine, line->address);
+    uint16_t end = line->address + effects.length;
+    if (effects.addressing != ADDRESSING_IMMEDIATE || !effects.effects[0].is_word) {
+        return NO_ADDRESS;
+    }
+    return machine->ops->peek(machine, end - 2) | machine->ops->peek(machine, end - 1) << 8;
+}
+
+/* It goes to the address, or it may patch the instruction before so that the CPU gets there. */
+static bool may_lead_to(struct source_map *map, const struct program_line *line, uint16_t address)
+{
+    struct instruction instruction = code_decode(map->machine, line->address);
+    int32_t named =
+        instruction.address_length ? instruction.address : loaded_word(map->machine, line);
+    if (instruction.flow != FLOW_NEXT) {
+        return named == address;
+    }
+    return named <= address && named >= address - LONGEST_INSTRUCTION;
+}
+
+bool assembled_only_follows_on(struct source_map *map, uint16_t address)
+{
+    enum { NEARBY_LINES = 128 };
+    struct location location = location_now(map, address);
+    if (!assembled_starts_instruction(location) || assembled_has_label(map, location, 0)) {
+        return false;
+    }
+    struct instruction instruction = code_decode(map->machine, address);
+    if (instruction.flow == FLOW_JUMP || instruction.flow == FLOW_END ||
+        strcmp(instruction.text, "NOP") == 0) {
+        return false;
+    }
+    const struct program_line *lines = map->program->lines.items;
+    size_t here = location.line - lines;
+    for (size_t distance = 1; distance <= NEARBY_LINES; distance++) {
+        size_t sides[] = {here - distance, here + distance};
+        for (size_t i = 0; i < COUNT_OF(sides); i++) {
+            if (sides[i] < map->program->lines.count && is_in_machine(map, &lines[sides[i]]) &&
+                may_lead_to(map, &lines[sides[i]], address)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+/* The data from an address up to the next instruction. */
+struct data_run {
+    uint16_t start;
+    uint16_t length;
+    bool is_table; /* it is as it was assembled, and is not all zeros */
+};
+
+static struct data_run measure_data(struct source_map *map, struct location first)
+{
+    enum { LONGEST_RUN = 64 };
+    struct data_run run = {.start = first.address};
+    while (run.length < LONGEST_RUN &&
+           assembled_is_data(location_now(map, run.start + run.length))) {
+        run.is_table |= location_now(map, run.start + run.length++).byte != 0;
+    }
+    run.is_table &= assembled_is_intact(map, first, run.length);
+    return run;
+}
+
+static bool uses_as_data(struct source_map *map, const struct program_line *line,
+                         struct data_run run)
+{
+    struct instruction instruction = code_decode(map->machine, line->address);
+    struct instruction_effects effects = code_effects(map->machine, line->address);
+    const struct effect_access *access = plan_find_access(&effects, BYTE_MEMORY);
+    if (access && access->is_read && instruction.address_length) {
+        return (uint16_t)(instruction.address - run.start) < run.length;
+    }
+    return run.is_table && loaded_word(map->machine, line) == run.start;
+}
+
+bool assembled_starts_variables(struct source_map *map, struct location location)
+{
+    enum { LONGEST_LIST = 256 }; /* anything longer is a file, which may well be code */
+    if (!assembled_is_data(location) || !assembled_has_label(map, location, 0)) {
+        return false;
+    }
+    struct data_run run = measure_data(map, location);
+    if (run.length <= LONGEST_INSTRUCTION || location.line->length > LONGEST_LIST) {
+        return false;
+    }
+    VECTOR_EACH (line, map->program->lines) {
+        if (is_in_machine(map, line) && uses_as_data(map, line, run)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+const struct program_symbol *assembled_overrun_table(struct source_map *map, uint16_t aim,
+                                                     uint16_t address)
+{
+    uint32_t distance = 0;
+    struct location aimed = location_now(map, aim);
+    struct location next = location_now(map, aim + 1);
+    if (!assembled_has_label(map, aimed, 0) && assembled_has_label(map, next, 0)) {
+        aimed = next;
+    }
+    const struct program_symbol *table = source_map_label(map, aimed, &distance);
+    if (!table || assembled_is_code(aimed) || (!aimed.line && distance) ||
+        address <= aimed.address) {
+        return NULL;
+    }
+    struct location landed = location_now(map, address);
+    bool has_left = source_map_label(map, landed, &distance) != table || assembled_is_code(landed);
+    return has_left && (aimed.line || landed.line || distance == 0) ? table : NULL;
+}

@@ -1,0 +1,50 @@
+/* What the source shows of how a byte in the machine is meant to be used. */
+#ifndef TWIN8_VERIFY_CHECKS_ASSEMBLED_H
+#define TWIN8_VERIFY_CHECKS_ASSEMBLED_H
+
+#include "verify/source/source_map.h"
+
+static inline bool assembled_is_code(struct location location)
+{
+    return location.line && location.line->is_instruction;
+}
+
+static inline bool assembled_is_data(struct location location)
+{
+    return location.line && !location.line->is_instruction;
+}
+
+static inline bool assembled_starts_instruction(struct location location)
+{
+    return assembled_is_code(location) && location.line->offset == location.offset;
+}
+
+/* Whether so many bytes from there on are still the assembler's. */
+static inline bool assembled_is_intact(const struct source_map *map, struct location location,
+                                       uint32_t length)
+{
+    return source_map_find_change(map, location, length) == NO_ADDRESS;
+}
+
+/* Whether a label names the byte, or one of the `slack` before it. */
+bool assembled_has_label(struct source_map *map, struct location location, uint32_t slack);
+
+/* The symbol in the statement's text that has this value, or one less; or NULL. */
+const struct program_symbol *assembled_named_symbol(const struct source_map *map,
+                                                    const struct program_line *line,
+                                                    uint16_t value);
+
+/*
+ * Whether the instruction there does some work, and only the one before it can lead to it: it has
+ * no label, and nothing nearby gives its address.
+ */
+bool assembled_only_follows_on(struct source_map *map, uint16_t address);
+
+/* Whether variables or a table start there, and not code that is written as bytes. */
+bool assembled_starts_variables(struct source_map *map, struct location location);
+
+/* The label of the data that was aimed at, if the address lies past its end; otherwise NULL. */
+const struct program_symbol *assembled_overrun_table(struct source_map *map, uint16_t aim,
+                                                     uint16_t address);
+
+#endif

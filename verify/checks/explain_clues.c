@@ -1,0 +1,120 @@
+#include "verify/checks/assembled.h"
+#include "verify/checks/wording.h"
+
+void explain_hog(struct wording *wording, const struct hog *hog)
+{
+    wording_blame(wording, &hog->push, "%u of the bytes on the stack were pushed %shere",
+                  hog->bytes, hog->push.is_interrupt ? "by interrupts, such as one " : "");
+    struct buffer *note = wording_blame(wording, &hog->loop, "after this");
+    buffer_add_text(note, ", the CPU first came back to ");
+    source_map_add_address(wording->map, hog->loop_start, note);
+    buffer_add_text(note, " without pulling them");
+}
+
+void explain_overrun(struct wording *wording, const struct overrun *overrun)
+{
+    if (overrun->table) {
+        struct buffer *note = wording_blame(wording, &overrun->step, "this %s past the end of %s",
+                                            overrun->step.operand.is_written ? "wrote" : "read",
+                                            overrun->table->name);
+        buffer_add_text(note, ", at ");
+        wording_add_address(wording, overrun->step.operand.address, note);
+    }
+}
+
+void explain_eviction(struct wording *wording, const struct eviction *eviction)
+{
+    struct buffer area = {0};
+    wording_add_area(wording, eviction->physical, &area);
+    wording_blame(wording, &eviction->step,
+                  "%s, which has something at that address, was paged out here",
+                  buffer_text(&area));
+    buffer_free(&area);
+}
+
+static void explain_overwritten(struct wording *wording, const struct departure *departure)
+{
+    struct buffer *note =
+        wording_blame(wording, &departure->write, "this wrote over an instruction");
+    buffer_add_text(note, ", which was then run: ");
+    source_map_add_address(wording->map, departure->to, note);
+    buffer_add_text(note, ", at ");
+    source_map_add_position(wording->map, departure->to, note);
+}
+
+static void explain_departure(struct wording *wording, const struct departure *departure)
+{
+    const struct replayed_step *from = &departure->from;
+    const char *way = from->stack == STACK_RETURN ? "this returned to" : "this went to";
+    struct buffer where = {0};
+    source_map_add_address(wording->map, departure->to, &where);
+    const char *what = assembled_is_code(departure->to) ? "the middle of an instruction" : "data";
+    bool is_use = from->mark.cycle == wording->use->mark.cycle && wording->alarm->kind;
+    if (!is_use || departure->steps > 1) {
+        wording_blame(wording, from, "%s %s, which is %s",
+                      departure->has_run_on ? "after this the CPU ran on into" : way,
+                      buffer_text(&where), departure->to.line ? what : "not in the source");
+    }
+    buffer_free(&where);
+    if (departure->write.stack != STACK_CALL && !departure->write.is_interrupt) {
+        wording_blame(wording, &departure->write, "the return took what was %s here",
+                      departure->write.stack == STACK_NONE ? "written" : "pushed");
+    }
+    explain_overrun(wording, &departure->overrun);
+}
+
+static void explain_imbalance(struct wording *wording, const struct imbalance *imbalance)
+{
+    const struct replayed_step *culprit = &imbalance->culprit;
+    if (culprit->location.line && imbalance->loop.location.line) {
+        struct buffer *note =
+            wording_blame(wording, culprit, "this %s",
+                          culprit->stack == STACK_PULL ? "pull was not matched by a push"
+                                                       : "push was not matched by a pull");
+        buffer_add_text(note, ", before the loop went round at ");
+        source_map_add_position(wording->map, imbalance->loop.location, note);
+    }
+}
+
+/* Code that is included as bytes may run for ever, and have faults of its own. */
+static bool is_relevant(const struct wording *wording, const struct departure *departure)
+{
+    enum { LONGEST_EXCURSION = 2000, LONGEST_DELAY = 2000 };
+    enum alarm_kind kind = wording->alarm->kind;
+    if (!departure->from.has_happened || kind == ALARM_BAD_RETURN || kind == ALARM_RAN_INTO_DATA) {
+        return departure->from.has_happened &&
+               departure->from.mark.cycle < wording->use->mark.cycle && departure->to.line &&
+               departure->steps_since < LONGEST_DELAY;
+    }
+    if (departure->steps_since) {
+        return departure->to.line && departure->steps_since < LONGEST_DELAY;
+    }
+    return alarm_check(kind) == CHECK_CRASH ||
+           (!assembled_is_code(wording->use->location) && departure->steps < LONGEST_EXCURSION);
+}
+
+void explain_clues(struct wording *wording)
+{
+    enum { SUSPICIOUS_BYTES = 12 };
+    const struct evidence *evidence = wording->evidence;
+    const struct departure *departure = &evidence->departure;
+    enum alarm_kind kind = wording->alarm->kind;
+    bool has_departed = is_relevant(wording, departure);
+    if (has_departed && !departure->is_overwritten) {
+        explain_departure(wording, departure);
+    } else if (has_departed && kind != ALARM_CODE_OVERWRITTEN && kind != ALARM_STACK_OVERFLOWED) {
+        explain_overwritten(wording, departure);
+    } else if (kind == ALARM_NONE || kind == ALARM_UNSET_ADDRESS || kind == ALARM_RESET) {
+        explain_overrun(wording, &evidence->overrun);
+    }
+    bool is_overflow = kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
+    if (!is_overflow && evidence->hog.bytes >= SUSPICIOUS_BYTES) {
+        explain_hog(wording, &evidence->hog);
+    } else if (!is_overflow) {
+        explain_imbalance(wording, &evidence->imbalance);
+    }
+    if (kind != ALARM_DECIMAL_INHERITED) {
+        buffer_add_text(wording_blame(wording, &evidence->decimal, "decimal mode was set here"),
+                        ", and is still on");
+    }
+}

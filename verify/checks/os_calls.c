@@ -1,0 +1,236 @@
+/* What a call to the firmware is about to do, as far as its memory is concerned. */
+#include "verify/checks/workspace.h"
+
+#include <ctype.h>
+
+enum os_entry {
+    OSFIND = 0xFFCE,
+    OSGBPB = 0xFFD1,
+    OSBPUT = 0xFFD4,
+    OSBGET = 0xFFD7,
+    OSARGS = 0xFFDA,
+    OSFILE = 0xFFDD,
+    OSRDCH = 0xFFE0,
+    OSASCI = 0xFFE3,
+    OSNEWL = 0xFFE7,
+    OSWRCH = 0xFFEE,
+    OSWORD = 0xFFF1,
+    OSBYTE = 0xFFF4,
+    OSCLI = 0xFFF7,
+    SAM_PRINT = 0x10,
+};
+
+enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7 };
+
+static int word_at(const struct sanitizer *sanitizer, uint16_t address)
+{
+    return memory_byte(sanitizer, address) | memory_byte(sanitizer, address + 1) << 8;
+}
+
+/* Programs with their own screen layouts copy in the windows. Other data seldom makes sense as one.
+ */
+static bool has_set_windows(const struct sanitizer *sanitizer)
+{
+    enum { LEFT = 0x300, BOTTOM = 0x302, RIGHT = 0x304, TOP = 0x306, WIDEST = 640, TALLEST = 256 };
+    enum {
+        TEXT_LEFT = 0x308,
+        TEXT_BOTTOM,
+        TEXT_RIGHT,
+        TEXT_TOP,
+        MOST_COLUMNS = 80,
+        MOST_ROWS = 32
+    };
+    return sanitizer->damage.kinds[RIGHT] && sanitizer->damage.kinds[TEXT_RIGHT] &&
+           word_at(sanitizer, LEFT) < word_at(sanitizer, RIGHT) &&
+           word_at(sanitizer, RIGHT) < WIDEST &&
+           word_at(sanitizer, BOTTOM) < word_at(sanitizer, TOP) &&
+           word_at(sanitizer, TOP) < TALLEST &&
+           memory_byte(sanitizer, TEXT_LEFT) < memory_byte(sanitizer, TEXT_RIGHT) &&
+           memory_byte(sanitizer, TEXT_RIGHT) < MOST_COLUMNS &&
+           memory_byte(sanitizer, TEXT_TOP) <= memory_byte(sanitizer, TEXT_BOTTOM) &&
+           memory_byte(sanitizer, TEXT_BOTTOM) < MOST_ROWS;
+}
+
+static unsigned vdu_needs(struct sanitizer *sanitizer, uint8_t code)
+{
+    enum { MODE = 22, COLOUR = 17, DEFAULT_COLOURS = 20, DEFAULT_WINDOWS = 26 };
+    enum { COLOURS = 0xD2, CURSOR = 0xD6 };
+    enum { MOVES_CURSOR = 0x3F << 8 | 1 << 28 | 3U << 30, DRAWS = 1 << 16 | 1 << 25 };
+    if (memory_byte(sanitizer, VDU_QUEUE)) {
+        return NEED_OS;
+    }
+    sanitizer->damage.owns_vdu |= has_set_windows(sanitizer);
+    if (sanitizer->damage.owns_vdu) {
+        return NEED_OS;
+    }
+    if (code >= ' ') {
+        bool has_font = memory_byte(sanitizer, SCREEN_MODE) != TELETEXT;
+        return NEED_OS | NEED_WINDOW | NEED_CURSOR | (has_font ? NEED_FONT : 0);
+    }
+    if (code == MODE) {
+        workspace_mend(sanitizer, 0xD0, 0xDF);
+        workspace_mend(sanitizer, 0x300, 0x37F);
+        return NEED_OS | NEED_MODE;
+    }
+    if (code == DEFAULT_WINDOWS) {
+        workspace_mend(sanitizer, CURSOR, 0xDF);
+        workspace_mend(sanitizer, 0x300, 0x319);
+    } else if (code == COLOUR || code == DEFAULT_COLOURS) {
+        workspace_mend(sanitizer, COLOURS, CURSOR - 1);
+    } else if (MOVES_CURSOR >> code & 1) {
+        workspace_mend(sanitizer, CURSOR, 0xDF);
+        workspace_mend(sanitizer, 0x318, 0x319);
+        return NEED_OS | NEED_WINDOW;
+    }
+    return DRAWS >> code & 1 ? NEED_OS | NEED_GRAPHICS : NEED_OS;
+}
+
+static void select_filing_system(struct sanitizer *sanitizer)
+{
+    workspace_mend(sanitizer, 0xD00, WORKSPACE_END - 1);
+}
+
+static bool is_command(const struct sanitizer *sanitizer, uint16_t text, const char *const *names)
+{
+    for (; *names; names++) {
+        size_t i = 0;
+        while ((*names)[i] && toupper(memory_byte(sanitizer, text + i)) == (*names)[i]) {
+            i++;
+        }
+        if (!(*names)[i]) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static unsigned command_needs(struct sanitizer *sanitizer)
+{
+    static const char *const selectors[] = {"DISC", "DISK", "TAPE", "T.", "FX140", "FX 140", NULL};
+    static const char *const of_the_os[] = {"FX",   "TV",    "KEY", "K.", "BASIC", "B.", "CODE",
+                                            "LINE", "MOTOR", "OPT", "|",  "\r",    NULL};
+    static const char *const loaders[] = {"LOAD", "L.", "SAVE", "S.", NULL};
+    enum { LONGEST_LINE = 256 };
+    uint16_t text = register_value(sanitizer, BYTE_X) | register_value(sanitizer, BYTE_Y) << 8;
+    for (int i = 0; i < LONGEST_LINE &&
+                    (memory_byte(sanitizer, text) == ' ' || memory_byte(sanitizer, text) == '*');
+         i++) {
+        text++;
+    }
+    if (is_command(sanitizer, text, selectors)) {
+        select_filing_system(sanitizer);
+        return NEED_OS;
+    }
+    if (is_command(sanitizer, text, loaders)) {
+        return NEED_OS | NEED_FILES | NEED_DISK;
+    }
+    return is_command(sanitizer, text, of_the_os) ? NEED_OS : NEED_OS | NEED_FILES;
+}
+
+static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
+{
+    enum { SELECT_TAPE = 140, SERVICE_CALL = 143, SOUND = 7, CHANNELS = 0x1100 };
+    uint8_t a = register_value(sanitizer, BYTE_A);
+    switch (entry) {
+    case OSASCI:
+    case OSWRCH:
+        return vdu_needs(sanitizer, a);
+    case OSNEWL:
+        return vdu_needs(sanitizer, '\n');
+    case OSCLI:
+        return command_needs(sanitizer);
+    case OSFIND:
+        if (a) {
+            workspace_mend(sanitizer, CHANNELS, WORKSPACE_END - 1);
+        }
+        return a ? NEED_OS | NEED_FILES : NEED_OS;
+    case OSFILE:
+        return NEED_OS | NEED_FILES | NEED_DISK;
+    case OSBGET:
+    case OSBPUT:
+        return NEED_CHANNEL;
+    case OSGBPB:
+        return a <= 4 ? NEED_CHANNEL : NEED_FILES;
+    case OSARGS:
+        return register_value(sanitizer, BYTE_Y) ? NEED_CHANNEL : 0;
+    case OSWORD:
+        return NEED_OS | NEED_ARGUMENTS | (a == SOUND ? NEED_SOUND : 0);
+    case OSBYTE:
+        if (a == SELECT_TAPE || a == SERVICE_CALL) {
+            select_filing_system(sanitizer);
+        }
+        return NEED_OS | NEED_ARGUMENTS;
+    default:
+        return NEED_OS;
+    }
+}
+
+static const struct os_call {
+    uint16_t entry;
+    uint16_t vector;
+    const char *name;
+} calls[] = {
+    {OSFIND, 0x21C, "OSFIND"}, {OSGBPB, 0x21A, "OSGBPB"}, {OSBPUT, 0x218, "OSBPUT"},
+    {OSBGET, 0x216, "OSBGET"}, {OSARGS, 0x214, "OSARGS"}, {OSFILE, 0x212, "OSFILE"},
+    {OSRDCH, 0x210, "OSRDCH"}, {OSASCI, 0x20E, "OSASCI"}, {OSNEWL, 0x20E, "OSNEWL"},
+    {OSWRCH, 0x20E, "OSWRCH"}, {OSWORD, 0x20C, "OSWORD"}, {OSBYTE, 0x20A, "OSBYTE"},
+    {OSCLI, 0x208, "OSCLI"},
+};
+
+static const struct os_call *find_call(uint16_t entry)
+{
+    for (size_t i = 0; i < COUNT_OF(calls); i++) {
+        if (calls[i].entry == entry) {
+            return &calls[i];
+        }
+    }
+    return NULL;
+}
+
+/* The firmware would branch on it, but what firmware does is not followed. */
+static void use_accumulator(struct sanitizer *sanitizer)
+{
+    shadow_t shadow = sanitizer->state.registers.bytes[BYTE_A];
+    if (!shadow_is_set(shadow)) {
+        sanitizer_use(sanitizer, shadow, ALARM_UNSET_ARGUMENT);
+    }
+}
+
+void os_call_enter(struct sanitizer *sanitizer)
+{
+    uint16_t entry = sanitizer->step->pc;
+    if (sanitizer->is_z80) {
+        if (entry == SAM_PRINT) {
+            use_accumulator(sanitizer);
+        }
+        return;
+    }
+    const struct os_call *call = find_call(entry);
+    if (!call) {
+        return;
+    }
+    bool is_padding = entry != OSBYTE && entry != OSWORD && memory_byte(sanitizer, VDU_QUEUE);
+    if ((entry == OSASCI || (entry >= OSWRCH && entry <= OSBYTE)) && !is_padding) {
+        use_accumulator(sanitizer);
+    }
+    if (sanitizer->has_damage) {
+        sanitizer->state.call_needs = call_needs(sanitizer, entry);
+        workspace_check(sanitizer, sanitizer->state.call_needs, call->vector, call->name);
+    }
+}
+
+void os_call_leave(struct sanitizer *sanitizer)
+{
+    if (sanitizer->state.call_needs && !sanitizer->state.depth) {
+        workspace_lose_scratch(sanitizer, sanitizer->state.call_needs);
+        sanitizer->state.call_needs = 0;
+    }
+}
+
+void os_call_take_interrupt(struct sanitizer *sanitizer)
+{
+    if (sanitizer->has_damage) {
+        bool is_for_os = word_at(sanitizer, IRQ1V) >= OS_ROM_START;
+        workspace_check(sanitizer, is_for_os ? NEED_OS : 0, IRQ1V, "the OS's interrupt handler");
+    }
+}

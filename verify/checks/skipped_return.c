@@ -1,0 +1,179 @@
+/*
+ * A return that goes one caller too far up, because a jump was written for a call, or because a
+ * pull took the return address. Programs do both on purpose, so the source must show otherwise.
+ */
+#include "verify/checks/assembled.h"
+#include "verify/checks/state.h"
+#include "verify/source/code.h"
+
+/* The alarm is raised if a return takes what is now at `slot`. */
+static void expect_return(struct sanitizer *sanitizer, enum alarm_kind kind, uint16_t slot,
+                          uint16_t skipped)
+{
+    sanitizer->state.stack.skip = (struct skipped_return){kind, sanitizer->step->cycle, slot,
+                                                          memory_byte(sanitizer, slot), skipped};
+}
+
+/* If the lines after a jump run on into its target, the jump is there to leave them out. */
+static bool runs_on_to(const struct machine *machine, uint16_t address, uint16_t target)
+{
+    enum { FURTHEST = 1024 };
+    if ((uint16_t)(target - address) > FURTHEST) {
+        return false;
+    }
+    uint16_t reached = address;
+    while (address < target && address <= reached) {
+        struct instruction instruction = code_decode(machine, address);
+        bool goes = instruction.flow == FLOW_JUMP || instruction.flow == FLOW_BRANCH;
+        address += instruction.length;
+        if (goes && instruction.address > reached && instruction.address <= target) {
+            reached = instruction.address;
+        }
+        if (instruction.flow != FLOW_JUMP && instruction.flow != FLOW_END && address > reached) {
+            reached = address;
+        }
+    }
+    return reached >= target;
+}
+
+void skipped_return_note_jump(struct sanitizer *sanitizer)
+{
+    enum { JUMP_LENGTH = 3 };
+    const struct machine_step *step = sanitizer->step;
+    struct source_map *map = sanitizer->map;
+    struct location jump = location_of_step(map, step);
+    struct instruction instruction = code_decode(map->machine, step->pc);
+    uint16_t next = step->pc + JUMP_LENGTH;
+    if (instruction.flow == FLOW_JUMP && instruction.length == JUMP_LENGTH &&
+        assembled_starts_instruction(jump) && assembled_is_intact(map, jump, JUMP_LENGTH) &&
+        location_now(map, next).line == jump.line + 1 && assembled_only_follows_on(map, next) &&
+        !runs_on_to(map->machine, next, instruction.address)) {
+        expect_return(sanitizer, ALARM_JUMP_FOR_CALL, stack_address(sanitizer, step->sp, 0), next);
+    }
+}
+
+/* A way through a routine, and how many bytes it has pushed. */
+struct path {
+    uint16_t address;
+    int depth;
+};
+
+enum { MOST_PATHS = 400, DEEPEST_PATH = 32 };
+
+/* Every way through a routine, with its calls taken to come back. */
+struct survey {
+    struct path paths[MOST_PATHS];
+    int count;
+    uint16_t pull;
+    bool is_complete;
+    bool returns_evenly;
+    bool pulls_own_data; /* on some way, `pull` takes what the routine pushed */
+};
+
+static void add_path(struct survey *survey, uint16_t address, int depth)
+{
+    for (int i = 0; i < survey->count; i++) {
+        if (survey->paths[i].address == address && survey->paths[i].depth == depth) {
+            return;
+        }
+    }
+    if (survey->count == MOST_PATHS || depth > DEEPEST_PATH || depth < -DEEPEST_PATH) {
+        survey->is_complete = false;
+        return;
+    }
+    survey->paths[survey->count++] = (struct path){address, depth};
+}
+
+static void follow_path(struct source_map *map, struct survey *survey, struct path path)
+{
+    struct instruction instruction = code_decode(map->machine, path.address);
+    struct instruction_effects effects = code_effects(map->machine, path.address);
+    if (!assembled_starts_instruction(location_now(map, path.address)) ||
+        effects.stack > STACK_EXCHANGE ||
+        (instruction.flow == FLOW_END && effects.stack != STACK_RETURN)) {
+        survey->is_complete = false;
+        return;
+    }
+    survey->returns_evenly |= effects.stack == STACK_RETURN && path.depth == 0;
+    survey->pulls_own_data |= path.address == survey->pull && path.depth > 0;
+    path.depth += effects.stack == STACK_PUSH ? effects.stack_bytes : 0;
+    path.depth -= effects.stack == STACK_PULL ? effects.stack_bytes : 0;
+    if (instruction.flow == FLOW_JUMP || instruction.flow == FLOW_BRANCH) {
+        add_path(survey, instruction.address, path.depth);
+    }
+    if (instruction.flow != FLOW_JUMP && instruction.flow != FLOW_END) {
+        add_path(survey, path.address + instruction.length, path.depth);
+    }
+}
+
+/*
+ * A routine that leaves its caller on purpose has another way out, or else is called on a condition
+ * or from the end of its caller; and it has a pull of its own for the job.
+ */
+static bool is_unbalanced(struct sanitizer *sanitizer, uint16_t resumed)
+{
+    enum { CALL_LENGTH = 3 };
+    struct source_map *map = sanitizer->map;
+    uint16_t caller = resumed - CALL_LENGTH;
+    struct instruction call = code_decode(map->machine, caller);
+    if (call.flow != FLOW_CALL || !assembled_starts_instruction(location_now(map, caller))) {
+        return false;
+    }
+    struct survey survey = {.pull = sanitizer->step->pc, .is_complete = true};
+    add_path(&survey, call.address, 0);
+    for (int i = 0; i < survey.count; i++) {
+        follow_path(map, &survey, survey.paths[i]);
+    }
+    bool is_unconditional = !code_effects(map->machine, caller).condition.mask;
+    return survey.is_complete &&
+           (survey.pulls_own_data || (!survey.returns_evenly && is_unconditional &&
+                                      assembled_only_follows_on(map, resumed)));
+}
+
+/* Whether the POP just before this one took, into another pair, what this one was to put back. */
+static bool is_out_of_step(struct sanitizer *sanitizer, uint16_t slot)
+{
+    struct location before = location_now(sanitizer->map, sanitizer->step->pc - 1);
+    if (!sanitizer->is_z80 || !assembled_is_code(before)) {
+        return false;
+    }
+    uint16_t last_pc = sanitizer->step->pc - before.line->length;
+    struct instruction_effects last = code_effects(sanitizer->machine, last_pc);
+    enum cpu_byte pair = code_effects(sanitizer->machine, sanitizer->step->pc).effects[0].to;
+    shadow_t pulled = *cell_at(sanitizer, slot - 1);
+    return last.stack == STACK_PULL && last.effects[0].to != pair && shadow_is_set(pulled) &&
+           pulled & SHADOW_PUSHED && shadow_tag(pulled) == pair;
+}
+
+void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot)
+{
+    struct stack_state *stack = &sanitizer->state.stack;
+    uint16_t pc = sanitizer->step->pc;
+    uint16_t *cleared = &stack->meant_pulls[pc % COUNT_OF(stack->meant_pulls)];
+    if (!sanitizer->consults_source || *cleared == pc ||
+        sanitizer->state.excused >> CHECK_STACK & 1) {
+        return;
+    }
+    uint16_t sp = sanitizer->step->sp;
+    uint16_t resumed = memory_byte(sanitizer, slot) +
+                       (memory_byte(sanitizer, stack_address(sanitizer, sp, 1)) << 8) +
+                       !sanitizer->is_z80;
+    bool is_followed_by_code = assembled_starts_instruction(location_now(sanitizer->map, resumed));
+    if (is_followed_by_code &&
+        (is_out_of_step(sanitizer, slot) || is_unbalanced(sanitizer, resumed))) {
+        expect_return(sanitizer, ALARM_RETURN_PULLED, stack_address(sanitizer, sp, 2), resumed);
+    } else {
+        *cleared = pc;
+    }
+}
+
+void skipped_return_check(struct sanitizer *sanitizer, uint16_t target)
+{
+    struct skipped_return skip = sanitizer->state.stack.skip;
+    sanitizer->state.stack.skip.kind = ALARM_NONE;
+    if (skip.low_byte == memory_byte(sanitizer, skip.slot) && target != skip.skipped) {
+        sanitizer_raise_anywhere(sanitizer,
+                                 (struct alarm){skip.kind, .address = skip.skipped, .physical = -1,
+                                                .other = target, .cause_cycle = skip.cycle});
+    }
+}

@@ -1,0 +1,67 @@
+#include "verify/checks/wording.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+
+void wording_add_address(const struct wording *wording, uint16_t address, struct buffer *out)
+{
+    struct source_map *map = wording->map;
+    struct location location = location_now(map, address);
+    const struct program_symbol *symbol = source_map_symbol(map, address);
+    uint32_t distance = 0;
+    if (!symbol && !location.line && !source_map_label(map, location, &distance)) {
+        symbol = source_map_symbol(map, address - 1);
+        distance = 1;
+    }
+    if (!symbol) {
+        source_map_add_address(map, location, out);
+        return;
+    }
+    buffer_printf(out, "&%04X", address);
+    places_add_area(map->machine, location.physical, out);
+    buffer_add_text(out, " (");
+    program_add_symbol_name(symbol, out);
+    buffer_add_text(out, distance ? "+1)" : ")");
+}
+
+void wording_add_area(const struct wording *wording, int32_t physical, struct buffer *out)
+{
+    struct buffer area = {0};
+    places_add_area(wording->map->machine, physical, &area);
+    const char *text = buffer_text(&area);
+    const char *plain = physical < 0 ? "ROM" : "main RAM";
+    buffer_add_text(out, *text ? text + sizeof " in" : plain);
+    buffer_free(&area);
+}
+
+void wording_start_without_line(const struct wording *wording, const struct replayed_step *step,
+                                struct buffer *out)
+{
+    if (!step->location.line && step->location.physical >= 0) {
+        buffer_add_text(out, "at ");
+        source_map_add_address(wording->map, step->location, out);
+        buffer_add_text(out, ": ");
+    }
+}
+
+struct buffer *wording_blame(struct wording *wording, const struct replayed_step *step,
+                             const char *format, ...)
+{
+    if (!step->has_happened) {
+        return &wording->scratch;
+    }
+    struct failure *failure = wording->failure;
+    if (!failure->notes.count) {
+        failure->damaged_at = step->mark.cycle;
+    }
+    struct buffer *note = failure_add_note(failure, location_place(step->location));
+    wording_start_without_line(wording, step, note);
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_add_text(note, arena_vprintf(&wording->texts, format, arguments));
+    va_end(arguments);
+    uint64_t origin = wording->origin.frame;
+    buffer_printf(note, "%s, in frame %" PRIu64, step->is_in_firmware ? " by the firmware" : "",
+                  step->mark.frame > origin ? step->mark.frame - origin : 0);
+    return note;
+}

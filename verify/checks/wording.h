@@ -1,0 +1,47 @@
+/* What explain.c and explain_clues.c share as they put a failure into words. */
+#ifndef TWIN8_VERIFY_CHECKS_WORDING_H
+#define TWIN8_VERIFY_CHECKS_WORDING_H
+
+#include "verify/checks/cause.h"
+#include "verify/run/failure.h"
+
+struct wording {
+    const struct alarm *alarm; /* ALARM_NONE for a fault */
+    const struct evidence *evidence;
+    struct source_map *map;
+    struct run_mark origin;
+    struct failure *failure;
+    bool checks_stack;
+
+    struct buffer error;
+    const struct replayed_step *use;
+    const char *advice;
+
+    struct arena texts;
+    struct buffer scratch; /* for text that has no line to go with */
+};
+
+/* Appends `&0071 (score+1)`, or as much of that as there is. */
+void wording_add_address(const struct wording *wording, uint16_t address, struct buffer *out);
+
+/* Appends `page 3`, `main RAM` or the like. */
+void wording_add_area(const struct wording *wording, int32_t physical, struct buffer *out);
+
+/* An instruction with no line is known by its address. */
+void wording_start_without_line(const struct wording *wording, const struct replayed_step *step,
+                                struct buffer *out);
+
+/* Adds the note "TEXT, in frame N" on the step's line, if it has happened. Returns its text. */
+struct buffer *wording_blame(struct wording *wording, const struct replayed_step *step,
+                             const char *format, ...) PRINTF_FORMAT(3, 4);
+
+/* explain_clues.c */
+
+void explain_hog(struct wording *wording, const struct hog *hog);
+void explain_overrun(struct wording *wording, const struct overrun *overrun);
+void explain_eviction(struct wording *wording, const struct eviction *eviction);
+
+/* Adds notes on whatever else may have led to the failure. */
+void explain_clues(struct wording *wording);
+
+#endif

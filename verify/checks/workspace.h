@@ -1,0 +1,62 @@
+/*
+ * The memory that belongs to an Acorn machine's firmware. Private to the sanitizer: workspace.c has
+ * what lies where, and os_calls.c what each call needs.
+ */
+#ifndef TWIN8_VERIFY_CHECKS_WORKSPACE_H
+#define TWIN8_VERIFY_CHECKS_WORKSPACE_H
+
+#include "verify/checks/state.h"
+
+/* What a call does. */
+enum need {
+    NEED_OS = 1 << 0,
+    NEED_WINDOW = 1 << 1, /* it moves the text cursor */
+    NEED_CURSOR = 1 << 2, /* it prints a character */
+    NEED_FILES = 1 << 3,
+    NEED_CHANNEL = 1 << 4,
+    NEED_GRAPHICS = 1 << 5,
+    NEED_SOUND = 1 << 6,
+
+    /* These matter only for what they overwrite. */
+    NEED_FONT = 1 << 7,
+    NEED_MODE = 1 << 8,
+    NEED_ARGUMENTS = 1 << 9, /* OSBYTE and OSWORD keep A, X and Y */
+    NEED_DISK = 1 << 10,
+    NEED_INTERRUPT = 1 << 11,
+};
+
+/* workspace.c */
+
+/* Marks what the firmware has set, and guards what it relies on. */
+void workspace_mark_at_power_on(struct sanitizer *sanitizer);
+
+/* A guarded byte of RAM is about to be written, and to get this shadow. */
+void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_t cell);
+
+/* The present instruction names the byte, and is run for the first time. */
+void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, bool is_read);
+
+/* The OS is about to set these up afresh. */
+void workspace_mend(struct sanitizer *sanitizer, int first, int last);
+
+/* Raises the alarm if the program has overwritten the vector, or anything else that is needed. */
+void workspace_check(struct sanitizer *sanitizer, unsigned needs, uint16_t vector,
+                     const char *user);
+
+/* A call with those needs has ended, and has used its scratch space. */
+void workspace_lose_scratch(struct sanitizer *sanitizer, unsigned needs);
+
+/* The present instruction reads a byte that was lost in that way. */
+void workspace_read_lost(struct sanitizer *sanitizer, uint16_t address, uint16_t aim);
+
+/* os_calls.c */
+
+/* The program has passed control to the firmware at the present step. */
+void os_call_enter(struct sanitizer *sanitizer);
+
+/* The firmware has passed it back. */
+void os_call_leave(struct sanitizer *sanitizer);
+
+void os_call_take_interrupt(struct sanitizer *sanitizer);
+
+#endif
