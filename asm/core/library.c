@@ -39,6 +39,16 @@ const struct library_source *library_find(const struct syntax *syntax, const cha
     return NULL;
 }
 
+const struct library_source *library_at_path(const char *path)
+{
+    for (size_t i = 0; i < COUNT_OF(sources); i++) {
+        if (strcmp(path, sources[i].path) == 0) {
+            return &sources[i];
+        }
+    }
+    return NULL;
+}
+
 void library_list(const struct syntax *syntax, struct buffer *names)
 {
     const char *separator = "";

@@ -18,6 +18,9 @@ bool library_may_hold(const char *name);
 /* The source that such a name means in that syntax, or NULL. */
 const struct library_source *library_find(const struct syntax *syntax, const char *name);
 
+/* The source with that path, as messages give it; or NULL. */
+const struct library_source *library_at_path(const char *path);
+
 /* Appends the names that there are for the syntax, with commas. */
 void library_list(const struct syntax *syntax, struct buffer *names);
 

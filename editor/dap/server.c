@@ -77,6 +77,7 @@ static const struct dap_command {
     {"terminate", dap_terminate, NEEDS_LAUNCH},
     {"pause", dap_pause, NEEDS_LAUNCH},
     {"evaluate", dap_evaluate, NEEDS_LAUNCH},
+    {"source", dap_source, NEEDS_LAUNCH},
     {"readMemory", dap_read_memory, NEEDS_LAUNCH},
     {"disassemble", dap_disassemble, NEEDS_LAUNCH},
     {"continue", dap_continue, NEEDS_STOP},

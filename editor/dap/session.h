@@ -83,6 +83,8 @@ void dap_add_diagnostics(const struct diagnostics *diagnostics, const struct sou
 void dap_set_place(const struct dap_session *session, json_t *object, const char *source_key,
                    place_t place);
 
+dap_handler dap_source;
+
 /* launch.c */
 dap_handler dap_launch;
 void dap_target_free(struct dap_target *target);

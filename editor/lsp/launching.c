@@ -27,7 +27,15 @@ static json_t *launch_json(const struct lsp_workspace *workspace,
 
 json_t *lsp_main_file(struct lsp_request *request)
 {
-    return launch_json(request->workspace, request->analysis);
+    struct lsp_workspace *workspace = request->workspace;
+    const struct name *disk_source = request->document->program->disk_source;
+    if (!disk_source) {
+        return launch_json(workspace, request->analysis);
+    }
+    struct lsp_analysis *analysis = main_files_analyse(&workspace->context, disk_source);
+    json_t *result = launch_json(workspace, analysis);
+    analysis_free(analysis);
+    return result;
 }
 
 static bool mentions_test(struct lsp_workspace *workspace, const struct name *file)

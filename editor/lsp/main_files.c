@@ -346,3 +346,20 @@ struct lsp_analysis *main_files_choose(struct include_graph *graph, const struct
     free(mains.items);
     return analysis;
 }
+
+const struct name *main_files_find_disk_source(struct include_graph *graph,
+                                               const struct name *listing)
+{
+    const struct name *main = NULL;
+    for (size_t i = 0; !main && i < graph->sources.count; i++) {
+        const struct name *source = graph->sources.items[i];
+        const struct buffer *text = file_cache_read(graph->context->files, source->text, NULL);
+        if (source != listing && text && text->length &&
+            strstr((const char *)text->bytes, path_base_name(listing->text))) {
+            struct lsp_analysis *analysis = main_files_choose(graph, source);
+            main = analysis_reads(analysis, listing) ? analysis->recipe.main : NULL;
+            analysis_free(analysis);
+        }
+    }
+    return main;
+}

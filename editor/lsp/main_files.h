@@ -46,4 +46,8 @@ struct lsp_analysis *main_files_analyse(const struct project_context *context,
 /* The analysis of the program that the file is best seen as part of. It may be the file's own. */
 struct lsp_analysis *main_files_choose(struct include_graph *graph, const struct name *file);
 
+/* The main file of a program that puts the listing on its disk, as PUTBASIC does; or NULL. */
+const struct name *main_files_find_disk_source(struct include_graph *graph,
+                                               const struct name *listing);
+
 #endif

@@ -1,9 +1,11 @@
 /* Finding what a word means, where that is defined, and where it is used. */
+#include "asm/core/library.h"
 #include "base/text.h"
 #include "editor/lsp/relatives.h"
 #include "editor/lsp/requests.h"
 #include "editor/lsp/words.h"
 #include "project/outline.h"
+#include "verify/reports/json.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -151,6 +153,37 @@ static const struct name *included_file(const struct lsp_request *request)
     return file;
 }
 
+#define LIBRARY_SCHEME "twin8-library:/"
+
+static void add_library_definitions(const struct lsp_meaning *meaning, json_t *result)
+{
+    const struct lsp_analysis *analysis = meaning->index->analysis;
+    VECTOR_EACH (symbol, meaning->symbols) {
+        struct source_range range = meaning->index->symbols.items[*symbol].range;
+        const char *path = range.start == NO_PLACE
+                               ? ""
+                               : sources_find(analysis_sources(analysis), range.start)->path;
+        if (library_at_path(path)) {
+            json_array_append_new(result,
+                                  json_pack("{ss+so}", "uri", LIBRARY_SCHEME, path, "range",
+                                            lsp_range_json(analysis_location(analysis, range))));
+        }
+    }
+}
+
+json_t *lsp_library_text(struct lsp_request *request)
+{
+    const char *uri = json_string_value(json_object_get(request->params, "uri"));
+    size_t length = strlen(LIBRARY_SCHEME);
+    const struct library_source *source =
+        uri && strncmp(uri, LIBRARY_SCHEME, length) == 0 ? library_at_path(uri + length) : NULL;
+    if (!source) {
+        lsp_refuse(request, "that is not a source of twin8's library");
+        return NULL;
+    }
+    return json_pack("{so}", "text", json_from_text(source->text));
+}
+
 json_t *lsp_definition(struct lsp_request *request)
 {
     struct lsp_meaning meaning = lsp_meaning_at(request);
@@ -163,6 +196,9 @@ json_t *lsp_definition(struct lsp_request *request)
     json_t *result = json_array();
     VECTOR_EACH (location, locations) {
         json_array_append_new(result, workspace_location_json(request->workspace, *location));
+    }
+    if (locations.count == 0 && request->workspace->can_show_library) {
+        add_library_definitions(&meaning, result);
     }
     free(locations.items);
     free(meaning.symbols.items);

@@ -1,5 +1,6 @@
 #include "editor/lsp/publish.h"
 
+#include "basic/listing/listing.h"
 #include "verify/reports/json.h"
 
 /* The protocol's DiagnosticSeverity. */
@@ -73,11 +74,15 @@ static json_t *list_for(json_t *by_uri, const char *uri)
     return json_object_get(by_uri, uri);
 }
 
-static void gather(const struct lsp_workspace *workspace, const struct lsp_analysis *analysis,
+/* A listing that is one file of another program's disk may load the others. */
+static void gather(const struct lsp_workspace *workspace, const struct lsp_program *program,
                    json_t *by_uri)
 {
+    const struct lsp_analysis *analysis = program->analysis;
     VECTOR_EACH (each, analysis->project.diagnostics.all) {
-        if (each->severity == SEVERITY_NOTE) {
+        bool lacks_file =
+            strncmp(each->message, LISTING_LACKS_FILE, strlen(LISTING_LACKS_FILE)) == 0;
+        if (each->severity == SEVERITY_NOTE || (lacks_file && program->disk_source)) {
             continue;
         }
         json_t *uri = workspace_uri(workspace, locate(analysis, each).file);
@@ -119,7 +124,7 @@ void publish_diagnostics(struct lsp_workspace *workspace, struct message_stream 
     const char *uri;
     json_t *list;
     VECTOR_EACH (program, workspace->programs) {
-        gather(workspace, (*program)->analysis, by_uri);
+        gather(workspace, *program, by_uri);
     }
     VECTOR_EACH (document, workspace->documents) {
         list_for(by_uri, json_string_value((*document)->uri));

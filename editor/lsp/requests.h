@@ -23,6 +23,7 @@ bool lsp_refuse(struct lsp_request *request, const char *format, ...) PRINTF_FOR
 
 /* navigation.c */
 json_t *lsp_definition(struct lsp_request *request);
+json_t *lsp_library_text(struct lsp_request *request);
 json_t *lsp_references(struct lsp_request *request);
 json_t *lsp_highlights(struct lsp_request *request);
 

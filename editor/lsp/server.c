@@ -50,6 +50,7 @@ static const struct lsp_method {
     {"textDocument/prepareRename", lsp_prepare_rename, ABOUT_POSITION},
     {"textDocument/references", lsp_references, ABOUT_POSITION},
     {"textDocument/rename", lsp_rename, ABOUT_POSITION},
+    {"twin8/libraryText", lsp_library_text, ABOUT_WORKSPACE},
     {"twin8/mainFile", lsp_main_file, ABOUT_DOCUMENT},
     {"twin8/tests", lsp_tests, ABOUT_WORKSPACE},
 };
@@ -105,6 +106,8 @@ static json_t *initialize(struct lsp_server *server, json_t *params)
     json_unpack(params, "{s{s{s{sb}}}}", "capabilities", "workspace", "inlayHint", "refreshSupport",
                 &can_refresh);
     server->can_refresh_hints = can_refresh;
+    server->workspace.can_show_library = json_is_true(
+        json_object_get(json_object_get(params, "initializationOptions"), "canShowLibrary"));
     server->is_initialized = true;
     return json_pack("{sos{ss}}", "capabilities", json_loads(capabilities, 0, NULL), "serverInfo",
                      "name", "twin8");

@@ -250,7 +250,10 @@ static struct lsp_program *find_program(struct lsp_workspace *workspace, const s
             return program;
         }
     }
-    return adopt(workspace, chosen);
+    struct lsp_program *program = adopt(workspace, chosen);
+    program->disk_source =
+        chosen->is_listing ? main_files_find_disk_source(&workspace->graph, file) : NULL;
+    return program;
 }
 
 /* An error may have stopped the assembly before the file was reached. */

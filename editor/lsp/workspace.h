@@ -7,6 +7,7 @@
 struct lsp_program {
     struct lsp_analysis *analysis;
     struct lsp_analysis *last_good; /* while that has errors, the last that had none; or NULL */
+    const struct name *disk_source; /* of a listing: a source that puts it on its disk, or NULL */
     bool is_outdated;
 };
 
@@ -30,7 +31,8 @@ struct lsp_workspace {
     VECTOR(struct lsp_root) roots;
     VECTOR(struct lsp_document *) documents;
     VECTOR(struct lsp_program *) programs;
-    bool has_changed; /* since the diagnostics were last sent */
+    bool can_show_library; /* the editor asks for the text of a twin8-library: URI */
+    bool has_changed;      /* since the diagnostics were last sent */
 };
 
 /* It starts as all zeros, and must not move afterwards. */

@@ -192,6 +192,19 @@ test("a step goes over, into and out of a PROC, a GOSUB and a FN", async (t) => 
   assert.deepEqual(await session.walk("stepIn", 2), ["fn", "function"]);
 });
 
+test("the library's source is given by reference, and takes breakpoints", async (t) => {
+  const session = await Session.open(t, "unpack.z80s");
+  await session.walk("stepIn", 3);
+  const [{ source, line }] = await session.frames();
+  const { content } = await session.ask("source", { source, sourceReference: source.sourceReference });
+  assert.match(content.split("\n")[line - 1], /^unpack:/);
+  await assert.rejects(session.ask("source", { sourceReference: 1 }), /only the sources/);
+  assert.equal(await session.move("stepOut"), "ret");
+  await session.ask("setBreakpoints", { source, breakpoints: [{ line }] });
+  await session.move("reverseContinue");
+  assert.equal((await session.frames())[0].name, "zx0.unpack");
+});
+
 const testLines = ["runto", "poke", "press", "frames", "call", "load", "many", "again", "last"];
 
 test("a test's actions are steps, both ways", async (t) => {

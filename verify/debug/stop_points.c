@@ -1,5 +1,6 @@
 #include "verify/debug/stop_points.h"
 
+#include "asm/core/library.h"
 #include "base/host.h"
 #include "base/text.h"
 #include "verify/source/argument.h"
@@ -22,9 +23,10 @@ static bool is_the_file(struct line_binding *binding, const char *path)
     if (path != binding->last_path) {
         struct file_identity file;
         binding->last_path = path;
-        binding->is_last_path_the_file = host_identify(path, &file) &&
-                                         file.device == binding->file.device &&
-                                         file.number == binding->file.number;
+        binding->is_last_path_the_file =
+            strcmp(path, binding->point->path) == 0 ||
+            (host_identify(path, &file) && file.device == binding->file.device &&
+             file.number == binding->file.number);
     }
     return binding->is_last_path_the_file;
 }
@@ -78,7 +80,7 @@ bool stop_point_bind_line(struct stop_point *point, const struct program *progra
                           const struct test *test)
 {
     struct line_binding binding = {.program = program, .point = point};
-    if (!host_identify(point->path, &binding.file)) {
+    if (!host_identify(point->path, &binding.file) && !library_at_path(point->path)) {
         return false;
     }
     VECTOR_EACH (line, program->lines) {

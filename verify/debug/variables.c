@@ -46,7 +46,9 @@ static void list_registers(const struct machine *machine, bool wants_paging, var
     struct machine_register registers[MACHINE_REGISTER_LIMIT];
     size_t count = machine->ops->registers(machine, registers);
     for (size_t i = 0; i < count; i++) {
-        if (is_one_of(registers[i].name, paging) == wants_paging) {
+        bool is_second_name_of_s =
+            machine->instruction_set != SET_Z80 && strcmp(registers[i].name, "SP") == 0;
+        if (is_one_of(registers[i].name, paging) == wants_paging && !is_second_name_of_s) {
             *VECTOR_ADD(*list) = of_register(&registers[i]);
         }
     }

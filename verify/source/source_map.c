@@ -267,8 +267,17 @@ const struct program_symbol *source_map_symbol(struct source_map *map, uint16_t 
     if (!symbol || symbol->value != address) {
         return NULL;
     }
-    /* Small constants are as often counts or masks as addresses, so one of several is a guess. */
-    return symbol->is_label || address > UINT8_MAX || entries.count == 1 ? symbol : NULL;
+    if (symbol->is_label || address > UINT8_MAX) {
+        return symbol;
+    }
+
+    /*
+     * Small constants are as often counts or masks as addresses. So one of several is a guess, and
+     * so is one that falls between the labels of a program's variables.
+     */
+    const struct program_symbol *below = label_in_reach(map, address);
+    bool is_among_labels = below && below != label_in_reach(map, UINT8_MAX);
+    return entries.count == 1 && !is_among_labels ? symbol : NULL;
 }
 
 bool source_map_add_label(struct source_map *map, struct location location, struct buffer *out)

@@ -30,6 +30,7 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     explorer,
     ...registerDebugging(server),
+    vscode.workspace.registerTextDocumentContentProvider("twin8-library", server),
     vscode.window.onDidChangeVisibleTextEditors((editors) => editors.map(({ document }) => chooseSyntax(document))),
     vscode.workspace.onDidChangeConfiguration(async (change) => {
       if (change.affectsConfiguration("twin8")) {

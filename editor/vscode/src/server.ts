@@ -47,6 +47,12 @@ export class Server {
     return (await client?.sendRequest<Program | null>("twin8/mainFile", { textDocument })) ?? undefined;
   }
 
+  /** Go to Definition may lead into twin8's library, which has no files. */
+  async provideTextDocumentContent(uri: vscode.Uri): Promise<string | undefined> {
+    const client = await this.client;
+    return (await client?.sendRequest<{ text: string }>("twin8/libraryText", { uri: uri.toString() }))?.text;
+  }
+
   async tests(): Promise<Test[]> {
     return (await (await this.client)?.sendRequest<Test[]>("twin8/tests")) ?? [];
   }
@@ -56,7 +62,10 @@ async function launch(): Promise<LanguageClient | undefined> {
   const client = new LanguageClient(
     "twin8",
     { command: twin8Path(), args: ["lsp", ...userArguments()] },
-    { documentSelector: languages.map((language) => ({ scheme: "file", language })) },
+    {
+      documentSelector: languages.map((language) => ({ scheme: "file", language })),
+      initializationOptions: { canShowLibrary: true },
+    },
   );
   try {
     await client.start();

@@ -28,7 +28,8 @@ export class Editor {
 
   async initialize() {
     const workspaceFolders = [{ uri: this.uri("."), name: "test" }];
-    const params = { processId: null, rootUri: null, workspaceFolders, capabilities: {} };
+    const initializationOptions = { canShowLibrary: true };
+    const params = { processId: null, rootUri: null, workspaceFolders, capabilities: {}, initializationOptions };
     await this.connection.sendRequest(lsp.InitializeRequest.type, params);
     await this.connection.sendNotification(lsp.InitializedNotification.type, {});
   }

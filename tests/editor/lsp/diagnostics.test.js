@@ -90,6 +90,19 @@ test("a driver with code of its own is the main file only of what cannot do with
   assert.equal(await mainOf("helper.z80s"), "romtest.z80s");
 });
 
+test("a loader belongs to the program that puts it on the disk, and may load that one's files", async (t) => {
+  const loader = lines("10 DIM code 9:P%=code:[OPT 2:RTS:]", "20 *LOAD DATA 3000", "30 CALL code");
+  const editor = await start(t, {
+    "loader.bas": loader,
+    "alone.bas": loader,
+    "game.6502": lines("\\ Not alone.bas.", 'PUTBASIC "loader.bas", "LOADER"', "ORG &3000", "RTS", 'SAVE "DATA", &3000, P%'),
+  });
+  assert.deepEqual(editor.diagnostics.get("loader.bas").diagnostics, []);
+  assert.equal(editor.nameOf((await editor.ask("twin8/mainFile", "loader.bas")).uri), "game.6502");
+  assert.match((await editor.open("alone.bas"))[0].message, /does not make 'DATA'/);
+  assert.equal(editor.nameOf((await editor.ask("twin8/mainFile", "alone.bas")).uri), "alone.bas");
+});
+
 test("a change on the disk is noticed", async (t) => {
   const editor = await start(t, { "a.6502": lines('INCLUDE "b.6502"', "LDA #size"), "b.6502": "size = 1\n" });
   fs.writeFileSync(path.join(editor.folder, "b.6502"), "size = 1000\n");

@@ -144,3 +144,11 @@ test("each instruction has a hint of its cycles", async (t) => {
     ],
   );
 });
+
+test("a name from twin8's library leads to its text", async (t) => {
+  const editor = await start(t, { "a.6502": lines('INCLUDE "twin8/bbc"', "JSR OSWRCH") });
+  const [{ uri, range }] = await editor.ask("definition", "a.6502", "|OSWRCH");
+  const { text } = await editor.connection.sendRequest("twin8/libraryText", { uri });
+  assert.match(text.split("\n")[range.start.line], /^OSWRCH\s*= &FFEE/);
+  await assert.rejects(editor.connection.sendRequest("twin8/libraryText", { uri: editor.uri("a.6502") }));
+});
