@@ -7,17 +7,35 @@
 
 /* The bounds on the search for repeats. Matches and literals alone are searched in full. */
 enum {
-    NEAREST_TRIES = 96,   /* earlier places with the same two bytes */
-    SINGLE_TRIES = 4,     /* with the same byte */
-    LONGEST_TRIES = 48,   /* with most bytes the same, on each side of the sorted prefixes */
-    LOOK_BACK_STEPS = 12, /* repeats that may have led up to one of those */
+    SINGLE_TRIES = 4,     /* earlier places with the same byte */
+    LOOK_BACK_STEPS = 12, /* repeats that may have led up to a match */
     LOOK_BACK_GAP = 8,    /* literals between them */
-    LONG_MATCH = 256,     /* bytes of a match that are worth counting, for those tries */
-    CLOSE_BITS = 16,      /* a chain that has lost no more than this may wait for long */
     LONG_GAP = 256,       /* literals before a repeat; no more than any format's max_length */
-    SHORT_GAP = 16,
-    SLACK_BITS = 64,  /* a chain is dropped once it has lost this and the cost of its offset */
-    REPEAT_EDGE = 64, /* a repeat may stop early only this near to one of its ends */
+    REPEAT_EDGE = 64,     /* a repeat may stop early only this near to one of its ends */
+};
+
+struct bounds {
+    int nearest_tries; /* earlier places with the same two bytes */
+    int longest_tries; /* with most bytes the same, on each side of the sorted prefixes */
+    int long_match; /* bytes of a match that are worth counting, for those tries */
+    int close_bits;    /* a chain that has lost no more than this may wait for a LONG_GAP */
+    int short_gap;     /* and any other for this */
+    int slack_bits;    /* a chain is dropped once it has lost this and the cost of its offset */
+};
+
+static const struct bounds narrow = {96, 48, 256, 16, 16, 64};
+static const struct bounds wide = {512, 256, 4096, 64, 32, 1024};
+
+/*
+ * The search is wide while it is within its budget of work. So it is wide for data that packs well,
+ * where few matches stop and each byte counts for most. A unit is the work of passing over a match.
+ */
+enum {
+    BUDGET_PER_BYTE = 800,
+    FIRST_BUDGET = 200 * 1000,
+    CHAIN_WORK = 6,
+    LOOK_BACK_WORK = 12,
+    REPEAT_WORK = 4,
 };
 
 /* A chain that waits for its next repeat. There is at most one for each offset. */
@@ -34,6 +52,8 @@ struct optimal_parser {
     struct costs costs;
     struct waiting_chain *waiting; /* by offset */
     int *first_waiting;            /* by repeat_start: an offset, or 0 */
+    struct bounds bounds;
+    int64_t budget; /* of work; it may be overspent */
 };
 
 /* How much dearer it is than the best way to the same position. */
@@ -42,9 +62,9 @@ static int lost_bits(const struct optimal_parser *parser, struct chain chain, in
     return chain.bits - parser->costs.at[end].bits;
 }
 
-static bool is_hopeful(int offset, int lost)
+static bool is_hopeful(const struct optimal_parser *parser, int offset, int lost)
 {
-    return lost < offset_bits(offset) + SLACK_BITS;
+    return lost < offset_bits(offset) + parser->bounds.slack_bits;
 }
 
 /* Where the next repeat after `end` starts, or NO_POSITION if that takes too many literals. */
@@ -66,7 +86,8 @@ static int repeat_length(const struct optimal_parser *parser, int start, int off
 static void wait_for_repeat(struct optimal_parser *parser, struct chain chain, int end, int lost)
 {
     int offset = chain.match.offset;
-    int start = find_repeat(parser, end, offset, lost <= CLOSE_BITS ? LONG_GAP : SHORT_GAP);
+    int gap = lost <= parser->bounds.close_bits ? LONG_GAP : parser->bounds.short_gap;
+    int start = find_repeat(parser, end, offset, gap);
     if (start != NO_POSITION) {
         parser->waiting[offset] =
             (struct waiting_chain){chain, end, start, parser->first_waiting[start]};
@@ -92,12 +113,13 @@ static void take_repeats(struct optimal_parser *parser, int start)
         struct chain chain = waiting.chain;
         chain.bits += literal_bits(start - waiting.end);
         int lost = lost_bits(parser, chain, start);
-        if (is_hopeful(offset, lost)) {
+        if (is_hopeful(parser, offset, lost)) {
             int length = repeat_length(parser, start, offset);
             offer_repeat(parser, chain, start, length);
             chain.bits += repeat_bits(length);
             wait_for_repeat(parser, chain, start + length, lost);
         }
+        parser->budget -= REPEAT_WORK;
         offset = waiting.next;
     }
 }
@@ -106,7 +128,7 @@ static void start_chain(struct optimal_parser *parser, int end, struct chain cha
 {
     struct waiting_chain *waiting = &parser->waiting[chain.match.offset];
     int lost = lost_bits(parser, chain, end);
-    if (waiting->repeat_start < end && is_hopeful(chain.match.offset, lost)) {
+    if (waiting->repeat_start < end && is_hopeful(parser, chain.match.offset, lost)) {
         wait_for_repeat(parser, chain, end, lost);
     } else if (waiting->end == end && chain.bits < waiting->chain.bits) {
         waiting->chain = chain;
@@ -126,7 +148,7 @@ static struct chain look_back(const struct optimal_parser *parser, int end, stru
 {
     struct chain best = costs_match(&parser->costs, end, match);
     int later_bits = 0;
-    for (int step = 0; step < LOOK_BACK_STEPS && match.length < LONG_MATCH; step++) {
+    for (int step = 0; step < LOOK_BACK_STEPS && match.length < parser->bounds.long_match; step++) {
         int literals =
             mismatches_before(&parser->matches, end - match.length, match.offset, LOOK_BACK_GAP);
         if (literals == 0) {
@@ -134,7 +156,7 @@ static struct chain look_back(const struct optimal_parser *parser, int end, stru
         }
         later_bits += literal_bits(literals) + repeat_bits(match.length);
         end -= match.length + literals;
-        match.length = matches_before(&parser->matches, end, match.offset, LONG_MATCH);
+        match.length = matches_before(&parser->matches, end, match.offset, parser->bounds.long_match);
         if (match.length == 0 || parser->costs.at[end].bits + later_bits >= best.bits) {
             break;
         }
@@ -153,14 +175,16 @@ static void try_longest(struct optimal_parser *parser, int end, int side, int le
     const struct prefixes *prefixes = &parser->matches.prefixes;
     struct prefix_link link = prefixes->links[end][side];
     int length = link.shared;
-    for (int tries = 0; length >= 2 && tries < LONGEST_TRIES; tries++) {
+    for (int tries = 0; length >= 2 && tries < parser->bounds.longest_tries; tries++) {
         struct match match = {end - link.prefix, length};
-        if ((match.offset >= least_offset || length > LONG_MATCH) &&
+        if ((match.offset >= least_offset || length > parser->bounds.long_match) &&
             match_stops(parser, end, match.offset)) {
             struct chain chain = look_back(parser, end, match);
             costs_offer(&parser->costs, end, chain);
             start_chain(parser, end, chain);
+            parser->budget -= LOOK_BACK_WORK;
         }
+        parser->budget--;
         link = prefixes->links[link.prefix][side];
         length = (int)smaller(length, link.shared);
     }
@@ -171,12 +195,14 @@ static int try_nearest(struct optimal_parser *parser, int end)
 {
     const struct matches *matches = &parser->matches;
     int source = matches->same_pair[end];
-    for (int tries = 0; source && tries < NEAREST_TRIES; tries++) {
+    for (int tries = 0; source && tries < parser->bounds.nearest_tries; tries++) {
         int offset = end - source;
         if (match_stops(parser, end, offset)) {
-            struct match match = {offset, matches_before(matches, end, offset, LONG_MATCH)};
+            struct match match = {offset, matches_before(matches, end, offset, parser->bounds.long_match)};
             start_chain(parser, end, costs_match(&parser->costs, end, match));
+            parser->budget -= CHAIN_WORK;
         }
+        parser->budget--;
         source = matches->same_pair[source];
     }
     return end - source;
@@ -219,6 +245,9 @@ static void start_best_chain(struct optimal_parser *parser, int end)
 
 static void visit(struct optimal_parser *parser, int position)
 {
+    parser->budget += BUDGET_PER_BYTE;
+    parser->bounds = parser->budget > 0 ? wide : narrow;
+    parser->bounds.long_match = (int)smaller(parser->bounds.long_match, parser->format->max_length);
     matches_advance(&parser->matches);
     offer_matches(parser, position);
     costs_offer_literals(&parser->costs, position);
@@ -280,6 +309,8 @@ copy_list pack_parse(const struct format *format, const uint8_t *bytes, int leng
         .costs = costs_create(format, length),
         .waiting = memory_alloc((smaller(length, MAX_OFFSET) + 1) * sizeof *parser.waiting),
         .first_waiting = memory_alloc((length + 1) * sizeof *parser.first_waiting),
+        .bounds = wide,
+        .budget = FIRST_BUDGET,
     };
     matches_init(&parser.matches, bytes, length);
     wait_for_repeat(&parser, parser.costs.at[0].by_copy, 0, 0);

@@ -50,8 +50,18 @@ static void abandon_innermost(struct pairing *pairing)
     mark_bad(pairing, block.latest, STMT_UNCLOSED, complaint);
 }
 
+/* To pyz80, `MACRO name` in an arm that is skipped is only text. */
+static void drop_macros_in_arm(struct pairing *pairing)
+{
+    while (pairing->open.count > 1 && is_macro_then_name(VECTOR_LAST(pairing->open)->first)) {
+        abandon_innermost(pairing);
+        pairing->open_macro_count--;
+    }
+}
+
 static void continue_if(struct pairing *pairing, struct statement *statement)
 {
+    drop_macros_in_arm(pairing);
     struct open_block *block = pairing->open.count ? VECTOR_LAST(pairing->open) : NULL;
     if (!block || is_macro(block->first)) {
         mark_bad(pairing, statement, STMT_BAD, "there is no IF for this to belong to");
@@ -122,7 +132,7 @@ static void ignore(struct pairing *pairing, struct statement *statement)
     }
     mark_bad(
         pairing, statement, STMT_BAD,
-        is_macro(statement) && !follows_colon(pairing->source, pairing->unit, statement)
+        is_macro_then_name(statement)
             ? "this macro has no end"
             : "this cannot follow a colon, as its block has other lines; start a line with it");
 }

@@ -23,13 +23,7 @@ bool follows_colon(const struct source *source, struct unit unit, const struct s
 bool is_seen_by_pyz80(const struct source *source, struct unit unit,
                       const struct statement *statement)
 {
-    if (statement->kind == STMT_TEXT_MACRO) {
-        const struct expr *heading = statement->arguments[1];
-        if (statement->arguments[0]->place > heading->place) {
-            return false; /* MACRO name */
-        }
-    }
-    return !follows_colon(source, unit, statement);
+    return !is_macro_then_name(statement) && !follows_colon(source, unit, statement);
 }
 
 static int if_step(const struct statement *statement)

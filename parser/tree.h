@@ -105,6 +105,12 @@ static inline bool is_label_statement(const struct statement *statement)
     return statement->kind == STMT_LABEL || statement->kind == STMT_DEFL_NAME;
 }
 
+/* `MACRO name`, where pyz80 has `name: MACRO`. */
+static inline bool is_macro_then_name(const struct statement *statement)
+{
+    return statement->kind == STMT_TEXT_MACRO && statement->arguments[0]->place > statement->place;
+}
+
 /* Whether `arguments` and `argument_count` are the members in use. */
 static inline bool has_arguments(const struct statement *statement)
 {

@@ -72,6 +72,7 @@ static const struct sample good[] = {
      "0201 00"},
     {"but opens nothing if it has no ENDM", ZILOG, " if 0\n macro calls go here\n endif\n nop\n",
      "00"},
+    {"or none in its arm", ZILOG, " if 0\n macro m\n endif\n nop\n if 0\n endm\n endif\n", "00"},
     {"HIGH and LOW bind as a sign does", ZILOG,
      "x: equ &12FF\n db high x, low x, high x + 1, high (x + 1)\n", "12 ff 13 13"},
     {"and are symbols before one", ZILOG, "high: equ 7\n db high -1, high &1\n", "06 01"},
