@@ -7,16 +7,33 @@
 #include "backends/m6502/forms.h"
 #include "lexer/acorn_tokens.h"
 #include "lexer/flex_support.h"
+#include "lexer/keywords.h"
 
 #define LOGICAL(kind, operation)                                                                   \
     if (!reads_logical_operators(scanner)) {                                                       \
         return TOKEN_STRAY;                                                                        \
     }                                                                                              \
     RETURN_THEN(coded(token, kind, operation), VALUE)
+
+static bool takes_data(const struct token *directive)
+{
+    return directive->keyword->code >= STMT_BYTES && directive->keyword->code <= STMT_DOUBLE_WORDS;
+}
+
+static inline int list_item(const struct scanner *scanner, struct token *token, const char *digits,
+                            unsigned base)
+{
+    int32_t value = 0;
+    for (; *digits != ','; digits++) {
+        value = value * base + hex_digit_value(*digits);
+    }
+    literal_small(scanner, token, value);
+    return TOKEN_LIST_ITEM;
+}
 %}
 
-/* INITIAL: a statement is due. */
-%x VALUE OPERAND OPERATOR MACRO_NAME CALL_NAME MNEMONIC
+/* INITIAL: a statement is due. LIST: a value, after nothing but EQUB or the like and numbers. */
+%x VALUE LIST OPERAND OPERATOR MACRO_NAME CALL_NAME MNEMONIC
 
 BLANKS   [ \t]*
 NAME     [A-Za-z_][A-Za-z0-9_]*[%$]?
@@ -40,7 +57,16 @@ EXPONENT [eE][-+]?[0-9]+
 "."{NAME}               return acorn_label(scanner, token, yytext + 1, yyleng - 1, LABEL_HERE);
 ".^"{NAME}              return acorn_label(scanner, token, yytext + 2, yyleng - 2, LABEL_OUTER);
 ".*"{NAME}              return acorn_label(scanner, token, yytext + 2, yyleng - 2, LABEL_GLOBAL);
-{NAME}                  { DECIDE(acorn_first_word(scanner, token, yytext, &end)); }
+{NAME}                  {
+    const char *end = yytext + yyleng;
+    int kind = acorn_first_word(scanner, token, yytext, &end);
+    if (kind == TOKEN_WHOLE_M6502) {
+        RESUME_AT(*end == ':' ? end : next_statement(end, TEXT_LIMIT, '\\'));
+        return kind;
+    }
+    RESUME_AT(end);
+    RETURN_THEN(kind, kind == TOKEN_DIRECTIVE && takes_data(token) ? LIST : state_after(kind));
+}
 
 "."                     RETURN_THEN(literal_bad(scanner, "expected a name after the dot"), VALUE);
 .                       {
@@ -67,7 +93,13 @@ EXPONENT [eE][-+]?[0-9]+
     BEGIN(VALUE);
 }
 
-<VALUE,OPERAND,OPERATOR>{
+    /* Much of a real source is lists of numbers, so each of those takes its comma with it. */
+<LIST>{
+[0-9]{1,7}","{BLANKS}   return list_item(scanner, token, yytext, 10);
+[&$][0-9A-Fa-f]{1,7}","{BLANKS} return list_item(scanner, token, yytext + 1, 16);
+}
+
+<VALUE,LIST,OPERAND,OPERATOR>{
 [ \t]+                  ;
 ":"{BLANKS}             RETURN_THEN(TOKEN_END, INITIAL);
 [{}]                    {
@@ -99,7 +131,7 @@ EXPONENT [eE][-+]?[0-9]+
 
 <OPERAND>"("            RETURN_THEN(TOKEN_OPEN_POINTER, VALUE);
 
-<VALUE,OPERAND>{
+<VALUE,LIST,OPERAND>{
 "#"                     RETURN_THEN(TOKEN_HASH, VALUE);
 [\[(]                   RETURN_THEN(TOKEN_OPEN, VALUE);
 "~"                     RETURN_THEN(TOKEN_TILDE, VALUE);

@@ -1,6 +1,7 @@
 #include "lexer/acorn_tokens.h"
 
 #include "base/text.h"
+#include "lexer/acorn_operands.h"
 #include "lexer/keywords.h"
 #include "lexer/literals.h"
 #include "lexer/tokens.h"
@@ -94,6 +95,11 @@ int acorn_first_word(struct scanner *scanner, struct token *token, const char *t
         return word->directive->token;
     }
     if (word->mnemonic >= 0) {
+        if (*end == text + MNEMONIC_LENGTH && acorn_take_simple_operand(scanner, token, text, &next)) {
+            token->code = word->mnemonic;
+            *end = next;
+            return TOKEN_WHOLE_M6502;
+        }
         return instruction(token, word->mnemonic, text + word->length, end);
     }
     *end = next;

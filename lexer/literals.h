@@ -21,6 +21,12 @@ static inline unsigned digit_value(char c)
     return c >= 'a' && c <= 'f' ? c - 'a' + 10 : NOT_A_DIGIT;
 }
 
+/* The same without a branch, for what must be a digit: letters have bit 6 set, and start from 1. */
+static inline int hex_digit_value(char c)
+{
+    return (c & 15) + 9 * (c >> 6);
+}
+
 /* A whole number is an integer in Zilog syntax and a real in Acorn syntax. */
 static inline int literal_small(const struct scanner *scanner, struct token *token, int64_t value)
 {
@@ -48,9 +54,7 @@ static inline int literal_digits(struct scanner *scanner, struct token *token, c
         if (i == SAFE_LENGTH || digits[i] == '_') {
             return literal_whole(scanner, token, digits, length, base);
         }
-        /* digit_value() without its branch: letters have bit 6 set, and start from 1. */
-        int digit = (digits[i] & 15) + 9 * (digits[i] >> 6);
-        value = value * base + digit;
+        value = value * base + hex_digit_value(digits[i]);
     }
     return literal_small(scanner, token, value);
 }

@@ -1,4 +1,5 @@
 libassembler_a_SOURCES += \
+	lexer/acorn_operands.c lexer/acorn_operands.h \
 	lexer/acorn_tokens.c lexer/acorn_tokens.h \
 	lexer/comet.c lexer/comet.h \
 	lexer/flex_support.h \

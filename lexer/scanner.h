@@ -30,6 +30,11 @@ struct token {
     place_t place;
     uint8_t code;   /* a statement kind, an operation or a mnemonic */
     uint8_t detail; /* a label's reach, a local's direction or a comparison's style */
+
+    /* Of a whole instruction, whose `detail` is its shape: its operand is a name or a real. */
+    uint8_t operand_op;
+    uint8_t operand_offset; /* from `place` */
+
     union {
         int64_t integer;
         double real;

@@ -243,11 +243,16 @@ static void start_best_chain(struct optimal_parser *parser, int end)
     }
 }
 
-static void visit(struct optimal_parser *parser, int position)
+static void choose_bounds(struct optimal_parser *parser)
 {
     parser->budget += BUDGET_PER_BYTE;
     parser->bounds = parser->budget > 0 ? wide : narrow;
     parser->bounds.long_match = (int)smaller(parser->bounds.long_match, parser->format->max_length);
+}
+
+static void visit(struct optimal_parser *parser, int position)
+{
+    choose_bounds(parser);
     matches_advance(&parser->matches);
     offer_matches(parser, position);
     costs_offer_literals(&parser->costs, position);

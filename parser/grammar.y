@@ -46,6 +46,9 @@ struct parse;
 %token <token> LABEL BRACE ASSIGN LET DIRECTIVE NAMING MACRO TEXT_MACRO PRINT REPEAT
 %token <token> MACRO_THEN_NAME M6502 Z80 CALL TEXT_CALL
 
+/* For speed: a simple instruction with its operand and its END, and a number with its comma. */
+%token <token> WHOLE_M6502 LIST_ITEM
+
 /* FUNCTION and OPERAND include their opening bracket, and OPEN_INDEX its register. */
 %token <token> LEAF SYMBOL DEFINED FUNCTION OPERAND ARGUMENT_NAME REGISTER
 %token <token> OPEN OPEN_POINTER OPEN_INDEX CLOSE COMMA HASH TILDE
@@ -85,6 +88,7 @@ input
 statements
     : %empty
     | statements statement
+    | statements WHOLE_M6502                { add_whole_m6502(parse, $2); }
     | statements faulty END                 { yyerrok; }
     ;
 
@@ -97,6 +101,7 @@ statement
     | Z80 z80_operand COMMA z80_operand END { add_z80(parse, $1); }
     | DIRECTIVE END                         { add_directive(parse, $1); }
     | DIRECTIVE arguments END               { add_directive(parse, $1); }
+    | DIRECTIVE list_items arguments END    { add_directive(parse, $1); }
     | PRINT print_items END                 { add_directive(parse, $1); }
     | REPEAT repeat_count COMMA             { add_directive(parse, $1); }
     | LET setting END                       { add_directive(parse, $1); }
@@ -130,6 +135,11 @@ faulty
 arguments
     : expr                                  { push_argument(parse, $1); }
     | arguments COMMA expr                  { push_argument(parse, $3); }
+    ;
+
+list_items
+    : LIST_ITEM                             { push_argument(parse, expr_leaf(parse, $1)); }
+    | list_items LIST_ITEM                  { push_argument(parse, expr_leaf(parse, $2)); }
     ;
 
 repeat_count

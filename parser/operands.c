@@ -12,14 +12,17 @@ static bool is_letter(const struct name *name, char lower_case)
     return name->length == 1 && (name->text[0] | 0x20) == lower_case;
 }
 
+/* A is still a symbol if the instruction turns out to have no such mode. */
+static enum m6502_shape shape_of(enum m6502_shape written, const struct expr *value)
+{
+    bool is_a = written == SHAPE_PLAIN && value->op == OP_SYMBOL && is_letter(value->name, 'a') &&
+                !value->is_bracketed;
+    return is_a ? SHAPE_ACCUMULATOR : written;
+}
+
 void set_m6502_operand(struct parse *parse, enum m6502_shape shape, const struct expr *value)
 {
-    /* It is still a symbol if the instruction turns out to have no such mode. */
-    if (shape == SHAPE_PLAIN && value->op == OP_SYMBOL && is_letter(value->name, 'a') &&
-        !value->is_bracketed) {
-        shape = SHAPE_ACCUMULATOR;
-    }
-    parse->m6502_operand = (struct m6502_operand){value, shape};
+    parse->m6502_operand = (struct m6502_operand){value, shape_of(shape, value)};
 }
 
 void set_m6502_indexed(struct parse *parse, enum m6502_shape shape, const struct expr *value,
@@ -80,6 +83,21 @@ void add_m6502(struct parse *parse, const struct token *mnemonic)
     statement->m6502.shape = operand.shape;
     statement->m6502.hint = hint;
     statement->operands[0] = operand.value;
+}
+
+void add_whole_m6502(struct parse *parse, const struct token *instruction)
+{
+    struct statement *statement = add_statement(parse, STMT_M6502, instruction->place);
+    statement->m6502.mnemonic = instruction->code;
+    statement->m6502.shape = instruction->detail;
+    if (instruction->detail != SHAPE_EMPTY) {
+        struct expr *value = ARENA_NEW(parse->scanner.arena, struct expr);
+        value->op = instruction->operand_op;
+        value->place = instruction->place + instruction->operand_offset;
+        value->integer = instruction->integer;
+        statement->m6502.shape = shape_of(instruction->detail, value);
+        statement->operands[0] = value;
+    }
 }
 
 void push_z80_operand(struct parse *parse, const struct token *register_name,
