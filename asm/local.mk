@@ -2,6 +2,7 @@ libassembler_a_SOURCES += \
 	asm/core/assemble.c asm/core/assemble.h \
 	asm/core/cache.c asm/core/cache.h \
 	asm/core/cursor.h \
+	asm/core/cycle_sums.c asm/core/cycle_sums.h \
 	asm/core/cycles.c asm/core/cycles.h \
 	asm/core/dialect.c asm/core/dialect.h \
 	asm/core/emit.c asm/core/emit.h \

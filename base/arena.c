@@ -79,6 +79,16 @@ void arena_merge(struct arena *arena, struct arena *other)
     *other = (struct arena){0};
 }
 
+void arena_clear(struct arena *arena)
+{
+    if (arena->guests || !arena->blocks || arena->blocks->previous) {
+        arena_free(arena);
+        return;
+    }
+    arena->room += arena->next - arena->blocks->bytes;
+    arena->next = arena->blocks->bytes;
+}
+
 void arena_free(struct arena *arena)
 {
     for (const struct arena_guest *guest = arena->guests; guest; guest = guest->previous) {

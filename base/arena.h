@@ -17,8 +17,8 @@ struct arena {
 
 void arena_grow(struct arena *arena, size_t size);
 
-/* Returns zeroed memory, aligned for a pointer, an int64_t or a double. */
-static inline void *arena_alloc(struct arena *arena, size_t size)
+/* Returns memory for the caller to fill, aligned for a pointer, an int64_t or a double. */
+static inline void *arena_take(struct arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;
     if (size >= arena->room) {
@@ -27,7 +27,14 @@ static inline void *arena_alloc(struct arena *arena, size_t size)
     char *bytes = arena->next;
     arena->next += size;
     arena->room -= size;
-    return memset(bytes, 0, size);
+    return bytes;
+}
+
+/* The same, zeroed. */
+static inline void *arena_alloc(struct arena *arena, size_t size)
+{
+    size = (size + 7) & ~(size_t)7;
+    return memset(arena_take(arena, size), 0, size);
 }
 
 #define ARENA_NEW(arena, type) ((type *)arena_alloc((arena), sizeof(type)))
@@ -43,6 +50,9 @@ void *arena_adopt(struct arena *arena, void *block);
 
 /* Takes over all that another arena holds, and leaves that one empty. */
 void arena_merge(struct arena *arena, struct arena *other);
+
+/* Frees what it holds, but keeps a block for what comes next. */
+void arena_clear(struct arena *arena);
 
 void arena_free(struct arena *arena);
 

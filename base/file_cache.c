@@ -133,7 +133,7 @@ static struct file_stamp stamp_of(const char *path)
     return (struct file_stamp){status.st_size, host_write_time(&status), status.st_ino};
 }
 
-static const struct cached_file *fetch(struct file_cache *cache, const char *path)
+static struct cached_file *fetch(struct file_cache *cache, const char *path)
 {
     struct cached_file *file = find_unsaved(cache, path);
     if (!file) {
@@ -154,9 +154,25 @@ static const struct cached_file *fetch(struct file_cache *cache, const char *pat
     return file;
 }
 
+/* A large file is seldom wanted twice, and a copy would cost as much as reading it again. */
+static bool can_give_away(const struct file_cache *cache, const struct cached_file *file)
+{
+    enum { LARGE_LENGTH = 16 * 1024 };
+    return !cache->is_for_editor && cache->unsaved.count == 0 &&
+           file->contents.length >= LARGE_LENGTH && !path_is_stream(file->path);
+}
+
 static int read_copy(struct file_provider *provider, const char *path, struct buffer *contents)
 {
-    const struct cached_file *file = fetch((struct file_cache *)provider, path);
+    struct file_cache *cache = (struct file_cache *)provider;
+    struct cached_file *file = fetch(cache, path);
+    if (can_give_away(cache, file) && contents->length == 0) {
+        buffer_free(contents);
+        *contents = file->contents;
+        file->contents = (struct buffer){0};
+        remove_at(&cache->read, position_of(&cache->read, path));
+        return 0;
+    }
     buffer_reserve(contents, file->contents.length);
     buffer_add(contents, file->contents.bytes, file->contents.length);
     return file->fault;

@@ -17,7 +17,10 @@ struct file_cache *file_cache_create_for_editor(void);
 
 void file_cache_free(struct file_cache *cache);
 
-/* For the assembler's options. It lasts as long as the cache. */
+/*
+ * For the assembler's options. It lasts as long as the cache. Unless that is an editor's, a read
+ * may take a large file out of it.
+ */
 struct file_provider *file_cache_provider(struct file_cache *cache);
 
 /*

@@ -19,8 +19,9 @@ void layout_restart(struct layout *layout)
     layout->addresses.count = 0;
     layout->unpacked.count = 0;
     layout->saved.count = 0;
-    free(layout->stored);
-    layout->stored = NULL;
+    if (layout->stored) {
+        layout_clear(layout, layout->stored_start, layout->stored_end - layout->stored_start);
+    }
 }
 
 void layout_begin_section(struct layout *layout, uint32_t offset, int32_t address)
@@ -44,6 +45,14 @@ void layout_end_unpacked(struct layout *layout, const uint8_t *bytes, uint32_t l
     layout->outer_section = NO_SECTION;
 }
 
+static void note_stored(struct layout *layout, uint32_t start, uint32_t end)
+{
+    if (start < end) {
+        layout->stored_start = layout->stored_end ? smaller(layout->stored_start, start) : start;
+        layout->stored_end = larger(layout->stored_end, end);
+    }
+}
+
 void layout_extend(struct layout *layout, uint32_t end)
 {
     struct program *program = layout->program;
@@ -54,8 +63,10 @@ void layout_extend(struct layout *layout, uint32_t end)
         return;
     }
     if (!layout->stored) {
-        layout->stored = memory_alloc(ADDRESS_COUNT * sizeof *layout->stored);
+        /* Once it has freed a block this large, glibc stops giving out untouched pages. */
+        layout->stored = arena_adopt(&program->arena, memory_alloc(ADDRESS_COUNT * sizeof *layout->stored));
     }
+    note_stored(layout, old_end, end);
     for (uint32_t offset = old_end; offset < end; offset++) {
         layout->stored[offset] = (struct stored_byte){layout->section, offset};
     }
@@ -69,6 +80,7 @@ void layout_clear(struct layout *layout, uint32_t start, uint32_t length)
 /* The bytes stay at `from` too, where a SAVE can still find them. */
 void layout_move(struct layout *layout, uint32_t from, uint32_t to, uint32_t length)
 {
+    note_stored(layout, to, to + length);
     memmove(layout->stored + to, layout->stored + from, length * sizeof *layout->stored);
 }
 
@@ -302,25 +314,41 @@ static void add_unpacked_blocks(struct layout *layout)
     }
 }
 
+/* Of one section. */
 static int compare_extents(const void *left, const void *right)
 {
     const struct program_extent *a = left;
     const struct program_extent *b = right;
-    if (a->section != b->section) {
-        return a->section < b->section ? -1 : 1;
-    }
     if (a->offset != b->offset) {
         return a->offset < b->offset ? -1 : 1;
     }
     return (a->block > b->block) - (a->block < b->block);
 }
 
+/* There may be thousands of sections, but few have more than one extent. So it counts them first. */
 void layout_sort_extents(struct program *program)
 {
-    if (program->extents.count) {
-        qsort(program->extents.items, program->extents.count, sizeof *program->extents.items,
-              compare_extents);
+    size_t section_count = program->sections.count + 1;
+    uint32_t *ends = memory_alloc((section_count + 1) * sizeof *ends);
+    VECTOR_EACH (extent, program->extents) {
+        ends[extent->section + 1]++;
     }
+    for (size_t section = 1; section < section_count; section++) {
+        ends[section] += ends[section - 1];
+    }
+    struct program_extent *sorted = memory_resize(NULL, program->extents.count * sizeof *sorted);
+    VECTOR_EACH (extent, program->extents) {
+        sorted[ends[extent->section]++] = *extent;
+    }
+    for (size_t section = 0, start = 0; section < section_count; start = ends[section++]) {
+        if (ends[section] - start > 1) {
+            qsort(sorted + start, ends[section] - start, sizeof *sorted, compare_extents);
+        }
+    }
+    free(ends);
+    free(program->extents.items);
+    program->extents.items = sorted;
+    program->extents.capacity = program->extents.count;
 }
 
 void layout_finish(struct layout *layout)
@@ -335,7 +363,6 @@ void layout_finish(struct layout *layout)
     free(layout->unpacked.items);
     free(layout->saved.items);
     free(layout->addresses.items);
-    free(layout->stored);
 }
 
 static bool continues(const struct program_line *line, const struct program_line *next)

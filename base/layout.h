@@ -32,6 +32,8 @@ struct layout {
     VECTOR(struct saved_span) saved;
     VECTOR(int32_t) addresses;  /* of each section, as for a block */
     struct stored_byte *stored; /* without pages, what each offset holds */
+    uint32_t stored_start;      /* all of that is zero outside these */
+    uint32_t stored_end;
 };
 
 /* Forgets all that it has been told. */

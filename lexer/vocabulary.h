@@ -271,6 +271,7 @@ enum operation {
 /* Bytes of any value. A zero follows them. */
 struct string {
     uint32_t length;
+    uint32_t room; /* for more bytes; 0 unless one variable alone has the string, and may grow it */
     char bytes[];
 };
 

@@ -44,6 +44,17 @@ static inline size_t expr_size(int operand_count)
     return sizeof(struct expr) + (operand_count > 1 ? operand_count - 1 : 0) * sizeof(void *);
 }
 
+/* The copy shares the operands. */
+static inline struct expr *expr_copy(struct arena *arena, const struct expr *expr)
+{
+    struct expr *copy = arena_take(arena, expr_size(expr->operand_count));
+    *copy = *expr;
+    for (int i = 1; i < expr->operand_count; i++) {
+        copy->rest[i - 1] = expr->rest[i - 1];
+    }
+    return copy;
+}
+
 static inline bool is_comparison(const struct expr *expr)
 {
     return expr->op >= OP_EQUAL && expr->op <= OP_GREATER_OR_EQUAL;

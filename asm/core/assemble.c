@@ -182,6 +182,7 @@ static void finish(struct engine *engine)
 static void engine_free(struct engine *engine)
 {
     free(engine->cycle_queries.all.items);
+    free(engine->cycle_queries.sums.before.items);
     free(engine->structs.items);
     buffer_free(&engine->printed);
     buffer_free(&engine->scratch);

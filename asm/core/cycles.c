@@ -9,8 +9,6 @@
 #include "asm/expr/evaluate.h"
 #include "asm/symbols/symbols.h"
 
-enum { STEPS_PER_DECODING = 8 };
-
 static const struct output *memory_of(const struct engine *engine, const struct cycle_range *range)
 {
     if (!range->is_in_test && range->block) {
@@ -38,25 +36,15 @@ static bool is_assembled(const struct engine *engine, const struct cycle_range *
 
 static int64_t count_cycles(struct engine *engine, const struct cycle_range *range)
 {
-    const struct output *memory = memory_of(engine, range);
-    int64_t total = 0;
-    bool has_bytes = range->length == 0;
-    for (uint32_t i = 0; i < range->length; i++) {
-        uint8_t mark = memory->marks[range->offset + i];
-        has_bytes |= mark & MARK_USED;
-        if (mark & MARK_INSTRUCTION) {
-            struct instruction instruction = instruction_decode(
-                mark >> MARK_SET_SHIFT, memory->bytes + range->offset + i, range->address + i);
-            total += range->wants_most ? instruction.most_cycles : instruction.least_cycles;
-        }
-    }
-    limits_charge_steps(&engine->limits, STEPS_PER_DECODING * (int64_t)range->length);
-    if (!has_bytes) {
+    struct cycle_sum sum =
+        cycle_sums_of(&engine->cycle_queries.sums, memory_of(engine, range), range->offset,
+                      range->address, range->length, &engine->limits);
+    if (range->length > 0 && sum.byte_count == 0) {
         report_error(&engine->reporter, DIAG_OUT_OF_RANGE, range->place,
                      "there is no instruction from &%04X to &%04X", range->address,
                      range->address + range->length);
     }
-    return total;
+    return range->wants_most ? sum.most : sum.least;
 }
 
 /* Where an address is, in the program's memory, a compressed block's or the test's. */

@@ -2,6 +2,7 @@
 #ifndef TWIN8_ASM_CORE_CYCLES_H
 #define TWIN8_ASM_CORE_CYCLES_H
 
+#include "asm/core/cycle_sums.h"
 #include "asm/expr/value.h"
 #include "base/source.h"
 
@@ -32,6 +33,7 @@ struct cycle_queries {
     size_t asked_count;
     size_t closed_count; /* none before this is open */
     bool has_cleared;    /* in this pass, so that an answer may have had to be kept */
+    struct cycle_sums sums;
 };
 
 struct value evaluate_cycles(struct engine *engine, const struct expr *expr);

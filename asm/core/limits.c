@@ -1,11 +1,7 @@
 #include "asm/core/limits.h"
 
-bool limits_charge_memory(struct limits *limits, size_t size)
+bool limits_report_memory(struct limits *limits)
 {
-    limits->memory_used += size;
-    if (limits->memory_used <= MEMORY_LIMIT) {
-        return true;
-    }
     if (limits->on_memory_exceeded) {
         limits->on_memory_exceeded(limits->context);
     }

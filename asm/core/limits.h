@@ -55,8 +55,15 @@ static inline bool limits_are_steps_exceeded(const struct limits *limits)
     return limits->steps_left < 0;
 }
 
+/* Returns false. */
+bool limits_report_memory(struct limits *limits) __attribute__((cold));
+
 /* False, after an error, past the limit. */
-bool limits_charge_memory(struct limits *limits, size_t size);
+static inline bool limits_charge_memory(struct limits *limits, size_t size)
+{
+    limits->memory_used += size;
+    return limits->memory_used <= MEMORY_LIMIT || limits_report_memory(limits);
+}
 
 /* All that was charged has been freed. */
 static inline void limits_release_memory(struct limits *limits)

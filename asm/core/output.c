@@ -70,6 +70,7 @@ static void begin_run(struct output *output, uint32_t offset)
     output->offset = offset;
     output->filled = offset;
     output->run_start = offset;
+    output->version++;
     output->reserved_count = output->emitted_count;
     output->run_has_error = false;
     output->guard_error = 0;
@@ -272,6 +273,7 @@ void output_cut(struct output *output, struct offset_span span)
     memset(output->bytes + span.start, 0, span.end - span.start);
     memset(output->marks + span.start, 0, span.end - span.start);
     output->has_cut = true;
+    output->version++;
 }
 
 void output_move(struct engine *engine, uint32_t offset)

@@ -179,6 +179,14 @@ __attribute__((noinline)) static void run_slowly(struct engine *engine,
     notify(engine, after);
 }
 
+/* The slow path has nothing to do for these if it is taken only to record lines. */
+static inline bool has_no_line(const struct engine *engine, const struct statement *statement)
+{
+    bool emits_nothing = (statement->kind >= STMT_ASSIGN && statement->kind <= STMT_NEXT) ||
+                         statement->kind == STMT_ORG || statement->kind == STMT_EXPECT;
+    return emits_nothing && !engine->listeners[0] && !engine->macros.hides_keywords;
+}
+
 inline void run_statement(struct engine *engine, const struct statement *statement)
 {
     engine->cursor.statement = statement;
@@ -187,7 +195,7 @@ inline void run_statement(struct engine *engine, const struct statement *stateme
         report_fatal(&engine->reporter, DIAG_LIMIT, statement->place,
                      "the assembly is over the limit of %d million steps; is this loop endless?",
                      STEP_LIMIT / 1000000);
-    } else if (engine->takes_slow_path) {
+    } else if (engine->takes_slow_path && !has_no_line(engine, statement)) {
         run_slowly(engine, statement);
     } else {
         handlers[statement->kind](engine, statement);

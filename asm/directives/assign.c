@@ -250,12 +250,34 @@ static void check_not_updating_constant(struct engine *engine, const struct expr
     }
 }
 
+/* The string that `LET s = s + ...` adds to; NULL for any other LET. An editor keeps old values. */
+static const struct string *string_being_grown(struct engine *engine, const struct expr *setting,
+                                               const struct symbol *old)
+{
+    if (!old || old->kind != SYMBOL_VARIABLE || old->value.type != VALUE_STRING ||
+        old->value.shape != SHAPE_PLAIN || depth_of_variable(engine, old) != old->depth ||
+        engine->symbols.recorder) {
+        return NULL;
+    }
+    const struct expr *term = setting->rest[0];
+    while (term->op == OP_ADD) {
+        term = term->first;
+    }
+    return term->op == OP_SYMBOL && term->name->key == old->name->key ? old->value.string : NULL;
+}
+
 void run_let(struct engine *engine, const struct statement *statement)
 {
     const struct expr *setting = statement->arguments[0];
     struct reference reference = evaluate_defined_name(engine, setting->first);
+    const struct symbol *old =
+        reference.name ? symbol_peek(&engine->symbols, reference.name) : NULL;
+    const struct string *grown = string_being_grown(engine, setting, old);
+    uint32_t room = 0;
     symbols_begin_tracking(&engine->symbols, FORWARD_AS_FALLBACK);
-    struct value value = evaluate(&engine->evaluator, setting->rest[0]);
+    struct value value =
+        grown ? evaluate_appending(&engine->evaluator, setting->rest[0], grown, &room)
+              : evaluate(&engine->evaluator, setting->rest[0]);
     uint8_t depends_on = symbols_end_tracking(&engine->symbols);
     if (value.type == VALUE_REAL && engine->syntax.family == SYNTAX_ZILOG) {
         int64_t whole;
@@ -268,12 +290,13 @@ void run_let(struct engine *engine, const struct statement *statement)
                      "a variable's name cannot start with @");
         return;
     }
-    const struct symbol *old =
-        reference.name ? symbol_peek(&engine->symbols, reference.name) : NULL;
     check_not_updating_constant(engine, setting, old);
     const struct symbol *symbol =
         symbol_define(&engine->symbols, reference, depth_of_variable(engine, old), SYMBOL_VARIABLE,
                       value, depends_on);
+    if (symbol && room && !symbol->is_in_named_scope) {
+        ((struct string *)value.string)->room = room;
+    }
     if (symbol && old && old->is_from_option && !mentions(setting->rest[0], old->name)) {
         check_against_option(engine, symbol);
     }

@@ -47,6 +47,7 @@ void run_clear(struct engine *engine, const struct statement *statement)
     output->skips_address_checks |=
         !evaluate_span(engine, statement->arguments, &span) && engine->passes.number > 1;
     output->run_has_error = false;
+    output->version++;
     memset(output->bytes + span.start, 0, span.end - span.start);
     memset(output->marks + span.start, 0, span.end - span.start);
     struct layout *layout = points_layout(engine);
@@ -70,6 +71,7 @@ static bool check_guards(struct engine *engine, const struct statement *statemen
 /* The marks move with the bytes, so the place that they leave can be assembled into again. */
 static void move_block(struct output *output, uint32_t from, uint32_t to, uint32_t length)
 {
+    output->version++;
     memmove(output->bytes + to, output->bytes + from, length);
     memmove(output->marks + to, output->marks + from, length);
     for (uint32_t address = from; address < from + length; address++) {

@@ -354,3 +354,17 @@ struct value evaluate_binary(struct evaluator *evaluator, const struct expr *exp
     }
     return apply_to_any(evaluator, expr, sides);
 }
+
+struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum)
+{
+    if (sum->op != OP_ADD) {
+        evaluate(evaluator, sum);
+        return make_string(evaluator, sum->place, "", 0);
+    }
+    limits_charge_steps(evaluator->limits, 1);
+    struct value sides[2] = {evaluate_addends(evaluator, sum->first), UNKNOWN_VALUE};
+    if (sides[0].type != VALUE_UNKNOWN || !evaluator->stops_at_unknown) {
+        sides[1] = evaluate(evaluator, sum->rest[0]);
+    }
+    return apply_to_any(evaluator, sum, sides);
+}

@@ -57,8 +57,8 @@ static inline struct value evaluate(struct evaluator *evaluator, const struct ex
     }
     if (expr->op == OP_SYMBOL) {
         struct symbols *symbols = evaluator->symbols;
-        struct symbol *symbol = symbols ? symbol_innermost(symbols, expr->name) : NULL;
-        if (symbol && symbol->defined_pass == symbols->pass && !symbol->depends_on) {
+        struct symbol *symbol = symbols ? symbol_if_settled(symbols, expr->name) : NULL;
+        if (symbol) {
             symbol_count_reference(symbols, symbol);
             return symbol->value;
         }
@@ -107,6 +107,13 @@ bool evaluate_in_range(struct evaluator *evaluator, const struct expr *expr, con
 /* A copy of the bytes; unknown, after an error, if it is over a limit. */
 struct value make_string(struct evaluator *evaluator, place_t place, const void *bytes,
                          size_t length);
+
+/*
+ * For `LET s = s + a + b`, where s is that string. If it has room it is grown in place. Sets `room`
+ * to what the result has to spare, since symbol_define() takes that away.
+ */
+struct value evaluate_appending(struct evaluator *evaluator, const struct expr *sum,
+                                const struct string *string, uint32_t *room);
 
 /* As STR$ writes it. */
 void add_number_text(struct buffer *text, struct value number);

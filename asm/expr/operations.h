@@ -17,4 +17,7 @@ struct value apply_string_function(struct evaluator *evaluator, const struct exp
 struct value join_strings(struct evaluator *evaluator, place_t place, const struct string *left,
                           const struct string *right);
 
+/* The sum, with an empty string in place of its first term. */
+struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum);
+
 #endif

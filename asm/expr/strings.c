@@ -2,6 +2,7 @@
 #include "asm/core/limits.h"
 #include "asm/expr/evaluate.h"
 #include "asm/expr/operations.h"
+#include "base/extremes.h"
 #include "lexer/literals.h"
 
 #include <ctype.h>
@@ -67,6 +68,35 @@ struct value join_strings(struct evaluator *evaluator, place_t place, const stru
         memcpy(joined->bytes + left->length, right->bytes, right->length);
     }
     return as_value(joined);
+}
+
+struct value evaluate_appending(struct evaluator *evaluator, const struct expr *sum,
+                                const struct string *string, uint32_t *room)
+{
+    struct value value = evaluate_addends(evaluator, sum);
+    if (value.type != VALUE_STRING) {
+        return value;
+    }
+    const struct string *added = value.string;
+    uint32_t length = string->length + added->length;
+    struct string *grown = (struct string *)string;
+    if (added->length >= string->room) {
+        /* One that is shared after each addition would only waste more room. */
+        uint32_t wanted = string->room ? 2 * length : length + 1;
+        uint32_t capacity = larger(length, smaller(wanted, STRING_LIMIT));
+        grown = new_string(evaluator, sum->place, NULL, capacity);
+        if (!grown) {
+            return UNKNOWN_VALUE;
+        }
+        memcpy(grown->bytes, string->bytes, string->length);
+        *room = capacity - length;
+    } else {
+        *room = string->room - added->length;
+    }
+    memcpy(grown->bytes + length - added->length, added->bytes, added->length);
+    grown->length = length;
+    value.string = grown;
+    return value;
 }
 
 void add_number_text(struct buffer *text, struct value number)

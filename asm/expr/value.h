@@ -42,6 +42,15 @@ static inline struct value string_value(const struct string *string)
     return (struct value){.type = VALUE_STRING, .string = string};
 }
 
+/* For a value that is about to be kept: a string must never change again. */
+static inline struct value value_shared(struct value value)
+{
+    if (value.type == VALUE_STRING && value.string->room) {
+        ((struct string *)value.string)->room = 0;
+    }
+    return value;
+}
+
 static inline bool is_number(struct value value)
 {
     return value.type == VALUE_INTEGER || value.type == VALUE_REAL;

@@ -124,7 +124,7 @@ struct symbol *scope_add_temporary(struct symbols *symbols, struct name *name, p
     }
     *symbol = (struct symbol){
         .name = name,
-        .value = value,
+        .value = value_shared(value),
         .place = place,
         .depth = scope_innermost(symbols)->name_depth,
         .defined_pass = symbols->pass,

@@ -134,6 +134,14 @@ static inline struct symbol *symbol_innermost(const struct symbols *symbols,
     return NAME_TABLE_GET(symbols->innermost, name);
 }
 
+/* The quick look-up, for a name that this pass has defined from nothing in doubt. Otherwise NULL. */
+static inline struct symbol *symbol_if_settled(const struct symbols *symbols,
+                                               const struct name *name)
+{
+    struct symbol *symbol = symbol_innermost(symbols, name);
+    return symbol && symbol->defined_pass == symbols->pass && !symbol->depends_on ? symbol : NULL;
+}
+
 /* The library's constants are built in, but give way to any definition in the source. */
 static inline bool symbol_is_from_library(const struct symbol *symbol)
 {

@@ -32,7 +32,7 @@ void action_add(struct engine *engine, struct action action)
     limits_charge_memory(&engine->limits, 2 * sizeof action);
     *VECTOR_ADD(checks->actions) = action;
     VECTOR_LAST(checks->points)->action = checks->actions.count;
-    arena_free(&engine->testing.rewritten);
+    arena_clear(&engine->testing.rewritten);
 }
 
 void action_add_run_to(struct engine *engine, struct anchor anchor)

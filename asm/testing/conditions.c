@@ -92,7 +92,7 @@ static struct expr *copy_of(const struct condition_host *host, const struct expr
 {
     size_t size = expr_size(expr->operand_count);
     limits_charge_memory(host->evaluator->limits, size + ALLOCATION_OVERHEAD);
-    return arena_copy(host->arena, expr, size);
+    return expr_copy(host->arena, expr);
 }
 
 static const struct expr *integer_at(const struct condition_host *host, place_t place,

@@ -80,6 +80,7 @@ void run_capture(struct engine *engine, const struct statement *statement)
     const struct symbol *old = find_earlier_capture(engine, reference);
     action.capture = old ? capture_number_in(old->value) : checks->capture_names.count;
     if (!old) {
+        engine->testing.has_captures = true;
         *VECTOR_ADD(checks->capture_names) =
             keep_spelling(engine, reference.name->text, reference.name->length);
         symbol_define(&engine->symbols, reference, scope_innermost(&engine->symbols)->name_depth,

@@ -17,7 +17,7 @@ static struct expr *copy_node(struct engine *engine, const struct expr *expr)
 {
     size_t size = expr_size(expr->operand_count);
     limits_charge_memory(&engine->limits, size + ALLOCATION_OVERHEAD);
-    return arena_copy(&engine->testing.arena, expr, size);
+    return expr_copy(&engine->testing.arena, expr);
 }
 
 static const struct string *keep_string(struct engine *engine, const struct string *string)
@@ -53,6 +53,9 @@ const struct expr *freeze_integer(struct engine *engine, place_t place, int64_t 
 /* In the expression, or in a copy of it, each name of a CAPTURE becomes an OP_CAPTURED. */
 static const struct expr *bind_captures(struct engine *engine, const struct expr *expr)
 {
+    if (!engine->testing.has_captures) {
+        return expr;
+    }
     const struct symbol *symbol = symbol_named_by(engine, expr);
     if (symbol && symbol->kind == SYMBOL_CAPTURE) {
         symbol_use(&engine->symbols, expr, evaluate_name(engine, expr));

@@ -131,11 +131,8 @@ static bool is_own_address(const struct expr *expr)
     return expr->op == OP_PC || expr->op == OP_LINE_ADDRESS;
 }
 
-const struct symbol *symbol_named_by(struct engine *engine, const struct expr *expr)
+static const struct symbol *symbol_named_slowly(struct engine *engine, const struct expr *expr)
 {
-    if (!is_fixed_name(expr) && expr->op != OP_COMPUTED_NAME) {
-        return NULL;
-    }
     struct reference reference = evaluate_name(engine, expr);
     bool has_earlier;
     if (!reference.name) {
@@ -145,7 +142,22 @@ const struct symbol *symbol_named_by(struct engine *engine, const struct expr *e
                               : symbol_peek(&engine->symbols, reference.name);
 }
 
-static bool is_base(struct engine *engine, const struct expr *expr)
+inline const struct symbol *symbol_named_by(struct engine *engine, const struct expr *expr)
+{
+    if (expr->op < OP_SYMBOL || expr->op > OP_COMPUTED_NAME) {
+        return NULL;
+    }
+    const struct symbol *symbol =
+        expr->op == OP_SYMBOL ? symbol_if_settled(&engine->symbols, expr->name) : NULL;
+    return symbol ? symbol : symbol_named_slowly(engine, expr);
+}
+
+static bool is_sum(const struct expr *expr)
+{
+    return expr->op == OP_ADD || expr->op == OP_SUBTRACT;
+}
+
+static inline bool is_base(struct engine *engine, const struct expr *expr)
 {
     const struct symbol *symbol = symbol_named_by(engine, expr);
     return is_own_address(expr) || (symbol && symbol->value.point != NO_POINT);
@@ -157,7 +169,7 @@ static int count_bases(struct engine *engine, const struct expr *expr, const str
     if (expr->op == OP_OPERAND) {
         return count_bases(engine, expr->first, base);
     }
-    if (expr->op != OP_ADD && expr->op != OP_SUBTRACT) {
+    if (!is_sum(expr)) {
         *base = expr;
         return is_base(engine, expr);
     }
@@ -194,9 +206,8 @@ uint32_t point_named_in(struct engine *engine, const struct expr *expr, const st
 
 static bool has_own_address(const struct expr *expr)
 {
-    bool is_sum = expr->op == OP_ADD || expr->op == OP_SUBTRACT;
     return is_own_address(expr) ||
-           (is_sum && (has_own_address(expr->first) || has_own_address(expr->rest[0])));
+           (is_sum(expr) && (has_own_address(expr->first) || has_own_address(expr->rest[0])));
 }
 
 /* Whether a point is added must not depend on the pass, or the later ones' numbers would. */
@@ -225,12 +236,22 @@ static bool is_noting(const struct engine *engine)
     return engine->points.has_checks && engine->records_lines;
 }
 
+/* Most values are numbers, names or products, for which there is no need to count addresses. */
+static uint32_t point_of_value(struct engine *engine, const struct expr *expr)
+{
+    if (is_sum(expr) || is_own_address(expr) || expr->op == OP_OPERAND) {
+        return point_made_of(engine, expr, NULL);
+    }
+    const struct symbol *symbol = symbol_named_by(engine, expr);
+    return symbol ? symbol->value.point : NO_POINT;
+}
+
 uint32_t point_of_alias(struct engine *engine, const struct expr *expr)
 {
     if (!engine->options->wants_lines) {
         return NO_POINT;
     }
-    uint32_t point = point_made_of(engine, expr, NULL);
+    uint32_t point = point_of_value(engine, expr);
     if (point == NO_POINT && is_noting(engine)) {
         take_labels(engine, expr);
     }

@@ -36,9 +36,20 @@ static void add_entry(struct map_index *index, uint64_t key, size_t number)
     *VECTOR_ADD(index->entries) = (struct map_entry){key, number};
 }
 
+static bool is_sorted(const struct map_index *index)
+{
+    for (size_t i = 1; i < index->entries.count; i++) {
+        if (index->entries.items[i].key < index->entries.items[i - 1].key) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Lines nearly always come in order. */
 static void sort_index(struct map_index *index)
 {
-    if (index->entries.count) {
+    if (!is_sorted(index)) {
         qsort(index->entries.items, index->entries.count, sizeof(struct map_entry),
               compare_entries);
     }
@@ -46,6 +57,7 @@ static void sort_index(struct map_index *index)
 
 static void index_lines(struct source_map *map)
 {
+    VECTOR_RESERVE(map->lines.entries, map->program->lines.count);
     for (size_t i = 0; i < map->program->lines.count; i++) {
         const struct program_line *line = &map->program->lines.items[i];
         add_entry(&map->lines, key_of(line->section, line->offset), i);
