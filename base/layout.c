@@ -64,7 +64,8 @@ void layout_extend(struct layout *layout, uint32_t end)
     }
     if (!layout->stored) {
         /* Once it has freed a block this large, glibc stops giving out untouched pages. */
-        layout->stored = arena_adopt(&program->arena, memory_alloc(ADDRESS_COUNT * sizeof *layout->stored));
+        layout->stored =
+            arena_adopt(&program->arena, memory_alloc(ADDRESS_COUNT * sizeof *layout->stored));
     }
     note_stored(layout, old_end, end);
     for (uint32_t offset = old_end; offset < end; offset++) {
@@ -105,6 +106,9 @@ static void add_blocks(struct layout *layout, uint32_t start, struct program_blo
     struct program *program = layout->program;
     size_t first_block = program->blocks.count;
     uint32_t block_start = 0;
+    if (program->extents.capacity < program->sections.count) {
+        VECTOR_RESERVE(program->extents, program->sections.count);
+    }
     for (uint32_t i = 0; i < file.length; i++) {
         struct stored_byte byte = layout->stored[start + i];
         if (byte.section == NO_SECTION) {
@@ -325,30 +329,37 @@ static int compare_extents(const void *left, const void *right)
     return (a->block > b->block) - (a->block < b->block);
 }
 
-/* There may be thousands of sections, but few have more than one extent. So it counts them first. */
+/* There may be thousands of sections, but few have more than one extent: so a bucket sort, in
+ * place. */
 void layout_sort_extents(struct program *program)
 {
+    struct program_extent *extents = program->extents.items;
     size_t section_count = program->sections.count + 1;
-    uint32_t *ends = memory_alloc((section_count + 1) * sizeof *ends);
+    struct bucket {
+        uint32_t next;
+        uint32_t end;
+    } *buckets = memory_alloc_touched(section_count * sizeof *buckets);
     VECTOR_EACH (extent, program->extents) {
-        ends[extent->section + 1]++;
+        buckets[extent->section].end++;
     }
     for (size_t section = 1; section < section_count; section++) {
-        ends[section] += ends[section - 1];
+        buckets[section].next = buckets[section - 1].end;
+        buckets[section].end += buckets[section].next;
     }
-    struct program_extent *sorted = memory_resize(NULL, program->extents.count * sizeof *sorted);
-    VECTOR_EACH (extent, program->extents) {
-        sorted[ends[extent->section]++] = *extent;
-    }
-    for (size_t section = 0, start = 0; section < section_count; start = ends[section++]) {
-        if (ends[section] - start > 1) {
-            qsort(sorted + start, ends[section] - start, sizeof *sorted, compare_extents);
+    for (size_t section = 0, start = 0; section < section_count; start = buckets[section++].end) {
+        struct bucket *bucket = &buckets[section];
+        while (bucket->next < bucket->end) {
+            struct program_extent extent = extents[bucket->next];
+            struct program_extent *home = &extents[buckets[extent.section].next];
+            extents[bucket->next] = *home;
+            *home = extent;
+            buckets[extent.section].next++;
+        }
+        if (bucket->end - start > 1) {
+            qsort(extents + start, bucket->end - start, sizeof *extents, compare_extents);
         }
     }
-    free(ends);
-    free(program->extents.items);
-    program->extents.items = sorted;
-    program->extents.capacity = program->extents.count;
+    free(buckets);
 }
 
 void layout_finish(struct layout *layout)

@@ -12,6 +12,9 @@ _Noreturn void memory_exhausted(void);
 /* Returns zeroed memory, to be given to free(). */
 void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 
+/* The same, for a block that will all be used: a fresh page that is first read faults twice. */
+void *memory_alloc_touched(size_t size) __attribute__((returns_nonnull));
+
 /* As realloc(); added bytes are not zeroed. */
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 

@@ -78,7 +78,7 @@ static void grow(struct names *names)
 {
     size_t count = names->slots ? 4 * ((size_t)names->slot_mask + 1) : FIRST_SLOT_COUNT;
     free(names->slots);
-    names->slots = memory_alloc(count * sizeof *names->slots);
+    names->slots = memory_alloc_touched(count * sizeof *names->slots);
     names->slot_mask = count - 1;
     names->all = memory_resize(names->all, count / 2 * sizeof *names->all);
     for (size_t i = 0; i < names->count; i++) {

@@ -95,7 +95,8 @@ int acorn_first_word(struct scanner *scanner, struct token *token, const char *t
         return word->directive->token;
     }
     if (word->mnemonic >= 0) {
-        if (*end == text + MNEMONIC_LENGTH && acorn_take_simple_operand(scanner, token, text, &next)) {
+        if (*end == text + MNEMONIC_LENGTH &&
+            acorn_take_simple_operand(scanner, token, text, &next)) {
             token->code = word->mnemonic;
             *end = next;
             return TOKEN_WHOLE_M6502;

@@ -17,7 +17,7 @@ enum {
 struct bounds {
     int nearest_tries; /* earlier places with the same two bytes */
     int longest_tries; /* with most bytes the same, on each side of the sorted prefixes */
-    int long_match; /* bytes of a match that are worth counting, for those tries */
+    int long_match;    /* bytes of a match that are worth counting, for those tries */
     int close_bits;    /* a chain that has lost no more than this may wait for a LONG_GAP */
     int short_gap;     /* and any other for this */
     int slack_bits;    /* a chain is dropped once it has lost this and the cost of its offset */
@@ -156,7 +156,8 @@ static struct chain look_back(const struct optimal_parser *parser, int end, stru
         }
         later_bits += literal_bits(literals) + repeat_bits(match.length);
         end -= match.length + literals;
-        match.length = matches_before(&parser->matches, end, match.offset, parser->bounds.long_match);
+        match.length =
+            matches_before(&parser->matches, end, match.offset, parser->bounds.long_match);
         if (match.length == 0 || parser->costs.at[end].bits + later_bits >= best.bits) {
             break;
         }
@@ -198,7 +199,8 @@ static int try_nearest(struct optimal_parser *parser, int end)
     for (int tries = 0; source && tries < parser->bounds.nearest_tries; tries++) {
         int offset = end - source;
         if (match_stops(parser, end, offset)) {
-            struct match match = {offset, matches_before(matches, end, offset, parser->bounds.long_match)};
+            struct match match = {offset,
+                                  matches_before(matches, end, offset, parser->bounds.long_match)};
             start_chain(parser, end, costs_match(&parser->costs, end, match));
             parser->budget -= CHAIN_WORK;
         }

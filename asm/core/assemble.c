@@ -24,6 +24,7 @@
 #include "asm/symbols/xref_recorder.h"
 #include "asm/testing/points.h"
 #include "asm/testing/tests.h"
+#include "base/extremes.h"
 
 #include <stdlib.h>
 
@@ -41,6 +42,15 @@ static void choose_listeners(struct engine *engine)
     engine->records_lines =
         engine->needs_lines || (engine->options->wants_lines && engine->passes.number > 1);
     engine->takes_slow_path = engine->records_lines || count > 0;
+}
+
+/* A line has at least one byte. Room that is never touched costs nothing, and growing would. */
+static void reserve_lines(struct engine *engine)
+{
+    size_t byte_count = smaller(engine->output.last_emitted_count, ADDRESS_COUNT);
+    if (engine->records_lines && engine->program->lines.capacity < byte_count) {
+        VECTOR_RESERVE(engine->program->lines, byte_count);
+    }
 }
 
 static void begin_pass(struct engine *engine)
@@ -69,6 +79,7 @@ static void begin_pass(struct engine *engine)
     compress_begin_pass(engine);
     predefine_symbols(engine);
     choose_listeners(engine);
+    reserve_lines(engine);
     notify(engine, (struct event){.kind = EVENT_PASS});
 }
 

@@ -36,7 +36,7 @@ struct output {
 
     /* A run lasts from one move of the offset to the next. */
     uint32_t run_start;
-    uint32_t version; /* changes when any byte may have, but for those that this run emits */
+    uint32_t version;        /* changes when any byte may have, but for those that this run emits */
     uint64_t reserved_count; /* the emitted_count that the run would have if it held only SKIPs */
     bool run_has_error;      /* it has had its error */
     size_t guard_error;      /* if that is a guard's, 1 + its index among the diagnostics */

@@ -134,7 +134,8 @@ static inline struct symbol *symbol_innermost(const struct symbols *symbols,
     return NAME_TABLE_GET(symbols->innermost, name);
 }
 
-/* The quick look-up, for a name that this pass has defined from nothing in doubt. Otherwise NULL. */
+/* The quick look-up, for a name that this pass has defined from nothing in doubt. Otherwise NULL.
+ */
 static inline struct symbol *symbol_if_settled(const struct symbols *symbols,
                                                const struct name *name)
 {

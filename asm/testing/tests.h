@@ -14,7 +14,7 @@ struct testing {
     struct arena arena;         /* for what those point to; only the last pass's is kept */
     struct arena rewritten;     /* for conditions, until they are frozen */
     struct output other_output; /* a test's memory or, during a test, the program's */
-    bool has_captures; /* some pass has met one */
+    bool has_captures;          /* some pass has met one */
     size_t first_line;
     size_t depth; /* of the test's scope */
 

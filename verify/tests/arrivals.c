@@ -119,7 +119,7 @@ struct arrivals *arrivals_create(struct breakpoints *breakpoints,
         .machine = breakpoints->machine,
         .arrive = arrive,
         .owner = owner,
-        .points = memory_alloc((checks->points.count + 1) * sizeof *arrivals->points),
+        .points = memory_alloc_touched((checks->points.count + 1) * sizeof *arrivals->points),
         .jumps = memory_alloc((checks->jumps.count + 1) * sizeof *arrivals->jumps),
     };
     find_neighbours(arrivals);

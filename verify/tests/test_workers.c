@@ -386,7 +386,7 @@ void tester_run(struct tester *tester, struct diagnostics *diagnostics)
         .options = options,
         .is_serial =
             options->wants_coverage || options->gallery->updates || options->listener.equip,
-        .entries = memory_alloc(count * sizeof *session.entries),
+        .entries = memory_alloc_touched(count * sizeof *session.entries),
         .players = memory_alloc(count * sizeof(struct player *)),
         .worker_count = 1,
     };
