@@ -76,13 +76,17 @@ libtwin8_a_SOURCES += \
 	sim/cpu/z80/alu.h \
 	sim/cpu/z80/bus.h \
 	sim/cpu/z80/execute.h \
+	sim/cpu/z80/extended_opcodes.def \
+	sim/cpu/z80/opcodes.def \
 	sim/cpu/z80/operations.h \
 	sim/cpu/z80/outcome.h \
 	sim/cpu/z80/z80.h \
 	sim/sam/board.h \
 	sim/sam/boot.c \
-	sim/sam/cpu.c \
+	sim/sam/cpu.c sim/sam/cpu.h \
 	sim/sam/divert.c \
+	sim/sam/fast_path.c sim/sam/fast_path_handlers.h \
+	sim/sam/idle_loop.c \
 	sim/sam/memory.c \
 	sim/sam/ports.c \
 	sim/sam/real_rom.c \

@@ -3,6 +3,8 @@
  *
  *   sam.c        the operations of sim/machine.h, and the run loop
  *   cpu.c        the Z80 on a bus with the ASIC's waits
+ *   fast_path.c  the same, when nothing observes each instruction
+ *   idle_loop.c  skipping a loop that changes nothing
  *   memory.c     paging
  *   ports.c      the other ports, and interrupts
  *   registers.c  the registers by name
@@ -135,8 +137,38 @@ struct sam_map {
     uint32_t wait_masks[SAM_SECTIONS];       /* for cpu.c, as is `span_end` */
     uint32_t ram_masks[SAM_SECTIONS];        /* all ones for internal RAM, which alone has waits */
     int32_t starts[SAM_SECTIONS];            /* the physical address of each, or -1 for ROM */
-    /* the clock at which `wait_masks` must be worked out again */
-    uint32_t span_end;
+    uint32_t span_mask; /* of internal RAM */
+    uint32_t span_end;  /* the clock at which `wait_masks` must be worked out again */
+};
+
+struct sam_wait_masks {
+    uint32_t ram;
+    uint32_t code;
+};
+
+struct sam_put_off_write {
+    uint32_t clock;
+    uint16_t address;
+    uint8_t value;
+};
+
+struct sam_idle_watch {
+    uint64_t pairs;   /* BC, DE and HL, when they were last looked at */
+    unsigned matches; /* how often they have been found unchanged */
+    unsigned pause;   /* how many of those to let pass before trying a skip */
+};
+
+/* What the fast path knows of the span and the section that it is running in. */
+struct sam_fast_path {
+    uint32_t limit; /* the clock at which it must leave them; 0 to leave after this instruction */
+    struct sam_wait_masks masks;
+    struct sam_wait_masks next_masks; /* of the next span */
+    intptr_t first_pc;
+    intptr_t last_pc;
+    const uint8_t *stop_masks;
+    struct sam_put_off_write writes[2];
+    unsigned write_count;
+    struct sam_idle_watch idle_watch;
 };
 
 /*
@@ -160,6 +192,7 @@ struct sam {
     struct machine machine;
     struct sam_state state;
     struct sam_map map;
+    struct sam_fast_path fast;
     uint32_t deadline; /* of the timeslice; 0 ends it after this instruction */
     bool is_stop_requested;
     int trap; /* the byte after ED, if a stand-in trap ended the timeslice */
@@ -188,7 +221,7 @@ static inline struct machine_beam sam_beam(const struct sam *sam)
     return (struct machine_beam){(int)(time / SAM_LINE_TIME), (int)(time % SAM_LINE_TIME)};
 }
 
-static inline uint8_t sam_peek(const struct sam *sam, uint16_t address)
+Z80_INLINE uint8_t sam_peek(const struct sam *sam, uint16_t address)
 {
     return sam->map.read[address / SAM_PAGE_SIZE][address];
 }
@@ -198,7 +231,7 @@ static inline uint16_t sam_peek_word(const struct sam *sam, uint16_t address)
     return sam_peek(sam, address + 1) << 8 | sam_peek(sam, address);
 }
 
-static inline int32_t sam_physical(const struct sam *sam, uint16_t address)
+Z80_INLINE int32_t sam_physical(const struct sam *sam, uint16_t address)
 {
     int32_t start = sam->map.starts[address / SAM_PAGE_SIZE];
     return start < 0 ? -1 - address : start + address % SAM_PAGE_SIZE;
@@ -249,6 +282,9 @@ void sam_report_write(struct sam *sam, uint16_t address, uint8_t value, const ch
 
 uint8_t sam_in(struct sam *sam, uint16_t port);
 void sam_out(struct sam *sam, uint16_t port, uint8_t value);
+
+/* False if reading it has an effect, or may give another value before the next interrupt. */
+bool sam_peek_steady_port(struct sam *sam, uint16_t port, uint8_t *value);
 
 /* As a write to the port, but the observer is not told. */
 void sam_set_lmpr(struct sam *sam, uint8_t value);

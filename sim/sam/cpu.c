@@ -1,54 +1,46 @@
 /*
- * The Z80 on the SAM's bus.
- *
- * The ASIC lets the CPU access RAM once in 4 T-states, or once in 8 while it is fetching the
- * display. We keep a clock that runs 4 T-states ahead of the frame's. On that clock an access waits
- * until the low two or three bits are all ones, so applying the wait is a single OR with a mask.
- * The mask stays the same for a span of 64 T-states or more.
- *
- * Evidence: the waits agree with SimCoupe 1.2.16 (tests/cases/sam-machine). They are not verified
- * on a real SAM.
+ * The Z80 on the SAM's bus, for any instruction, with or without an observer. Plain runs spend most
+ * of their time in fast_path.c instead.
  */
 #include "base/extremes.h"
 #include "sim/cpu/z80/execute.h"
 #include "sim/cpu/z80/outcome.h"
-#include "sim/sam/board.h"
+#include "sim/sam/cpu.h"
 
 #include <string.h>
 
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
-enum { CLOCK_LEAD = 4, ONE_IN_4 = 3, ONE_IN_8 = 7, MODE_1_BAND = 64 };
-enum { FIRST_ASIC_PORT = 248, ASIC_PORT_LEAD = 1 };
+enum { MODE_1_BAND = 64 };
 
 struct z80_bus {
     struct sam *sam;
     uint32_t clock;
-    bool is_observed; /* a constant in each loop, so the fast one has no trace of observers */
+    bool is_observed;
 };
 
 /* Mode 1 is slowed in bands all through the frame, to pass for a Spectrum. */
-static __attribute__((noinline)) void begin_span(struct sam *sam, uint32_t clock)
+__attribute__((noinline)) void sam_begin_span(struct sam *sam, uint32_t clock)
 {
     const struct sam_video *video = &sam->state.video;
     uint32_t line = clock / SAM_LINE_TIME;
     uint32_t line_start = line * SAM_LINE_TIME;
     bool is_fetching_line =
         line - SAM_FIRST_DISPLAY_LINE < SAM_DISPLAY_LINES && !sam_video_is_off(video);
+    bool has_bands = sam_mode(video->vmpr) == 1;
     uint32_t mask = ONE_IN_4;
     uint32_t end = UINT32_MAX;
     if (is_fetching_line && clock - line_start >= SAM_DISPLAY_START) {
         mask = ONE_IN_8;
-        end = line_start + SAM_LINE_TIME;
-    } else if (sam_mode(video->vmpr) == 1) {
+        end = line_start + SAM_LINE_TIME + (has_bands ? MODE_1_BAND : 0);
+    } else if (has_bands) {
         mask = clock & MODE_1_BAND ? ONE_IN_4 : ONE_IN_8;
         end = (clock | (MODE_1_BAND - 1)) + 1;
     } else if (is_fetching_line) {
         end = line_start + SAM_DISPLAY_START;
-    } else if (line < SAM_FIRST_DISPLAY_LINE) {
-        end = SAM_FIRST_DISPLAY_LINE * SAM_LINE_TIME;
+    } else if (line < SAM_FIRST_DISPLAY_LINE && !sam_video_is_off(video)) {
+        end = SAM_FIRST_DISPLAY_LINE * SAM_LINE_TIME + SAM_DISPLAY_START;
     }
     sam->map.span_end = end;
+    sam->map.span_mask = mask;
     for (int section = 0; section < SAM_SECTIONS; section++) {
         sam->map.wait_masks[section] = sam->map.ram_masks[section] & mask;
     }
@@ -66,7 +58,7 @@ Z80_INLINE void memory_cycle(struct z80_bus *bus, uint16_t address, unsigned len
 {
     struct sam_map *map = &bus->sam->map;
     if (UNLIKELY(bus->clock >= map->span_end)) {
-        begin_span(bus->sam, bus->clock);
+        sam_begin_span(bus->sam, bus->clock);
     }
     wait_for_slot(bus, bus->clock | map->wait_masks[address / SAM_PAGE_SIZE]);
     bus->clock += length;
@@ -85,9 +77,7 @@ Z80_INLINE void publish_time(const struct z80_bus *bus)
 
 Z80_INLINE void port_cycle(struct z80_bus *bus, uint16_t port)
 {
-    if ((port & 0xFF) >= FIRST_ASIC_PORT) {
-        wait_for_slot(bus, ((bus->clock + ASIC_PORT_LEAD) | ONE_IN_8) - ASIC_PORT_LEAD);
-    }
+    wait_for_slot(bus, port_slot(bus->clock, port));
     bus->clock += Z80_PORT_TIME;
     publish_time(bus);
 }
@@ -97,7 +87,7 @@ Z80_INLINE uint8_t z80_bus_peek(struct z80_bus *bus, uint16_t address)
     return sam_peek(bus->sam, address);
 }
 
-Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, intptr_t address)
 {
     memory_cycle(bus, address, Z80_FETCH_TIME);
     return sam_peek(bus->sam, address);
@@ -107,6 +97,11 @@ Z80_INLINE uint8_t z80_bus_read(struct z80_bus *bus, uint16_t address)
 {
     memory_cycle(bus, address, Z80_MEMORY_TIME);
     return sam_peek(bus->sam, address);
+}
+
+Z80_INLINE uint8_t z80_bus_read_operand(struct z80_bus *bus, intptr_t address)
+{
+    return z80_bus_read(bus, address);
 }
 
 static __attribute__((noinline)) void write_slowly(struct sam *sam, uint16_t address, uint8_t value,
@@ -152,22 +147,12 @@ Z80_INLINE void z80_bus_state_changed(struct z80_bus *bus)
 
 Z80_INLINE void z80_bus_no_operation(struct z80_bus *bus)
 {
-    struct sam *sam = bus->sam;
-    uint16_t pc = sam->state.last_pc;
-    if (UNLIKELY(machine_stops_at_zero(&sam->machine, sam_physical(sam, pc)))) {
-        sam->machine.zero_pc = pc;
-        sam->is_stop_requested = true;
-        sam->deadline = 0;
-    }
+    stop_at_unvetted_zero(bus->sam);
 }
 
 Z80_INLINE void z80_bus_unused_opcode(struct z80_bus *bus, uint8_t opcode)
 {
-    struct sam *sam = bus->sam;
-    if (sam->state.is_in_rom && !sam->has_real_rom) {
-        sam->trap = opcode;
-        sam->deadline = 0;
-    }
+    stop_at_trap(bus->sam, opcode);
 }
 
 static unsigned outcome_at(struct sam *sam, uint16_t pc)
@@ -181,21 +166,10 @@ unsigned sam_cpu_outcome(struct machine *machine)
     return outcome_at(sam, sam->state.cpu.pc);
 }
 
-Z80_INLINE uint8_t stop_mask_at(const struct sam *sam, uint16_t pc)
-{
-    return sam->map.stop_masks[pc / SAM_PAGE_SIZE][pc];
-}
-
-/* Whether the stop mask at pc matches this page, or the instruction's outcome. */
-static __attribute__((noinline)) bool stop_applies(struct sam *sam, uint16_t pc)
+__attribute__((noinline)) bool sam_stop_applies(struct sam *sam, uint16_t pc)
 {
     return stop_mask_at(sam, pc) &
            (outcome_at(sam, pc) | breakpoint_in_page(sam_physical(sam, pc)));
-}
-
-Z80_INLINE bool must_stop_at(struct sam *sam, uint16_t pc)
-{
-    return UNLIKELY(stop_mask_at(sam, pc)) && stop_applies(sam, pc);
 }
 
 /*
@@ -316,12 +290,7 @@ static void move_bytes(uint8_t *to, const uint8_t *from, int count, int step)
     }
 }
 
-/*
- * Does many iterations of LDIR or LDDR at once. The clock is passed through the machine's state,
- * since taking the bus's address would stop the compiler from keeping it in registers.
- */
-static __attribute__((noinline)) unsigned copy_ahead_in_ram(struct sam *sam,
-                                                            const struct z80_copy *copy)
+__attribute__((noinline)) unsigned sam_copy_ahead(struct sam *sam, const struct z80_copy *copy)
 {
     static const struct iteration iteration = {
         4,
@@ -341,7 +310,7 @@ static __attribute__((noinline)) unsigned copy_ahead_in_ram(struct sam *sam,
 Z80_INLINE unsigned z80_bus_copy_ahead(struct z80_bus *bus, struct z80_copy copy)
 {
     publish_time(bus);
-    unsigned iterations = copy_ahead_in_ram(bus->sam, &copy);
+    unsigned iterations = sam_copy_ahead(bus->sam, &copy);
     bus->clock = bus->sam->state.time + CLOCK_LEAD;
     return iterations;
 }
@@ -374,29 +343,20 @@ Z80_INLINE bool is_repeating(const struct sam *sam, uint16_t pc)
     return UNLIKELY(pc == sam->state.last_pc) && sam_peek(sam, pc) == PREFIX_EXTENDED;
 }
 
-Z80_INLINE void run_instructions(struct sam *sam, bool is_observed)
+/* To the end of the timeslice if there is an observer, and else just one instruction. */
+static __attribute__((noinline)) void run_instructions(struct sam *sam)
 {
-    struct z80_bus bus = take_bus(sam, is_observed);
+    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     do {
-        if (is_observed && !is_repeating(sam, core.pc)) {
+        if (bus.is_observed && !is_repeating(sam, core.pc)) {
             report_step(&core, false);
         }
         sam->state.last_pc = core.pc;
         z80_step(&core);
-    } while (bus.clock < sam->deadline && !must_stop_at(sam, core.pc));
+    } while (bus.is_observed && bus.clock < sam->deadline && !must_stop_at(sam, core.pc));
     sam->state.cpu.pc = core.pc;
     publish_time(&bus);
-}
-
-static __attribute__((noinline)) void run_fast(struct sam *sam)
-{
-    run_instructions(sam, false);
-}
-
-static __attribute__((noinline)) void run_observed(struct sam *sam)
-{
-    run_instructions(sam, true);
 }
 
 /* A halted Z80 keeps fetching from the address after the HALT. */
@@ -413,10 +373,10 @@ void sam_cpu_run(struct sam *sam, uint32_t time)
     sam->deadline = time + CLOCK_LEAD;
     if (sam->state.cpu.is_halted) {
         run_halted(sam);
-    } else if (sam->machine.observer.step) {
-        run_observed(sam);
+    } else if (sam->machine.observer.step || is_at_section_end(sam->state.cpu.pc)) {
+        run_instructions(sam);
     } else {
-        run_fast(sam);
+        sam_run_fast_path(sam);
     }
 }
 

@@ -159,6 +159,19 @@ static uint8_t read_asic(struct sam *sam, uint16_t port)
     }
 }
 
+bool sam_peek_steady_port(struct sam *sam, uint16_t port, uint8_t *value)
+{
+    uint8_t low = port;
+    bool is_mouse = port >> 8 == UINT8_MAX;
+    bool is_steady = (low == PORT_STATUS && !sam_active_interrupts(sam)) ||
+                     (low == PORT_KEYBOARD && !is_mouse) || (low >= PORT_LMPR && low <= PORT_VMPR);
+    if (!is_steady || sam->machine.observer.device) {
+        return false;
+    }
+    *value = read_asic(sam, port);
+    return true;
+}
+
 static bool is_drive_port(uint16_t port)
 {
     return (port & DRIVE_PORT_MASK) == PORT_DRIVE || (port & DRIVE_PORT_MASK) == PORT_SECOND_DRIVE;

@@ -8,6 +8,7 @@ check_PROGRAMS += \
 	tests/sim/cpu/z80_test \
 	tests/sim/registers_test \
 	tests/sim/sam/basic_test \
+	tests/sim/sam/fast_path_test \
 	tests/sim/sam/loader_test \
 	tests/sim/sam/sam_test \
 	tests/sim/sam/standin_test

@@ -21,24 +21,42 @@ Z80_INLINE void set_flags(struct z80 *cpu, uint8_t value)
     cpu->residue = value;
 }
 
+/* The flags that a byte sets as a result. &9669 has a bit for each digit of even parity. */
+#define RESULT_FLAGS(n) (((n) & (Z80_SIGN | Z80_BITS_53)) | ((n) == 0) * Z80_ZERO)
+#define PARITY_FLAG(n) ((0x9669 >> (((n) ^ (n) >> 4) & 0x0F) & 1) * Z80_PARITY)
+#define LOGIC_FLAGS(n) (RESULT_FLAGS(n) | PARITY_FLAG(n))
+#define COUNT_FLAGS(n, overflowed, last_digit)                                                     \
+    (RESULT_FLAGS(n) | ((n) == (overflowed)) * Z80_OVERFLOW | ((n) % 16 == (last_digit)) * Z80_HALF)
+#define INCREMENT_FLAGS(n) COUNT_FLAGS(n, 0x80, 0x0)
+#define DECREMENT_FLAGS(n) (COUNT_FLAGS(n, 0x7F, 0xF) | Z80_SUBTRACT)
+
+#define EACH_OF_4(f, n) f(n), f((n) + 1), f((n) + 2), f((n) + 3)
+#define EACH_OF_16(f, n)                                                                           \
+    EACH_OF_4(f, n), EACH_OF_4(f, (n) + 4), EACH_OF_4(f, (n) + 8), EACH_OF_4(f, (n) + 12)
+#define EACH_OF_64(f, n)                                                                           \
+    EACH_OF_16(f, n), EACH_OF_16(f, (n) + 16), EACH_OF_16(f, (n) + 32), EACH_OF_16(f, (n) + 48)
+#define EACH_BYTE(f) EACH_OF_64(f, 0), EACH_OF_64(f, 64), EACH_OF_64(f, 128), EACH_OF_64(f, 192)
+
 Z80_INLINE uint8_t zero_flag(unsigned result)
 {
     return result ? 0 : Z80_ZERO;
 }
 
-Z80_INLINE uint8_t parity_flag(uint8_t value)
-{
-    return __builtin_parity(value) ? 0 : Z80_PARITY;
-}
-
 Z80_INLINE uint8_t result_flags(uint8_t result)
 {
-    return (result & (Z80_SIGN | Z80_BITS_53)) | zero_flag(result);
+    static const uint8_t table[] = {EACH_BYTE(RESULT_FLAGS)};
+    return table[result];
 }
 
 Z80_INLINE uint8_t logic_flags(uint8_t result)
 {
-    return result_flags(result) | parity_flag(result);
+    static const uint8_t table[] = {EACH_BYTE(LOGIC_FLAGS)};
+    return table[result];
+}
+
+Z80_INLINE uint8_t parity_flag(uint8_t value)
+{
+    return logic_flags(value) & Z80_PARITY;
 }
 
 /* Half carry, overflow and carry, from a sum or difference of bytes that has its ninth bit. */
@@ -61,6 +79,11 @@ Z80_INLINE uint8_t alu_subtract(struct z80 *cpu, uint8_t left, uint8_t right, un
     unsigned difference = left - right - carry;
     set_flags(cpu, result_flags(difference) | carry_flags(left, right, difference) | Z80_SUBTRACT);
     return difference;
+}
+
+Z80_INLINE void alu_negate(struct z80 *cpu)
+{
+    cpu->registers[Z80_A] = alu_subtract(cpu, 0, cpu->registers[Z80_A], 0);
 }
 
 Z80_INLINE void alu_accumulate(struct z80 *cpu, enum z80_arithmetic operation, uint8_t operand)
@@ -97,10 +120,10 @@ Z80_INLINE void alu_accumulate(struct z80 *cpu, enum z80_arithmetic operation, u
 /* INC or DEC: `step` is 1 or -1. */
 Z80_INLINE uint8_t alu_count(struct z80 *cpu, uint8_t value, int step)
 {
+    static const uint8_t table[][UINT8_MAX + 1] = {{EACH_BYTE(INCREMENT_FLAGS)},
+                                                   {EACH_BYTE(DECREMENT_FLAGS)}};
     uint8_t result = value + step;
-    uint8_t overflow = result == (step > 0 ? 0x80 : 0x7F) ? Z80_OVERFLOW : 0;
-    set_flags(cpu, flags(cpu, Z80_CARRY) | result_flags(result) | ((value ^ result) & Z80_HALF) |
-                       overflow | (step > 0 ? 0 : Z80_SUBTRACT));
+    set_flags(cpu, flags(cpu, Z80_CARRY) | table[step < 0][result]);
     return result;
 }
 

@@ -12,8 +12,9 @@ struct z80_bus;
 /* The lengths of machine cycles in T-states, without waits. */
 enum { Z80_FETCH_TIME = 4, Z80_MEMORY_TIME = 3, Z80_PORT_TIME = 4 };
 
-/* One machine cycle each. */
-Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, uint16_t address);
+/* One machine cycle each. The first two read the instruction itself, at z80_core's `pc`. */
+Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, intptr_t address);
+Z80_INLINE uint8_t z80_bus_read_operand(struct z80_bus *bus, intptr_t address);
 Z80_INLINE uint8_t z80_bus_read(struct z80_bus *bus, uint16_t address);
 Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t value);
 Z80_INLINE uint8_t z80_bus_in(struct z80_bus *bus, uint16_t port);

@@ -9,7 +9,8 @@
 struct z80_core {
     struct z80 *cpu;
     struct z80_bus *bus;
-    uint16_t pc; /* the caller takes this from the CPU, and puts it back */
+    /* The caller takes this from the CPU, and puts it back. Only its low 16 bits count. */
+    intptr_t pc;
 };
 
 /* What HL stands for in this instruction. */
@@ -34,7 +35,7 @@ Z80_INLINE uint8_t next_opcode(struct z80_core *z)
 
 Z80_INLINE uint8_t next_byte(struct z80_core *z)
 {
-    return z80_bus_read(z->bus, z->pc++);
+    return z80_bus_read_operand(z->bus, z->pc++);
 }
 
 Z80_INLINE uint16_t read_word(struct z80_core *z, uint16_t address)
@@ -45,8 +46,8 @@ Z80_INLINE uint16_t read_word(struct z80_core *z, uint16_t address)
 
 Z80_INLINE uint16_t next_word(struct z80_core *z)
 {
-    z->pc += 2;
-    return read_word(z, z->pc - 2);
+    uint8_t low = next_byte(z);
+    return next_byte(z) << 8 | low;
 }
 
 /* Returns the pair's value, then adds to it. */

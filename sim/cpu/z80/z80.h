@@ -65,9 +65,10 @@ struct z80 {
     uint8_t alternates[Z80_A + 1];
     uint16_t pc;
     uint16_t wz; /* the hidden address latch, also called MEMPTR */
-    uint16_t residue;
+    /* Every instruction stores to these two, and the host is quicker with whole words. */
+    unsigned residue;
+    unsigned refreshes; /* its low seven bits are R's */
     uint8_t i;
-    uint8_t refreshes; /* the low seven bits of R */
     uint8_t r_bit_7;
     uint8_t interrupt_mode;
     bool iff1;
@@ -88,7 +89,14 @@ struct z80 {
 Z80_INLINE uint16_t z80_pair(const struct z80 *cpu, enum z80_pair pair)
 {
     const uint8_t *halves = &cpu->registers[pair];
-    return halves[0] << 8 | halves[1];
+    if (pair >= Z80_IX) {
+        return halves[0] << 8 | halves[1];
+    }
+    unsigned high = halves[0];
+    /* Keeps the two loads apart. One wide load would stall after a store to either half, and
+     * programs often change one half of these pairs. */
+    __asm__("" : "+r"(high));
+    return high << 8 | halves[1];
 }
 
 Z80_INLINE void z80_set_pair(struct z80 *cpu, enum z80_pair pair, uint16_t value)

@@ -23,7 +23,7 @@ static uint8_t read_memory(struct z80_rig *rig, uint16_t address, unsigned lengt
                   length);
 }
 
-Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, intptr_t address)
 {
     return read_memory(rig_of(bus), address, Z80_FETCH_TIME);
 }
@@ -31,6 +31,11 @@ Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, uint16_t address)
 Z80_INLINE uint8_t z80_bus_read(struct z80_bus *bus, uint16_t address)
 {
     return read_memory(rig_of(bus), address, Z80_MEMORY_TIME);
+}
+
+Z80_INLINE uint8_t z80_bus_read_operand(struct z80_bus *bus, intptr_t address)
+{
+    return z80_bus_read(bus, address);
 }
 
 Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t value)
