@@ -137,8 +137,8 @@ struct sam_map {
     uint32_t wait_masks[SAM_SECTIONS];       /* for cpu.c, as is `span_end` */
     uint32_t ram_masks[SAM_SECTIONS];        /* all ones for internal RAM, which alone has waits */
     int32_t starts[SAM_SECTIONS];            /* the physical address of each, or -1 for ROM */
-    uint32_t span_mask; /* of internal RAM */
-    uint32_t span_end;  /* the clock at which `wait_masks` must be worked out again */
+    uint32_t span_mask;                      /* of internal RAM */
+    uint32_t span_end; /* the clock at which `wait_masks` must be worked out again */
 };
 
 struct sam_wait_masks {

@@ -2,10 +2,10 @@
  * The Z80 on the SAM's bus, for any instruction, with or without an observer. Plain runs spend most
  * of their time in fast_path.c instead.
  */
+#include "sim/sam/cpu.h"
 #include "base/extremes.h"
 #include "sim/cpu/z80/execute.h"
 #include "sim/cpu/z80/outcome.h"
-#include "sim/sam/cpu.h"
 
 #include <string.h>
 

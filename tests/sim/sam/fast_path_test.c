@@ -166,7 +166,8 @@ START_TEST(random_code_runs_as_it_does_step_by_step)
     static const uint8_t prefixes[] = {0xCB, 0xDD, 0xED, 0xFD};
     struct pair *pair = open_pair(_i);
     struct sam *sam = (struct sam *)pair->fast.machine;
-    /* With a "real" ROM, random bytes there are only instructions, and never the stand-in's traps. */
+    /* With a "real" ROM, random bytes there are only instructions, and never the stand-in's traps.
+     */
     sam->has_real_rom = true;
     ((struct sam *)pair->stepped.machine)->has_real_rom = true;
     sam->state.has_used_external_ram = true;
@@ -191,7 +192,8 @@ START_TEST(random_code_runs_as_it_does_step_by_step)
 }
 END_TEST
 
-/* Part of a waiting loop. Most change nothing once they have been run; the last few only seem so. */
+/* Part of a waiting loop. Most change nothing once they have been run; the last few only seem so.
+ */
 static void put_piece(struct pair *pair)
 {
     switch (random_below(pair, 18)) {
