@@ -30,10 +30,12 @@ libtwin8_a_SOURCES += \
 	verify/checks/os_calls.c \
 	verify/checks/plan.c verify/checks/plan.h \
 	verify/checks/register_names.c verify/checks/register_names.h \
+	verify/checks/replayed_step.h \
 	verify/checks/sanitizer.c verify/checks/sanitizer.h \
 	verify/checks/shadow.c verify/checks/shadow.h \
 	verify/checks/skipped_return.c \
 	verify/checks/stack.c \
+	verify/checks/stack_clues.c verify/checks/stack_clues.h \
 	verify/checks/state.h \
 	verify/checks/step.c \
 	verify/checks/wording.c verify/checks/wording.h \

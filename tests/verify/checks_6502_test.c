@@ -254,6 +254,56 @@ static const struct checked_program bbc_programs[] = {
      "INX : CPX #&0E : BNE l : LDA #19\nJSR &FFF4 ; use\n"
      "RTS\n"
      END},
+    {"a handler pulls what it did not push, and passes the interrupt on", "stack",
+     START
+     "SEI : LDA &204 : STA old : LDA &205 : STA old+1\n"
+     "LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : CLI\n.l JMP l\n.irq PLA ; cause\n"
+     "JMP (old)\n.old EQUW 0\n"
+     END},
+    {"a handler looks at the flags that were pushed", INNOCENT,
+     START
+     "SEI : LDA &204 : STA old : LDA &205 : STA old+1\n"
+     "LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : CLI\n.l JMP l\n"
+     ".irq PLA : PHA : JMP (old)\n.old EQUW 0\n"
+     END},
+    {"a vector is set to data", FAULT,
+     START
+     "SEI : LDA #LO(table)\nSTA &204 ; cause\n"
+     "LDA #HI(table) : STA &205 : CLI\n.l JMP l\n.table EQUB 2, 2\n"
+     END},
+    {"half of a vector is set", "workspace",
+     START
+     "SEI : LDA #&C1\nSTA &205 ; cause\n"
+     "CLI\n.l JMP l\n"
+     END},
+    {"JMP for JSR in the main loop", "stack",
+     START
+     "JSR move\n.l INX : JMP move ; cause\n"
+     "JMP l\n.move RTS ; use\n"
+     END},
+    {"a table of jumps", INNOCENT,
+     START
+     "JSR one : JSR table : JSR table+3 : RTS\n.table JMP one : JMP one : JMP one\n.one RTS\n"
+     END},
+    {"a table lies across &FC", "workspace",
+     "ORG &F8\n.xs SKIP 8 ; also\n"
+     START
+     "LDX #7 : TXA\n.m STA xs,X : DEX : BPL m\nLDX #4\n.l LDA xs,X ; use\n"
+     "BNE l : RTS\n"
+     END},
+    {"a missing RTS is noted when the next routine goes wrong", "uninitialised",
+     START
+     "JSR one : JSR two : RTS\n.one LDX #1 ; also\n"
+     ".two LDA &70,X\nBEQ two ; use\n"
+     "RTS\n"
+     END},
+    {"an index is not doubled", FAULT,
+     START
+     "LDX #1\nLDA table,X : STA &70 ; cause\n"
+     "LDY #0 : LDA #0 : STA &900 : STA &901 : STA &902 : LDA #9 : STA &71 : STY &70\n"
+     "JMP (&70) ; also\n"
+     ".one RTS\n.table EQUW one, one\n"
+     END},
     {"S as a counter", INNOCENT,
      START
      "SEI\n.l PLA : JSR wait : JMP l\n.wait RTS\n"

@@ -167,6 +167,58 @@ static const struct checked_program sam_programs[] = {
      " jr again\nirq: push af\n in a,(252)\n xor 2\n out (252),a\n ld a,&25\n"
      " out (250),a ; cause\n"
      " pop af\n ei\n ret\n"},
+    {"a forgotten POP AF happens to lead to an instruction", "stack",
+     START
+     " call draw\ndone: jr done\ndraw: ld hl,done\n push hl\n pop af\n push af ; cause\n"
+     " ld b,1\n ld c,2\n ret ; use\n"},
+    {"a forgotten POP leads into the middle of a routine", "stack",
+     START
+     " call draw\ndone: jr done\ndraw: ld hl,other+2\n push hl ; cause\n"
+     " ld b,1\n ld c,2\n ret ; use\n"
+     "other: inc a\n inc b\n inc c\n ret\n"},
+    {"unrolled code is entered by a return", INNOCENT,
+     START
+     " ld hl,other+2\n push hl\n ld hl,&a000\n ld de,&b000\n ret\nother: ldi\n ldi\n ldi\n ldi\n"
+     " ret\n"},
+    {"the main loop pulls from an empty stack", "stack",
+     START
+     " di\n ld sp,&b000\nagain: call work\n pop hl ; use\n"
+     " jr again\nwork: ret\n"},
+    {"a list is read by POP, with calls between", INNOCENT,
+     START
+     " di\n ld sp,list\n pop hl\n call work\n pop hl\ndone: jr done\nwork: ret\nlist: dw 1,2,3\n"},
+    {"a handler pulls what it did not push", "stack",
+     START
+     CLAIM_IRQ
+     " call work\ndone: jr done\nwork: ld b,0\nwait: halt\n djnz wait\n ret\n"
+     "irq: pop af ; cause\n"
+     " ei\n ret ; use\n"},
+    {"a handler ends a wait by returning for it", INNOCENT,
+     START
+     CLAIM_IRQ
+     " call work\ndone: jr done\nwork: halt\n jr work\nirq: pop af\n ret\n"},
+    {"the first PUSH of several is missing, in a routine that jumps", "stack",
+     START
+     " call outer\ndone: jr done\nouter: call draw\n@next: inc a\n ret\ndraw: push bc\n"
+     " push hl\n ld hl,back\n jp (hl)\nback: pop hl\n pop bc\n pop af ; cause\n"
+     " ret ; use\n"},
+    {"a table runs on over the stack", "stack",
+     START
+     " di\n ld sp,top\n call clear\ndone: jr done\nclear: push bc\n ld hl,table\n ld b,6\n"
+     "next: ld (hl),b ; cause\n"
+     " inc hl\n djnz next\n pop bc ; use\n"
+     " ret\ntable: ds 4,1\n ds 4,1\ntop:\n"},
+    {"a saved register is changed in place", INNOCENT,
+     START
+     " di\n ld sp,&b000\n call work\ndone: jr done\nwork: push bc\n ld hl,0\n add hl,sp\n"
+     " inc hl\n ld (hl),1\n pop bc\n ret\n"},
+    {"a handler pops its pairs in the wrong order", "interrupt",
+     START
+     CLAIM_IRQ
+     " ld bc,1\n ld hl,2\nagain: ld (&a000),hl ; use\n"
+     " jr again\nirq: push bc\n push hl\n pop bc ; also\n"
+     " pop hl ; cause\n"
+     " ei\n ret\n"},
     {"a word is stored in a byte's place", "code-write",
      START
      " ld hl,&3c01\n ld (lives),hl ; cause\n"

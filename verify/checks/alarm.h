@@ -20,6 +20,8 @@ enum alarm_kind {
     ALARM_JUMP_FOR_CALL,
     ALARM_RETURN_PULLED,
     ALARM_BAD_RETURN,
+    ALARM_STACK_OVERWRITTEN,
+    ALARM_STACK_EMPTY,
     ALARM_STACK_LEAKS,
     ALARM_STACK_WRAPPED,
     ALARM_STACK_OVERFLOWED,
@@ -51,6 +53,7 @@ struct alarm {
     int32_t physical;     /* of the damaged byte */
     uint16_t other;       /* a write's aim, or where a return went */
     bool is_copy;         /* empty memory has been copied here */
+    bool takes_interrupt; /* a return has taken the flags that an interrupt pushed */
     uint32_t tag;         /* of the shadow that was used */
     uint64_t cause_cycle; /* of the instruction that is to blame, for the kinds that know it */
 

@@ -91,19 +91,35 @@ static bool may_lead_to(struct source_map *map, const struct program_line *line,
     if (instruction.flow != FLOW_NEXT) {
         return named == address;
     }
-    return named <= address && named >= address - LONGEST_INSTRUCTION;
+    if (named > address || named < address - LONGEST_INSTRUCTION) {
+        return false;
+    }
+
+    /* In low memory, a count may have the same value. */
+    const struct program_symbol *symbol = assembled_named_symbol(map, line, named);
+    return named > UINT8_MAX || named == address || (symbol && symbol->is_label);
+}
+
+static bool may_use(struct source_map *map, const struct program_line *line, uint16_t address)
+{
+    if (is_in_machine(map, line)) {
+        return may_lead_to(map, line, address);
+    }
+    return assembled_named_symbol(map, line, address);
 }
 
 bool assembled_only_follows_on(struct source_map *map, uint16_t address)
 {
-    enum { NEARBY_LINES = 128 };
+    enum { NEARBY_LINES = 256 };
     struct location location = location_now(map, address);
-    if (!assembled_starts_instruction(location) || assembled_has_label(map, location, 0)) {
+    if (!assembled_starts_instruction(location)) {
         return false;
     }
-    struct instruction instruction = code_decode(map->machine, address);
-    if (instruction.flow == FLOW_JUMP || instruction.flow == FLOW_END ||
-        strcmp(instruction.text, "NOP") == 0) {
+    uint32_t reach = 0;
+    const struct program_symbol *label = source_map_label(map, location, &reach);
+
+    /* Some programmers write local labels as headings, and never use them. */
+    if (label && reach == 0 && label->name[0] != '@') {
         return false;
     }
     const struct program_line *lines = map->program->lines.items;
@@ -111,13 +127,33 @@ bool assembled_only_follows_on(struct source_map *map, uint16_t address)
     for (size_t distance = 1; distance <= NEARBY_LINES; distance++) {
         size_t sides[] = {here - distance, here + distance};
         for (size_t i = 0; i < COUNT_OF(sides); i++) {
-            if (sides[i] < map->program->lines.count && is_in_machine(map, &lines[sides[i]]) &&
-                may_lead_to(map, &lines[sides[i]], address)) {
+            if (sides[i] < map->program->lines.count && may_use(map, &lines[sides[i]], address)) {
                 return false;
             }
         }
     }
     return true;
+}
+
+bool assembled_is_called(const struct source_map *map, uint16_t address)
+{
+    enum { JSR = 0x20, CALL = 0xCD };
+    const struct program *program = map->program;
+    uint8_t opcode = map->machine->instruction_set == SET_Z80 ? CALL : JSR;
+    VECTOR_EACH (line, program->lines) {
+        struct block_byte bytes[PLACE_BLOCK_LIMIT];
+        if (!line->is_instruction || line->first_byte != opcode ||
+            !places_find_blocks(program, program_line_anchor(line), bytes)) {
+            continue;
+        }
+        const struct program_block *block = &program->blocks.items[bytes->block];
+        uint32_t index = bytes->index;
+        if (index < block->length && block->length - index > 2 &&
+            (block->bytes[index + 1] | block->bytes[index + 2] << 8) == address) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /* The data from an address up to the next instruction. */

@@ -35,10 +35,13 @@ const struct program_symbol *assembled_named_symbol(const struct source_map *map
                                                     uint16_t value);
 
 /*
- * Whether the instruction there does some work, and only the one before it can lead to it: it has
- * no label, and nothing nearby gives its address.
+ * Whether only the instruction before it can lead to the one there: it has no global label, and
+ * nothing nearby gives its address.
  */
 bool assembled_only_follows_on(struct source_map *map, uint16_t address);
+
+/* Whether some instruction of the program calls that address. */
+bool assembled_is_called(const struct source_map *map, uint16_t address);
 
 /* Whether variables or a table start there, and not code that is written as bytes. */
 bool assembled_starts_variables(struct source_map *map, struct location location);

@@ -3,6 +3,12 @@
 /* A routine that takes its return address to read what follows the call goes back this near. */
 enum { LONGEST_INLINE_DATA = 256 };
 
+/* A load of SP that has begun a stack with calls on it. */
+struct stack_start {
+    uint32_t top;
+    struct replayed_step load;
+};
+
 struct inquiry {
     struct checked_replay *replay;
     struct sanitizer *sanitizer;
@@ -17,7 +23,9 @@ struct inquiry {
     int depth;
     struct replayed_step jumps[INTERRUPT_DEPTH_LIMIT + 1]; /* by the depth of interrupts */
     struct replayed_step fresh_load;                       /* of SP */
+    struct stack_start stack_starts[31];                   /* hashed by their tops */
     struct clues *clues;
+    struct stack_clues *stack_clues;
     uint16_t stolen_address;
     bool is_indirect; /* the current instruction, if it jumps, takes its target from data */
 
@@ -30,8 +38,12 @@ struct inquiry {
 
 static void find_hog(struct inquiry *inquiry, uint16_t lowest)
 {
-    inquiry->evidence.stack_top = inquiry->sanitizer->state.stack.call_top;
-    inquiry->evidence.hog = clues_hog(inquiry->clues, lowest);
+    uint32_t top = inquiry->sanitizer->state.stack.call_top;
+    struct stack_start start = inquiry->stack_starts[top % COUNT_OF(inquiry->stack_starts)];
+    inquiry->evidence.stack_top = top;
+    inquiry->evidence.stack_load = start.load;
+    inquiry->evidence.stack_load.has_happened &= start.top == top && !start.load.is_in_firmware;
+    inquiry->evidence.hog = stack_clues_hog(inquiry->stack_clues, lowest);
 }
 
 /* Of the read that gave the alarm's tag, while its paging is still in force. */
@@ -124,6 +136,17 @@ static void note_hand_over(struct inquiry *inquiry)
     }
 }
 
+static void note_crossing(struct inquiry *inquiry)
+{
+    struct evidence *evidence = &inquiry->evidence;
+    struct replayed_step push = stack_clues_push(inquiry->stack_clues, inquiry->current.sp);
+    if (push.stack == STACK_PUSH && push.pair != inquiry->current.pair &&
+        !evidence->crossed_pull.has_happened) {
+        evidence->crossed_pull = inquiry->current;
+        evidence->crossed_push = push;
+    }
+}
+
 static void note_register_writes(struct inquiry *inquiry, const struct instruction_effects *effects)
 {
     if (effects->effects[0].operation == EFFECT_EXCHANGE && effects->effects[0].to < BYTE_PC) {
@@ -138,6 +161,9 @@ static void note_register_writes(struct inquiry *inquiry, const struct instructi
         return;
     }
     note_hand_over(inquiry);
+    if (effects->stack == STACK_PULL && inquiry->sanitizer->is_z80) {
+        note_crossing(inquiry);
+    }
     for (uint64_t bytes = effects->writes; bytes; bytes &= bytes - 1) {
         inquiry->writers[__builtin_ctzll(bytes)] = inquiry->current;
     }
@@ -201,17 +227,19 @@ static void note_decimal(struct inquiry *inquiry)
     }
 }
 
-/* A stack counts once it holds a call, and one that is taken up again is not begun afresh. */
 static void note_stack_load(struct inquiry *inquiry)
 {
-    const struct replayed_step *current = &inquiry->current;
-    bool has_calls = inquiry->sanitizer->state.stack.has_calls;
-    if (current->stack == STACK_LOAD) {
-        inquiry->fresh_load = *current;
-        inquiry->fresh_load.has_happened = !has_calls && !current->is_in_firmware;
-    } else if (has_calls && inquiry->fresh_load.has_happened) {
-        inquiry->evidence.stack_load = inquiry->fresh_load;
+    const struct stack_state *stack = &inquiry->sanitizer->state.stack;
+    if (inquiry->current.stack == STACK_LOAD && !stack->has_calls) {
+        inquiry->fresh_load = inquiry->current;
+    } else if (stack->has_calls && inquiry->fresh_load.has_happened) {
+        struct stack_start *start =
+            &inquiry->stack_starts[stack->top % COUNT_OF(inquiry->stack_starts)];
+        if (inquiry->current.stack == STACK_CALL) {
+            *start = (struct stack_start){stack->top, inquiry->fresh_load};
+        }
     }
+    inquiry->fresh_load.has_happened &= !stack->has_calls;
 }
 
 /* Finishes the last instruction, and makes this step the current one. */
@@ -222,6 +250,11 @@ static void arrive(struct inquiry *inquiry, const struct machine_step *step)
     sanitizer_settle(sanitizer, step);
     struct replayed_step next = make_event(inquiry, step);
     clues_follow(inquiry->clues, &inquiry->current, &next, step->pc == next_pc);
+    stack_clues_follow(inquiry->stack_clues, &inquiry->current, &next, step->pc == next_pc);
+    if (inquiry->current.stack == STACK_PULL && !sanitizer->state.depth) {
+        inquiry->evidence.last_pull = inquiry->current;
+    }
+    next.fall_through = stack_clues_fall_through(inquiry->stack_clues);
     note_decimal(inquiry);
     note_stack_load(inquiry);
     read_probes(inquiry);
@@ -300,9 +333,11 @@ static void gather_clues(struct inquiry *inquiry)
     const struct alarm *alarm = inquiry->alarm;
     struct evidence *evidence = &inquiry->evidence;
     evidence->departure = clues_departure(inquiry->clues);
-    evidence->imbalance = clues_imbalance(inquiry->clues);
+    evidence->imbalance = stack_clues_imbalance(inquiry->stack_clues);
+    evidence->bad_vector = clues_bad_vector(inquiry->clues);
+    evidence->lost_code = clues_lost_code(inquiry->clues);
     evidence->overrun = clues_overrun(inquiry->clues);
-    evidence->jump_over = clues_jump_over(inquiry->clues, alarm->address);
+    evidence->jump_over = stack_clues_jump_over(inquiry->stack_clues, alarm->address);
     evidence->decimal.has_happened &= interrupt_is_decimal(sanitizer);
     if (alarm->kind == ALARM_EMPTY_MEMORY || alarm_check(alarm->kind) == CHECK_PAGING) {
         evidence->eviction =
@@ -322,6 +357,7 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
                               .map = replay->sanitizer->state.map};
     const struct machine *machine = replay->moment.machine;
     inquiry.clues = clues_create(replay->sanitizer);
+    inquiry.stack_clues = stack_clues_create(replay->sanitizer);
     set_probes(&inquiry);
     observers_add(
         &replay->observers,
@@ -336,5 +372,6 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
     gather_clues(&inquiry);
     replay->observers.all.count--;
     clues_free(inquiry.clues);
+    stack_clues_free(inquiry.stack_clues);
     return inquiry.evidence;
 }

@@ -4,6 +4,7 @@
 
 #include "verify/checks/checked_replay.h"
 #include "verify/checks/clues.h"
+#include "verify/checks/stack_clues.h"
 
 struct evidence {
     struct replayed_step use;      /* at the alarm's cycle */
@@ -15,12 +16,15 @@ struct evidence {
 
     struct replayed_step read; /* the last that gave the alarm's tag */
 
+    struct replayed_step last_pull; /* outside a handler */
     struct replayed_step blamed;    /* at the alarm's `cause_cycle` */
     struct replayed_step loss;      /* the program's last before the OS used the alarm's byte */
     struct replayed_step jump_over; /* made with the alarm's byte on top of the stack */
     struct replayed_step decimal;   /* that set the decimal flag, if it is set */
 
     struct departure departure;
+    struct bad_vector bad_vector;
+    struct lost_code lost_code;
     struct overrun overrun;
     struct imbalance imbalance;
     struct eviction eviction; /* of a page that has what was missing at the alarm's address */
@@ -33,6 +37,8 @@ struct evidence {
     /* Of the alarm's interrupt and register. */
     struct replayed_step interruption;
     struct replayed_step change;
+    struct replayed_step crossed_pull; /* the handler's first POP of another pair's PUSH */
+    struct replayed_step crossed_push;
     uint8_t old_value;
     uint8_t new_value;
 

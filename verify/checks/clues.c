@@ -6,53 +6,19 @@
 
 #include <stdlib.h>
 
-enum { RECENT_STEPS = 64, KEPT_EVICTIONS = 4, KEPT_LOOPS = 256, KEPT_CALLS = 64 };
-enum { MOST_BYTES_PUSHED = 3, DEEPEST_STACK = 1024 };
-
-struct byte_history {
-    struct replayed_step write;
-    struct replayed_step push;
-    struct replayed_step jump_over;
-};
-
-/* The CPU has come back to an instruction with more on the stack than before. */
-struct deeper_loop {
-    struct replayed_step from;
-    struct location to;
-    struct replayed_step push;
-};
-
-/* When an instruction last ran. */
-struct visit {
-    uint16_t sp;
-    uint32_t call;
-};
-
-struct open_call {
-    uint32_t number;
-    struct replayed_step pull; /* the last that took another register's push, or else the last */
-    bool is_mismatched;
-    struct imbalance imbalance;
-};
+enum { RECENT_STEPS = 64, KEPT_EVICTIONS = 4 };
 
 struct clues {
     struct sanitizer *sanitizer;
-    struct byte_history *bytes; /* by address */
+    struct replayed_step *writes; /* the last, by address */
 
     struct replayed_step recent[RECENT_STEPS]; /* of the program, a ring */
     uint64_t step_count;
 
     struct departure departure;
     struct departure departure_before;
-
-    struct open_call calls[KEPT_CALLS]; /* a ring */
-    unsigned call_depth;
-    uint32_t call_count;
-
-    struct visit visits[ADDRESS_COUNT];
-    bool is_deeper; /* the last instruction ran with more on the stack than the time before */
-    struct deeper_loop loops[KEPT_LOOPS];
-    int loop_count;
+    struct bad_vector bad_vector;
+    struct lost_code lost_code;
 
     struct address_map map;
     struct eviction evictions[MAP_PAGE_COUNT][KEPT_EVICTIONS]; /* newest first */
@@ -62,7 +28,7 @@ struct clues *clues_create(struct sanitizer *sanitizer)
 {
     struct clues *clues = memory_alloc(sizeof *clues);
     clues->sanitizer = sanitizer;
-    clues->bytes = memory_alloc(ADDRESS_COUNT * sizeof *clues->bytes);
+    clues->writes = memory_alloc(ADDRESS_COUNT * sizeof *clues->writes);
     clues->map = sanitizer->state.map;
     return clues;
 }
@@ -70,16 +36,8 @@ struct clues *clues_create(struct sanitizer *sanitizer)
 static void note_writes(struct clues *clues, const struct replayed_step *done, uint16_t sp)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
-    int count = (done->sp - sp) & (sanitizer->is_z80 ? UINT16_MAX : UINT8_MAX);
-    for (int i = 0; i < count && count <= MOST_BYTES_PUSHED && done->stack != STACK_LOAD; i++) {
-        struct byte_history *byte = &clues->bytes[stack_address(sanitizer, sp, i)];
-        byte->write = *done;
-        byte->push = *done;
-        byte->jump_over.has_happened = false;
-    }
-    struct replayed_step *jump = &clues->bytes[stack_address(sanitizer, sp, 0)].jump_over;
-    if (done->is_jump && !done->is_in_firmware && !jump->has_happened) {
-        *jump = *done;
+    for (int i = 0; i < step_pushed(sanitizer, done, sp); i++) {
+        clues->writes[stack_address(sanitizer, sp, i)] = *done;
     }
     struct operand operand = done->operand;
     if (!operand.is_written) {
@@ -90,8 +48,8 @@ static void note_writes(struct clues *clues, const struct replayed_step *done, u
                           : operand.length;
     for (uint16_t i = 0; i < length; i++) {
         uint16_t address = operand.address + (operand.step < 0 ? -i : i);
-        clues->bytes[address].write = *done;
-        clues->bytes[address].write.operand.address = address;
+        clues->writes[address] = *done;
+        clues->writes[address].operand.address = address;
     }
 }
 
@@ -112,7 +70,7 @@ static struct overrun find_overwrite(const struct clues *clues, uint16_t address
     struct location location = location_now(map, address);
     bool has_changed =
         location.line && location.line->first_byte && !assembled_is_intact(map, location, 1);
-    return has_changed ? overrun_of(clues, &clues->bytes[address].write) : (struct overrun){0};
+    return has_changed ? overrun_of(clues, &clues->writes[address]) : (struct overrun){0};
 }
 
 struct overrun clues_overrun(const struct clues *clues)
@@ -128,6 +86,31 @@ struct overrun clues_overrun(const struct clues *clues)
     return overrun;
 }
 
+static bool holds_code_address(const struct clues *clues, uint16_t table)
+{
+    const struct sanitizer *sanitizer = clues->sanitizer;
+    struct location first = location_now(
+        sanitizer->map, memory_byte(sanitizer, table) | memory_byte(sanitizer, table + 1) << 8);
+    return assembled_starts_instruction(first) && assembled_has_label(sanitizer->map, first, 0);
+}
+
+/* A table that starts with the address of a routine is the likeliest. */
+static struct replayed_step find_look_up(const struct clues *clues)
+{
+    struct source_map *map = clues->sanitizer->map;
+    struct replayed_step last = {0};
+    for (uint64_t i = 2; i <= RECENT_STEPS && i <= clues->step_count; i++) {
+        const struct replayed_step *step = &clues->recent[(clues->step_count - i) % RECENT_STEPS];
+        if (step->operand.is_read && assembled_is_data(location_now(map, step->operand.aim))) {
+            last = last.has_happened ? last : *step;
+            if (holds_code_address(clues, step->operand.aim)) {
+                return *step;
+            }
+        }
+    }
+    return last;
+}
+
 /* A patch puts one instruction in place of another of the same length. */
 static bool is_overwritten(const struct clues *clues, struct location location)
 {
@@ -141,17 +124,31 @@ static void depart(struct clues *clues, const struct replayed_step *done, struct
                    bool has_run_on)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
+    bool holds_target = done->is_jump || done->is_branch || done->stack == STACK_CALL;
+    bool is_computed = !has_run_on && done->stack != STACK_RETURN &&
+                       (!holds_target || !assembled_is_intact(sanitizer->map, done->location,
+                                                              done->location.line->length));
     clues->departure_before = clues->departure;
-    clues->departure = (struct departure){*done,      to,
-                                          has_run_on, assembled_starts_instruction(to),
-                                          .steps = 1, .depth = sanitizer->state.depth};
+    clues->departure = (struct departure){
+        .from = *done,
+        .to = to,
+        .has_run_on = has_run_on,
+        .is_computed = is_computed,
+        .is_overwritten = assembled_starts_instruction(to),
+        .eviction = clues_eviction(clues, to.address, true),
+        .steps = 1,
+        .depth = sanitizer->state.depth,
+    };
     if (clues->departure.is_overwritten) {
-        clues->departure.write = clues->bytes[to.address].write;
+        clues->departure.write = clues->writes[to.address];
     } else if (done->stack == STACK_RETURN) {
-        clues->departure.write = clues->bytes[stack_address(sanitizer, done->sp, 0)].write;
+        clues->departure.write = clues->writes[stack_address(sanitizer, done->sp, 0)];
     }
-    if (!has_run_on && !done->is_jump && done->stack != STACK_CALL && !done->is_branch) {
+    if (is_computed || done->stack == STACK_RETURN) {
         clues->departure.overrun = clues_overrun(clues);
+    }
+    if (is_computed) {
+        clues->departure.look_up = find_look_up(clues);
     }
 }
 
@@ -179,71 +176,53 @@ static void follow_departure(struct clues *clues, const struct replayed_step *do
     }
 }
 
-static void note_loop(struct clues *clues, const struct replayed_step *done,
-                      const struct replayed_step *next)
+static void note_lost_code(struct clues *clues, const struct replayed_step *next)
 {
-    for (int i = 0; i < clues->loop_count; i++) {
-        if (clues->loops[i].from.location.address == done->location.address) {
-            return;
-        }
-    }
-    if (clues->loop_count < KEPT_LOOPS) {
-        uint16_t slot = stack_address(clues->sanitizer, next->sp, 0);
-        clues->loops[clues->loop_count++] =
-            (struct deeper_loop){*done, next->location, clues->bytes[slot].push};
-    }
-}
-
-static void follow_calls(struct clues *clues, const struct replayed_step *done, uint16_t sp)
-{
-    struct open_call *call = &clues->calls[clues->call_depth % KEPT_CALLS];
-    if (done->is_interrupt || (done->stack == STACK_CALL && sp != done->sp)) {
-        clues->calls[++clues->call_depth % KEPT_CALLS] =
-            (struct open_call){.number = ++clues->call_count};
-    } else if (done->stack == STACK_RETURN && sp != done->sp && clues->call_depth) {
-        clues->call_depth--;
-    } else if (done->stack == STACK_LOAD) {
-        *call = (struct open_call){.number = ++clues->call_count};
-    } else if (done->stack == STACK_PULL) {
-        const struct replayed_step *push =
-            &clues->bytes[stack_address(clues->sanitizer, done->sp, 0)].push;
-        bool is_mismatched = push->stack != STACK_PUSH || push->pair != done->pair;
-        if (!call->is_mismatched) {
-            call->pull = *done;
-            call->is_mismatched = is_mismatched;
-        }
-    }
-}
-
-static void note_imbalance(struct clues *clues, const struct replayed_step *done, uint16_t sp,
-                           bool is_deeper)
-{
-    struct open_call *call = &clues->calls[clues->call_depth % KEPT_CALLS];
-    const struct replayed_step *push = &clues->bytes[stack_address(clues->sanitizer, sp, 0)].push;
-    if (!call->imbalance.loop.has_happened && clues->sanitizer->state.stack.has_calls) {
-        call->imbalance = (struct imbalance){is_deeper ? *push : call->pull, *done};
-    }
-}
-
-static void follow_depth(struct clues *clues, const struct replayed_step *done,
-                         const struct replayed_step *next)
-{
-    if (next->is_in_firmware || next->is_interrupt) {
+    struct source_map *map = clues->sanitizer->map;
+    struct location location = next->location;
+    if (next->is_in_firmware || next->is_interrupt || !assembled_starts_instruction(location)) {
         return;
     }
-    struct visit *visit = &clues->visits[next->location.address];
-    uint32_t call = clues->calls[clues->call_depth % KEPT_CALLS].number;
-    bool is_deeper = next->sp < visit->sp;
-    if (done->stack == STACK_NONE && !done->is_in_firmware && !done->is_interrupt) {
-        if (is_deeper && !clues->is_deeper) {
-            note_loop(clues, done, next);
+    for (uint32_t i = 0; i < location.line->length; i++) {
+        const struct replayed_step *write = &clues->writes[(uint16_t)(location.address + i)];
+        if (!write->operand.is_written || write->is_in_firmware || write->operand.is_direct ||
+            assembled_is_intact(map, location_now(map, location.address + i), 1)) {
+            continue;
         }
-        if (visit->sp && visit->call == call && visit->sp != next->sp) {
-            note_imbalance(clues, done, next->sp, is_deeper);
+        struct location aim = location_now(map, write->operand.aim);
+        if (!assembled_is_code(aim) || !assembled_has_label(map, aim, LONGEST_INSTRUCTION - 1)) {
+            clues->lost_code = (struct lost_code){*write, location, next->mark.frame};
         }
     }
-    clues->is_deeper = is_deeper;
-    *visit = (struct visit){next->sp, call};
+}
+
+static bool is_by_program(const struct replayed_step *step)
+{
+    return step->has_happened && !step->is_in_firmware;
+}
+
+/* The next step's instruction is looked at, as it is still there to be read. */
+static void follow_vector(struct clues *clues, const struct replayed_step *next)
+{
+    enum { JMP_INDIRECT = 0x6C, VECTOR_PAGE = 2 };
+    const struct sanitizer *sanitizer = clues->sanitizer;
+    uint16_t pc = sanitizer->step->pc;
+    if (sanitizer->is_z80 || !next->is_in_firmware || memory_byte(sanitizer, pc) != JMP_INDIRECT ||
+        memory_byte(sanitizer, pc + 2) != VECTOR_PAGE) {
+        return;
+    }
+    uint16_t vector = VECTOR_PAGE << 8 | memory_byte(sanitizer, pc + 1);
+    struct bad_vector bad = {
+        {clues->writes[vector], clues->writes[vector + 1]},
+        vector,
+        location_now(sanitizer->map,
+                     memory_byte(sanitizer, vector) | memory_byte(sanitizer, vector + 1) << 8),
+        next->mark.frame};
+    int written = is_by_program(&bad.writes[0]) + is_by_program(&bad.writes[1]);
+    if (bad.target.physical < 0 ? written == 1
+                                : written && !assembled_starts_instruction(bad.target)) {
+        clues->bad_vector = bad;
+    }
 }
 
 static void follow_map(struct clues *clues, const struct replayed_step *done)
@@ -273,9 +252,9 @@ void clues_follow(struct clues *clues, const struct replayed_step *done,
     }
     note_writes(clues, done, next->sp);
     follow_departure(clues, done, next, has_run_on);
-    follow_calls(clues, done, next->sp);
-    follow_depth(clues, done, next);
     follow_map(clues, done);
+    follow_vector(clues, next);
+    note_lost_code(clues, next);
 }
 
 struct departure clues_departure(const struct clues *clues)
@@ -283,58 +262,19 @@ struct departure clues_departure(const struct clues *clues)
     return clues->departure;
 }
 
-static bool is_same_statement(const struct replayed_step *a, const struct replayed_step *b)
+struct bad_vector clues_bad_vector(const struct clues *clues)
 {
-    if (!a->has_happened || !b->has_happened || a->is_interrupt || b->is_interrupt) {
-        return a->is_interrupt && b->is_interrupt;
-    }
-    return a->location.line && b->location.line ? a->location.line->place == b->location.line->place
-                                                : a->location.address == b->location.address;
+    return clues->bad_vector;
 }
 
-struct hog clues_hog(const struct clues *clues, uint16_t lowest)
+struct lost_code clues_lost_code(const struct clues *clues)
 {
-    const struct sanitizer *sanitizer = clues->sanitizer;
-    uint32_t end = sanitizer->is_z80 ? sanitizer->state.stack.call_top : 2 * STACK_BOTTOM_6502;
-    uint32_t deepest_end = (uint32_t)lowest + DEEPEST_STACK;
-    end = end < deepest_end ? end : deepest_end;
-    struct hog hog = {0};
-    for (uint32_t i = lowest; i < end && end - i > hog.bytes; i++) {
-        unsigned count = 0;
-        for (uint32_t j = i; j < end; j++) {
-            count += is_same_statement(&clues->bytes[i].push, &clues->bytes[j].push);
-        }
-        if (count > hog.bytes) {
-            hog = (struct hog){clues->bytes[i].push, .bytes = count};
-        }
-    }
-    for (int i = clues->loop_count; i-- > 0;) {
-        if (is_same_statement(&clues->loops[i].push, &hog.push)) {
-            hog.loop = clues->loops[i].from;
-            hog.loop_start = clues->loops[i].to;
-        }
-    }
-    return hog;
+    return clues->lost_code;
 }
 
 struct replayed_step clues_write(const struct clues *clues, uint16_t address)
 {
-    return clues->bytes[address].write;
-}
-
-struct imbalance clues_imbalance(const struct clues *clues)
-{
-    struct imbalance imbalance = {0};
-    for (unsigned i = 0; i <= clues->call_depth && i < KEPT_CALLS && !imbalance.loop.has_happened;
-         i++) {
-        imbalance = clues->calls[(clues->call_depth - i) % KEPT_CALLS].imbalance;
-    }
-    return imbalance;
-}
-
-struct replayed_step clues_jump_over(const struct clues *clues, uint16_t slot)
-{
-    return clues->bytes[slot].jump_over;
+    return clues->writes[address];
 }
 
 struct eviction clues_eviction(const struct clues *clues, uint16_t address, bool is_any)
@@ -353,6 +293,6 @@ struct eviction clues_eviction(const struct clues *clues, uint16_t address, bool
 
 void clues_free(struct clues *clues)
 {
-    free(clues->bytes);
+    free(clues->writes);
     free(clues);
 }

@@ -106,6 +106,12 @@ static void explain_changed_register(struct wording *wording)
                   evidence->new_value);
     buffer_add_text(wording_blame(wording, &evidence->change, "changed here"),
                     ", and not restored");
+    if (evidence->change.stack == STACK_PULL && evidence->crossed_push.location.line) {
+        struct buffer *note =
+            wording_blame(wording, &evidence->crossed_pull, "this took another pair's bytes");
+        buffer_add_text(note, ", which were pushed at ");
+        source_map_add_position(wording->map, evidence->crossed_push.location, note);
+    }
     wording->advice =
         byte == BYTE_A && wording->map->machine->target != TARGET_SAM
             ? "the OS keeps A in &FC: leave that as it was, and load A from it before RTI"
@@ -149,20 +155,47 @@ static void explain_return(struct wording *wording)
     if (evidence->theft.has_happened) {
         wording_blame(wording, &evidence->theft, "this pulled what the return needed");
         wording->advice = "match each pull with a push, on every path through the routine";
-    } else if (write->is_interrupt) {
-        wording_blame(wording, write, "it took what an interrupt pushed here");
+    } else if (write->is_interrupt || wording->alarm->takes_interrupt) {
+        struct replayed_step interrupted = *write;
+        interrupted.is_in_firmware = false;
+        wording_blame(wording, &interrupted, "it took what an interrupt pushed here");
         wording->advice =
             "end a 6502's handler with RTI, and leave the stack as the handler found it";
-    } else if (write->stack != STACK_NONE) {
+    } else if (write->stack != STACK_NONE && write->has_happened) {
         buffer_add_text(wording_blame(wording, write, "it took what was pushed here"),
                         ", and never pulled");
         wording_blame(wording, &evidence->jump_over, "this jumped with it still on the stack");
         wording->advice = "match each push with a pull, on every path to the return";
     } else {
         wording_blame(wording, write, "it took what was written here");
+        wording_blame(wording, &evidence->jump_over,
+                      "this jumped, and so pushed no return address");
         wording->advice =
             "keep the stack clear of other data, and return only from what was called";
     }
+}
+
+static void explain_overwritten_stack(struct wording *wording)
+{
+    buffer_printf(&wording->error,
+                  "this pulls from &%04X, but what was pushed there has been overwritten",
+                  wording->alarm->address);
+    struct buffer *note = wording_blame(wording, &wording->evidence->write, "overwritten here");
+    buffer_add_text(note, ", by a write that was aimed at ");
+    wording_add_address(wording, wording->alarm->other, note);
+    wording_blame(wording, &wording->evidence->stack_load, "SP was set here");
+    wording->advice = "check the index or the count, or move the stack";
+}
+
+static void explain_empty_stack(struct wording *wording)
+{
+    const struct evidence *evidence = wording->evidence;
+    buffer_printf(&wording->error, "this pulls from &%04X, but nothing is left on the stack",
+                  wording->alarm->address);
+    if (evidence->last_pull.mark.cycle > evidence->stack_load.mark.cycle) {
+        wording_blame(wording, &evidence->last_pull, "the last of it was pulled here");
+    }
+    wording->advice = "match each pull with a push, on every path";
 }
 
 static void explain_overflow(struct wording *wording)
@@ -377,6 +410,8 @@ static void choose_words(struct wording *wording)
         [ALARM_JUMP_FOR_CALL] = explain_skipped_return,
         [ALARM_RETURN_PULLED] = explain_skipped_return,
         [ALARM_BAD_RETURN] = explain_return,
+        [ALARM_STACK_OVERWRITTEN] = explain_overwritten_stack,
+        [ALARM_STACK_EMPTY] = explain_empty_stack,
         [ALARM_STACK_LEAKS] = explain_overflow,
         [ALARM_STACK_WRAPPED] = explain_overflow,
         [ALARM_STACK_OVERFLOWED] = explain_overflow,

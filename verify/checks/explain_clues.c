@@ -32,14 +32,34 @@ void explain_eviction(struct wording *wording, const struct eviction *eviction)
     buffer_free(&area);
 }
 
-static void explain_overwritten(struct wording *wording, const struct departure *departure)
+static void explain_overwritten(struct wording *wording, const struct replayed_step *write,
+                                struct location instruction)
 {
-    struct buffer *note =
-        wording_blame(wording, &departure->write, "this wrote over an instruction");
+    struct buffer *note = wording_blame(wording, write, "this wrote over an instruction");
     buffer_add_text(note, ", which was then run: ");
-    source_map_add_address(wording->map, departure->to, note);
+    source_map_add_address(wording->map, instruction, note);
     buffer_add_text(note, ", at ");
-    source_map_add_position(wording->map, departure->to, note);
+    source_map_add_position(wording->map, instruction, note);
+}
+
+static void explain_other_page(struct wording *wording, const struct departure *departure)
+{
+    struct source_map *map = wording->map;
+    VECTOR_EACH (label, map->program->symbols) {
+        int32_t physical;
+        if (label->is_label && label->value == departure->to.address &&
+            label->section != departure->to.section &&
+            places_find(&map->blocks, program_symbol_anchor(label), &physical) &&
+            physical != departure->to.physical &&
+            physical % SAM_PAGE_SIZE == departure->to.address % SAM_PAGE_SIZE) {
+            struct buffer *note = failure_add_note(wording->failure, label->place);
+            buffer_printf(note, "%s is at that address, but in ", label->name);
+            wording_add_area(wording, physical, note);
+            wording_blame(wording, &departure->eviction.step,
+                          "the paging there was last changed here");
+            return;
+        }
+    }
 }
 
 static void explain_departure(struct wording *wording, const struct departure *departure)
@@ -61,6 +81,15 @@ static void explain_departure(struct wording *wording, const struct departure *d
                       departure->write.stack == STACK_NONE ? "written" : "pushed");
     }
     explain_overrun(wording, &departure->overrun);
+    if (!departure->overrun.table) {
+        struct buffer *note =
+            wording_blame(wording, &departure->look_up, "before it, this read a table");
+        buffer_add_text(note, ", at ");
+        wording_add_address(wording, departure->look_up.operand.address, note);
+    }
+    if (!departure->has_run_on && alarm_check(wording->alarm->kind) != CHECK_PAGING) {
+        explain_other_page(wording, departure);
+    }
 }
 
 static void explain_imbalance(struct wording *wording, const struct imbalance *imbalance)
@@ -73,6 +102,34 @@ static void explain_imbalance(struct wording *wording, const struct imbalance *i
                                                        : "push was not matched by a pull");
         buffer_add_text(note, ", before the loop went round at ");
         source_map_add_position(wording->map, imbalance->loop.location, note);
+    }
+}
+
+static void explain_fall_through(struct wording *wording)
+{
+    const struct replayed_step *step = wording->cause.has_happened ? &wording->cause : wording->use;
+    struct fall_through fall = step->fall_through;
+    if (fall.from && step->mark.frame <= fall.frame + 1) {
+        buffer_printf(failure_add_note(wording->failure, fall.from->place),
+                      "on the way, the CPU ran on from here into the routine %s", fall.into->name);
+    }
+}
+
+static void explain_bad_vector(struct wording *wording, const struct bad_vector *bad)
+{
+    if (!wording->map->program->lines.count ||
+        alarm_check(wording->alarm->kind) == CHECK_WORKSPACE ||
+        wording->evidence->use.mark.frame > bad->frame + 1) {
+        return;
+    }
+    for (int i = 0; i < 2; i++) {
+        if (!bad->writes[i].is_in_firmware) {
+            struct buffer *note = wording_blame(wording, &bad->writes[i],
+                                                "the vector's %s byte, at &%04X, was set here",
+                                                i ? "high" : "low", bad->address + i);
+            buffer_add_text(note, ", and the OS went through it to ");
+            source_map_add_address(wording->map, bad->target, note);
+        }
     }
 }
 
@@ -89,8 +146,10 @@ static bool is_relevant(const struct wording *wording, const struct departure *d
     if (departure->steps_since) {
         return departure->to.line && departure->steps_since < LONGEST_DELAY;
     }
-    return alarm_check(kind) == CHECK_CRASH ||
-           (!assembled_is_code(wording->use->location) && departure->steps < LONGEST_EXCURSION);
+    return alarm_check(kind) == CHECK_CRASH || departure->from.stack == STACK_RETURN ||
+           (departure->is_computed && assembled_is_data(departure->to)) ||
+           (!assembled_is_code(wording->use->location) &&
+            (!wording->use->location.line || departure->steps < LONGEST_EXCURSION));
 }
 
 void explain_clues(struct wording *wording)
@@ -100,19 +159,27 @@ void explain_clues(struct wording *wording)
     const struct departure *departure = &evidence->departure;
     enum alarm_kind kind = wording->alarm->kind;
     bool has_departed = is_relevant(wording, departure);
+    const struct lost_code *lost = &evidence->lost_code;
+    bool is_told = kind == ALARM_CODE_OVERWRITTEN || kind == ALARM_STACK_OVERFLOWED;
+    if (!is_told && has_departed && departure->is_overwritten) {
+        explain_overwritten(wording, &departure->write, departure->to);
+    } else if (!is_told && evidence->use.mark.frame <= lost->frame + 1) {
+        explain_overwritten(wording, &lost->write, lost->instruction);
+    }
     if (has_departed && !departure->is_overwritten) {
         explain_departure(wording, departure);
-    } else if (has_departed && kind != ALARM_CODE_OVERWRITTEN && kind != ALARM_STACK_OVERFLOWED) {
-        explain_overwritten(wording, departure);
     } else if (kind == ALARM_NONE || kind == ALARM_UNSET_ADDRESS || kind == ALARM_RESET) {
         explain_overrun(wording, &evidence->overrun);
     }
     bool is_overflow = kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
-    if (!is_overflow && evidence->hog.bytes >= SUSPICIOUS_BYTES) {
+    if (!is_overflow && evidence->hog.bytes >= SUSPICIOUS_BYTES &&
+        !assembled_is_data(evidence->hog.push.location)) {
         explain_hog(wording, &evidence->hog);
     } else if (!is_overflow) {
         explain_imbalance(wording, &evidence->imbalance);
     }
+    explain_fall_through(wording);
+    explain_bad_vector(wording, &evidence->bad_vector);
     if (kind != ALARM_DECIMAL_INHERITED) {
         buffer_add_text(wording_blame(wording, &evidence->decimal, "decimal mode was set here"),
                         ", and is still on");

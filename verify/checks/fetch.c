@@ -200,10 +200,19 @@ static shadow_t judge_writer(struct sanitizer *sanitizer, const struct opcode_en
     struct source_map *map = sanitizer->map;
     struct location writer = location_of_step(map, sanitizer->step);
     bool has_pointer = !operand.is_direct || !assembled_is_intact(map, writer, entry->plan.length);
-    bool writes_data = has_pointer && assembled_is_code(writer) &&
-                       !(*cell_at(sanitizer, operand.address) & SHADOW_VETTED) &&
-                       !assembled_is_code(location_now(map, operand.address));
-    return writes_data ? SHADOW_DATA_WRITER : 0;
+    if (!has_pointer || !assembled_is_code(writer)) {
+        return 0;
+    }
+
+    /* One line of a macro may make many, such as a compiled sprite's, which share a purpose. */
+    place_t *known =
+        &sanitizer->state
+             .data_writers[writer.line->place % COUNT_OF(sanitizer->state.data_writers)];
+    if (!(*cell_at(sanitizer, operand.address) & SHADOW_VETTED) &&
+        !assembled_is_code(location_now(map, operand.address))) {
+        *known = writer.line->place;
+    }
+    return *known == writer.line->place ? SHADOW_DATA_WRITER : 0;
 }
 
 /* For an instruction's first run. Returns marks for its opcode. */
@@ -221,6 +230,10 @@ static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_
     struct operand operand = step_find_operand(sanitizer, entry);
     if (operand.is_direct) {
         workspace_note_access(sanitizer, operand.address, operand.is_read);
+    }
+    if (operand.is_written && operand.is_direct &&
+        entry->effects->addressing == ADDRESSING_INDEXED) {
+        workspace_note_table(sanitizer, operand.aim);
     }
     if (operand.is_read && operand.is_direct) {
         arrival_check_read(sanitizer, operand);

@@ -68,7 +68,7 @@ static unsigned vdu_needs(struct sanitizer *sanitizer, uint8_t code)
         return NEED_OS | NEED_WINDOW | NEED_CURSOR | (has_font ? NEED_FONT : 0);
     }
     if (code == MODE) {
-        workspace_mend(sanitizer, 0xD0, 0xDF);
+        workspace_mend(sanitizer, 0xD0, 0xE1);
         workspace_mend(sanitizer, 0x300, 0x37F);
         return NEED_OS | NEED_MODE;
     }

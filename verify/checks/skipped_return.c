@@ -36,6 +36,19 @@ static bool runs_on_to(const struct machine *machine, uint16_t address, uint16_t
     return reached >= target;
 }
 
+/* Whether the next line would do anything. Jumps may stand in a table, and a return may be spare.
+ */
+static bool is_work(struct source_map *map, struct location jump)
+{
+    struct instruction next = code_decode(map->machine, jump.address + jump.line->length);
+    if (next.flow != FLOW_JUMP) {
+        return next.flow != FLOW_END && strcmp(next.text, "NOP") != 0;
+    }
+    struct location before = location_now(map, jump.address - 1);
+    return assembled_is_code(before) && !assembled_has_label(map, jump, 0) &&
+           code_decode(map->machine, jump.address - before.line->length).flow < FLOW_JUMP;
+}
+
 void skipped_return_note_jump(struct sanitizer *sanitizer)
 {
     enum { JUMP_LENGTH = 3 };
@@ -46,8 +59,10 @@ void skipped_return_note_jump(struct sanitizer *sanitizer)
     uint16_t next = step->pc + JUMP_LENGTH;
     if (instruction.flow == FLOW_JUMP && instruction.length == JUMP_LENGTH &&
         assembled_starts_instruction(jump) && assembled_is_intact(map, jump, JUMP_LENGTH) &&
-        location_now(map, next).line == jump.line + 1 && assembled_only_follows_on(map, next) &&
-        !runs_on_to(map->machine, next, instruction.address)) {
+        location_now(map, next).line == jump.line + 1 && is_work(map, jump) &&
+        assembled_only_follows_on(map, next) &&
+        (!runs_on_to(map->machine, next, instruction.address) ||
+         assembled_is_called(map, instruction.address))) {
         expect_return(sanitizer, ALARM_JUMP_FOR_CALL, stack_address(sanitizer, step->sp, 0), next);
     }
 }
@@ -66,6 +81,8 @@ struct survey {
     int count;
     uint16_t pull;
     bool is_complete;
+    bool reaches_pull;
+    bool returns;
     bool returns_evenly;
     bool pulls_own_data; /* on some way, `pull` takes what the routine pushed */
 };
@@ -94,6 +111,9 @@ static void follow_path(struct source_map *map, struct survey *survey, struct pa
         survey->is_complete = false;
         return;
     }
+    survey->is_complete &= effects.stack != STACK_RETURN || path.depth <= 0;
+    survey->reaches_pull |= path.address == survey->pull;
+    survey->returns |= effects.stack == STACK_RETURN;
     survey->returns_evenly |= effects.stack == STACK_RETURN && path.depth == 0;
     survey->pulls_own_data |= path.address == survey->pull && path.depth > 0;
     path.depth += effects.stack == STACK_PUSH ? effects.stack_bytes : 0;
@@ -104,6 +124,47 @@ static void follow_path(struct source_map *map, struct survey *survey, struct pa
     if (instruction.flow != FLOW_JUMP && instruction.flow != FLOW_END) {
         add_path(survey, path.address + instruction.length, path.depth);
     }
+}
+
+static void take_survey(struct sanitizer *sanitizer, uint16_t start, struct survey *survey)
+{
+    *survey = (struct survey){.pull = sanitizer->step->pc, .is_complete = true};
+    add_path(survey, start, 0);
+    for (int i = 0; i < survey->count; i++) {
+        follow_path(sanitizer->map, survey, survey->paths[i]);
+    }
+}
+
+/* A handler may return for the code that it has interrupted, if that is only waiting. */
+static bool can_go_on(struct sanitizer *sanitizer, uint16_t interrupted)
+{
+    enum { LONGEST_WAIT = 8 };
+    struct survey survey;
+    take_survey(sanitizer, interrupted, &survey);
+    return survey.returns || survey.count > LONGEST_WAIT;
+}
+
+/* The POP that comes so many instructions before the present one; or else no effects. */
+static struct instruction_effects pop_before(struct sanitizer *sanitizer, int count)
+{
+    uint16_t address = sanitizer->step->pc;
+    struct instruction_effects effects = {0};
+    for (int i = 0; i < count; i++) {
+        struct location before = location_now(sanitizer->map, address - 1);
+        address -= assembled_is_code(before) ? before.line->length : 0;
+        effects = code_effects(sanitizer->machine, address);
+        if (!sanitizer->is_z80 || !assembled_is_code(before) || effects.stack != STACK_PULL) {
+            return (struct instruction_effects){0};
+        }
+    }
+    return effects;
+}
+
+/* Whether this is the last of several POPs before a return. */
+static bool ends_restoring(struct sanitizer *sanitizer)
+{
+    return pop_before(sanitizer, 2).stack == STACK_PULL &&
+           code_effects(sanitizer->machine, sanitizer->state.next_pc).stack == STACK_RETURN;
 }
 
 /*
@@ -119,26 +180,22 @@ static bool is_unbalanced(struct sanitizer *sanitizer, uint16_t resumed)
     if (call.flow != FLOW_CALL || !assembled_starts_instruction(location_now(map, caller))) {
         return false;
     }
-    struct survey survey = {.pull = sanitizer->step->pc, .is_complete = true};
-    add_path(&survey, call.address, 0);
-    for (int i = 0; i < survey.count; i++) {
-        follow_path(map, &survey, survey.paths[i]);
-    }
+    struct survey survey;
+    take_survey(sanitizer, call.address, &survey);
     bool is_unconditional = !code_effects(map->machine, caller).condition.mask;
-    return survey.is_complete &&
-           (survey.pulls_own_data || (!survey.returns_evenly && is_unconditional &&
-                                      assembled_only_follows_on(map, resumed)));
+    bool never_comes_back = !survey.returns_evenly && is_unconditional &&
+                            code_decode(map->machine, resumed).flow != FLOW_END &&
+                            assembled_only_follows_on(map, resumed);
+    if (!survey.is_complete || !survey.reaches_pull) {
+        return never_comes_back && ends_restoring(sanitizer);
+    }
+    return never_comes_back || survey.pulls_own_data;
 }
 
 /* Whether the POP just before this one took, into another pair, what this one was to put back. */
 static bool is_out_of_step(struct sanitizer *sanitizer, uint16_t slot)
 {
-    struct location before = location_now(sanitizer->map, sanitizer->step->pc - 1);
-    if (!sanitizer->is_z80 || !assembled_is_code(before)) {
-        return false;
-    }
-    uint16_t last_pc = sanitizer->step->pc - before.line->length;
-    struct instruction_effects last = code_effects(sanitizer->machine, last_pc);
+    struct instruction_effects last = pop_before(sanitizer, 1);
     enum cpu_byte pair = code_effects(sanitizer->machine, sanitizer->step->pc).effects[0].to;
     shadow_t pulled = *cell_at(sanitizer, slot - 1);
     return last.stack == STACK_PULL && last.effects[0].to != pair && shadow_is_set(pulled) &&
@@ -148,22 +205,32 @@ static bool is_out_of_step(struct sanitizer *sanitizer, uint16_t slot)
 void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot)
 {
     struct stack_state *stack = &sanitizer->state.stack;
-    uint16_t pc = sanitizer->step->pc;
-    uint16_t *cleared = &stack->meant_pulls[pc % COUNT_OF(stack->meant_pulls)];
-    if (!sanitizer->consults_source || *cleared == pc ||
-        sanitizer->state.excused >> CHECK_STACK & 1) {
-        return;
-    }
     uint16_t sp = sanitizer->step->sp;
     uint16_t resumed = memory_byte(sanitizer, slot) +
                        (memory_byte(sanitizer, stack_address(sanitizer, sp, 1)) << 8) +
                        !sanitizer->is_z80;
+    uint32_t key = (uint32_t)sanitizer->step->pc << 16 | resumed;
+    uint32_t *cleared = &stack->meant_pulls[key % COUNT_OF(stack->meant_pulls)];
+    if (!sanitizer->consults_source || *cleared == key ||
+        sanitizer->state.excused >> CHECK_STACK & 1) {
+        return;
+    }
     bool is_followed_by_code = assembled_starts_instruction(location_now(sanitizer->map, resumed));
+    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    bool is_of_interrupt = sanitizer->is_z80 && interrupted && interrupted->slot == slot;
     if (is_followed_by_code &&
-        (is_out_of_step(sanitizer, slot) || is_unbalanced(sanitizer, resumed))) {
+        (is_out_of_step(sanitizer, slot) ||
+         (is_of_interrupt ? can_go_on(sanitizer, resumed) : is_unbalanced(sanitizer, resumed)))) {
         expect_return(sanitizer, ALARM_RETURN_PULLED, stack_address(sanitizer, sp, 2), resumed);
-    } else {
-        *cleared = pc;
+    } else if (!is_of_interrupt) {
+        *cleared = key;
+    }
+}
+
+void skipped_return_note_flags(struct sanitizer *sanitizer, const struct interrupted *interrupted)
+{
+    if (!(sanitizer->state.excused >> CHECK_STACK & 1)) {
+        expect_return(sanitizer, ALARM_RETURN_PULLED, interrupted->slot + 1, interrupted->pc);
     }
 }
 

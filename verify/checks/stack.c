@@ -1,4 +1,6 @@
+#include "verify/checks/assembled.h"
 #include "verify/checks/workspace.h"
+#include "verify/source/code.h"
 
 /* A push this close before a return is there to be returned to. */
 enum { LONGEST_DISPATCH_BYTES = 3 };
@@ -7,6 +9,10 @@ enum { RETURN_MARKS = SHADOW_RETURN_LOW | SHADOW_RETURN_HIGH };
 
 void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed, uint16_t target)
 {
+    struct skipped_return *skip = &sanitizer->state.stack.skip;
+    if (RARELY(skip->kind) && stack_address(sanitizer, sp, 0) > skip->slot) {
+        skip->kind = ALARM_NONE;
+    }
     int32_t caller = sanitizer->state.is_firmware ? -1 : physical_at(sanitizer, target);
     shadow_t shadow = SHADOW_CONSTANT | shadow_of_tag(caller);
     stack_push(sanitizer, stack_address(sanitizer, sp, -1),
@@ -75,6 +81,32 @@ static void check_page(struct sanitizer *sanitizer, uint16_t address, bool is_re
     }
 }
 
+/* A stack that was taken from before its first call was laid out with something on it. */
+static bool is_empty_at(const struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
+{
+    const struct stack_state *stack = &sanitizer->state.stack;
+    return sanitizer->is_z80 && stack->has_calls && address >= stack->top &&
+           stack->growth.start <= (int32_t)stack->top && !(cell & SHADOW_PUSHED) &&
+           !stack->is_displaced;
+}
+
+/* A write that is worked out from SP is not stray, and one that names a 6502's page 1 is meant. */
+static void check_overwritten(struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
+{
+    const struct stack_state *stack = &sanitizer->state.stack;
+    uint16_t aim = address - shadow_tag(cell);
+    bool is_stray = shadow_is_set(cell) &&
+                    (cell & (SHADOW_STRAY | SHADOW_PUSHED)) == SHADOW_STRAY && aim != address;
+    bool is_meant = !sanitizer->is_z80 && aim >> 8 == STACK_BOTTOM_6502 >> 8;
+    if (is_stray && !is_meant && stack->has_calls && sanitizer->consults_source &&
+        !stack->is_displaced && !(shadow_tag(cell) & STRAY_IS_GUESSED) &&
+        address <= stack->growth.start - sanitizer->is_z80 && !stack_blame_return(sanitizer)) {
+        sanitizer_raise(sanitizer,
+                        (struct alarm){ALARM_STACK_OVERWRITTEN, .address = address,
+                                       .physical = physical_at(sanitizer, address), .other = aim});
+    }
+}
+
 shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_return)
 {
     const shadow_t one_lap = UINT64_C(1) << SHADOW_LAP_SHIFT;
@@ -88,18 +120,26 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
     }
     stack_note_rise(stack, address);
     shadow_t cell = memory_read_cell(sanitizer, address);
+    check_overwritten(sanitizer, address, cell);
     bool is_from_next_lap = cell & SHADOW_PUSHED && ((cell - stack->lap) & SHADOW_LAP) == one_lap;
     if (is_from_next_lap && stack->has_wrapped &&
         (stack->wraps > 0 || (stack->wraps == 0 && address < stack->top))) {
         sanitizer_raise_anywhere(sanitizer, (struct alarm){ALARM_STACK_WRAPPED, .address = address,
                                                            .physical = address});
     }
+    if (!is_return && address == stack->top && is_empty_at(sanitizer, address, cell) &&
+        !stack_blame_return(sanitizer)) {
+        sanitizer_raise(sanitizer,
+                        (struct alarm){ALARM_STACK_EMPTY, .address = address, .physical = -1});
+    }
     const struct interrupted *interrupted = interrupt_innermost(sanitizer);
     bool takes_flags = interrupted && !sanitizer->is_z80 && address + 1 == interrupted->slot;
     if (!is_return && !sanitizer->state.is_firmware &&
         (takes_flags || return_mark(sanitizer, address, cell) == SHADOW_RETURN_LOW)) {
         sanitizer->probes.stolen_returns++;
-        if (!takes_flags && stack->has_calls) {
+        if (takes_flags) {
+            skipped_return_note_flags(sanitizer, interrupted);
+        } else if (stack->has_calls) {
             skipped_return_note_pull(sanitizer, address);
         }
     }
@@ -119,7 +159,16 @@ static void return_by_data(struct sanitizer *sanitizer, uint16_t slot, shadow_t 
     uint16_t blamed = low_mark && !high_mark ? high_slot : slot;
     state->stack.doubt = (struct alarm){ALARM_BAD_RETURN, sanitizer->step->cycle, .address = slot,
                                         .physical = physical_at(sanitizer, blamed)};
+    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    state->stack.doubt.takes_interrupt =
+        interrupted && !sanitizer->is_z80 && slot + 1 == interrupted->slot;
     state->stack.took_pushed = (low | high) & SHADOW_PUSHED;
+    state->stack.was_empty = is_empty_at(sanitizer, slot, low);
+    state->stack.took_flags = sanitizer->is_z80 && shadow_is_set(low) && !low_mark &&
+                              (low & (SHADOW_PUSHED | SHADOW_STRAY)) == SHADOW_PUSHED &&
+                              shadow_tag(low) == BYTE_FLAGS;
+    state->stack.aim = shadow_origin(low, memory_byte(sanitizer, slot)) |
+                       shadow_origin(high, memory_byte(sanitizer, high_slot)) << 8;
     state->stack.took_halves = low_mark == SHADOW_RETURN_HIGH || high_mark == SHADOW_RETURN_LOW;
     state->stack.follows_push =
         (uint16_t)(sanitizer->step->pc - state->stack.after_push) <= LONGEST_DISPATCH_BYTES;
@@ -133,6 +182,8 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
     const struct interrupted *interrupted = interrupt_innermost(sanitizer);
     if (interrupted && interrupted->slot == slot) {
         state->pending |= PENDING_RESUME;
+        state->stack.skip.kind =
+            state->stack.skip.slot == slot + 1 ? ALARM_NONE : state->stack.skip.kind;
     }
     uint16_t target = memory_byte(sanitizer, slot) | memory_byte(sanitizer, high_slot) << 8;
     if (RARELY(state->stack.skip.kind && state->stack.skip.slot == slot)) {
@@ -151,7 +202,9 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
         state->stack.caller = caller;
         state->pending |= PENDING_CALLER;
     }
-    state->pending &= ~PENDING_SUSPECT;
+    if (state->depth <= state->stack.suspect_depth) {
+        state->pending &= ~PENDING_SUSPECT;
+    }
 }
 
 /* The Master's paging depends on where the CPU is, so this waits until it has arrived. */
@@ -180,6 +233,32 @@ bool stack_blame_return(struct sanitizer *sanitizer)
            raise_doubt(sanitizer, "not code");
 }
 
+static bool is_unrolled(const struct sanitizer *sanitizer, uint16_t address)
+{
+    enum { REACH = 64, LEAST_COPIES = 3 };
+    int copies = 0;
+    for (int i = -REACH; i <= REACH; i++) {
+        copies += memory_byte(sanitizer, address + i) == memory_byte(sanitizer, address) &&
+                  memory_byte(sanitizer, address + i + 1) == memory_byte(sanitizer, address + 1);
+    }
+    return copies >= LEAST_COPIES;
+}
+
+/* An address that is pushed to be returned to has a label, or is worked out from one. */
+static bool is_entry_point(struct sanitizer *sanitizer, struct location target)
+{
+    const struct stack_state *stack = &sanitizer->state.stack;
+    struct source_map *map = sanitizer->map;
+    struct location before = location_now(map, target.address - 1);
+    struct location aim = location_now(map, stack->aim + !sanitizer->is_z80);
+    if (!stack->took_pushed || stack->follows_push || !assembled_is_code(before) ||
+        assembled_has_label(map, target, 0) || is_unrolled(sanitizer, target.address) ||
+        (assembled_is_code(aim) && assembled_has_label(map, aim, 1))) {
+        return true;
+    }
+    return code_decode(map->machine, target.address - before.line->length).flow > FLOW_BRANCH;
+}
+
 /* Returns what is wrong with the place that a return has reached, or NULL if it may be code. */
 static const char *judge_target(struct sanitizer *sanitizer)
 {
@@ -189,11 +268,21 @@ static const char *judge_target(struct sanitizer *sanitizer)
     if (!(cell & SHADOW_SET) || !(cell & SHADOW_WRITTEN)) {
         return "memory that nothing has set";
     }
+    if (stack->took_flags && !stack->follows_push) {
+        return "what AF held";
+    }
     struct location target = location_of_step(sanitizer->map, step);
+    if (stack->was_empty && sanitizer->consults_source && !assembled_starts_instruction(target) &&
+        step->physical >= 0) {
+        return "from above the top of the stack";
+    }
     bool is_as_assembled =
         target.line && source_map_find_change(sanitizer->map, target, 1) == NO_ADDRESS;
     if (target.line && target.line->is_instruction && is_as_assembled) {
-        return target.line->offset == target.offset ? NULL : "the middle of an instruction";
+        if (!assembled_starts_instruction(target)) {
+            return "the middle of an instruction";
+        }
+        return is_entry_point(sanitizer, target) ? NULL : "the middle of a routine";
     }
     if (stack->took_halves) {
         return "not the address that was pushed";
@@ -227,6 +316,7 @@ static void check_data_return(struct sanitizer *sanitizer)
     } else if (step->physical < 0 || !(*cell_at(sanitizer, step->pc) & SHADOW_VETTED)) {
         state->pending |= PENDING_SUSPECT;
         state->stack.suspect_steps = 0;
+        state->stack.suspect_depth = state->depth;
     }
 }
 
@@ -241,11 +331,16 @@ static void follow_suspect(struct sanitizer *sanitizer)
     struct sanitizer_state *state = &sanitizer->state;
     const struct machine_step *step = sanitizer->step;
     const struct program_line *line = sanitizer_line(sanitizer, step->pc, step->physical);
+    if (line && !assembled_is_intact(sanitizer->map, location_of_step(sanitizer->map, step), 1)) {
+        line = NULL;
+    }
     bool has_run_on = step->pc == state->next_pc && step->pc != state->stack.doubt.other;
-    if (line && line->is_instruction && has_run_on && !state->stack.follows_push) {
+    bool is_interrupted = state->depth > state->stack.suspect_depth;
+    if (line && line->is_instruction && has_run_on && !state->stack.follows_push &&
+        !is_interrupted) {
         stack_blame_return(sanitizer);
     }
-    if ((line && line->is_instruction && !state->depth) ||
+    if ((line && line->is_instruction && !is_interrupted) ||
         ++state->stack.suspect_steps > TRIAL_STEPS) {
         state->pending &= ~PENDING_SUSPECT;
     }
@@ -343,7 +438,8 @@ void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t 
     }
     if (!sanitizer->is_z80 && !(*cell & SHADOW_PUSHED)) {
         workspace_read_lost(sanitizer, address, aim);
-    } else if (is_outside_stack(sanitizer, address, aim, is_direct)) {
+    } else if (is_outside_stack(sanitizer, address, aim, is_direct) &&
+               !stack_blame_return(sanitizer)) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_STACK_OVERFLOWED, .address = address,
                                                   .physical = physical_at(sanitizer, address)});
     }

@@ -98,7 +98,7 @@ struct stack_state {
     uint16_t after_push; /* the address after the last instruction that pushed data */
     struct stack_growth growth;
     struct skipped_return skip;
-    uint16_t meant_pulls[8]; /* a cache of those that take return addresses on purpose */
+    uint32_t meant_pulls[11]; /* a cache of pulls, each with a return address that it may take */
 
     /* Paging has put other bytes where there were some still to be pulled. */
     bool is_displaced;
@@ -109,9 +109,13 @@ struct stack_state {
     int32_t caller;     /* the physical address that it should have reached */
     struct alarm doubt; /* to be raised if it proves to be wrong */
     bool took_pushed;
+    uint16_t aim; /* what it took, before any stepping */
+    bool took_flags;
     bool took_halves; /* of two different things */
     bool follows_push;
+    bool was_empty;
     unsigned suspect_steps;
+    int suspect_depth; /* of interrupts */
 };
 
 /* The state of the code that an interrupt has stopped. */
@@ -175,8 +179,9 @@ struct sanitizer_state {
     uint32_t stale_number;
     struct address_map expected_map;
 
-    unsigned call_needs;    /* of the OS call that is under way, as a set of enum need */
-    uint32_t shown_screens; /* a bit for each that has been shown */
+    unsigned call_needs;     /* of the OS call that is under way, as a set of enum need */
+    uint32_t shown_screens;  /* a bit for each that has been shown */
+    place_t data_writers[7]; /* a cache of the statements that have been marked as such */
     uint32_t interrupt_count;
     int depth;
 };
@@ -465,6 +470,9 @@ void skipped_return_note_jump(struct sanitizer *sanitizer);
 
 /* The present instruction pulls the low byte of a return address. */
 void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot);
+
+/* The present instruction pulls the flags that a 6502's interrupt pushed. */
+void skipped_return_note_flags(struct sanitizer *sanitizer, const struct interrupted *interrupted);
 
 /* A return from the slot that was noted is going to the target. */
 void skipped_return_check(struct sanitizer *sanitizer, uint16_t target);

@@ -338,15 +338,18 @@ static HANDLER(push)
 /* Whether the cell has been set, has these of the return marks, and was pushed on this lap. */
 INLINE bool is_plain_pull(const struct sanitizer *sanitizer, shadow_t cell, shadow_t marks)
 {
+    const struct stack_state *stack = &sanitizer->state.stack;
     shadow_t mask = SHADOW_SET | SHADOW_RETURN_LOW | SHADOW_RETURN_HIGH | SHADOW_LAP;
-    return (cell & mask) == (SHADOW_SET | marks | sanitizer->state.stack.lap);
+    return (cell & mask) == (SHADOW_SET | marks | stack->lap) &&
+           (cell & SHADOW_PUSHED || !stack->has_calls);
 }
 
-/* Whether pulling two bytes would wrap a 6502's stack, or might take the wrong page's bytes. */
+/* Whether pulling two bytes would wrap a 6502's stack, or might take a Z80's wrong bytes. */
 INLINE bool is_stack_unusual(const struct sanitizer *sanitizer, uint16_t sp)
 {
     enum { LAST_BUT_ONE = 0x1FE };
-    return sanitizer->is_z80 ? sanitizer->state.stack.is_displaced : sp >= LAST_BUT_ONE;
+    const struct stack_state *stack = &sanitizer->state.stack;
+    return sanitizer->is_z80 ? stack->is_displaced || sp == stack->top : sp >= LAST_BUT_ONE;
 }
 
 static HANDLER(pull)
@@ -355,8 +358,10 @@ static HANDLER(pull)
     uint16_t sp = sanitizer->step->sp;
     shadow_t low = *cell_at(sanitizer, sp + !sanitizer->is_z80);
     shadow_t high = *cell_at(sanitizer, sp + 1);
-    if (RARELY(!is_plain_pull(sanitizer, low, 0) || !is_plain_pull(sanitizer, high, 0) ||
-               is_stack_unusual(sanitizer, sp))) {
+    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    bool takes_flags = interrupted && !sanitizer->is_z80 && sp + 2 == interrupted->slot;
+    if (RARELY(takes_flags || !is_plain_pull(sanitizer, low, 0) ||
+               !is_plain_pull(sanitizer, high, 0) || is_stack_unusual(sanitizer, sp))) {
         general(sanitizer, entry, code, cells);
         return;
     }

@@ -53,6 +53,7 @@ struct buffer *wording_blame(struct wording *wording, const struct replayed_step
     struct failure *failure = wording->failure;
     if (!failure->notes.count) {
         failure->damaged_at = step->mark.cycle;
+        wording->cause = *step;
     }
     struct buffer *note = failure_add_note(failure, location_place(step->location));
     wording_start_without_line(wording, step, note);

@@ -16,6 +16,7 @@ struct wording {
     struct buffer error;
     const struct replayed_step *use;
     const char *advice;
+    struct replayed_step cause; /* the first that is blamed */
 
     struct arena texts;
     struct buffer scratch; /* for text that has no line to go with */

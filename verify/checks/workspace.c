@@ -17,6 +17,7 @@ static const struct region {
     const char *owner;
 } regions[] = {
     {0x00D0, 0x00D9, NEED_CURSOR, true, false, "the VDU driver"},
+    {0x00E0, 0x00E1, NEED_WINDOW, true, true, "the VDU driver"},
     {0x00FF, 0x00FF, NEED_FILES, true, false, "the OS"},
     {0x0240, 0x02E8, NEED_OS, true, false, "the OS"},
     {0x0300, 0x0307, NEED_GRAPHICS, true, false, "the VDU driver"},
@@ -211,6 +212,24 @@ void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, bool i
     sanitizer->has_damage = true;
 }
 
+void workspace_note_table(struct sanitizer *sanitizer, uint16_t base)
+{
+    enum { LONGEST_TABLE = 256 };
+    struct source_map *map = sanitizer->map;
+    uint32_t distance;
+    const struct program_symbol *label =
+        sanitizer->is_z80 || base >= WORKSPACE_END
+            ? NULL
+            : source_map_label(map, location_now(map, base), &distance);
+    for (int address = base; label && !distance && address < base + LONGEST_TABLE; address++) {
+        uint32_t reach;
+        if (source_map_label(map, location_now(map, address), &reach) != label) {
+            break;
+        }
+        workspace_note_access(sanitizer, address, false);
+    }
+}
+
 void workspace_mend(struct sanitizer *sanitizer, int first, int last)
 {
     for (int address = first; address <= last && sanitizer->has_damage; address++) {
@@ -256,11 +275,25 @@ static void check_region(struct sanitizer *sanitizer, const struct region *regio
     workspace_mend(sanitizer, region->first, region->last);
 }
 
+static bool is_half_set(struct sanitizer *sanitizer, uint16_t vector, uint16_t address)
+{
+    const struct workspace_damage *damage = &sanitizer->damage;
+    if (!damage->kinds[address] || damage->kinds[address ^ 1] || !sanitizer->consults_source ||
+        damage->originals[address] == memory_byte(sanitizer, address)) {
+        return false;
+    }
+    struct location target = location_now(
+        sanitizer->map, memory_byte(sanitizer, vector) | memory_byte(sanitizer, vector + 1) << 8);
+    return !assembled_starts_instruction(target) && !assembled_has_label(sanitizer->map, target, 0);
+}
+
 void workspace_check(struct sanitizer *sanitizer, unsigned needs, uint16_t vector, const char *user)
 {
     for (int address = vector; address <= vector + 1; address++) {
         if (is_damaged(sanitizer, true, address)) {
             raise_damage(sanitizer, address, user, "the OS's vectors");
+        } else if (is_half_set(sanitizer, vector, address)) {
+            raise_damage(sanitizer, address, user, "a vector whose other byte is still the OS's");
         }
     }
     for (const struct region *region = regions; region < regions + COUNT_OF(regions); region++) {

@@ -36,6 +36,9 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
 /* The present instruction names the byte, and is run for the first time. */
 void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, bool is_read);
 
+/* The same, for an indexed write to the bytes that a label names. */
+void workspace_note_table(struct sanitizer *sanitizer, uint16_t base);
+
 /* The OS is about to set these up afresh. */
 void workspace_mend(struct sanitizer *sanitizer, int first, int last);
 
