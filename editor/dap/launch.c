@@ -73,7 +73,8 @@ static bool load(struct dap_target *target, const char *path, const char *test)
 {
     struct project *project = &target->project;
     target->tester_options.checks = ALL_CHECKS & ~target->unwanted_checks;
-    target->debugger.recording.checks = target->tester_options.checks;
+    target->debugger.recording.checks =
+        target->tester_options.checks & (target->ignores_breakpoints ? ONLY_CRASH : ALL_CHECKS);
     target->debugger.recording.config = &project->machine;
     target->debugger.recording.program = &project->program;
     return (test ? load_test(target, path, test) : project_load(project, path)) &&
@@ -131,11 +132,11 @@ bool dap_launch(struct dap_session *session, struct dap_request *request)
         return false;
     }
     struct dap_target *target = memory_alloc(sizeof *target);
+    target->ignores_breakpoints = json_is_true(json_object_get(request->arguments, "noDebug"));
     if (!read_options(target, request) || !build(session, target, request, path)) {
         dap_target_free(target);
         return false;
     }
-    target->ignores_breakpoints = json_is_true(json_object_get(request->arguments, "noDebug"));
     target->stops_on_entry = json_is_true(json_object_get(request->arguments, "stopOnEntry")) &&
                              !target->ignores_breakpoints;
     session->target = target;

@@ -160,6 +160,18 @@ for (const launch of [{}, { test: "it starts" }]) {
   });
 }
 
+test("going on from a failed check turns it off, and keeps the past", async (t) => {
+  const session = await Session.open(t, "unset.6502");
+  await session.set("Registers", "X", "7");
+  assert.equal(await session.move("continue"), "branch");
+  await session.move("next");
+  assert.equal(session.stopped.reason, "step");
+  assert.match(session.output, /'uninitialised' is off/);
+  assert.deepEqual(await session.walk("stepBack", 2), ["branch", "read"]);
+  assert.equal(await session.number("X"), 7);
+  assert.equal(await session.finish(), 0);
+});
+
 test("a check can be turned off", async (t) => {
   const session = await Session.open(t, "unset.6502", { args: ["--no-check=uninitialised"] });
   assert.equal(await session.finish(), 0);

@@ -259,6 +259,7 @@ test("a change in the past is made in a copy of the run, which keeps its checks"
   await session.ask("setExpression", { expression: "PC", value: "&6000" });
   await session.move("continue");
   assert.match(session.stopped.text, /\[crash\]/);
+  assert.equal(await session.finish(), 1);
 });
 
 async function position(session) {

@@ -93,7 +93,10 @@ static const char *find_type(const struct program *program, place_t place, struc
     return NULL;
 }
 
-/* Its data runs to the next label or instruction. The length is 0 if it has none. */
+/*
+ * Its data runs to the next label or instruction, but structs end with their own statement. The
+ * length is 0 if it has none.
+ */
 static struct variable describe_label(const struct program *program, const mark_list *marks,
                                       const struct program_symbol *label, struct arena *arena)
 {
@@ -104,21 +107,22 @@ static struct variable describe_label(const struct program *program, const mark_
            mark[-1].offset == key.offset) {
         mark--;
     }
-    const struct program_line *first = mark->line;
+    place_t place = mark->line ? mark->line->place : label->place;
+    const char *type = place != NO_PLACE ? find_type(program, place, arena) : NULL;
     const struct program_section *section = &program->sections.items[key.section - 1];
     uint32_t end = later(section->offset + section->length, key.offset);
     for (; mark < marks->items + marks->count && mark->section == key.section; mark++) {
-        if (mark->line ? mark->line->is_instruction : mark->offset > key.offset) {
+        bool is_later = mark->offset > key.offset;
+        if (mark->line ? mark->line->is_instruction || (type && is_later) : is_later) {
             end = mark->offset;
             break;
         }
     }
-    place_t place = first ? first->place : label->place;
     return (struct variable){
         .kind = VARIABLE_MEMORY,
         .anchor = program_symbol_anchor(label),
         .length = earlier(end - key.offset, ADDRESS_COUNT - (uint32_t)label->value),
-        .type = end > key.offset && place != NO_PLACE ? find_type(program, place, arena) : NULL,
+        .type = end > key.offset ? type : NULL,
     };
 }
 

@@ -283,13 +283,43 @@ void debug_run_edit(struct debug_run *recording, const struct user_edit *edits, 
     make_due_edits(recording);
 }
 
-void debug_run_free(struct debug_run *recording)
+static void free_own_run(struct debug_run *recording)
 {
     run_free(&recording->own_run);
-    test_rig_free(recording->rig);
+    recording->own_run = (struct run){0};
     VECTOR_EACH (saved, recording->saved) {
         free_saved_run(*saved);
     }
+    recording->saved.count = 0;
+}
+
+bool debug_run_drop_failed_check(struct debug_run *recording)
+{
+    const struct alarm *alarm = recording->test ? NULL : run_alarm(recording->run);
+    if (!alarm || alarm_check(alarm->kind) == CHECK_CRASH) {
+        return false;
+    }
+    enum check check = alarm_check(alarm->kind);
+    uint64_t cycle = recording->end_cycle;
+    size_t length = recording->printed.length;
+    recording->checks &= ~(1U << check);
+
+    /* It has booted with more checks than these, so it will again. */
+    struct diagnostics repeated = {0};
+    free_own_run(recording);
+    boot(recording, &repeated);
+    diag_free(&repeated);
+    debug_run_reach(recording, cycle);
+    recording->printed.length = length;
+    buffer_printf(&recording->printed, "The check '%s' is off for the rest of this session.\n",
+                  check_name(check));
+    return true;
+}
+
+void debug_run_free(struct debug_run *recording)
+{
+    free_own_run(recording);
+    test_rig_free(recording->rig);
     free(recording->saved.items);
     free(recording->visits.items);
     free(recording->edits.items);

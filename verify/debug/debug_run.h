@@ -64,6 +64,12 @@ void debug_run_edit(struct debug_run *recording, const struct user_edit *edits, 
 /* With no test: goes back to the cycle or before, if it is past that or has made a dropped edit. */
 void debug_run_rewind(struct debug_run *recording, uint64_t cycle);
 
+/*
+ * If a check has ended a program that could go on: turns that check off, says so, and runs again
+ * from the start to the same cycle. Otherwise false.
+ */
+bool debug_run_drop_failed_check(struct debug_run *recording);
+
 static inline bool debug_run_has_failed(const struct debug_run *recording)
 {
     return recording->failure.error_count > 0;

@@ -525,7 +525,7 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
     if (debugger_is_going_back(debugger)) {
         search->visit -= is_at_visit;
         search_before(debugger, cycle_now(debugger));
-    } else if (is_at_failure) {
+    } else if (is_at_failure && !debug_run_drop_failed_check(&debugger->recording)) {
         debugger->stop = DEBUG_ENDED;
     } else if (motion == MOVE_IN && granularity == BY_LINE && is_at_macro) {
         stop(debugger, DEBUG_STEPPED, debugger->level + 1);
