@@ -15,6 +15,7 @@ libassembler_a_SOURCES += \
 	base/name_table.c base/name_table.h \
 	base/names.c base/names.h \
 	base/outputs.c base/outputs.h \
+	base/parallel.c base/parallel.h \
 	base/printf_format.h \
 	base/program.c base/program.h \
 	base/sink.h \

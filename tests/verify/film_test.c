@@ -251,6 +251,36 @@ START_TEST(gif_is_the_box_round_a_display_that_moves)
 }
 END_TEST
 
+/* Enough pixels for several batches, which other threads compress. */
+START_TEST(gif_keeps_many_large_images_in_order)
+{
+    enum { SIDE = 400, SIZE = SIDE * SIDE, FRAMES = 45 };
+    uint8_t *pixels = test_alloc(SIZE);
+    struct machine_frame frame = frame_of(pixels, 0, 0, SIDE, SIDE);
+    frame.width = SIDE;
+    frame.height = SIDE;
+    frame.row_repeat = 1;
+    struct animation *animation = animation_create(SAM_SECOND, false);
+    for (int i = 0; i < FRAMES; i++) {
+        for (int at = 0; at < SIZE; at++) {
+            pixels[at] = (at / (i + 1) + i) % COUNT_OF(palette);
+        }
+        animation_add_frame(animation, &frame);
+        animation_wait(animation, SAM_FRAME);
+    }
+    struct playback playback = finish(animation);
+    ck_assert_int_eq(playback.count, FRAMES);
+    int wrong = 0;
+    for (int i = 0; i < FRAMES; i++) {
+        for (int at = 0; at < SIZE; at++) {
+            uint32_t colour = palette[(at / (i + 1) + i) % COUNT_OF(palette)];
+            wrong += playback.pictures[i].pixels[at] != colour;
+        }
+    }
+    ck_assert_int_eq(wrong, 0);
+}
+END_TEST
+
 /* The SAM's frame is a little under a fiftieth of a second, and a GIF's delay has 16 bits. */
 START_TEST(gif_keeps_time_without_delays_that_viewers_mistreat)
 {
@@ -280,6 +310,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, gif_has_each_frame_of_the_counted_stretch_for_its_time);
     tcase_add_test(tests, run_that_stops_at_once_still_has_pictures);
     tcase_add_test(tests, gif_is_the_box_round_a_display_that_moves);
+    tcase_add_test(tests, gif_keeps_many_large_images_in_order);
     tcase_add_test(tests, gif_keeps_time_without_delays_that_viewers_mistreat);
     tcase_add_loop_test(tests, pictures_show_what_a_program_drew_just_before_it_returned, 0,
                         COUNT_OF(leavers));

@@ -1,6 +1,7 @@
 #include "verify/media/animation.h"
 
 #include "base/memory.h"
+#include "base/parallel.h"
 #include "base/vector.h"
 #include "disk/bytes.h"
 #include "verify/media/picture.h"
@@ -21,11 +22,28 @@ enum {
     TOP_FIELD = 11,
 };
 
+/* Images are compressed in batches of about this many pixels. */
+enum { BATCH_PIXELS = 2 * 1024 * 1024 };
+
 /* One GIF image of `body`. */
 struct image {
     size_t position;
     struct area area; /* in the frame */
     unsigned delay;
+};
+
+/* An image that is not yet in `body`. */
+struct waiting_image {
+    size_t index;       /* in `images` */
+    struct area area;   /* a copy, since `images` may move while threads are at work */
+    size_t first_pixel; /* in its batch's `pixels` */
+    struct buffer compressed;
+};
+
+struct batch {
+    const struct animation *animation;
+    VECTOR(struct waiting_image) images;
+    struct buffer pixels;
 };
 
 /*
@@ -48,7 +66,11 @@ struct animation {
     uint8_t *next;
     uint8_t *row;
 
-    GifFileType *gif;
+    /* Other cores compress one batch while the next is being filled. */
+    struct batch filling;
+    struct batch compressing;
+    struct parallel compression;
+
     struct buffer body;
     VECTOR(struct image) images; /* the first frame's has only a delay */
     uint64_t cycles;
@@ -60,6 +82,8 @@ struct animation *animation_create(uint32_t cycles_per_second, bool has_border)
     struct animation *animation = memory_alloc(sizeof *animation);
     animation->cycles_per_second = cycles_per_second;
     animation->has_border = has_border;
+    animation->filling.animation = animation;
+    animation->compressing.animation = animation;
     return animation;
 }
 
@@ -130,9 +154,6 @@ static void start(struct animation *animation, const struct machine_frame *frame
     animation->next = memory_alloc(size);
     animation->row = memory_alloc(frame->width);
     take_palette(animation, frame);
-    /* giflib takes no image before a header, so it writes one, which is dropped. */
-    animation->gif = open_gif(animation, frame_area(frame, true), &animation->body);
-    animation->body.length = 0;
 }
 
 static void take_pixels(struct animation *animation, const struct machine_frame *frame)
@@ -201,9 +222,20 @@ static void make_row(const struct animation *animation, const uint8_t *after, co
     }
 }
 
-/* Puts an area of `after`, at the picture's corner for now. `before` may be NULL. */
+/* Adds the rows of an area of `after` to `pixels`. `before` may be NULL. */
+static void add_rows(const struct animation *animation, struct area area, const uint8_t *after,
+                     const uint8_t *before, struct buffer *pixels)
+{
+    for (int y = area.top; y < area.top + area.height; y++) {
+        size_t start = y * animation->width + area.left;
+        make_row(animation, after + start, before ? before + start : NULL, area.width);
+        buffer_add(pixels, animation->row, area.width);
+    }
+}
+
+/* The image goes at the picture's corner for now. */
 static void put_image(const struct animation *animation, GifFileType *gif, struct area area,
-                      const uint8_t *after, const uint8_t *before)
+                      uint8_t *pixels)
 {
     GraphicsControlBlock control = {
         .DisposalMode = DISPOSE_DO_NOT,
@@ -214,13 +246,45 @@ static void put_image(const struct animation *animation, GifFileType *gif, struc
                            extension));
     check(
         EGifPutImageDesc(gif, 0, 0, area.width, area.height * animation->row_repeat, false, NULL));
-    for (int y = area.top; y < area.top + area.height; y++) {
-        size_t start = y * animation->width + area.left;
-        make_row(animation, after + start, before ? before + start : NULL, area.width);
-        for (int i = 0; i < animation->row_repeat; i++) {
-            check(EGifPutLine(gif, animation->row, area.width));
-        }
+    for (int y = 0; y < area.height * animation->row_repeat; y++) {
+        check(EGifPutLine(gif, pixels + y / animation->row_repeat * area.width, area.width));
     }
+}
+
+/* giflib makes only whole files, so the header and the trailer are dropped. */
+static void compress_image(void *context, size_t index)
+{
+    struct batch *batch = context;
+    struct waiting_image *image = &batch->images.items[index];
+    GifFileType *gif = open_gif(batch->animation, image->area, &image->compressed);
+    image->compressed.length = 0;
+    put_image(batch->animation, gif, image->area, batch->pixels.bytes + image->first_pixel);
+    size_t length = image->compressed.length;
+    check(EGifCloseFile(gif, NULL));
+    image->compressed.length = length;
+}
+
+static void finish_compressing(struct animation *animation)
+{
+    struct batch *batch = &animation->compressing;
+    parallel_finish(&animation->compression);
+    VECTOR_EACH (image, batch->images) {
+        animation->images.items[image->index].position = animation->body.length;
+        buffer_add(&animation->body, image->compressed.bytes, image->compressed.length);
+        buffer_free(&image->compressed);
+    }
+    batch->images.count = 0;
+    batch->pixels.length = 0;
+}
+
+static void start_compressing(struct animation *animation)
+{
+    finish_compressing(animation);
+    struct batch empty = animation->compressing;
+    animation->compressing = animation->filling;
+    animation->filling = empty;
+    parallel_start(&animation->compression, compress_image, &animation->compressing,
+                   animation->compressing.images.count);
 }
 
 /* How long the last image has been shown. It is negative while earlier ones have overstayed. */
@@ -252,9 +316,14 @@ static void add_first_frame(struct animation *animation, const struct machine_fr
 static void add_image(struct animation *animation, struct area changes)
 {
     end_image(animation);
-    *VECTOR_ADD(animation->images) =
-        (struct image){.position = animation->body.length, .area = changes};
-    put_image(animation, animation->gif, changes, animation->next, animation->shown);
+    struct batch *batch = &animation->filling;
+    *VECTOR_ADD(batch->images) = (struct waiting_image){
+        .index = animation->images.count, .area = changes, .first_pixel = batch->pixels.length};
+    *VECTOR_ADD(animation->images) = (struct image){.area = changes};
+    add_rows(animation, changes, animation->next, animation->shown, &batch->pixels);
+    if (batch->pixels.length >= BATCH_PIXELS) {
+        start_compressing(animation);
+    }
     uint8_t *spare = animation->shown;
     animation->shown = animation->next;
     animation->next = spare;
@@ -296,6 +365,7 @@ static void put_endless_loop(GifFileType *gif)
 void animation_write(struct animation *animation, struct buffer *out)
 {
     end_image(animation);
+    start_compressing(animation);
     struct area picture = animation->picture;
     if (picture.width == 0) {
         picture = (struct area){0, 0, animation->width, animation->height};
@@ -303,9 +373,11 @@ void animation_write(struct animation *animation, struct buffer *out)
     GifFileType *gif = open_gif(animation, picture, out);
     put_endless_loop(gif);
     size_t position = out->length;
-    put_image(animation, gif, picture, animation->first, NULL);
+    add_rows(animation, picture, animation->first, NULL, &animation->filling.pixels);
+    put_image(animation, gif, picture, animation->filling.pixels.bytes);
     set_word_at(out->bytes + position + DELAY_FIELD, animation->images.items[0].delay);
 
+    finish_compressing(animation);
     for (size_t i = 1; i < animation->images.count; i++) {
         const struct image *image = &animation->images.items[i];
         uint8_t *fields = animation->body.bytes + image->position;
@@ -317,14 +389,20 @@ void animation_write(struct animation *animation, struct buffer *out)
     check(EGifCloseFile(gif, NULL));
 }
 
+static void free_batch(struct batch *batch)
+{
+    free(batch->images.items);
+    buffer_free(&batch->pixels);
+}
+
 void animation_free(struct animation *animation)
 {
     if (!animation) {
         return;
     }
-    if (animation->gif) {
-        check(EGifCloseFile(animation->gif, NULL));
-    }
+    finish_compressing(animation);
+    free_batch(&animation->filling);
+    free_batch(&animation->compressing);
     GifFreeMapObject(animation->colours);
     free(animation->first);
     free(animation->shown);

@@ -1,6 +1,7 @@
 /*
  * Frames as a looping GIF. Each image holds only what changed, and a frame that changes nothing
  * only lengthens the image before it. The picture is the box round all that was ever displayed.
+ * Images are compressed on the host's other cores.
  */
 #ifndef TWIN8_VERIFY_MEDIA_ANIMATION_H
 #define TWIN8_VERIFY_MEDIA_ANIMATION_H

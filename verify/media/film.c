@@ -82,30 +82,52 @@ static void record_frame(void *context, const struct machine_frame *frame)
     }
 }
 
-/* Films to the frame's end or to the cycle. False if the camera could not move. */
-static bool film_step(struct film *film, uint64_t until_cycle)
+void film_take_frame(struct film *film, const struct machine_frame *frame)
 {
-    const struct machine *camera = film->camera.machine;
-    uint64_t frame = camera->frame;
-    bool has_moved = replay_step(film->timeline, &film->camera, until_cycle);
-    if (camera->frame != frame) {
-        if (film->is_recording) {
-            animation_wait(film->animation, camera->cycle - film->frame_start);
-        }
-        film->frame_start = camera->cycle;
+    if (!film->camera.machine) {
+        record_frame(film, frame);
     }
+}
+
+static void follow_frames(struct film *film, const struct machine *machine)
+{
+    if (machine->frame != film->frame) {
+        if (film->is_recording) {
+            animation_wait(film->animation, machine->cycle - film->frame_start);
+        }
+        film->frame = machine->frame;
+        film->frame_start = machine->cycle;
+    }
+}
+
+/* Films to the frame's end or to the cycle. False if the camera could not move. */
+static bool step_camera(struct film *film, uint64_t until_cycle)
+{
+    bool has_moved = replay_step(film->timeline, &film->camera, until_cycle);
+    follow_frames(film, film->camera.machine);
     return has_moved;
 }
 
 void film_catch_up(struct film *film)
 {
-    while (film_step(film, film->timeline->now.machine->cycle)) {
+    enum { CAMERA_FRAMES = 2 };
+    const struct machine *machine = film->timeline->now.machine;
+    if (!film->camera.machine) {
+        follow_frames(film, machine);
+        return;
+    }
+    while (step_camera(film, machine->cycle)) {
+    }
+    if (film->frame >= film->first_frame + CAMERA_FRAMES && !animation_is_empty(film->animation)) {
+        replay_close(&film->camera);
     }
 }
 
 void film_start(struct film *film, const struct timeline *timeline, struct animation *animation)
 {
-    *film = (struct film){timeline, animation, .camera = open_before(timeline, 0)};
+    *film = (struct film){timeline, animation, .camera = open_before(timeline, 0),
+                          .first_frame = timeline->now.machine->frame};
+    film->frame = film->camera.machine->frame;
     film->camera.machine->observer =
         (struct machine_observer){.context = film, .frame = record_frame};
     film_catch_up(film);
@@ -119,8 +141,9 @@ void film_finish(struct film *film)
         film_last_frame(film->timeline, record_frame, film);
     }
     for (int i = 0; i < FRAMES_AHEAD && animation_is_empty(film->animation); i++) {
-        film_step(film, NEVER);
+        step_camera(film, NEVER);
     }
+    film->is_recording = false;
 }
 
 void film_free(struct film *film)

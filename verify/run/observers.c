@@ -90,6 +90,16 @@ static void share_sound(void *context, const struct sound_write *write)
     }
 }
 
+static void share_frame(void *context, const struct machine_frame *frame)
+{
+    const struct observers *observers = context;
+    VECTOR_EACH (observer, observers->all) {
+        if (observer->frame) {
+            observer->frame(observer->context, frame);
+        }
+    }
+}
+
 void observers_connect(struct observers *observers)
 {
     const struct observer *stepper = NULL;
@@ -97,14 +107,16 @@ void observers_connect(struct observers *observers)
     bool wants_writes = observers->watch_count > 0;
     bool wants_sound = false;
     bool wants_devices = false;
+    bool wants_frames = false;
     VECTOR_EACH (observer, observers->all) {
         wants_devices |= observer->device != NULL;
         stepper = observer->step ? observer : stepper;
         stepper_count += observer->step != NULL;
         wants_writes |= observer->wants_video;
+        wants_frames |= observer->frame != NULL;
         wants_sound |= observer->sound != NULL;
     }
-    bool is_alone = stepper_count == 1 && !wants_writes && !wants_devices;
+    bool is_alone = stepper_count == 1 && !wants_writes && !wants_devices && !wants_frames;
     struct machine_observer *shared = &observers->machine->observer;
     shared->context = is_alone ? stepper->context : observers;
     shared->step = stepper ? share_step : NULL;
@@ -118,6 +130,7 @@ void observers_connect(struct observers *observers)
     shared->ignores_polling = stepper_count == 1 && stepper->ignores_polling;
     shared->write = wants_writes ? share_write : NULL;
     shared->device = wants_devices ? share_device : NULL;
+    shared->frame = wants_frames ? share_frame : NULL;
     shared->sound.write = wants_sound ? share_sound : NULL;
     shared->sound.context = observers;
     shared->watched = observers->watched;

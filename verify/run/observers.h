@@ -12,6 +12,7 @@ struct observer {
     void (*write)(void *context, const struct machine_write *write);
     void (*device)(void *context, const struct machine_write *access);
     void (*sound)(void *context, const struct sound_write *write);
+    void (*frame)(void *context, const struct machine_frame *frame);
     struct profile_counters *counters; /* it serves only while nobody else wants steps */
     bool ignores_polling;              /* the same */
     bool wants_video;                  /* writes to video registers, whatever is watched */

@@ -63,6 +63,14 @@ struct run_mark run_since(const struct run *run, struct run_mark mark)
                              machine->stand_in_cycles - mark.stand_in_cycles};
 }
 
+static void film_frame(void *context, const struct machine_frame *frame)
+{
+    struct run *run = context;
+    if (run->animation) {
+        film_take_frame(&run->film, frame);
+    }
+}
+
 static void start_instruments(struct run *run)
 {
     run->start = run_mark_now(run->machine);
@@ -80,6 +88,7 @@ static void start_instruments(struct run *run)
     }
     if (run->animation) {
         film_start(&run->film, &run->timeline, run->animation);
+        observers_add(&run->observers, (struct observer){.context = run, .frame = film_frame});
     }
     if (run->recording) {
         recording_start(run->recording, &run->observers);
