@@ -6,6 +6,8 @@ libtwin8_a_SOURCES += \
 	sim/stand_in.c sim/stand_in.h \
 	sim/acorn/acorn.c sim/acorn/acorn.h \
 	sim/acorn/bbc.c sim/acorn/bbc.h \
+	sim/acorn/bbc_adc.c \
+	sim/acorn/bbc_disk.c \
 	sim/acorn/bbc_video.c sim/acorn/bbc_video.h \
 	sim/acorn/board.h \
 	sim/acorn/bus.c \

@@ -11,7 +11,7 @@
  *   divert.c    setting the CPU aside, for a test's own instructions
  *   keys.c      key names
  *   tv.c        the picture
- *   bbc.c       the devices of the Model B and the Master, with bbc_video.c
+ *   bbc.c       the devices of the Model B and the Master, with the bbc_ files
  *   electron.c  the devices of the Electron
  *
  * Devices lag behind the CPU. They catch up when they are accessed, and at `next_event`, the first
@@ -36,6 +36,7 @@ enum {
     ACORN_CYCLES_PER_SECOND = 2000000,
     ACORN_CYCLES_PER_FRAME = 40000,
     ACORN_REGISTER_NAME_SIZE = 16,
+    ACORN_CACHED_REGIONS = 8,
 };
 
 struct acorn;
@@ -59,9 +60,6 @@ struct acorn_board {
 
     /* If not NULL, called when the picture starts. */
     void (*start_drawing)(struct acorn *acorn);
-
-    /* NULL if the fast path cannot reach the devices. */
-    const struct m6502_devices *fast_devices;
 };
 
 extern const struct acorn_board bbc_board;
@@ -72,10 +70,8 @@ extern const struct acorn_board electron_board;
  * While pc stays inside it, opcodes are fetched through a plain pointer with no paging lookup.
  */
 struct acorn_region {
-    unsigned start;
-    unsigned end;        /* exclusive; 0 if the region has to be looked up again */
-    int32_t first_index; /* add an address to get an index into the memory's bytes */
-    const uint8_t *address_zero;
+    struct m6502_code code; /* its `end` is 0 if the region has to be looked up again */
+    int32_t first_index;    /* add an address to get an index into the memory's bytes */
     bool is_ram;
     bool is_stand_in;
     bool is_plain; /* every access takes the same time, so the fast path can run it */
@@ -114,6 +110,9 @@ struct acorn_own {
     struct m6502_bus bus;
     struct wd1772 fdc; /* it holds the disk, even for the stand-in */
     struct acorn_tv tv;
+    struct m6502_fast_run fast_run;
+    /* The last that pc was in: for each 8K, and then for the devices and what lies above them. */
+    struct acorn_region regions[ACORN_CACHED_REGIONS + 1];
     struct basic *basic;    /* NULL with real ROMs */
     struct idle_turn *turn; /* NULL unless one is being watched */
 };
@@ -153,8 +152,6 @@ struct acorn {
     struct {
         uint64_t counted;
         uint64_t cycle;
-        struct profile_counters
-            *counters; /* NULL unless the fast path is counting for the profiler */
     } slow_ram;
 
     union {
@@ -176,8 +173,14 @@ unsigned acorn_outcome(struct machine *machine);
 /* Ends the frame being drawn, and starts the next. `left_cycle` is as for tv_finish(). */
 void acorn_begin_frame(struct acorn *acorn, uint64_t cycle, int left_cycle);
 
-/* Steps one instruction. Returns false if the run loop has something else to do before the next. */
-bool acorn_step(struct acorn *acorn);
+/* Call when the observer or `turn` has changed. */
+void acorn_prepare_fast_path(struct acorn *acorn);
+
+/*
+ * Runs one instruction, or up to `fast_cycles` on the fast path, which stops on reaching `pc`.
+ * Returns false if the run loop has something else to do before the next instruction.
+ */
+bool acorn_advance_to(struct acorn *acorn, uint16_t pc, uint64_t fast_cycles);
 
 /*
  * Lets up to so many cycles pass with no instruction run, and returns how many did. It stops early
@@ -212,6 +215,25 @@ void acorn_limit_direct_accesses(struct acorn *acorn);
 /* As the CPU would, but in no time. */
 uint8_t acorn_read(void *context, uint16_t address);
 void acorn_write(void *context, uint16_t address, uint8_t value);
+
+/* How the fast path reaches the BBC's devices, as a step would. */
+extern const struct m6502_devices acorn_observed_devices;
+
+/* After the fast path has accessed a device. */
+static inline void acorn_limit_fast_run(struct acorn *acorn, bool must_end)
+{
+    acorn->cpu.irq = acorn->irq;
+    must_end = must_end || acorn->has_stop || !acorn_may_run_fast(acorn);
+    int64_t end = (int64_t)acorn->next_event - M6502_LONGEST_INSTRUCTION_CYCLES;
+    m6502_limit_fast_run(&acorn->cpu, must_end ? 0 : end);
+}
+
+/* Whether the fast path, which has just read a device, should give way to idle_skip(). */
+static inline bool acorn_is_polling(const struct acorn *acorn)
+{
+    uint16_t pc = acorn->cpu.pc;
+    return idle_knows(&acorn->idle, pc) && idle_would_pay(acorn, pc);
+}
 
 /* Moves the CPU's time from the start of an access to its end. */
 static inline void acorn_wait_for_access(struct acorn *acorn, uint64_t end)
@@ -255,7 +277,11 @@ void acorn_page_in(struct machine *machine, int32_t physical, uint16_t address);
 
 /* bbc.c */
 
-void bbc_set_joystick(struct acorn *acorn, int key, bool is_down);
+/* The short way from the fast path to the devices, for when nothing is observed or drawn. */
+extern const struct m6502_devices bbc_devices;
+
+/* Brings the CPU's interrupt inputs, and the next event, up to date with the devices. */
+void bbc_settle(struct acorn *acorn);
 
 /*
  * Until when the same access would give the same result, and do nothing that `struct bbc_levels`
@@ -263,6 +289,20 @@ void bbc_set_joystick(struct acorn *acorn, int key, bool is_down);
  */
 uint64_t bbc_steady_until(const struct acorn *acorn, uint16_t address, bool is_write);
 struct bbc_levels bbc_levels(const struct acorn *acorn);
+
+/* bbc_adc.c */
+
+void bbc_reset_adc(struct bbc_adc *adc);
+uint8_t bbc_read_adc(struct acorn *acorn, uint16_t address);
+void bbc_write_adc(struct acorn *acorn, uint16_t address, uint8_t value);
+void bbc_finish_conversion(struct bbc *bbc);
+void bbc_set_joystick(struct acorn *acorn, int key, bool is_down);
+
+/* bbc_disk.c */
+
+uint8_t bbc_read_disk_controller(struct acorn *acorn, uint16_t address);
+void bbc_write_disk_controller(struct acorn *acorn, uint16_t address, uint8_t value);
+void bbc_write_drive_control(struct acorn *acorn, uint16_t address, uint8_t value);
 
 /* keys.c */
 

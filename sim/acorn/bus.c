@@ -95,3 +95,25 @@ void acorn_connect_bus(struct acorn *acorn)
     acorn->own.bus.write = bus_write;
     acorn->own.bus.context = acorn;
 }
+
+/* With a step observer the fast path ends after each access, so that its waits are reported. */
+static uint8_t read_in_fast_path(void *context, uint16_t address)
+{
+    struct acorn *acorn = context;
+    acorn->instruction_pc = acorn->cpu.pc;
+    wait_for_access(acorn, address, false);
+    uint8_t value = acorn_read(acorn, address);
+    acorn_limit_fast_run(acorn, acorn->machine.observer.step || acorn_is_polling(acorn));
+    return value;
+}
+
+static void write_in_fast_path(void *context, uint16_t address, uint8_t value)
+{
+    struct acorn *acorn = context;
+    acorn->instruction_pc = acorn->cpu.pc;
+    wait_for_access(acorn, address, true);
+    acorn_write(acorn, address, value);
+    acorn_limit_fast_run(acorn, acorn->machine.observer.step);
+}
+
+const struct m6502_devices acorn_observed_devices = {read_in_fast_path, write_in_fast_path};

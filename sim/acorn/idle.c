@@ -3,10 +3,14 @@
 #include <string.h>
 
 enum {
-    LONGEST_PERIOD = 1024,
+    /* A turn of up to this many cycles is stepped, which finds all its addresses. */
+    SHORT_PERIOD = 48,
+    LONGEST_STEPPED_PERIOD = 512,
+    LONGEST_PERIOD = 3072,
     WRITE_LIMIT = 32,
-    /* A turn is stepped, which takes as long as about eight on the fast path. */
-    FEWEST_TURNS = 16,
+    /* A skip must have room for this many turns, to repay the watching. */
+    FEWEST_TURNS = 4,
+    FEWEST_STEPPED_TURNS = 24,
     /* The first turn may clear up after an interrupt, or fall in with the 1 MHz clock. */
     TURN_LIMIT = 2,
     /* A loop is missed whenever its wait is over, so one miss proves nothing. */
@@ -28,17 +32,23 @@ struct idle_turn {
     bool uses_devices;
     struct bbc_levels levels; /* before its first use of a device */
 
+    uint8_t low_memory[IDLE_COPIED_BYTES];
     size_t write_count;
     struct {
         const uint8_t *byte;
         uint8_t value; /* before the turn */
     } writes[WRITE_LIMIT];
 
-    size_t step_count;
-    uint16_t steps[LONGEST_PERIOD]; /* their addresses */
+    size_t address_count;
+    uint16_t addresses[IDLE_ADDRESS_COUNT]; /* at which the run loop saw it */
 };
 
-enum turn_end { TURN_CAME_ROUND, TURN_WENT_ON, TURN_CUT_SHORT };
+enum turn_end {
+    TURN_CAME_ROUND,
+    TURN_WENT_ON,   /* for as long as we watched */
+    TURN_WAS_BUSY,  /* it changed something */
+    TURN_CUT_SHORT, /* by an event, an interrupt or a stop */
+};
 
 void idle_end_turn(struct acorn *acorn)
 {
@@ -55,6 +65,7 @@ static void note_device(struct acorn *acorn, uint16_t address, bool is_write)
         turn->levels = bbc_levels(acorn);
     }
     turn->steady_until = earlier(turn->steady_until, bbc_steady_until(acorn, address, is_write));
+    turn->steady_until = earlier(turn->steady_until, acorn->next_event);
 }
 
 static void note_memory_write(struct acorn *acorn, uint16_t address)
@@ -64,6 +75,9 @@ static void note_memory_write(struct acorn *acorn, uint16_t address)
     intptr_t index = m6502_locate(&memory->writes, address);
     if (index < 0 || turn->write_count == WRITE_LIMIT) {
         idle_end_turn(acorn);
+        return;
+    }
+    if (address < IDLE_COPIED_BYTES) {
         return;
     }
     const uint8_t *byte = &memory->bytes[index];
@@ -76,11 +90,20 @@ static void note_memory_write(struct acorn *acorn, uint16_t address)
     turn->writes[turn->write_count++].value = *byte;
 }
 
+static bool is_observed(const struct machine_observer *observer, uint16_t address, bool is_write,
+                        bool is_device)
+{
+    if (!is_write) {
+        return is_device && observer->device;
+    }
+    return observer->step ||
+           (observer->write && (is_device || !observer->watched || observer->watched[address]));
+}
+
 void idle_note_access(struct acorn *acorn, uint16_t address, bool is_write)
 {
-    const struct machine_observer *observer = &acorn->machine.observer;
     bool is_device = acorn_is_device(acorn, address);
-    if (is_write ? observer->write || observer->step : is_device && observer->device) {
+    if (is_observed(&acorn->machine.observer, address, is_write, is_device)) {
         idle_end_turn(acorn);
     } else if (is_device) {
         note_device(acorn, address, is_write);
@@ -104,7 +127,8 @@ static void begin_turn(const struct acorn *acorn, struct idle_turn *turn)
     turn->steady_until = next_disturbance(acorn);
     turn->uses_devices = false;
     turn->write_count = 0;
-    turn->step_count = 0;
+    turn->address_count = 0;
+    memcpy(turn->low_memory, acorn->own.bus.memory->bytes, sizeof turn->low_memory);
 }
 
 static bool same_registers(const struct m6502_registers *a, const struct m6502_registers *b)
@@ -113,17 +137,24 @@ static bool same_registers(const struct m6502_registers *a, const struct m6502_r
            m6502_pack_status(a->status) == m6502_pack_status(b->status);
 }
 
-/* Steps until the CPU is as it began, for about `cycles` at most. */
-static enum turn_end run_turn(struct acorn *acorn, struct idle_turn *turn, unsigned cycles)
+/* Runs until the CPU is as it began, for about `cycles` at most. */
+static enum turn_end run_turn(struct acorn *acorn, struct idle_turn *turn, unsigned cycles,
+                              bool is_stepped)
 {
     const struct m6502 *cpu = &acorn->cpu;
     begin_turn(acorn, turn);
-    while (cpu->cycle < turn->cycle + cycles) {
-        turn->steps[turn->step_count++] = cpu->pc;
-        bool may_go_on = acorn_step(acorn);
+    uint64_t end = turn->cycle + cycles;
+    while (cpu->cycle < end) {
+        if (turn->address_count < IDLE_ADDRESS_COUNT) {
+            turn->addresses[turn->address_count++] = cpu->pc;
+        }
+        bool may_go_on = acorn_advance_to(acorn, turn->pc, is_stepped ? 0 : end - cpu->cycle);
         turn->steady_until = earlier(turn->steady_until, acorn->next_event);
+        if (turn->steady_until == 0) {
+            return TURN_WAS_BUSY;
+        }
         if (!may_go_on || cpu->cycle >= turn->steady_until) {
-            return turn->steady_until == 0 ? TURN_WENT_ON : TURN_CUT_SHORT;
+            return TURN_CUT_SHORT;
         }
         if (cpu->pc == turn->pc && same_registers(&cpu->registers, &turn->registers)) {
             return TURN_CAME_ROUND;
@@ -140,6 +171,9 @@ static bool changed_nothing(const struct acorn *acorn, const struct idle_turn *t
             return false;
         }
     }
+    if (memcmp(turn->low_memory, acorn->own.bus.memory->bytes, sizeof turn->low_memory) != 0) {
+        return false;
+    }
     if (!turn->uses_devices) {
         return true;
     }
@@ -152,8 +186,8 @@ static void remember_loop(struct acorn *acorn, const struct idle_turn *turn)
 {
     struct acorn_idle *idle = &acorn->idle;
     uint16_t period = acorn->cpu.cycle - turn->cycle;
-    for (size_t i = 0; i < turn->step_count; i++) {
-        uint16_t pc = turn->steps[i];
+    for (size_t i = 0; i < turn->address_count; i++) {
+        uint16_t pc = turn->addresses[i];
         idle->addresses[pc % IDLE_ADDRESS_COUNT] = (struct idle_address){pc, period, 0};
     }
     idle->expected_until = acorn->cpu.cycle + EXPECTED_CYCLES;
@@ -170,23 +204,44 @@ static void add_turns(struct acorn *acorn, const struct idle_turn *turn)
 }
 
 /* Returns TURN_CAME_ROUND only if the loop was idle. */
+static enum turn_end run_turns(struct acorn *acorn, unsigned cycles, bool is_stepped)
+{
+    struct idle_turn *turn = acorn->own.turn;
+    for (int i = 0; i < TURN_LIMIT; i++) {
+        enum turn_end end = run_turn(acorn, turn, cycles, is_stepped);
+        if (end != TURN_CAME_ROUND) {
+            return end;
+        }
+        if (changed_nothing(acorn, turn)) {
+            remember_loop(acorn, turn);
+            add_turns(acorn, turn);
+            return end;
+        }
+    }
+    return TURN_WAS_BUSY;
+}
+
+/* To watch a turn on the fast path, we need its watched addresses for ourselves. */
+static bool is_stepped(const struct acorn *acorn, unsigned cycles)
+{
+    const struct machine_observer *observer = &acorn->machine.observer;
+    return cycles <= SHORT_PERIOD || observer->step || observer->write;
+}
+
 static enum turn_end watch(struct acorn *acorn, unsigned cycles)
 {
     struct idle_turn turn;
     acorn->own.turn = &turn;
-    enum turn_end end = TURN_CAME_ROUND;
-    bool is_idle = false;
-    for (int i = 0; i < TURN_LIMIT && end == TURN_CAME_ROUND && !is_idle; i++) {
-        end = run_turn(acorn, &turn, cycles);
-        is_idle = end == TURN_CAME_ROUND && changed_nothing(acorn, &turn);
+    if (is_stepped(acorn, cycles)) {
+        enum turn_end end = run_turns(acorn, smaller(cycles, LONGEST_STEPPED_PERIOD), true);
+        acorn->own.turn = NULL;
+        return end;
     }
+    acorn_prepare_fast_path(acorn);
+    enum turn_end end = run_turns(acorn, cycles, false);
     acorn->own.turn = NULL;
-    if (!is_idle) {
-        return end == TURN_CUT_SHORT ? end : TURN_WENT_ON;
-    }
-    remember_loop(acorn, &turn);
-    add_turns(acorn, &turn);
-    return TURN_CAME_ROUND;
+    acorn_prepare_fast_path(acorn);
+    return end;
 }
 
 static bool may_skip(const struct acorn *acorn)
@@ -198,18 +253,28 @@ static bool may_skip(const struct acorn *acorn)
 
 bool idle_would_pay(const struct acorn *acorn, uint16_t pc)
 {
-    uint64_t period = acorn->idle.addresses[pc % IDLE_ADDRESS_COUNT].period;
-    return period > 0 && acorn->cpu.cycle + FEWEST_TURNS * period < next_disturbance(acorn) &&
-           may_skip(acorn);
+    unsigned period = acorn->idle.addresses[pc % IDLE_ADDRESS_COUNT].period;
+    uint64_t turns = is_stepped(acorn, period) ? FEWEST_STEPPED_TURNS : FEWEST_TURNS;
+    return period > 0 && acorn->cpu.cycle + turns * period < next_disturbance(acorn) &&
+           may_skip(acorn) && !acorn->own.turn;
 }
 
 static void watch_known_loop(struct acorn *acorn)
 {
     struct idle_address *address = &acorn->idle.addresses[acorn->cpu.pc % IDLE_ADDRESS_COUNT];
-    unsigned cycles = smaller(address->period + 1, LONGEST_PERIOD);
-    if (watch(acorn, cycles) == TURN_WENT_ON && ++address->misses == MISS_LIMIT) {
+    enum turn_end end = watch(acorn, address->period + 1);
+    if ((end == TURN_WENT_ON || end == TURN_WAS_BUSY) && ++address->misses == MISS_LIMIT) {
         *address = (struct idle_address){0};
     }
+}
+
+static bool finds_loop(struct acorn *acorn)
+{
+    enum turn_end end = watch(acorn, SHORT_PERIOD);
+    if (end == TURN_WENT_ON) {
+        end = watch(acorn, LONGEST_PERIOD);
+    }
+    return end == TURN_CAME_ROUND;
 }
 
 /* The gap between searches doubles, so busy code pays less and less for them. */
@@ -217,7 +282,7 @@ static bool search(struct acorn *acorn)
 {
     struct acorn_idle *idle = &acorn->idle;
     bool may_watch = idle->search_gap > 0 && may_skip(acorn);
-    if (may_watch && watch(acorn, LONGEST_PERIOD) == TURN_CAME_ROUND) {
+    if (may_watch && finds_loop(acorn)) {
         idle->search_gap /= 4;
     }
     idle->search_gap = smaller(larger(2 * idle->search_gap, FIRST_SEARCH_GAP), LONGEST_SEARCH_GAP);

@@ -13,7 +13,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { IDLE_ADDRESS_COUNT = 128 };
+enum {
+    IDLE_ADDRESS_COUNT = 128,
+    /* The zero page and the stack are compared whole. Other writes are noted one by one. */
+    IDLE_COPIED_BYTES = 0x200,
+};
 
 /* An instruction of a loop that has been skipped. */
 struct idle_address {

@@ -3,6 +3,7 @@
 #include <string.h>
 
 enum { ANDY_SIZE = ACORN_ANDY_END - ACORN_PAGED_START };
+enum { CACHED_SIZE = ACORN_ADDRESS_END / ACORN_CACHED_REGIONS };
 
 static unsigned slot_bit(const struct acorn_paging *paging)
 {
@@ -134,18 +135,27 @@ static __attribute__((flatten)) void map_ram(struct acorn *acorn)
     memory->writes.flat_end = earlier(end, first_guarded);
 }
 
-/* Those addresses have been paged. The fast path need not end unless it is running from them. */
-static void forget_region(struct acorn *acorn, unsigned start, unsigned end)
+static void forget_if_between(struct acorn_region *region, unsigned start, unsigned end)
 {
-    struct acorn_region *region = &acorn->region;
-    if (region->start < end && start < region->end) {
-        region->end = 0;
+    if (region->code.start < end && start < region->code.end) {
+        region->code.end = 0;
         region->is_plain = false;
     }
 }
 
-static __attribute__((flatten)) void map_paged(struct acorn *acorn)
+/* Those addresses have been paged. The fast path need not end unless it is running from them. */
+static inline void forget_regions(struct acorn *acorn, unsigned start, unsigned end)
 {
+    forget_if_between(&acorn->region, start, end);
+    for (size_t i = start / CACHED_SIZE; i < end / CACHED_SIZE; i++) {
+        acorn->own.regions[i].code.end = 0;
+    }
+}
+
+__attribute__((flatten)) void acorn_map_slots(struct acorn *acorn)
+{
+    acorn->paging.selected_slots |= slot_bit(&acorn->paging);
+    forget_regions(acorn, ACORN_PAGED_START, ACORN_OS_START);
     map(acorn, ACORN_PAGED_START, ACORN_ANDY_END);
     map(acorn, ACORN_ANDY_END, ACORN_OS_START);
 }
@@ -155,10 +165,8 @@ void acorn_set_romsel(struct acorn *acorn, uint8_t value)
     bool is_new = value != acorn->paging.romsel;
     acorn->machine.map_version++;
     acorn->paging.romsel = value;
-    acorn->paging.selected_slots |= slot_bit(&acorn->paging);
     if (is_new) {
-        forget_region(acorn, ACORN_PAGED_START, ACORN_OS_START);
-        map_paged(acorn);
+        acorn_map_slots(acorn);
     }
 }
 
@@ -171,19 +179,13 @@ void acorn_set_acccon(struct acorn *acorn, uint8_t value)
     paging->acccon = value;
     paging->is_in_vdu_code &= !(value & ACCCON_HAZEL);
     if (uses_shadow(paging) != used_shadow) {
-        forget_region(acorn, ACORN_SHADOW_START, ACORN_PAGED_START);
+        forget_regions(acorn, 0, ACORN_PAGED_START);
         map_ram(acorn);
     }
     if (moves_hazel) {
-        forget_region(acorn, ACORN_OS_START, ACORN_HAZEL_END);
+        forget_regions(acorn, ACORN_OS_START, ACORN_HAZEL_END);
         map(acorn, ACORN_OS_START, ACORN_HAZEL_END);
     }
-}
-
-void acorn_map_slots(struct acorn *acorn)
-{
-    acorn->paging.selected_slots |= slot_bit(&acorn->paging);
-    map_paged(acorn);
 }
 
 void acorn_guard_pages(struct acorn *acorn, uint32_t pages)
@@ -207,6 +209,7 @@ void acorn_memory_copy(struct acorn *to, const struct acorn *from)
     struct m6502_memory *copy = to->own.bus.memory;
     const struct m6502_memory *original = from->own.bus.memory;
     memcpy(copy, original, sizeof *copy + ACORN_RAM_SIZE);
+    forget_regions(to, 0, ACORN_HAZEL_END);
     if (from->machine.target == TARGET_MASTER) {
         memcpy(&copy->bytes[STORE_PRIVATE_RAM], &original->bytes[STORE_PRIVATE_RAM],
                ACORN_RAM_SIZE);
@@ -228,6 +231,7 @@ static void notice_vdu_code(struct acorn *acorn, uint16_t pc)
     paging->is_in_vdu_code = pc >= ACORN_OS_START && pc < ACORN_HAZEL_END && !is_hazel(paging, pc);
     if (uses_shadow(paging) != used_shadow) {
         acorn->machine.map_version++;
+        forget_regions(acorn, 0, ACORN_PAGED_START);
         map_ram(acorn);
     }
 }
@@ -241,39 +245,52 @@ static void find_bounds(const struct acorn *acorn, unsigned pc, struct acorn_reg
     bool is_master = acorn->machine.target == TARGET_MASTER;
     unsigned middle = 0;
     if (pc < ACORN_PAGED_START) {
-        region->start = 0;
-        region->end = ACORN_PAGED_START;
+        region->code.start = 0;
+        region->code.end = ACORN_PAGED_START;
         middle = uses_shadow(&acorn->paging) ? ACORN_SHADOW_START : 0;
     } else if (pc < ACORN_OS_START) {
-        region->start = ACORN_PAGED_START;
-        region->end = ACORN_OS_START;
-        middle = acorn->paging.romsel & ROMSEL_ANDY ? ACORN_ANDY_END : region->start;
+        region->code.start = ACORN_PAGED_START;
+        region->code.end = ACORN_OS_START;
+        middle = acorn->paging.romsel & ROMSEL_ANDY ? ACORN_ANDY_END : region->code.start;
     } else if (pc < ACORN_DEVICES_START) {
-        region->start = ACORN_OS_START;
-        region->end = ACORN_DEVICES_START;
-        middle = is_master ? ACORN_HAZEL_END : region->start;
+        region->code.start = ACORN_OS_START;
+        region->code.end = ACORN_DEVICES_START;
+        middle = is_master ? ACORN_HAZEL_END : region->code.start;
     } else {
-        region->start = ACORN_DEVICES_START;
-        region->end = ACORN_ADDRESS_END;
+        region->code.start = ACORN_DEVICES_START;
+        region->code.end = ACORN_ADDRESS_END;
         middle = ACORN_DEVICES_END;
     }
     if (pc < middle) {
-        region->end = middle;
+        region->code.end = middle;
     } else {
-        region->start = middle;
+        region->code.start = middle;
     }
 }
 
-__attribute__((flatten)) void acorn_find_region(struct acorn *acorn)
+static __attribute__((flatten, noinline)) void
+describe_region(const struct acorn *acorn, uint16_t pc, struct acorn_region *region)
 {
-    struct acorn_region *region = &acorn->region;
-    uint16_t pc = acorn->cpu.pc;
-    notice_vdu_code(acorn, pc);
     find_bounds(acorn, pc, region);
     bool is_rom = !acorn_is_ram(acorn, pc) && !acorn_is_device(acorn, pc);
     region->first_index = acorn_locate(acorn, pc) - pc;
-    region->address_zero = &acorn->own.bus.memory->bytes[region->first_index];
+    region->code.address_zero = &acorn->own.bus.memory->bytes[region->first_index];
     region->is_ram = acorn_is_ram(acorn, pc);
     region->is_stand_in = is_rom && !acorn->has_real_roms;
     region->is_plain = region->is_ram || (is_rom && acorn->machine.target != TARGET_ELECTRON);
+}
+
+void acorn_find_region(struct acorn *acorn)
+{
+    uint16_t pc = acorn->cpu.pc;
+    if (acorn->machine.target == TARGET_MASTER) {
+        notice_vdu_code(acorn, pc);
+    }
+    struct acorn_region *regions = acorn->own.regions;
+    struct acorn_region *region =
+        pc < ACORN_DEVICES_START ? &regions[pc / CACHED_SIZE] : &regions[ACORN_CACHED_REGIONS];
+    if (pc < region->code.start || pc >= region->code.end) {
+        describe_region(acorn, pc, region);
+    }
+    acorn->region = *region;
 }

@@ -208,8 +208,8 @@ static void look_for_entry(struct acorn *acorn)
             enter_program(acorn);
         } else {
             /* A region of one byte brings us back here after every instruction. */
-            acorn->region.start = pc;
-            acorn->region.end = pc + 1;
+            acorn->region.code.start = pc;
+            acorn->region.code.end = pc + 1;
             acorn->region.is_plain = false;
         }
     }
@@ -229,9 +229,24 @@ static void look_for_return(struct acorn *acorn)
     }
 }
 
+/* Programs cross between regions all the time, and most such moves are of no interest. */
+static bool may_matter(const struct acorn *acorn)
+{
+    const struct acorn_boot *boot = &acorn->boot;
+    uint16_t pc = acorn->cpu.pc;
+    if (!acorn->machine.has_entered || pc == boot->return_pc) {
+        return true;
+    }
+    if (pc < ACORN_OS_START) {
+        return is_in_basic(acorn);
+    }
+    return pc == OSBGET || pc == OSFIND || pc == OSWORD || pc == boot->print_routine ||
+           pc == boot->reset_routine;
+}
+
 void acorn_rom_boot_enters_region(struct acorn *acorn)
 {
-    if (acorn->boot.is_holding_shift) {
+    if (!may_matter(acorn) || acorn->boot.is_holding_shift) {
         return;
     }
     if (acorn->machine.has_entered) {

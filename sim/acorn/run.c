@@ -102,7 +102,7 @@ static void announce_instruction(void *context)
     step->pc = pc;
     step->sp = M6502_STACK_PAGE + acorn->cpu.registers.s;
     step->physical = acorn_physical(acorn->region.first_index + pc, acorn->region.is_ram);
-    step->opcode = acorn->region.address_zero[pc];
+    step->opcode = acorn->region.code.address_zero[pc];
     acorn->machine.observer.step(acorn->machine.observer.context, step);
 }
 
@@ -122,9 +122,10 @@ static void pay_for_slow_ram(struct acorn *acorn)
     acorn->slow_ram.counted = acorn->cpu.cycle;
     acorn->slow_ram.cycle = end;
     acorn->cpu.cycle = end;
-    if (acorn->slow_ram.counters) {
-        acorn->slow_ram.counters->totals.cycles = end;
-        acorn->slow_ram.counters->totals.waits = acorn->machine.wait_cycles;
+    struct profile_counters *counters = acorn->own.fast_run.counters;
+    if (counters) {
+        counters->totals.cycles = end;
+        counters->totals.waits = acorn->machine.wait_cycles;
     }
 }
 
@@ -142,87 +143,108 @@ static bool are_unhindered(const struct acorn *acorn, unsigned accesses)
     return end - acorn->cpu.cycle == (uint64_t)accesses * (1 + SLOW_RAM_WAITS);
 }
 
-/* The CPU can keep the profile counters only while every access takes the same time. */
-static void offer_counters(const struct acorn *acorn, struct profile_counters *counters,
-                           struct m6502_fast_run *run)
+static void use_counters(struct acorn *acorn, struct profile_counters *counters)
+{
+    acorn->own.fast_run.counters = counters;
+    m6502_prepare_fast_path(&acorn->cpu, &acorn->own.fast_run);
+}
+
+/*
+ * The CPU can keep the profile counters only while every access takes the same time. Returns how
+ * many of the accesses it may make.
+ */
+static uint64_t offer_counters(struct acorn *acorn, struct profile_counters *counters,
+                               uint64_t accesses)
 {
     counters->access_waits = SLOW_RAM_WAITS;
     if (!are_unhindered(acorn, 1)) {
-        run->cycles = 1; /* one instruction puts the CPU on the 1 MHz clock */
-    } else if (are_unhindered(acorn, run->cycles + M6502_LONGEST_INSTRUCTION_CYCLES)) {
-        run->counters = counters;
+        use_counters(acorn, NULL);
+        return 1; /* one instruction puts the CPU on the 1 MHz clock */
     }
+    bool may_count = are_unhindered(acorn, accesses + M6502_LONGEST_INSTRUCTION_CYCLES);
+    use_counters(acorn, may_count ? counters : NULL);
+    return accesses;
 }
 
-/* As m6502_run_fast(). */
-static bool run_fast_in_slow_ram(struct acorn *acorn, struct m6502_fast_run *run)
+static uint64_t slow_accesses_before(const struct acorn *acorn, uint64_t cycle)
 {
-    const struct machine_observer *observer = &acorn->machine.observer;
-    run->announce = observer->step ? announce_slow_instruction : NULL;
-    if (observer->counters) {
-        offer_counters(acorn, observer->counters, run);
+    return electron_ula_ram_accesses_within(&acorn->ula, cycle - acorn->cpu.cycle);
+}
+
+/* As run_fast(). */
+static __attribute__((noinline)) bool run_fast_in_slow_ram(struct acorn *acorn,
+                                                           const uint8_t *breakpoints)
+{
+    uint64_t accesses = slow_accesses_before(acorn, acorn->next_event);
+    accesses -= earlier(accesses, M6502_LONGEST_INSTRUCTION_CYCLES);
+    accesses = earlier(accesses, slow_accesses_before(acorn, acorn->until_cycle));
+    if (accesses == 0) {
+        return false;
     }
-    acorn->slow_ram.counters = run->counters;
+    if (acorn->machine.observer.counters) {
+        accesses = offer_counters(acorn, acorn->machine.observer.counters, accesses);
+    }
     acorn->slow_ram.counted = acorn->cpu.cycle;
     acorn->slow_ram.cycle = acorn->cpu.cycle;
-    bool has_declined = m6502_run_fast(&acorn->cpu, run);
+    bool has_declined = m6502_run_fast(&acorn->cpu, &acorn->region.code, breakpoints, accesses);
     pay_for_slow_ram(acorn);
-    return has_declined;
+    return !has_declined;
 }
 
-static uint64_t accesses_before(const struct acorn *acorn, uint64_t cycle)
+/* A turn that is being watched must be told of each write, but those to the first two pages. */
+static const uint8_t *watched_addresses(const struct acorn *acorn)
 {
-    uint64_t cycles = cycle - acorn->cpu.cycle;
-    return has_slow_ram(acorn) ? electron_ula_ram_accesses_within(&acorn->ula, cycles) : cycles;
+    static const uint8_t above_stack[ACORN_ADDRESS_END] = {
+        [IDLE_COPIED_BYTES... ACORN_ADDRESS_END - 1] = true};
+    if (acorn->own.turn) {
+        return above_stack;
+    }
+    return acorn->machine.observer.write ? acorn->machine.observer.watched : NULL;
 }
 
-static const uint8_t *breakpoints_in_force(const struct acorn *acorn)
+void acorn_prepare_fast_path(struct acorn *acorn)
+{
+    const struct machine_observer *observer = &acorn->machine.observer;
+    struct m6502_fast_run *run = &acorn->own.fast_run;
+    *run = (struct m6502_fast_run){
+        .memory = acorn->own.bus.memory,
+        .watched = watched_addresses(acorn),
+        .context = acorn,
+    };
+    if (has_slow_ram(acorn)) {
+        run->announce = observer->step ? announce_slow_instruction : NULL;
+    } else {
+        bool is_observed = observer->step || observer->write || observer->device ||
+                           observer->frame || acorn->own.turn;
+        run->devices = is_observed ? &acorn_observed_devices : &bbc_devices;
+        run->announce = observer->step ? announce_instruction : NULL;
+        run->counters = observer->step ? observer->counters : NULL;
+    }
+    m6502_prepare_fast_path(&acorn->cpu, run);
+}
+
+static uint8_t *breakpoints_in_force(const struct acorn *acorn)
 {
     const struct machine *machine = &acorn->machine;
     bool apply = machine->breakpoints && machine->has_entered && acorn->region.is_ram;
     return apply ? machine->breakpoints : &acorn->own.bus.memory->bytes[STORE_ZEROS];
 }
 
-/* How many cycles the fast path may run before a device needs attention; 0 if it may not run. */
-static inline uint64_t fast_path_cycles(const struct acorn *acorn)
-{
-    if (acorn->next_event <= acorn->cpu.cycle || !acorn_may_run_fast(acorn) ||
-        acorn->needs_every_write) {
-        return 0;
-    }
-    uint64_t accesses = accesses_before(acorn, acorn->next_event);
-    return accesses - earlier(accesses, M6502_LONGEST_INSTRUCTION_CYCLES);
-}
-
 /* Returns false if the next instruction, which has been announced, needs a step. */
-static bool run_fast(struct acorn *acorn)
+static inline __attribute__((always_inline)) bool run_fast(struct acorn *acorn, uint64_t cycles)
 {
-    uint64_t cycles = fast_path_cycles(acorn);
-    if (cycles > 0) {
-        cycles = earlier(cycles, accesses_before(acorn, acorn->until_cycle));
-    }
-    if (cycles == 0) {
+    struct m6502 *cpu = &acorn->cpu;
+    if (cpu->cycle + M6502_LONGEST_INSTRUCTION_CYCLES >= acorn->next_event ||
+        !acorn_may_run_fast(acorn) || acorn->needs_every_write) {
         return false;
     }
-    struct m6502_fast_run run = {
-        .memory = acorn->own.bus.memory,
-        .code_start = acorn->region.start,
-        .code_end = acorn->region.end,
-        .address_zero = acorn->region.address_zero,
-        .cycles = earlier(cycles, idle_longest_run(&acorn->idle, acorn->cpu.cycle)),
-        .breakpoints = breakpoints_in_force(acorn),
-        .watched = acorn->machine.observer.write ? acorn->machine.observer.watched : NULL,
-        .context = acorn,
-    };
     if (has_slow_ram(acorn)) {
-        return !run_fast_in_slow_ram(acorn, &run);
+        return run_fast_in_slow_ram(acorn, breakpoints_in_force(acorn));
     }
-    run.devices = acorn->board->fast_devices;
-    if (acorn->machine.observer.step) {
-        run.announce = announce_instruction;
-        run.counters = acorn->machine.observer.counters;
-    }
-    return !m6502_run_fast(&acorn->cpu, &run);
+    uint64_t end =
+        earlier(acorn->next_event - M6502_LONGEST_INSTRUCTION_CYCLES, acorn->until_cycle);
+    return !m6502_run_fast(cpu, &acorn->region.code, breakpoints_in_force(acorn),
+                           earlier(cycles, end - cpu->cycle));
 }
 
 static void notice_brk(struct acorn *acorn)
@@ -239,7 +261,7 @@ static void notice_brk(struct acorn *acorn)
 static void step(struct acorn *acorn)
 {
     struct m6502 *cpu = &acorn->cpu;
-    uint8_t opcode = acorn->region.address_zero[cpu->pc];
+    uint8_t opcode = acorn->region.code.address_zero[cpu->pc];
     acorn->instruction_pc = cpu->pc;
     acorn_limit_direct_accesses(acorn);
     if (opcode == 0 && !cpu->interrupt_is_due) {
@@ -255,14 +277,14 @@ static void step(struct acorn *acorn)
     }
 }
 
-/* Runs one instruction or interrupt entry or, if it may, many instructions of one region. */
-static inline void advance(struct acorn *acorn, bool may_run_fast)
+/* Runs one instruction or interrupt entry, or up to `fast_cycles` of one region. */
+static inline __attribute__((always_inline)) void advance(struct acorn *acorn, uint64_t fast_cycles)
 {
     uint64_t start = acorn->cpu.cycle;
     if (acorn->machine.observer.step) {
         announce_step(acorn);
     }
-    if (!may_run_fast || acorn->cpu.interrupt_is_due || !run_fast(acorn)) {
+    if (fast_cycles == 0 || acorn->cpu.interrupt_is_due || !run_fast(acorn, fast_cycles)) {
         step(acorn);
     }
     if (acorn->region.is_stand_in) {
@@ -270,9 +292,9 @@ static inline void advance(struct acorn *acorn, bool may_run_fast)
     }
 }
 
-static void follow_pc(struct acorn *acorn)
+static inline void follow_pc(struct acorn *acorn)
 {
-    if (acorn->cpu.pc < acorn->region.start || acorn->cpu.pc >= acorn->region.end) {
+    if (acorn->cpu.pc < acorn->region.code.start || acorn->cpu.pc >= acorn->region.code.end) {
         acorn_find_region(acorn);
         if (acorn->has_real_roms) {
             acorn_rom_boot_enters_region(acorn);
@@ -283,19 +305,27 @@ static void follow_pc(struct acorn *acorn)
 unsigned acorn_outcome(struct machine *machine)
 {
     const struct acorn *acorn = (struct acorn *)machine;
-    return m6502_outcome(&acorn->cpu, acorn->region.address_zero[acorn->cpu.pc]);
+    return m6502_outcome(&acorn->cpu, acorn->region.code.address_zero[acorn->cpu.pc]);
 }
 
-static bool is_at_new_breakpoint(struct acorn *acorn)
+static inline bool is_at_new_breakpoint(struct acorn *acorn)
 {
     uint8_t breakpoint = breakpoints_in_force(acorn)[acorn->cpu.pc];
     return breakpoint && (breakpoint & acorn_outcome(&acorn->machine)) &&
            !acorn->cpu.interrupt_is_due && acorn->breakpoint_cycle != acorn->cpu.cycle;
 }
 
-bool acorn_step(struct acorn *acorn)
+bool acorn_advance_to(struct acorn *acorn, uint16_t pc, uint64_t fast_cycles)
 {
-    advance(acorn, false);
+    if (fast_cycles == 0) {
+        advance(acorn, 0);
+    } else {
+        uint8_t *breakpoint = &breakpoints_in_force(acorn)[pc];
+        uint8_t outcomes = *breakpoint;
+        *breakpoint = OUTCOME_ANY;
+        advance(acorn, fast_cycles);
+        *breakpoint = outcomes;
+    }
     acorn_catch_up_if_due(acorn);
     follow_pc(acorn);
     return !acorn->has_stop && !acorn->cpu.interrupt_is_due && !is_at_new_breakpoint(acorn);
@@ -322,7 +352,7 @@ static enum machine_stop run_until_stop(struct acorn *acorn, uint64_t until_fram
         }
         if (!idle_is_suspected(&acorn->idle, acorn->cpu.pc, acorn->cpu.cycle) ||
             !idle_skip(acorn)) {
-            advance(acorn, true);
+            advance(acorn, idle_longest_run(&acorn->idle, acorn->cpu.cycle));
         }
     }
 }
@@ -356,6 +386,7 @@ enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint6
     acorn->until_cycle = until_cycle;
     acorn->needs_every_write = needs_every_write(&machine->observer);
     follow_frame_observer(acorn);
+    acorn_prepare_fast_path(acorn);
     enum machine_stop stop = run_until_stop(acorn, until_frame);
     machine->cycle = acorn->cpu.cycle;
     machine->pc = acorn->cpu.pc;

@@ -459,23 +459,26 @@ static void set_latch_high(struct via_timer *timer, uint8_t value)
     timer->latch = value << 8 | (timer->latch & 0xFF);
 }
 
+__attribute__((flatten)) void via_write_port(struct via *via, enum via_register reg, uint8_t value)
+{
+    if (reg == VIA_PORT_A_QUIETLY) {
+        via->ports[VIA_A].output = value;
+    } else if (reg == VIA_PORT_B) {
+        shake_hands(via, VIA_B);
+        drive_port_b(via, value, via->ports[VIA_B].direction);
+    } else if (reg == VIA_PORT_A) {
+        shake_hands(via, VIA_A);
+        via->ports[VIA_A].output = value;
+    } else if (reg == VIA_DDRA) {
+        via->ports[VIA_A].direction = value;
+    } else {
+        drive_port_b(via, via->ports[VIA_B].output, value);
+    }
+}
+
 void via_write(struct via *via, enum via_register reg, uint8_t value)
 {
     switch (reg) {
-    case VIA_PORT_B:
-        shake_hands(via, VIA_B);
-        drive_port_b(via, value, via->ports[VIA_B].direction);
-        break;
-    case VIA_PORT_A:
-        shake_hands(via, VIA_A);
-        via->ports[VIA_A].output = value;
-        break;
-    case VIA_DDRB:
-        drive_port_b(via, via->ports[VIA_B].output, value);
-        break;
-    case VIA_DDRA:
-        via->ports[VIA_A].direction = value;
-        break;
     case VIA_T1_LOW:
     case VIA_T1_LATCH_LOW:
         set_latch_low(&via->t1, value);
@@ -515,7 +518,7 @@ void via_write(struct via *via, enum via_register reg, uint8_t value)
             (value & FLAG_ANY ? via->enables | value : via->enables & ~value) & ~FLAG_ANY;
         break;
     default:
-        via->ports[VIA_A].output = value;
+        via_write_port(via, reg, value);
         break;
     }
 }

@@ -90,6 +90,9 @@ void via_run_to(struct via *via, uint64_t tick);
 uint8_t via_read(struct via *via, enum via_register reg);
 void via_write(struct via *via, enum via_register reg, uint8_t value);
 
+/* As via_write(), for a port or its direction. Those do not depend on the time. */
+void via_write_port(struct via *via, enum via_register reg, uint8_t value);
+
 /* Drive CA1 or CB1, and CA2 or CB2. */
 void via_set_control1(struct via *via, enum via_side side, bool level);
 void via_set_control2(struct via *via, enum via_side side, bool level);

@@ -315,41 +315,39 @@ static void choose_dispatch(struct m6502 *cpu, const struct model_opcodes *model
     }
 }
 
-/* 0 or less if the first instruction might not fit in the code. */
-static intptr_t length_in_cycles(const struct m6502 *cpu, const struct m6502_fast_run *run)
-{
-    intptr_t room = (intptr_t)run->code_end - LONGEST_OPERAND_BYTES - cpu->pc;
-    return smaller(room, (int64_t)earlier(run->cycles, LONGEST_RUN_CYCLES));
-}
-
-bool m6502_run_fast(struct m6502 *cpu, const struct m6502_fast_run *run)
+void m6502_prepare_fast_path(struct m6502 *cpu, const struct m6502_fast_run *run)
 {
     static const struct m6502_exits exits = {stop, stop_if_due, check_position, announce};
-    intptr_t cycles_left = length_in_cycles(cpu, run) - 1;
-    if (cycles_left < 0) {
-        return true;
-    }
     const struct model_opcodes *model =
         cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
-    struct m6502_memory *memory = run->memory;
-    const uint8_t *address_zero = run->address_zero;
-    const uint8_t *code_limit = address_zero + run->code_end - LONGEST_OPERAND_BYTES;
     cpu->fast = (struct m6502_fast_state){
         .run = run,
         .opcodes = run->watched || run->announce ? &model->mapped : &model->flat,
         .exits = &exits,
-        .address_zero = address_zero,
-        .code_start = address_zero + run->code_start,
-        .code_limit = code_limit,
-        .safe_limit = code_limit - cycles_left,
-        .required_flags = cpu->irq ? M6502_FLAG_I : 0,
-        .last_cycle = (int64_t)cpu->cycle + cycles_left,
         .counters = run->counters,
     };
     choose_dispatch(cpu, model);
-    uintptr_t to_breakpoint = (uintptr_t)run->breakpoints - (uintptr_t)address_zero;
-    const uint8_t *pc = address_zero + cpu->pc;
-    return CALL(cpu->fast.opcodes->handlers[*pc]);
+}
+
+bool m6502_run_fast(struct m6502 *cpu, const struct m6502_code *code, const uint8_t *breakpoints,
+                    uint64_t cycles)
+{
+    struct m6502_fast_state *fast = &cpu->fast;
+    const uint8_t *pc = code->address_zero + cpu->pc;
+    fast->address_zero = code->address_zero;
+    fast->code_start = code->address_zero + code->start;
+    fast->code_limit = code->address_zero + code->end - LONGEST_OPERAND_BYTES;
+    intptr_t cycles_left =
+        smaller(fast->code_limit - pc, (int64_t)earlier(cycles, LONGEST_RUN_CYCLES)) - 1;
+    if (cycles_left < 0) {
+        return true;
+    }
+    fast->safe_limit = fast->code_limit - cycles_left;
+    fast->required_flags = cpu->irq ? M6502_FLAG_I : 0;
+    fast->last_cycle = (int64_t)cpu->cycle + cycles_left;
+    struct m6502_memory *memory = fast->run->memory;
+    uintptr_t to_breakpoint = (uintptr_t)breakpoints - (uintptr_t)code->address_zero;
+    return CALL(fast->opcodes->handlers[*pc]);
 }
 
 void m6502_end_fast_run(struct m6502 *cpu)

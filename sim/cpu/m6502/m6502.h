@@ -89,7 +89,7 @@ struct m6502_registers {
     struct m6502_status status;
 };
 
-/* Private to m6502_run_fast(), which sets it up on each call. */
+/* Private to the fast path. */
 struct m6502_fast_state {
     const struct m6502_fast_run *run;
     const struct m6502_opcodes *opcodes;
@@ -176,29 +176,18 @@ void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus);
 
 /*
  * How the fast path reaches unmapped memory: as the bus does, but each is given the run's context.
- * The CPU's pc is that of the instruction, and no event is due before it ends. Each must finish
- * with m6502_limit_fast_run().
+ * The CPU's pc is that of the instruction, and no event is due before it ends. Each must
+ * finish with m6502_limit_fast_run().
  */
 struct m6502_devices {
     uint8_t (*read)(void *context, uint16_t address);
     void (*write)(void *context, uint16_t address, uint8_t value);
 };
 
-/* Where, and for how long, m6502_run_fast() may run. */
+/* How m6502_run_fast() is to run. */
 struct m6502_fast_run {
     /* The zero page and the stack must be its first 512 bytes, for reading and for writing. */
     struct m6502_memory *memory;
-
-    /* Addresses that hold pc and are consecutive bytes of plain memory. `code_end` is exclusive. */
-    unsigned code_start;
-    unsigned code_end;
-    const uint8_t *address_zero; /* add one of those addresses to reach its byte */
-
-    /* At least 1. No instruction starts once this many have passed, and it may stop sooner. */
-    uint64_t cycles;
-
-    /* For each address, the outcomes at which to stop. The first instruction is exempt. */
-    const uint8_t *breakpoints;
 
     /* If not NULL, a flag for each address that it must not write. None may be in the stack. */
     const uint8_t *watched;
@@ -217,15 +206,29 @@ struct m6502_fast_run {
     struct profile_counters *counters;
 };
 
+/* Applies to every later call of m6502_run_fast(). `run` must last, unchanged, as long as those. */
+void m6502_prepare_fast_path(struct m6502 *cpu, const struct m6502_fast_run *run);
+
+/* Addresses that are consecutive bytes of plain memory. */
+struct m6502_code {
+    unsigned start;
+    unsigned end;                /* exclusive */
+    const uint8_t *address_zero; /* add an address to reach its byte */
+};
+
 /*
- * Runs instructions on the fast path. The caller must know that no interrupt can be due meanwhile.
+ * Runs instructions on the fast path, while pc stays in `code`. No instruction starts once `cycles`
+ * have passed, and it may stop sooner. The caller must know that no interrupt can be due meanwhile.
+ * `breakpoints` has the outcomes at which to stop, for each address. The first instruction is
+ * exempt.
  *
  * Returns true if it declined the next instruction, which the caller must then give to
  * m6502_step(). That instruction has been announced and has no breakpoint. It declines: an access
  * to unmapped memory that `devices` cannot serve, a write to a watched address, clearing I while an
  * IRQ is waiting, decimal arithmetic, BRK, and opcode &02.
  */
-bool m6502_run_fast(struct m6502 *cpu, const struct m6502_fast_run *run);
+bool m6502_run_fast(struct m6502 *cpu, const struct m6502_code *code, const uint8_t *breakpoints,
+                    uint64_t cycles);
 
 /* For the run's devices: no instruction starts at or after that cycle. Takes note of `irq`. */
 static inline void m6502_limit_fast_run(struct m6502 *cpu, int64_t cycle)
@@ -234,7 +237,7 @@ static inline void m6502_limit_fast_run(struct m6502 *cpu, int64_t cycle)
     cpu->fast.required_flags = cpu->irq ? M6502_FLAG_I : 0;
 }
 
-/* For the run's `announce`: it ends after that instruction. At other times it does no harm. */
+/* For the run's `announce`: it ends after that instruction, and must be prepared again. */
 void m6502_end_fast_run(struct m6502 *cpu);
 
 #endif
