@@ -3,6 +3,7 @@
 check_LIBRARIES = libtests.a
 libtests_a_SOURCES = \
 	tests/support/assembler_rig.c tests/support/assembler_rig.h \
+	tests/support/random.h \
 	tests/support/registers.h \
 	tests/support/spectrum.c tests/support/spectrum.h \
 	tests/support/suite.c tests/support/suite.h \

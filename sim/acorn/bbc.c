@@ -13,8 +13,7 @@ enum { SHEILA = 0xFE00, SIDEWAYS_RAM_SLOTS = 0x00F0 };
 
 enum latch_bit {
     LATCH_SOUND_IS_IDLE = 0x01,
-    LATCH_CLOCK_READ = 0x02,
-    LATCH_CLOCK_STROBE = 0x04,
+    LATCH_CLOCK_PINS = MC146818_READ | MC146818_DATA_STROBE,
     LATCH_KEYBOARD_SCANS = 0x08,
     LATCH_WRAP = 0x30,
 };
@@ -23,8 +22,7 @@ enum {
     LATCH_WRAP_SHIFT = 4,
     PORT_B_LATCH_ADDRESS = 0x07,
     PORT_B_LATCH_DATA = 0x08,
-    PORT_B_CLOCK_ENABLE = 0x40,
-    PORT_B_CLOCK_ADDRESS_STROBE = 0x80,
+    PORT_B_CLOCK_PINS = MC146818_ENABLE | MC146818_ADDRESS_STROBE,
     PORT_A_KEY_IS_DOWN = 0x80,
     /* SHIFT, CTRL and the start-up links are in a row that does not interrupt. */
     INTERRUPTING_KEY_ROWS = 0xFE,
@@ -100,7 +98,7 @@ void bbc_settle(struct acorn *acorn)
 }
 
 /* The keyboard either scans by itself for any key, or answers for the one that port A names. */
-static uint8_t scan_keyboard(struct acorn *acorn, uint8_t bus)
+static inline uint8_t scan_keyboard(struct acorn *acorn, uint8_t bus)
 {
     uint8_t rows = 0;
     if (acorn->bbc.latch & LATCH_KEYBOARD_SCANS) {
@@ -120,20 +118,6 @@ static uint8_t scan_keyboard(struct acorn *acorn, uint8_t bus)
     return bus;
 }
 
-/* Returns the slow bus as the Master's clock chip leaves it. */
-static uint8_t drive_clock(struct bbc *bbc, uint8_t bus)
-{
-    uint8_t port_b = via_pins(&bbc->system_via, VIA_B);
-    struct mc146818_pins pins = {
-        .is_enabled = port_b & PORT_B_CLOCK_ENABLE,
-        .address_strobe = port_b & PORT_B_CLOCK_ADDRESS_STROBE,
-        .data_strobe = bbc->latch & LATCH_CLOCK_STROBE,
-        .is_read = bbc->latch & LATCH_CLOCK_READ,
-    };
-    mc146818_set_pins(&bbc->clock, pins, bus);
-    return bus & mc146818_output(&bbc->clock);
-}
-
 /* Port A is a slow bus to the keyboard, the Master's clock and the sound chip. */
 static inline __attribute__((always_inline)) void update_slow_bus(struct acorn *acorn)
 {
@@ -141,7 +125,9 @@ static inline __attribute__((always_inline)) void update_slow_bus(struct acorn *
     struct via_port *port = &bbc->system_via.ports[VIA_A];
     uint8_t bus = port->output | ~port->direction;
     if (is_master(acorn)) {
-        bus = drive_clock(bbc, bus);
+        uint8_t port_b = via_pins(&bbc->system_via, VIA_B);
+        uint8_t pins = (port_b & PORT_B_CLOCK_PINS) | (bbc->latch & LATCH_CLOCK_PINS);
+        bus = mc146818_drive(&bbc->clock, pins, bus);
     }
     bus = scan_keyboard(acorn, bus);
     port->pulled_low = ~bus;

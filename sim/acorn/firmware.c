@@ -189,6 +189,8 @@ void acorn_trap(struct acorn *acorn)
         .basic = acorn->own.basic,
         .recorder = acorn->basic_recorder,
         .watches_writes = acorn->machine.observer.write || acorn->machine.observer.edits.load,
+        .may_have_keys_down =
+            acorn->machine.target == TARGET_ELECTRON || acorn->bbc.rows_with_keys_down,
         .cpu = {cpu->pc, r->a, r->x, r->y, r->s, m6502_pack_status(r->status)},
     };
     enum acorn_os_outcome outcome = acorn_os_trap(&acorn->os, &host);

@@ -10,37 +10,36 @@
 
 enum { MC146818_SIZE = 64, MC146818_FIRST_USER_BYTE = 14 };
 
-struct mc146818_pins {
-    bool is_enabled;
-    bool address_strobe;
-    bool data_strobe;
-    bool is_read;
+/* The bits are those by which the Master drives them. */
+enum mc146818_pin {
+    MC146818_READ = 0x02,
+    MC146818_DATA_STROBE = 0x04,
+    MC146818_ENABLE = 0x40,
+    MC146818_ADDRESS_STROBE = 0x80,
 };
 
 struct mc146818 {
     uint8_t bytes[MC146818_SIZE];
     uint8_t address;
-    struct mc146818_pins pins;
+    uint8_t pins; /* those that are high */
 };
 
-/* Each strobe takes what is on the bus as it falls. */
-static inline void mc146818_set_pins(struct mc146818 *chip, struct mc146818_pins pins, uint8_t bus)
+/* Each strobe takes what is on the bus as it falls. Returns the bus as the chip leaves it. */
+static inline uint8_t mc146818_drive(struct mc146818 *chip, uint8_t pins, uint8_t bus)
 {
-    if (pins.is_enabled && chip->pins.address_strobe && !pins.address_strobe) {
+    uint8_t fallen = chip->pins & ~pins;
+    chip->pins = pins;
+    if (!(pins & MC146818_ENABLE)) {
+        return bus;
+    }
+    if (fallen & MC146818_ADDRESS_STROBE) {
         chip->address = bus % MC146818_SIZE;
     }
-    if (pins.is_enabled && chip->pins.data_strobe && !pins.data_strobe && !pins.is_read) {
+    if ((fallen & MC146818_DATA_STROBE) && !(pins & MC146818_READ)) {
         chip->bytes[chip->address] = bus;
     }
-    chip->pins = pins;
-}
-
-/* &FF unless the chip is driving the bus. */
-static inline uint8_t mc146818_output(const struct mc146818 *chip)
-{
-    const struct mc146818_pins *pins = &chip->pins;
-    bool drives = pins->is_enabled && pins->is_read && pins->data_strobe && !pins->address_strobe;
-    return drives ? chip->bytes[chip->address] : 0xFF;
+    bool is_read = pins == (MC146818_ENABLE | MC146818_READ | MC146818_DATA_STROBE);
+    return is_read ? bus & chip->bytes[chip->address] : bus;
 }
 
 #endif

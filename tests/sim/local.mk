@@ -1,5 +1,6 @@
 check_PROGRAMS += \
 	tests/sim/acorn/acorn_test \
+	tests/sim/acorn/shortcuts_test \
 	tests/sim/acorn/standin_test \
 	tests/sim/chips/acorn_chips_test \
 	tests/sim/chips/sound_chips_test \

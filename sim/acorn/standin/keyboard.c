@@ -114,7 +114,9 @@ uint8_t keyboard_scan(struct os_call *call, uint8_t first)
     }
     uint8_t found = KEY_NONE;
     start_scan(call);
-    for (int column = column_count(call) - 1; column >= 0 && found == KEY_NONE; column--) {
+    /* With no key down, only the last column's probes would leave any trace. */
+    int last_column = call->host->may_have_keys_down ? column_count(call) - 1 : 0;
+    for (int column = last_column; column >= 0 && found == KEY_NONE; column--) {
         for (int row = 0; row < KEY_ROWS && found == KEY_NONE; row++) {
             uint8_t key = row << 4 | column;
             if (key >= first && probe(call, key)) {

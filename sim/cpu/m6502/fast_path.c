@@ -164,15 +164,20 @@ INLINE HANDLER(go_on_after_jump)
     return RARELY(pc >= fast->safe_limit) ? CALL(fast->exits->check_position) : CALL(go_on);
 }
 
-/* The device has moved the CPU's time on, and may have brought an event nearer. */
-INLINE HANDLER(go_on_after_device)
+/*
+ * The device has moved the CPU's time on, and may have brought an event nearer. The arguments are
+ * made afresh, which is quicker than keeping them through its call.
+ */
+INLINE bool go_on_after_device(struct m6502 *cpu, uintptr_t length)
 {
-    cycles_left = cpu->fast.last_cycle - (int64_t)cpu->cycle;
-    if (cycles_left < 0) {
-        cpu->pc = pc - cpu->fast.address_zero;
+    const struct m6502_fast_state *fast = &cpu->fast;
+    intptr_t cycles_left = fast->last_cycle - (int64_t)cpu->cycle;
+    if (RARELY(cycles_left < 0)) {
+        cpu->pc += length;
         return false;
     }
-    return CALL(go_on);
+    const uint8_t *pc = fast->address_zero + cpu->pc + length;
+    return go_on(fast->run->memory, fast->to_breakpoint, cpu, pc, cycles_left);
 }
 
 /* The barrier stops GCC from adding early, and so keeping two pcs in registers. */
@@ -235,12 +240,12 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     {                                                                                              \
         core_t state = begin_instruction(memory, cpu, pc, REACH_DEVICE);                           \
         core_t *core = &state;                                                                     \
+        (void)to_breakpoint;                                                                       \
         note_position(cpu, pc, cycles_left);                                                       \
         if (!(meaning)) {                                                                          \
             return true;                                                                           \
         }                                                                                          \
-        pc = pc_after(core);                                                                       \
-        return CALL(go_on_after_device);                                                           \
+        return go_on_after_device(cpu, core->length);                                              \
     }                                                                                              \
     ALIGNED_HANDLER(name##_mapped)                                                                 \
     {                                                                                              \
@@ -347,6 +352,7 @@ bool m6502_run_fast(struct m6502 *cpu, const struct m6502_code *code, const uint
     fast->last_cycle = (int64_t)cpu->cycle + cycles_left;
     struct m6502_memory *memory = fast->run->memory;
     uintptr_t to_breakpoint = (uintptr_t)breakpoints - (uintptr_t)code->address_zero;
+    fast->to_breakpoint = to_breakpoint;
     return CALL(fast->opcodes->handlers[*pc]);
 }
 

@@ -95,6 +95,7 @@ struct m6502_fast_state {
     const struct m6502_opcodes *opcodes;
     const struct m6502_exits *exits;
     const uint8_t *address_zero; /* where the code's address 0 would be */
+    uintptr_t to_breakpoint;
     const uint8_t *code_start;
     const uint8_t *code_limit; /* from here on, a whole instruction might not fit */
     const uint8_t *safe_limit; /* a jump to below here needs no further check */

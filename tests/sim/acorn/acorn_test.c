@@ -2,12 +2,10 @@
  * The Acorn machines, whole. Their timing and pictures are held to jsbeeb's by the cases in
  * tests/cases/bbc-machine and the checks in tests/jsbeeb.
  */
-#include "disk/image.h"
-#include "sim/machine.h"
+#include "base/memory.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
-#include <zlib.h>
 
 static const char *const machine_names[] = {"bbc", "master", "electron"};
 
@@ -288,111 +286,6 @@ START_TEST(bad_roms_are_refused_by_name)
 }
 END_TEST
 
-/* Polls, takes interrupts, calls the OS, changes the palette and writes under the beam. */
-static const char busy_program[] =
-    "CLI : LDA #22 : JSR &FFEE : LDA #2 : JSR &FFEE\n"
-    ".again INC &70 : LDA &70 : AND #&3F : ORA #&40 : JSR &FFEE\n"
-    "STA &FE6A : LDA &70 : AND #&3C : STA &FE6B : LDA &FE6A : EOR &74 : STA &74\n"
-    "LDA &70 : STA &FE21 : STA &FE08 : STA &FE64 : LDA #1 : STA &FE65 : LDA #&40\n"
-    ".poll BIT &FE6D : BEQ poll\n"
-    "LDA &FE64 : TAX : EOR &71 : STA &71\n"
-    "INC &FE68 : LDY #8 : ADC &FE60, Y : STA &FE5F, Y : EOR &FDFF, Y : STA &72\n"
-    "LDA #&60 : STA &FF : LDA #&FE : STA &00 : LDA (&FF), Y : EOR &73 : STA &73\n"
-    ".scribble STA &4000, X : STA &6000, X : DEX : BNE scribble : JMP again";
-
-struct final_state {
-    uint64_t cycle;
-    uint64_t stand_in_cycles;
-    uint64_t wait_cycles;
-    uLong memory_sum;
-    uLong picture_sum;
-    uint64_t steps;
-};
-
-static void sum_picture(void *context, const struct machine_frame *frame)
-{
-    ((struct final_state *)context)->picture_sum =
-        crc32(0, frame->pixels, frame->width * frame->height);
-}
-
-static void count_step(void *context, const struct machine_step *step)
-{
-    ((struct final_state *)context)->steps += step->cycle > 0;
-}
-
-static void ignore_write(void *context, const struct machine_write *write)
-{
-    (void)context;
-    (void)write;
-}
-
-enum way { PLAINLY, DRAWING, IN_SLICES, WITH_STEPS, WITH_WRITES, THROUGH_COPIES, WAY_COUNT };
-
-/* Runs for 20 frames, and always draws the last. */
-static struct final_state run_one_way(const struct machine_config *config, enum way way)
-{
-    struct diagnostics diagnostics = {0};
-    struct machine *machine = machine_create(config, &diagnostics);
-    struct machine *spare = machine_create(config, &diagnostics);
-    struct final_state outcome = {0};
-    ck_assert_int_eq(machine->ops->run(machine, UINT64_MAX, UINT64_MAX), STOP_ENTRY);
-
-    for (uint64_t end = machine->frame + 20; machine->frame < end;) {
-        bool is_last = machine->frame == end - 1;
-        if (way == THROUGH_COPIES && !is_last) {
-            struct machine *original = machine;
-            machine = spare;
-            spare = original;
-            machine->ops->copy(machine, original);
-        }
-        machine->observer = (struct machine_observer){
-            .context = &outcome,
-            .frame = way == DRAWING || is_last ? sum_picture : NULL,
-            .step = way == WITH_STEPS ? count_step : NULL,
-            .write = way == WITH_WRITES ? ignore_write : NULL,
-        };
-        bool is_sliced = way == IN_SLICES || way == THROUGH_COPIES;
-        uint64_t slice = way == IN_SLICES ? 37 : 9973;
-        machine->ops->run(machine, is_sliced ? machine->cycle + slice : UINT64_MAX,
-                          machine->frame + 1);
-    }
-    outcome.cycle = machine->cycle;
-    outcome.stand_in_cycles = machine->stand_in_cycles;
-    outcome.wait_cycles = machine->wait_cycles;
-    for (uint16_t address = 0; address < 0x8000; address++) {
-        uint8_t byte = machine->ops->peek(machine, address);
-        outcome.memory_sum = crc32(outcome.memory_sum, &byte, 1);
-    }
-    machine->ops->destroy(machine);
-    spare->ops->destroy(spare);
-    return outcome;
-}
-
-START_TEST(a_run_does_not_depend_on_how_it_is_made)
-{
-    const char *name = machine_names[_i];
-    write_program(name, busy_program);
-    TWIN8(0, "build", "a.6502", "--machine", name, "-o", "a.ssd");
-    struct test_file file = test_read("a.ssd");
-    struct disk_image disk = {0};
-    ck_assert(disk_image_decode(&disk, "a.ssd", file.bytes, file.length, &(struct diagnostics){0}));
-    struct machine_config config = {target_from_name(name), &disk, .disk_name = "a.ssd"};
-
-    struct final_state plain = run_one_way(&config, PLAINLY);
-    ck_assert_uint_ne(plain.picture_sum, 0);
-    for (enum way way = DRAWING; way < WAY_COUNT; way++) {
-        struct final_state other = run_one_way(&config, way);
-        ck_assert_uint_eq(other.cycle, plain.cycle);
-        ck_assert_uint_eq(other.stand_in_cycles, plain.stand_in_cycles);
-        ck_assert_uint_eq(other.wait_cycles, plain.wait_cycles);
-        ck_assert_uint_eq(other.memory_sum, plain.memory_sum);
-        ck_assert_uint_eq(other.picture_sum, plain.picture_sum);
-        ck_assert((other.steps > 0) == (way == WITH_STEPS));
-    }
-    disk_image_free(&disk);
-}
-END_TEST
-
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sideways_ram_keeps_each_bank_and_rom_ignores_writes, 0, BBC_COUNT);
@@ -414,6 +307,5 @@ const char *suite_add_tests(TCase *tests)
                         2);
     tcase_add_test(tests, frames_go_on_without_vsync);
     tcase_add_loop_test(tests, bad_roms_are_refused_by_name, 0, 6);
-    tcase_add_loop_test(tests, a_run_does_not_depend_on_how_it_is_made, 0, MACHINE_COUNT);
     return "Acorn machines";
 }

@@ -3,15 +3,10 @@
 #include "sim/chips/electron_ula.h"
 #include "sim/chips/saa5050.h"
 #include "sim/chips/via6522.h"
+#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
-
-static unsigned random_below(uint32_t *seed, unsigned limit)
-{
-    *seed = *seed * 1664525 + 1013904223;
-    return (*seed >> 8) % limit;
-}
 
 START_TEST(t1_counts_through_ffff_and_reloads)
 {
@@ -211,6 +206,12 @@ static bool span_is_uniform(struct crtc_span span, struct crtc *single)
     return is_uniform;
 }
 
+static bool keeps_vsync(struct crtc crtc, unsigned characters)
+{
+    bool vsync = crtc.vsync;
+    return crtc_skip(&crtc, characters) == characters && crtc.vsync == vsync;
+}
+
 START_TEST(skipping_and_scanning_equal_single_characters)
 {
     static const uint8_t limits[] = {24, 24, 24, 255, 6, 4, 8, 8, 255, 6, 128, 8, 64, 255};
@@ -226,10 +227,10 @@ START_TEST(skipping_and_scanning_equal_single_characters)
         set_register(&skipped, reg, value);
 
         unsigned count = 1 + random_below(&seed, i % 4 ? 40 : 3000);
+        bool is_same = keeps_vsync(single, crtc_steady_characters(&single));
         for (unsigned done = 0; done < count;) {
             done += crtc_skip(&skipped, count - done);
         }
-        bool is_same = true;
         for (unsigned done = 0; done < count;) {
             struct crtc_span span;
             crtc_scan(&scanned, count - done, &span);
