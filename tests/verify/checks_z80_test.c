@@ -184,6 +184,10 @@ static const struct checked_program sam_programs[] = {
      START
      " di\n ld sp,&b000\nagain: call work\n pop hl ; use\n"
      " jr again\nwork: ret\n"},
+    {"a list that is read by POP starts at the top of the stack", INNOCENT,
+     START
+     " di\n ld sp,list\n call work\n ld sp,list\n pop hl\ndone: jr done\nwork: ret\n ds 8\n"
+     "list: dw 1,2,3\n"},
     {"a list is read by POP, with calls between", INNOCENT,
      START
      " di\n ld sp,list\n pop hl\n call work\n pop hl\ndone: jr done\nwork: ret\nlist: dw 1,2,3\n"},

@@ -349,7 +349,8 @@ static void follow_suspect(struct sanitizer *sanitizer)
 void stack_leave(struct sanitizer *sanitizer)
 {
     struct stack_state *stack = &sanitizer->state.stack;
-    if (stack->has_calls && stack->call_top == stack->top) {
+    bool is_empty = stack_address(sanitizer, sanitizer->step->sp, 0) == (uint16_t)stack->top;
+    if (stack->has_calls && stack->call_top == stack->top && !is_empty) {
         stack->left[1] = stack->left[0];
         stack->left[0] =
             (struct left_stack){sanitizer->step->sp, stack->top, stack->growth,
