@@ -41,6 +41,7 @@ static const char *const names[DIAG_ID_COUNT] = {
     [DIAG_NEEDS_512K] = "needs-512k",
     [DIAG_NEEDS_65C02] = "needs-65c02",
     [DIAG_NEEDS_DOS] = "needs-dos",
+    [DIAG_JUMP_FOR_CALL] = "jump-for-call",
     [DIAG_NEGATED_SUM] = "negated-sum",
     [DIAG_ODD_CATALOGUE] = "odd-catalogue",
     [DIAG_OLD_SYMBOLS] = "old-symbols",

@@ -132,11 +132,10 @@ static const struct checked_program bbc_programs[] = {
      CLAIM_IRQ
      ".l JSR work : JMP l\n.work RTS\n.irq LDA #2 : STA &FE4D : CLI : JMP l\n"
      END},
-    {"JMP for JSR", "stack",
+    {"JMP for JSR may only be dead code", INNOCENT,
      START
-     "JSR frame\n.done JMP done\n.frame JMP move ; cause\n"
-     "INC count : RTS\n.move LDX #1\nRTS ; use\n"
-     ".count EQUB 0\n"
+     "JSR frame\n.done JMP done\n.frame JMP move ; warned\n"
+     "INC count : RTS\n.move LDX #1 : RTS\n.count EQUB 0\n"
      END},
     {"a tail call, and a long branch by a counted offset", INNOCENT,
      START

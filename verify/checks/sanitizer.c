@@ -230,6 +230,7 @@ static void cross_firmware_edge(struct sanitizer *sanitizer, bool has_resumed)
             os_call_enter(sanitizer);
         } else {
             os_call_leave(sanitizer);
+            state->early_exit.kind = ALARM_NONE;
         }
         sanitizer_set_registers(sanitizer);
     }
@@ -292,6 +293,8 @@ const struct alarm *sanitizer_stop(struct sanitizer *sanitizer, enum machine_sto
         }
         if (stop == STOP_FAULT) {
             stack_blame_return(sanitizer);
+        } else if (stop == STOP_RETURNED && state->early_exit.kind) {
+            sanitizer_raise_anywhere(sanitizer, state->early_exit);
         }
     }
     sanitizer->step = NULL;
@@ -301,6 +304,18 @@ const struct alarm *sanitizer_stop(struct sanitizer *sanitizer, enum machine_sto
 const struct alarm *sanitizer_alarm(const struct sanitizer *sanitizer)
 {
     return sanitizer->state.alarm.kind ? &sanitizer->state.alarm : NULL;
+}
+
+void sanitizer_warn(const struct sanitizer *sanitizer, struct diagnostics *diagnostics)
+{
+    const struct sanitizer_state *state = &sanitizer->state;
+    for (size_t i = 0; i < COUNT_OF(state->doubtful_jumps) && state->doubtful_jumps[i] &&
+                       state->alarm.kind != ALARM_JUMP_FOR_CALL;
+         i++) {
+        diag_warn(diagnostics, DIAG_JUMP_FOR_CALL, state->doubtful_jumps[i],
+                  "this jump led to a return, so the line after it can never run; is it meant to "
+                  "be a call?");
+    }
 }
 
 void sanitizer_free(struct sanitizer *sanitizer)

@@ -6,6 +6,7 @@
 #ifndef TWIN8_VERIFY_CHECKS_SANITIZER_H
 #define TWIN8_VERIFY_CHECKS_SANITIZER_H
 
+#include "base/diagnostics.h"
 #include "verify/checks/alarm.h"
 #include "verify/source/source_map.h"
 
@@ -36,6 +37,9 @@ void sanitizer_add_lines(struct sanitizer *sanitizer, const struct program_line 
 const struct alarm *sanitizer_stop(struct sanitizer *sanitizer, enum machine_stop stop);
 
 const struct alarm *sanitizer_alarm(const struct sanitizer *sanitizer);
+
+/* Adds what the run has shown to be doubtful, though not certain to be wrong. */
+void sanitizer_warn(const struct sanitizer *sanitizer, struct diagnostics *diagnostics);
 
 /* For an EXPECT: the bits of something that have not been set, and where they came from. */
 struct unset_bits {

@@ -10,8 +10,13 @@
 static void expect_return(struct sanitizer *sanitizer, enum alarm_kind kind, uint16_t slot,
                           uint16_t skipped)
 {
-    sanitizer->state.stack.skip = (struct skipped_return){kind, sanitizer->step->cycle, slot,
-                                                          memory_byte(sanitizer, slot), skipped};
+    sanitizer->state.stack.skip =
+        (struct skipped_return){kind,
+                                sanitizer->step->cycle,
+                                location_place(location_of_step(sanitizer->map, sanitizer->step)),
+                                slot,
+                                memory_byte(sanitizer, slot),
+                                skipped};
 }
 
 /* If the lines after a jump run on into its target, the jump is there to leave them out. */
@@ -234,13 +239,44 @@ void skipped_return_note_flags(struct sanitizer *sanitizer, const struct interru
     }
 }
 
-void skipped_return_check(struct sanitizer *sanitizer, uint16_t target)
+static void add_doubtful_jump(struct sanitizer_state *state, place_t place)
 {
-    struct skipped_return skip = sanitizer->state.stack.skip;
-    sanitizer->state.stack.skip.kind = ALARM_NONE;
-    if (skip.low_byte == memory_byte(sanitizer, skip.slot) && target != skip.skipped) {
-        sanitizer_raise_anywhere(sanitizer,
-                                 (struct alarm){skip.kind, .address = skip.skipped, .physical = -1,
-                                                .other = target, .cause_cycle = skip.cycle});
+    for (size_t i = 0; i < COUNT_OF(state->doubtful_jumps); i++) {
+        if (state->doubtful_jumps[i] == NO_PLACE || state->doubtful_jumps[i] == place) {
+            state->doubtful_jumps[i] = place;
+            return;
+        }
+    }
+}
+
+/*
+ * Working programs have dead code after a jump, so that alone earns only a warning. It is an error
+ * if the return has no caller to go to, or ends the program.
+ */
+static bool is_harmless_jump(struct sanitizer *sanitizer, struct alarm alarm, bool has_caller)
+{
+    struct location target = location_now(sanitizer->map, alarm.other);
+    if (has_caller && target.physical < 0) {
+        sanitizer->state.early_exit = alarm;
+        sanitizer->state.early_exit.cycle = sanitizer->step->cycle;
+    }
+    return has_caller || assembled_starts_instruction(target);
+}
+
+void skipped_return_check(struct sanitizer *sanitizer, uint16_t target, bool has_caller)
+{
+    struct sanitizer_state *state = &sanitizer->state;
+    struct skipped_return skip = state->stack.skip;
+    state->stack.skip.kind = ALARM_NONE;
+    if (skip.low_byte != memory_byte(sanitizer, skip.slot) || target == skip.skipped ||
+        !(sanitizer->checks >> CHECK_STACK & 1)) {
+        return;
+    }
+    struct alarm alarm = {skip.kind, .address = skip.skipped, .physical = -1, .other = target,
+                          .cause_cycle = skip.cycle};
+    if (skip.kind == ALARM_JUMP_FOR_CALL && is_harmless_jump(sanitizer, alarm, has_caller)) {
+        add_doubtful_jump(state, skip.place);
+    } else {
+        sanitizer_raise_anywhere(sanitizer, alarm);
     }
 }

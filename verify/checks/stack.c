@@ -187,7 +187,7 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
     }
     uint16_t target = memory_byte(sanitizer, slot) | memory_byte(sanitizer, high_slot) << 8;
     if (RARELY(state->stack.skip.kind && state->stack.skip.slot == slot)) {
-        skipped_return_check(sanitizer, target + !sanitizer->is_z80);
+        skipped_return_check(sanitizer, target + !sanitizer->is_z80, low & SHADOW_RETURN_LOW);
     }
     if (return_mark(sanitizer, slot, low) != SHADOW_RETURN_LOW ||
         return_mark(sanitizer, high_slot, high) != SHADOW_RETURN_HIGH) {

@@ -81,6 +81,7 @@ struct left_stack {
 struct skipped_return {
     enum alarm_kind kind;
     uint64_t cycle; /* of the jump or the pull */
+    place_t place;
     uint16_t slot;
     uint8_t low_byte;
     uint16_t skipped; /* the address that it ought to go to */
@@ -173,6 +174,8 @@ struct sanitizer_state {
     struct brk_loop brk_loop;
     int32_t excused_slide; /* the address at which running on in empty memory is excused, or -1 */
     struct alarm alarm;
+    struct alarm early_exit; /* to be raised if the firmware never comes back to the program */
+    place_t doubtful_jumps[4];
 
     /* Pages that a handler left different, and what the interrupted code takes them to hold. */
     unsigned stale_pages;
@@ -475,7 +478,7 @@ void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot);
 void skipped_return_note_flags(struct sanitizer *sanitizer, const struct interrupted *interrupted);
 
 /* A return from the slot that was noted is going to the target. */
-void skipped_return_check(struct sanitizer *sanitizer, uint16_t target);
+void skipped_return_check(struct sanitizer *sanitizer, uint16_t target, bool has_caller);
 
 /* stack.c */
 

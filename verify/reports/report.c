@@ -134,6 +134,9 @@ bool report_check(struct run *run, struct diagnostics *diagnostics)
                   location_place(location_now(&run->map, machine->warning_pc)), "%s",
                   machine->warning);
     }
+    if (run->sanitizer) {
+        sanitizer_warn(run->sanitizer, diagnostics);
+    }
     if (run->checker) {
         near_misses_warn(checker_near_misses(run->checker), diagnostics);
     }
