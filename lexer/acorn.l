@@ -7,29 +7,12 @@
 #include "backends/m6502/forms.h"
 #include "lexer/acorn_tokens.h"
 #include "lexer/flex_support.h"
-#include "lexer/keywords.h"
 
 #define LOGICAL(kind, operation)                                                                   \
     if (!reads_logical_operators(scanner)) {                                                       \
         return TOKEN_STRAY;                                                                        \
     }                                                                                              \
     RETURN_THEN(coded(token, kind, operation), VALUE)
-
-static bool takes_data(const struct token *directive)
-{
-    return directive->keyword->code >= STMT_BYTES && directive->keyword->code <= STMT_DOUBLE_WORDS;
-}
-
-static inline int list_item(const struct scanner *scanner, struct token *token, const char *digits,
-                            unsigned base)
-{
-    int32_t value = 0;
-    for (; *digits != ','; digits++) {
-        value = value * base + hex_digit_value(*digits);
-    }
-    literal_small(scanner, token, value);
-    return TOKEN_LIST_ITEM;
-}
 %}
 
 /* INITIAL: a statement is due. LIST: a value, after nothing but EQUB or the like and numbers. */
@@ -65,7 +48,7 @@ EXPONENT [eE][-+]?[0-9]+
         return kind;
     }
     RESUME_AT(end);
-    RETURN_THEN(kind, kind == TOKEN_DIRECTIVE && takes_data(token) ? LIST : state_after(kind));
+    RETURN_THEN(kind, state_after(kind, token));
 }
 
 "."                     RETURN_THEN(literal_bad(scanner, "expected a name after the dot"), VALUE);
@@ -93,7 +76,6 @@ EXPONENT [eE][-+]?[0-9]+
     BEGIN(VALUE);
 }
 
-    /* Much of a real source is lists of numbers, so each of those takes its comma with it. */
 <LIST>{
 [0-9]{1,7}","{BLANKS}   return list_item(scanner, token, yytext, 10);
 [&$][0-9A-Fa-f]{1,7}","{BLANKS} return list_item(scanner, token, yytext + 1, 16);
@@ -196,9 +178,11 @@ EXPONENT [eE][-+]?[0-9]+
 
 %%
 
-static int state_after(int kind)
+static int state_after(int kind, const struct token *token)
 {
     switch (kind) {
+    case TOKEN_DIRECTIVE:
+        return takes_data(token) ? LIST : VALUE;
     case TOKEN_M6502:
     case TOKEN_OPERAND:
         return OPERAND;

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
+#include "lexer/keywords.h"
 #include "lexer/literals.h"
 #include "lexer/tokens.h"
 
@@ -53,14 +54,14 @@
     } while (0)
 
 /* Each scanner says what is due after each kind of token. */
-static int state_after(int kind);
+static int state_after(int kind, const struct token *token);
 
 /* Hands the match to a function that may move `end`, and goes on from there. */
 #define DECIDE(call)                                                                               \
     const char *end = yytext + yyleng;                                                             \
     int kind = call;                                                                               \
     RESUME_AT(end);                                                                                \
-    RETURN_THEN(kind, state_after(kind))
+    RETURN_THEN(kind, state_after(kind, token))
 
 /* The LF that ends the line. */
 static inline const char *line_end(const char *text, const char *limit)
@@ -101,6 +102,23 @@ static inline yyscan_t open_flex(struct scanner *scanner, size_t length)
 static inline bool reads_logical_operators(const struct scanner *scanner)
 {
     return scanner->syntax->has_logical_operators || scanner->is_in_condition;
+}
+
+static inline bool takes_data(const struct token *directive)
+{
+    return directive->keyword->code >= STMT_BYTES && directive->keyword->code <= STMT_DOUBLE_WORDS;
+}
+
+/* Much of a real source is lists of numbers, so each of those takes its comma with it. */
+static inline int list_item(const struct scanner *scanner, struct token *token, const char *digits,
+                            int base)
+{
+    int32_t value = 0;
+    for (; *digits != ','; digits++) {
+        value = value * base + hex_digit_value(*digits);
+    }
+    literal_small(scanner, token, value);
+    return TOKEN_LIST_ITEM;
 }
 
 static inline int coded(struct token *token, int kind, int code)

@@ -27,8 +27,11 @@
     BINARY(operation)
 %}
 
-/* INITIAL: a label or a statement is due. STATEMENT: only a statement, after FOR's comma. */
-%x STATEMENT VALUE OPERAND OPERATOR
+/*
+ * INITIAL: a label or a statement is due. STATEMENT: only a statement, after FOR's comma. LIST: a
+ * value, after nothing but DEFB or the like and numbers.
+ */
+%x STATEMENT VALUE LIST OPERAND OPERATOR
 
 BLANKS [ \t]*
 WORD   [A-Za-z_.@\x80-\xff][A-Za-z0-9_.@\x80-\xff]*
@@ -62,7 +65,12 @@ TAIL   [A-Za-z0-9_]*
 }
 }
 
-<VALUE,OPERAND,OPERATOR>{
+<LIST>{
+[0-9]{1,7}","{BLANKS}   return list_item(scanner, token, yytext, 10);
+"&"[0-9A-Fa-f]{1,7}","{BLANKS} return list_item(scanner, token, yytext + 1, 16);
+}
+
+<VALUE,LIST,OPERAND,OPERATOR>{
 [;#\n]                  END_LINE();
 
 ":"{BLANKS}             {
@@ -93,15 +101,15 @@ TAIL   [A-Za-z0-9_]*
 "("                     { DECIDE(zilog_operand_bracket(scanner, token, &end)); }
 }
 
-<VALUE>{
+<VALUE,LIST>{
 {NAME}                  { DECIDE(zilog_value_word(scanner, token, yytext, &end)); }
 "("                     {
     scanner->bracket_depth++;
-    return TOKEN_OPEN;
+    RETURN_THEN(TOKEN_OPEN, VALUE);
 }
 }
 
-<VALUE,OPERAND>{
+<VALUE,LIST,OPERAND>{
 "{"                     {
     RESUME_AT(yytext);
     DECIDE(zilog_value_word(scanner, token, yytext, &end));
@@ -212,9 +220,11 @@ TAIL   [A-Za-z0-9_]*
 
 %%
 
-static int state_after(int kind)
+static int state_after(int kind, const struct token *token)
 {
     switch (kind) {
+    case TOKEN_DIRECTIVE:
+        return takes_data(token) ? LIST : VALUE;
     case TOKEN_LABEL:
         return INITIAL;
     case TOKEN_Z80:
