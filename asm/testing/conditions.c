@@ -4,6 +4,7 @@
 #include "asm/expr/evaluate.h"
 #include "asm/expr/excerpts.h"
 
+#include <string.h>
 #include <strings.h>
 
 /* A flag is a truth that may also stand for the number 0 or 1. Any other truth may not. */
@@ -65,8 +66,9 @@ static bool is_equality(const struct expr *expr)
 
 static bool is_true_or_false(const struct expr *expr)
 {
-    return expr->op == OP_SYMBOL && (strcasecmp(expr->name->text, "TRUE") == 0 ||
-                                     strcasecmp(expr->name->text, "FALSE") == 0);
+    return expr->op == OP_SYMBOL && expr->name->length >= strlen("TRUE") &&
+           (strcasecmp(expr->name->text, "TRUE") == 0 ||
+            strcasecmp(expr->name->text, "FALSE") == 0);
 }
 
 static enum kind kind_of(const struct expr *expr)
@@ -432,11 +434,15 @@ static const struct expr *as_number(const struct condition_host *host, const str
     if (expr->operand_count == 0 || expr->op < OP_FIRST_STATE) {
         return expr;
     }
-    struct expr *copy = copy_of(host, expr);
+    struct expr *copy = NULL;
     for (int i = 0; i < expr->operand_count; i++) {
-        set_operand(copy, i, as_number(host, operand_of(expr, i)));
+        const struct expr *operand = as_number(host, operand_of(expr, i));
+        if (operand != operand_of(expr, i)) {
+            copy = copy ? copy : copy_of(host, expr);
+            set_operand(copy, i, operand);
+        }
     }
-    return copy;
+    return copy ? copy : expr;
 }
 
 const struct expr *condition_rewrite(const struct condition_host *host,

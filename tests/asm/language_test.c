@@ -132,6 +132,25 @@ static const struct sample samples[] = {
      "ORG &70\n.p SKIP 2\nORG &2000\nLDA p\n", "a570"},
     {"a classic ORG moves the bytes", DIALECT_CLASSIC,
      " org 100h\n db 1\n org 103h\n db 2\n ds 1\n", "01000002 00"},
+    {"an operand that only starts as a simple one is read in full", ACORN,
+     "z = 2\nLDA z + 1 : LDA #1E1 : LDA 1_0,X : LDA (z), Y : LDA (z,X) : LDA 0x10 : ASL A : LDA "
+     "P%\n",
+     "a503 a90a b50a b102 a102 a510 0a a50d"},
+    {"so is an item of a list", ACORN, "EQUB 1, &A,MIN(5,3,4), 6,7 - 1, 00000008, 9\n",
+     "01 0a 03 06 06 08 09"},
+    {"in either syntax", ZILOG, " db 1, &A,(2+1), min(5,4,6), 10h,11b, 9\n",
+     "01 0a 03 04 10 03 09"},
+    {"a string that LET grows leaves its copies as they were", ACORN,
+     "MACRO m p : LET s = s + \"e\" : EQUS p : ENDMACRO\n"
+     "LET s = \"\" : FOR i, 1, 3 : LET s = s + CHR$(96 + i) : NEXT\n"
+     "t = s : LET s = s + \"d\" : m s : LET s = s + \"f\" + s : EQUS t, s\n",
+     "61626364 616263 6162636465 66 6162636465"},
+    {"and may be long", ACORN,
+     "LET s = \"\" : FOR i, 1, 100000 : LET s = s + \"x\" : NEXT : EQUD LEN(s)\n", "a0860100"},
+    {"counts of cycles follow the code as it is added and replaced", ACORN,
+     ".s NOP : a = MAXCYCLES(s, P%) : RTS : b = MAXCYCLES(s, P%)\n"
+     "CLEAR s, P% : ORG s : PHA : PLA : EQUB a, b, MAXCYCLES(0, 2)\n",
+     "48 68 02 08 07"},
     {"classic arithmetic is pasmo's", DIALECT_CLASSIC,
      " dw 7/2*2,-1+2,1=1,(0-2)/2,1 shl 4 or 1,high 1234h+100h,7 mod 4\n db \"a\\n\"\n",
      "0600 fdff ffff ff7f 1100 1300 0300 610a"},
@@ -168,6 +187,15 @@ START_TEST(a_statement_may_have_thousands_of_items)
 }
 END_TEST
 
+START_TEST(cycles_may_be_counted_on_every_line)
+{
+    struct assembled result = assemble_text(
+        ACORN, ".s FOR i, 1, 10000 : NOP\n"
+               "ASSERT MAXCYCLES(s, P%) = 2 * i, MINCYCLES(P%, e) = 20000 - 2 * i : NEXT : .e\n");
+    ck_assert_str_eq(result.messages, "");
+}
+END_TEST
+
 START_TEST(an_include_may_stand_in_a_scope_or_a_macro)
 {
     test_write_text("part.asm", ".l EQUB l, v\n");
@@ -190,6 +218,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, sample_gives_its_bytes, 0, COUNT_OF(samples));
     tcase_add_test(tests, a_long_chain_of_equs_resolves);
     tcase_add_test(tests, a_statement_may_have_thousands_of_items);
+    tcase_add_test(tests, cycles_may_be_counted_on_every_line);
     tcase_add_test(tests, an_include_may_stand_in_a_scope_or_a_macro);
     tcase_add_test(tests, text_is_printed_once_however_many_passes_are_run);
     return "language";

@@ -71,6 +71,22 @@ START_TEST(seeded_data_comes_back_in_place)
 }
 END_TEST
 
+/*
+ * Each row's first byte is a repeat, if the offset of the one early match is never given up. That
+ * means passing over a long match. The size is what zx0 2.2 gives.
+ */
+START_TEST(a_table_keeps_its_offset_past_a_long_match)
+{
+    uint8_t rows[200][3];
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        memcpy(rows[i], (const uint8_t[]){255, i, (i * 7 + 3) % 251}, sizeof rows[i]);
+    }
+    rows[1][1] = rows[0][1];
+    memcpy(rows + 30, rows + 10, 8 * sizeof rows[0]);
+    ck_assert_uint_eq(assert_round_trip(PACK_ZX0, (const uint8_t *)rows, sizeof rows), 533);
+}
+END_TEST
+
 /* One literal, a repeat of 65,535 bytes and the end: 9 + 32 + 18 bits. */
 START_TEST(the_longest_run_takes_eight_bytes)
 {
@@ -162,6 +178,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, text_packs_to_the_size_and_gap_that_the_formats_own_tools_give, 0,
                         COUNT_OF(recorded));
     tcase_add_loop_test(tests, seeded_data_comes_back_in_place, 0, FORMAT_COUNT);
+    tcase_add_test(tests, a_table_keeps_its_offset_past_a_long_match);
     tcase_add_test(tests, the_longest_run_takes_eight_bytes);
     tcase_add_loop_test(tests, data_with_no_match_comes_back, 0, FORMAT_COUNT);
     tcase_add_test(tests, short_data_packs_as_small_as_an_exhaustive_search_finds);
