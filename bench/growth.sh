@@ -79,6 +79,56 @@ input_routines() {
     } >in.6502
 }
 
+input_repeats() { printf 'REPT %d, i\n.here\nn = here + i\nENDR\n' "$1" | acorn; }
+
+input_pixels() {
+    cp "$examples/demo5/demo5.png" .
+    printf 'FOR i, 1, %d\nn = PIXEL("demo5.png", 5, i MOD 160, i MOD 256)\nNEXT\n' "$1" | acorn
+}
+
+input_file_bytes() {
+    repeat 128 'byte... ' >file
+    printf 'FOR i, 1, %d\nn = FILEBYTE("file", i MOD FILESIZE("file"))\nNEXT\n' "$1" | acorn
+}
+
+input_packed_blocks() {
+    block='COMPRESS "zx02"\nFOR i, 1, 32 : LDA #LO(i * @ DIV 7) : STA end : NEXT\nENDCOMPRESS\n'
+    { repeat "$1" "$block" && echo .end; } | acorn
+}
+
+input_saves() {
+    repeat "$1" 'CLEAR &3000, &3100 : ORG &3000 : SKIP 99 : EQUW @\nSAVE "F@", &3000, P%\n' | acorn
+}
+
+input_basic_sums() { printf '10 FOR I=1 TO %d:A=SQR(I)*SIN(I):NEXT\n' "$1" >in.bas; }
+input_basic_text() { printf '10 MODE 1:FOR I=1 TO %d:PRINT "Line ";I/7:NEXT\n' "$1" >in.bas; }
+
+# game makes a source of a program that counts frames, and then its standard input.
+game() {
+    printf 'ORG &2000\n.start LDA #10 : STA &FE00 : LDA #32 : STA &FE01 ; no cursor\n' >in.6502
+    printf '.loop LDA #19 : JSR &FFF4 : INC n : JMP loop\n.n EQUB 0\nSAVE "G", start, P%%\n' >>in.6502
+    cat >>in.6502
+}
+
+# one_booted_test COUNT TEXT
+one_booted_test() {
+    { echo 'TEST "long" : BOOT' && repeat "$@" && echo 'EXPECT FRAME() > 0 : ENDTEST'; } | game
+}
+
+input_booted_tests() {
+    test='TEST "@" : BOOT : RUNFRAMES 20 : POKE n, LO(@) : RUNTO loop, 3'
+    repeat "$1" "$test : EXPECT PEEK(n) <> LO(@) : ENDTEST\\n" | game
+}
+
+input_presses() {
+    one_booted_test "$1" 'PRESS "X" : RUNTO loop : RELEASE "X" : CAPTURE c@ = PEEK(n) : SHOW c@\n'
+}
+
+input_frame_checks() {
+    one_booted_test "$1" 'RUNFRAMES 2 : EXPECTFRAME "frame.png"\n'
+    twin8 test in.6502 --update >/dev/null
+}
+
 input_demo5() { twin8 build "$examples/demo5/demo5.6502" -o in.ssd; }
 input_spin() { twin8 build "$examples/spin/spin.z80s" -o in.dsk; }
 input_6502_code() { input_6502 "$1" && twin8 build in.6502 -o in.bin; }
@@ -130,6 +180,12 @@ grow_assembly() {
     grow 'in the wrong letter case' miscased 50 'twin8 build in.6502'
     grow 'Lines of a BASIC listing' basic 5 'twin8 build in.bas'
     grow 'INCIMAGEs of a screen' pictures 1 'twin8 build in.6502'
+    grow 'PIXELs' pixels 1000 'twin8 build in.6502'
+    grow 'FILEBYTEs' file_bytes 1000 'twin8 build in.6502'
+    grow 'Turns of a REPT' repeats 1000 'twin8 build in.6502'
+    grow 'COMPRESS blocks' packed_blocks 2 'twin8 build in.6502'
+    grow 'SAVEs to a folder, with --map' saves 5 'twin8 build in.6502 -o out/ --map out.txt'
+    grow 'to a tape' saves 5 'twin8 build in.6502 -o out.uef'
 }
 
 # grow_runs NAME KIND DISK
@@ -140,6 +196,9 @@ grow_runs() {
     grow 'with --profile=F' "$2" 10 "$run --profile=out.callgrind"
     grow 'with --raster' "$2" 10 "$run --raster out.png"
     grow 'with --watch' "$2" 10 "$run --watch 0x7000"
+    grow 'with --watch-read' "$2" 10 "$run --watch-read 0x7000"
+    grow 'with --check' "$2" 10 "$run --check"
+    grow 'with --wav and --vgm' "$2" 10 "$run --wav out.wav --vgm out.vgm"
     grow 'with --trace' "$2" 1 "$run --trace out.txt"
 }
 
@@ -147,10 +206,16 @@ grow_tools() {
     grow 'BBC tests' tests 10 'twin8 test in.6502'
     grow 'with --coverage and --junit' tests 10 'twin8 test in.6502 --coverage out.info --junit out.xml'
     grow 'SAM tests' sam_tests 10 'twin8 test in.z80s'
+    grow 'Tests that boot' booted_tests 10 'twin8 test in.6502'
+    grow 'Keys, CAPTUREs and SHOWs in one test' presses 100 'twin8 test in.6502'
+    grow 'with --profile and --gif' presses 10 'twin8 test in.6502 --profile --gif out.gif'
+    grow 'EXPECTFRAMEs' frame_checks 2 'twin8 test in.6502'
+    grow 'Sums in BASIC' basic_sums 200 'twin8 run in.bas --frames 100000'
+    grow 'Lines printed by BASIC' basic_text 50 'twin8 run in.bas --frames 100000'
     grow 'Routines in a profile' routines 30 'twin8 run in.6502 --frames 5 --profile=out.callgrind'
     grow '6502 routines, disassembled' 6502_code 12 'twin8 disasm in.bin --machine bbc --org 2048'
     grow 'Z80 routines, disassembled' z80_code 12 'twin8 disasm in.bin --machine sam --org 2048'
-    grow 'Kilobytes in disk get' disk 3 'twin8 disk get in.dsk file -o out'
+    grow 'Kilobytes in disk get' disk 3 'twin8 disk get in.dsk file -o out --force'
     grow 'in disk put' disk 3 'twin8 disk put in.dsk file --force'
     grow 'in disk ls' disk 3 'twin8 disk ls in.dsk --json'
     grow 'in disk check' disk 3 'twin8 disk check in.dsk'

@@ -85,6 +85,8 @@ static void choose_form(png_structp png, png_infop info, struct artwork *artwork
     if (png_get_color_type(png, info) == PNG_COLOR_TYPE_PALETTE) {
         read_palette(png, info, artwork);
         png_set_packing(png);
+        /* The search for an index past the palette is slow, and would lead only to a warning. */
+        png_set_check_for_invalid_index(png, 0);
     } else {
         png_set_expand(png);
         png_set_scale_16(png);

@@ -5,23 +5,24 @@
 
 enum { KNOWN_BITS = 12 };
 
+/* The registers that an address or a condition can depend on. */
+static const enum cpu_byte address_registers[] = {
+    BYTE_A, BYTE_X,   BYTE_Y,   BYTE_C,   BYTE_B,   BYTE_E,  BYTE_D,       BYTE_L,
+    BYTE_H, BYTE_IXL, BYTE_IXH, BYTE_IYL, BYTE_IYH, BYTE_SP, BYTE_SP_HIGH, BYTE_FLAGS,
+};
+
+struct register_byte {
+    enum cpu_byte byte;
+    const uint8_t *value;
+};
+
 struct known_instruction {
     bool is_filled;
     uint32_t key;
     bool reads_memory;
     struct instruction_effects effects;
-};
-
-/* The registers that an address or a condition can depend on. */
-static const struct {
-    const char *name;
-    enum cpu_byte low;
-    enum cpu_byte high;
-} address_registers[] = {
-    {"A", BYTE_A, BYTE_NONE},     {"X", BYTE_X, BYTE_NONE},   {"Y", BYTE_Y, BYTE_NONE},
-    {"BC", BYTE_C, BYTE_B},       {"DE", BYTE_E, BYTE_D},     {"HL", BYTE_L, BYTE_H},
-    {"IX", BYTE_IXL, BYTE_IXH},   {"IY", BYTE_IYL, BYTE_IYH}, {"SP", BYTE_SP, BYTE_SP_HIGH},
-    {"F", BYTE_FLAGS, BYTE_NONE},
+    int register_count;
+    struct register_byte registers[COUNT_OF(address_registers)]; /* of those, the ones it reads */
 };
 
 static bool reads_memory(const struct effect_access *access)
@@ -29,9 +30,25 @@ static bool reads_memory(const struct effect_access *access)
     return access->is_read && access->byte != BYTE_PORT;
 }
 
+static void describe(const struct machine *machine, struct known_instruction *known)
+{
+    const struct instruction_effects *effects = &known->effects;
+    for (int i = 0; i < effects->access_count; i++) {
+        known->reads_memory |= reads_memory(&effects->accesses[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(address_registers); i++) {
+        enum cpu_byte byte = address_registers[i];
+        const uint8_t *value = machine->ops->register_byte(machine, byte);
+        if (value && effects_read(effects, byte)) {
+            known->registers[known->register_count++] = (struct register_byte){byte, value};
+        }
+    }
+}
+
 static const struct known_instruction *find_instruction(struct reads *reads, const uint8_t *bytes)
 {
     const uint32_t golden_ratio = 0x9E3779B9;
+    const struct machine *machine = reads->machine;
     uint32_t key;
     _Static_assert(sizeof key == LONGEST_INSTRUCTION, "the key is the instruction's bytes");
     memcpy(&key, bytes, sizeof key);
@@ -41,26 +58,24 @@ static const struct known_instruction *find_instruction(struct reads *reads, con
     struct known_instruction *known = &reads->known[key * golden_ratio >> (32 - KNOWN_BITS)];
     if (!known->is_filled || known->key != key) {
         *known = (struct known_instruction){
-            true, key, false, instruction_effects(reads->machine->instruction_set, bytes)};
-        for (int i = 0; i < known->effects.access_count; i++) {
-            known->reads_memory |= reads_memory(&known->effects.accesses[i]);
-        }
+            true, key, .effects = instruction_effects(machine->instruction_set, bytes)};
+        describe(machine, known);
     }
     return known;
 }
 
-/* Fetches those registers that the instruction reads. */
-static void fetch_registers(const struct machine *machine,
-                            const struct instruction_effects *effects, uint8_t values[BYTE_COUNT])
+/* In place, unless the instruction may run on into other memory. */
+static const uint8_t *code_at(const struct machine *machine, uint16_t pc,
+                              uint8_t copy[LONGEST_INSTRUCTION])
 {
-    for (size_t i = 0; i < COUNT_OF(address_registers); i++) {
-        if (effects_read(effects, address_registers[i].low)) {
-            int32_t value = machine_register(machine, address_registers[i].name);
-            values[address_registers[i].low] = value;
-            values[address_registers[i].high] = value >> 8;
-        }
+    enum { UNBROKEN_SIZE = 0x1000 };
+    if (pc % UNBROKEN_SIZE <= UNBROKEN_SIZE - LONGEST_INSTRUCTION) {
+        return machine->ops->memory_at(machine, pc);
     }
-    values[BYTE_NONE] = 0;
+    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
+        copy[i] = machine->ops->peek(machine, pc + i);
+    }
+    return copy;
 }
 
 static uint16_t address_of(const struct effect_access *access, const uint8_t values[BYTE_COUNT])
@@ -134,16 +149,18 @@ void reads_step(struct reads *reads, const struct machine_step *step)
     if (step->is_interrupt) {
         return;
     }
-    uint8_t values[BYTE_COUNT] = {0};
-    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
-        values[BYTE_CODE + i] = machine->ops->peek(machine, step->pc + i);
-    }
-    const struct known_instruction *known = find_instruction(reads, &values[BYTE_CODE]);
-    if (!known->reads_memory || begin_block(reads, step, &values[BYTE_CODE])) {
+    uint8_t copy[LONGEST_INSTRUCTION];
+    const uint8_t *code = code_at(machine, step->pc, copy);
+    const struct known_instruction *known = find_instruction(reads, code);
+    if (!known->reads_memory || begin_block(reads, step, code)) {
         return;
     }
     const struct instruction_effects *effects = &known->effects;
-    fetch_registers(machine, effects, values);
+    uint8_t values[BYTE_COUNT] = {0};
+    memcpy(&values[BYTE_CODE], code, LONGEST_INSTRUCTION);
+    for (int i = 0; i < known->register_count; i++) {
+        values[known->registers[i].byte] = *known->registers[i].value;
+    }
     for (int i = 0; i < effects->access_count; i++) {
         const struct effect_access *access = &effects->accesses[i];
         if (!reads_memory(access) ||

@@ -43,16 +43,40 @@ static uint32_t actual_colour(const struct picture *screen, int x, int y)
     return screen->palette[screen->pixels[y / screen->row_repeat * screen->width + x]];
 }
 
+static uint32_t rgb_of(struct rgba colour)
+{
+    return colour.red << 16 | colour.green << 8 | colour.blue;
+}
+
 static uint32_t expected_colour(const struct artwork *artwork, int x, int y)
 {
-    struct rgba colour = artwork_colour(artwork, (size_t)y * artwork->width + x);
-    return colour.red << 16 | colour.green << 8 | colour.blue;
+    return rgb_of(artwork_colour(artwork, (size_t)y * artwork->width + x));
 }
 
 static bool differs_at(const struct picture *screen, const struct artwork *artwork, int x, int y)
 {
     return x >= artwork->width || y >= artwork->height ||
            actual_colour(screen, x, y) != expected_colour(artwork, x, y);
+}
+
+/* A quick way through the usual case: an indexed picture, of the screen's size, that matches. */
+static bool is_same_indexed(const struct picture *screen, const struct artwork *artwork)
+{
+    uint32_t colours[ARTWORK_PALETTE_LIMIT];
+    for (int i = 0; i < ARTWORK_PALETTE_LIMIT; i++) {
+        colours[i] = rgb_of(artwork->palette[i]);
+    }
+    int width = screen->width;
+    uint32_t differences = 0;
+    for (int y = 0; y < artwork->height; y++) {
+        const uint8_t *actual = &screen->pixels[y / screen->row_repeat * width];
+        const uint8_t *expected = &artwork->samples[(size_t)y * width];
+        bool is_repeat = y % screen->row_repeat && memcmp(expected, expected - width, width) == 0;
+        for (int x = 0; !is_repeat && x < width; x++) {
+            differences |= screen->palette[actual[x]] ^ colours[expected[x]];
+        }
+    }
+    return differences == 0;
 }
 
 static bool compare(const struct picture *screen, const struct artwork *artwork, const char *path,
@@ -63,6 +87,9 @@ static bool compare(const struct picture *screen, const struct artwork *artwork,
         buffer_printf(explanation, "the screen is %dx%d, but '%s' is %dx%d\n", screen->width,
                       height, path, artwork->width, artwork->height);
         return false;
+    }
+    if (artwork->palette_size && is_same_indexed(screen, artwork)) {
+        return true;
     }
     struct area box = {0};
     struct area first = {0};
