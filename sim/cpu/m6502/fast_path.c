@@ -117,20 +117,22 @@ static HANDLER(stop_if_due)
     return CALL(dispatch);
 }
 
+/* A loop over these would be unrolled too late for GCC to make its calls direct. */
+#define TRY_SUCCESSOR(opcode, index)                                                               \
+    if (m6502_successors[opcode][index] != 0 && *pc == m6502_successors[opcode][index]) {          \
+        return CALL(nmos_opcodes.flat.handlers[m6502_successors[opcode][index]]);                  \
+    }
+
 /*
  * As dispatch(), after that opcode. The host predicts a few comparisons with its likely successors
- * much better than one jump that could go anywhere. They are constants, so this unrolls into direct
- * jumps.
+ * much better than one jump that could go anywhere.
  */
 INLINE bool dispatch_after(uint8_t opcode, PARAMETERS)
 {
-#pragma GCC unroll 8
-    for (size_t i = 0; i < sizeof m6502_successors[0]; i++) {
-        uint8_t next = m6502_successors[opcode][i];
-        if (next != 0 && *pc == next) {
-            return CALL(nmos_opcodes.flat.handlers[next]);
-        }
-    }
+    TRY_SUCCESSOR(opcode, 0)
+    TRY_SUCCESSOR(opcode, 1)
+    TRY_SUCCESSOR(opcode, 2)
+    TRY_SUCCESSOR(opcode, 3)
     return CALL(dispatch);
 }
 
