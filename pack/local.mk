@@ -1,5 +1,6 @@
 libassembler_a_SOURCES += \
 	pack/batch.c pack/batch.h \
+	pack/cache.c pack/cache.h \
 	pack/costs.c pack/costs.h \
 	pack/format.h \
 	pack/matches.c pack/matches.h \

@@ -1,6 +1,7 @@
 #include "play/session.h"
 
 #include "base/extremes.h"
+#include "pack/cache.h"
 #include "verify/reports/report.h"
 #include "verify/tests/test_keys.h"
 
@@ -134,6 +135,9 @@ static bool keeps_machine(const struct session *session, struct project *project
 /* Each game has its own cache, since the old one must outlast a build that fails. */
 bool session_load(struct session *session)
 {
+    if (!session->context.pack_cache) {
+        session->context.pack_cache = pack_cache_create();
+    }
     struct played_game *game = memory_alloc(sizeof *game);
     game->context = session->context;
     game->context.files = file_cache_create_for_editor();
@@ -284,5 +288,6 @@ void session_free(struct session *session)
     viewer_free(&session->viewer);
     free_game(session->game);
     file_cache_free(session->failed_files);
+    pack_cache_free(session->context.pack_cache);
     free(session->log.items);
 }

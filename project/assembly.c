@@ -217,6 +217,7 @@ bool project_configure(struct project *project, const char *path, struct asm_opt
 {
     const setting_list *given = &project->context->options->settings;
     options->files = file_cache_provider(project->context->files);
+    options->pack_cache = project->context->pack_cache;
     if (project->target == TARGET_NONE) {
         project->target = settings_target(given);
     }

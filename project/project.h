@@ -20,10 +20,11 @@
 struct project_context {
     const struct project_options *options;
     struct file_cache *files;
-    struct tm now;          /* for TIME$ */
-    const char *rom_folder; /* for --rom by itself; or NULL */
-    struct sink printed;    /* is given what a source PRINTs as it is assembled */
-    int64_t step_limit;     /* of an assembly; 0 for the usual one */
+    struct pack_cache *pack_cache; /* or NULL */
+    struct tm now;                 /* for TIME$ */
+    const char *rom_folder;        /* for --rom by itself; or NULL */
+    struct sink printed;           /* is given what a source PRINTs as it is assembled */
+    int64_t step_limit;            /* of an assembly; 0 for the usual one */
 };
 
 struct disk_settings {

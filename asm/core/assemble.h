@@ -27,7 +27,8 @@ struct asm_options {
     struct rules rules;
     enum instruction_set instruction_set; /* until a CPU directive changes it */
 
-    struct file_provider *files; /* NULL for the host's */
+    struct file_provider *files;   /* NULL for the host's */
+    struct pack_cache *pack_cache; /* or NULL */
     VECTOR(struct asm_definition) definitions;
     VECTOR(const char *) include_folders;
     struct tm now; /* for TIME$ */

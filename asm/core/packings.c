@@ -20,7 +20,8 @@ const struct packed *packings_find(struct packings *packings, struct pack_job wa
     return NULL;
 }
 
-bool packings_pack_wanted(struct packings *packings, struct limits *limits)
+bool packings_pack_wanted(struct packings *packings, struct pack_cache *cache,
+                          struct limits *limits)
 {
     if (packings->packed_count == packings->jobs.count) {
         return true;
@@ -34,8 +35,8 @@ bool packings_pack_wanted(struct packings *packings, struct limits *limits)
         }
         job->bytes = arena_copy(&packings->arena, job->bytes, job->length);
     }
-    pack_batch(packings->jobs.items + packings->packed_count,
-               packings->jobs.count - packings->packed_count);
+    pack_cache_batch(cache, packings->jobs.items + packings->packed_count,
+                     packings->jobs.count - packings->packed_count);
     packings->packed_count = packings->jobs.count;
     return true;
 }

@@ -5,7 +5,7 @@
 #include "asm/core/limits.h"
 #include "base/arena.h"
 #include "base/vector.h"
-#include "pack/batch.h"
+#include "pack/cache.h"
 
 /* All zeros is empty. */
 struct packings {
@@ -20,7 +20,8 @@ const struct packed *packings_find(struct packings *packings, struct pack_job wa
                                    struct limits *limits);
 
 /* One of these ends each pass. The first packs nothing, and is false, past the limit on steps. */
-bool packings_pack_wanted(struct packings *packings, struct limits *limits);
+bool packings_pack_wanted(struct packings *packings, struct pack_cache *cache,
+                          struct limits *limits);
 void packings_forget_wanted(struct packings *packings);
 
 void packings_free(struct packings *packings);

@@ -244,7 +244,8 @@ void compress_end_pass(struct engine *engine)
         packings_forget_wanted(&compression->packings);
         return;
     }
-    bool is_packed = packings_pack_wanted(&compression->packings, &engine->limits);
+    bool is_packed =
+        packings_pack_wanted(&compression->packings, engine->options->pack_cache, &engine->limits);
     for (size_t i = 0; i < engine->cursor.compress_count && !engine->passes.is_aborted; i++) {
         struct compressed_block *block = &compression->blocks.items[i];
         if (block->is_stale) {

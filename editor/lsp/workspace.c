@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/host.h"
 #include "editor/lsp/uri.h"
+#include "pack/cache.h"
 
 #include <stdlib.h>
 
@@ -10,6 +11,7 @@ void workspace_start(struct lsp_workspace *workspace, const struct project_conte
 {
     workspace->context = *context;
     workspace->context.files = file_cache_create_for_editor();
+    workspace->context.pack_cache = pack_cache_create();
     workspace->context.printed = (struct sink){0};
     workspace->graph.context = &workspace->context;
 }
@@ -339,4 +341,5 @@ void workspace_free(struct lsp_workspace *workspace)
     free(workspace->programs.items);
     include_graph_free(&workspace->graph);
     file_cache_free(workspace->context.files);
+    pack_cache_free(workspace->context.pack_cache);
 }

@@ -1,7 +1,7 @@
 /* The packer: beside the formats' own tools, beside an exhaustive search, and in round trips. */
 #include "base/extremes.h"
 #include "base/memory.h"
-#include "pack/batch.h"
+#include "pack/cache.h"
 #include "tests/pack/samples.h"
 #include "tests/pack/unpack.h"
 #include "tests/support/support.h"
@@ -173,6 +173,33 @@ START_TEST(a_batch_gives_each_job_its_own_result)
 }
 END_TEST
 
+/* More texts than the cache holds, which differ only in one byte, their length or their format. */
+START_TEST(a_cache_gives_what_packing_afresh_does)
+{
+    struct pack_cache *cache = pack_cache_create();
+    int wrong = 0;
+    for (unsigned round = 0; round < 400; round++) {
+        uint8_t texts[3][20] = {0};
+        struct pack_job jobs[COUNT_OF(texts)];
+        for (unsigned i = 0; i < COUNT_OF(jobs); i++) {
+            unsigned kind = i == 0 ? round % 7 : round * i * 37 % 600;
+            texts[i][9] = kind / 4;
+            jobs[i] = (struct pack_job){kind % 2, texts[i], .length = 19 + kind / 2 % 2};
+        }
+        pack_cache_batch(cache, jobs, COUNT_OF(jobs));
+        for (struct pack_job *job = jobs; job < jobs + COUNT_OF(jobs); job++) {
+            struct packed fresh = pack_bytes(job->format, job->bytes, job->length);
+            wrong += fresh.gap != job->packed.gap || fresh.data.length != job->packed.data.length ||
+                     memcmp(fresh.data.bytes, job->packed.data.bytes, fresh.data.length) != 0;
+            buffer_free(&fresh.data);
+            buffer_free(&job->packed.data);
+        }
+    }
+    ck_assert_int_eq(wrong, 0);
+    pack_cache_free(cache);
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, text_packs_to_the_size_and_gap_that_the_formats_own_tools_give, 0,
@@ -183,5 +210,6 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, data_with_no_match_comes_back, 0, FORMAT_COUNT);
     tcase_add_test(tests, short_data_packs_as_small_as_an_exhaustive_search_finds);
     tcase_add_test(tests, a_batch_gives_each_job_its_own_result);
+    tcase_add_test(tests, a_cache_gives_what_packing_afresh_does);
     return "pack";
 }
