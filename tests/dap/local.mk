@@ -9,6 +9,7 @@ EXTRA_DIST += \
 	tests/dap/programs/calls.bas \
 	tests/dap/programs/played.6502 \
 	tests/dap/programs/unpack.z80s \
+	tests/dap/programs/waits.6502 \
 	tests/dap/programs/count.6502 \
 	tests/dap/programs/key.6502 \
 	tests/dap/programs/pages.z80s \

@@ -1,5 +1,5 @@
 // node speed.js PROGRAM [ARG...]: a row for the benchmark. It runs the program for an hour of
-// machine time, and then times steps back, from request to event. It reads the memory from /proc.
+// machine time, and then times steps back. It reads the adapter's CPU time and memory from /proc.
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
@@ -7,17 +7,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { Session, twin8 } from "./client.js";
 
 const HOUR_FRAMES = 50 * 60 * 60;
-const TIMED_FRAMES = 10000;
 const STEP_COUNT = 200;
 const [program, ...args] = process.argv.slice(2);
 
-async function millisecondsFor(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
+const session = await Session.open({ after() {} }, "", { program, args });
+
+function readOfAdapter(name) {
+  return readFileSync(`/proc/${session._adapterProcess.pid}/${name}`, "utf8");
 }
 
-const session = await Session.open({ after() {} }, "", { program, args });
+// The kernel brings this up to date when the adapter sleeps.
+async function cpuMilliseconds() {
+  await sleep(5);
+  return Number(readOfAdapter("schedstat").split(" ")[0]) / 1e6;
+}
+
 while (Number(await session.shown("Timing", "frame")) < HOUR_FRAMES) {
   await session.ask("continue");
   await sleep(500);
@@ -25,15 +29,18 @@ while (Number(await session.shown("Timing", "frame")) < HOUR_FRAMES) {
 }
 const times = [];
 while (times.length < STEP_COUNT) {
-  const stepBack = () => Promise.all([session.waitForEvent("stopped"), session.ask("stepBack")]);
-  times.push(await millisecondsFor(stepBack));
+  const start = await cpuMilliseconds();
+  await Promise.all([session.waitForEvent("stopped"), session.ask("stepBack")]);
+  times.push((await cpuMilliseconds()) - start);
 }
 times.sort((a, b) => a - b);
-const status = readFileSync(`/proc/${session._adapterProcess.pid}/status`, "utf8");
-const megabytes = Number(status.match(/VmHWM:\s*(\d+)/)[1]) / 1024;
+const megabytes = Number(readOfAdapter("status").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
 await session.stop();
 
-const command = ["run", program, ...args, "--frames", TIMED_FRAMES];
-const plain = await millisecondsFor(() => execFileSync(twin8, command, { stdio: "ignore" }));
-const figures = [times[STEP_COUNT / 2], times.at(-1), (plain * 50) / TIMED_FRAMES, megabytes];
-console.log(`| ${basename(program)} | ${figures.map((figure) => figure.toFixed(1)).join(" | ")} |`);
+// In ticks of 10 ms, of the children that have ended.
+const childTicks = () => Number(readFileSync("/proc/self/stat", "utf8").split(" ")[15]);
+const ticks = childTicks();
+execFileSync(twin8, ["run", program, ...args, "--frames", HOUR_FRAMES], { stdio: "ignore" });
+const plain = (childTicks() - ticks) * 10;
+const figures = [times[STEP_COUNT / 2], times.at(-1), (plain * 50) / HOUR_FRAMES, megabytes];
+console.log(`| ${basename(program)} | ${figures.map((figure) => figure.toFixed(2)).join(" | ")} |`);

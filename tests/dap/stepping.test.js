@@ -154,6 +154,25 @@ test("the writer of a byte is found after more frames than there are checkpoints
   assert.equal(await session.move("reverseContinue"), "once");
 });
 
+test("a step back passes over a long call, and out of a long wait in the OS", async (t) => {
+  const session = await Session.open(t, "waits.6502");
+  const cycle = () => session.shown("Timing", "cycles since entry");
+  const trail = [];
+  while (trail.length < 5) {
+    trail.push([session.markOf((await session.frames())[0].line), await cycle()]);
+    if (trail.length < 5) {
+      await session.move("next");
+    }
+  }
+  while (Number(await session.shown("Timing", "frame")) < 4000) {
+    await session.ask("continue");
+    await session.move("pause");
+  }
+  while (trail.length) {
+    assert.deepEqual([await session.move("stepBack"), await cycle()], trail.pop());
+  }
+});
+
 test("a running program can be paused", async (t) => {
   const session = await Session.open(t, "pages.z80s");
   await session.ask("continue");

@@ -14,7 +14,9 @@ static const char acorn_source[] = "STRUCT ship\n.x RS 2\n.y RS 1\nENDS\n"
                                    "ORG &1900\n.start\nJSR bump\nTWO\nBNE start\nRTS\n"
                                    ".bump\nINC score\nRTS\n.score SKIP 2 * ship.SizeOf\n"
                                    "SAVE \"GAME\", start, P%\n"
-                                   "TEST \"t\"\nJSR bump\nEXPECT PEEK(score) == 2\nENDTEST\n";
+                                   "TEST \"t\"\nJSR bump\nEXPECT PEEK(score) == 2\nENDTEST\n"
+                                   "TEST \"p\"\nBOOT\nRUNTO bump, 2\nPOKE score, 9\nJSR bump\n"
+                                   "PRESS \"A\"\nRUNTO bump\nEXPECT PEEK(score) == 9\nENDTEST\n";
 
 static const char sam_source[] = "org 32768\nstart: call bump\ndjnz start\nret\n"
                                  "bump: ld hl,score\ninc (hl)\nret\nscore: defw 0\n";

@@ -313,6 +313,22 @@ static void grow_span(struct debugger *debugger)
     debugger->search.span = earlier(debugger->search.span * SPAN_GROWTH, longest);
 }
 
+/*
+ * With no breakpoints, a step back need not search a call that it passes over. The playhead stops
+ * at least once a frame, so a call has begun within a frame of its `cycle`.
+ */
+static void pass_over_call(struct debugger *debugger)
+{
+    struct debug_search *search = &debugger->search;
+    const struct call_stack *stack = &debugger->playhead.profile->stack;
+    const struct activation *call =
+        stepping_find_passed_call(&search->stepping, stack->activations, stack->depth);
+    if (call && is_stepping(debugger) && !debugger->points.count) {
+        search->from =
+            earlier(search->from, call->cycle + debugger->playhead.machine->cycles_per_frame);
+    }
+}
+
 /* The next stretch ends at that cycle. A long one starts at a checkpoint, which costs no seek. */
 static void search_before(struct debugger *debugger, uint64_t cycle)
 {
@@ -325,6 +341,7 @@ static void search_before(struct debugger *debugger, uint64_t cycle)
     search->to = cycle;
     search->match.cycle = NEVER;
     grow_span(debugger);
+    pass_over_call(debugger);
 }
 
 static void note_instruction(void *latest, const struct machine_step *step)

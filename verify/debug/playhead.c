@@ -2,6 +2,7 @@
 
 #include "base/extremes.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 enum { CHECKPOINT_LIMIT = 64, FRAMES_PER_CHECKPOINT = 4 };
@@ -88,17 +89,30 @@ static void free_checkpoint(struct checkpoint *checkpoint)
     free(checkpoint);
 }
 
+/* Whether it is the last before a call that is still running, to which a step back may go. */
+static bool precedes_call(const struct playhead *playhead, size_t index)
+{
+    const struct call_stack *stack = &playhead->profile->stack;
+    for (size_t level = 0; level < stack->depth; level++) {
+        uint64_t cycle = stack->activations[level].cycle;
+        if (cycle_of(playhead, index) <= cycle && cycle < cycle_of(playhead, index + 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Takes out the one that leaves the smallest gap, for its distance from the playhead. */
 static struct checkpoint *take_spare_checkpoint(struct playhead *playhead)
 {
     const struct machine *machine = playhead->machine;
-    size_t spare = 0;
-    double least_loss = 0;
+    size_t spare = 1;
+    double least_loss = INFINITY;
     for (size_t i = 1; i + 1 < playhead->checkpoints.count; i++) {
         int64_t distance = llabs((int64_t)(cycle_of(playhead, i) - machine->cycle));
         uint64_t gap = cycle_of(playhead, i + 1) - cycle_of(playhead, i - 1);
         double loss = (double)gap / (double)(distance + machine->cycles_per_frame);
-        if (!spare || loss < least_loss) {
+        if (loss < least_loss && !precedes_call(playhead, i)) {
             spare = i;
             least_loss = loss;
         }

@@ -126,6 +126,27 @@ bool stepping_may_end(const struct stepping *stepping, const struct step_point *
                                               : may_end_in_same_call(stepping, point, &path);
 }
 
+const struct activation *stepping_find_passed_call(const struct stepping *stepping,
+                                                   const struct activation *activations,
+                                                   size_t count)
+{
+    const struct step_point *start = &stepping->start;
+    bool is_in_firmware = !stepping->path.count && start->location.physical < 0;
+    if (stepping->granularity == BY_INSTRUCTION || (!start->location.line && !is_in_firmware)) {
+        return NULL;
+    }
+    size_t depth = 0;
+    for (const struct activation *each = activations; each < activations + count; each++) {
+        depth += each->kind != BY_JUMP;
+        bool enters_firmware =
+            each->kind != BY_INTERRUPT && each->from.line && each->routine->entry.physical < 0;
+        if (is_in_firmware ? enters_firmware : depth > start->call_depth) {
+            return each;
+        }
+    }
+    return NULL;
+}
+
 size_t stepping_level_at(const struct program *program, struct location location)
 {
     return location.line ? line_path_first_begun(program, location.line) : 0;

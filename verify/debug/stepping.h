@@ -49,6 +49,11 @@ struct stepping stepping_begin_at_visit(const struct program *program, enum moti
 bool stepping_may_end(const struct stepping *stepping, const struct step_point *point,
                       const struct step_point *previous);
 
+/* Of these, the outermost call that the step cannot end inside; or NULL. */
+const struct activation *stepping_find_passed_call(const struct stepping *stepping,
+                                                   const struct activation *activations,
+                                                   size_t count);
+
 /* The level of its line path to show where a step has ended: a macro's call, until it is entered.
  */
 size_t stepping_level_at(const struct program *program, struct location location);
