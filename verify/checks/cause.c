@@ -20,6 +20,7 @@ struct inquiry {
     struct replayed_step last_outside_handler;
     struct sanitizer_probes probes; /* as last seen */
     struct address_map map;         /* the same */
+    uint32_t map_version;
     int depth;
     struct replayed_step jumps[INTERRUPT_DEPTH_LIMIT + 1]; /* by the depth of interrupts */
     struct replayed_step fresh_load;                       /* of SP */
@@ -72,6 +73,11 @@ static void note_paging(struct inquiry *inquiry, const struct machine_step *step
         inquiry->evidence.paging = inquiry->current;
         inquiry->evidence.follows_paging = true;
     }
+    if (inquiry->map_version != inquiry->sanitizer->map_version &&
+        !inquiry->current.is_in_firmware) {
+        inquiry->evidence.any_paging = inquiry->current;
+    }
+    inquiry->map_version = inquiry->sanitizer->map_version;
     inquiry->map = *map;
 }
 

@@ -21,8 +21,10 @@ static void blame_paging(struct wording *wording)
     wording_add_area(wording, wording->alarm->physical, &area);
     if (evidence->paging.has_happened) {
         wording_blame(wording, &evidence->paging, "%s was paged out here", buffer_text(&area));
-    } else {
+    } else if (evidence->eviction.step.has_happened) {
         wording_blame(wording, &evidence->eviction.step, "the paging there was last changed here");
+    } else {
+        wording_blame(wording, &evidence->any_paging, "the paging was last set here");
     }
     buffer_free(&area);
 }

@@ -120,7 +120,9 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
     }
     stack_note_rise(stack, address);
     shadow_t cell = memory_read_cell(sanitizer, address);
-    check_overwritten(sanitizer, address, cell);
+    if (!is_return) {
+        check_overwritten(sanitizer, address, cell);
+    }
     bool is_from_next_lap = cell & SHADOW_PUSHED && ((cell - stack->lap) & SHADOW_LAP) == one_lap;
     if (is_from_next_lap && stack->has_wrapped &&
         (stack->wraps > 0 || (stack->wraps == 0 && address < stack->top))) {
