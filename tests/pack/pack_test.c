@@ -82,8 +82,8 @@ START_TEST(a_table_keeps_its_offset_past_a_long_match)
         memcpy(rows[i], (const uint8_t[]){255, i, (i * 7 + 3) % 251}, sizeof rows[i]);
     }
     rows[1][1] = rows[0][1];
-    memcpy(rows + 30, rows + 10, 8 * sizeof rows[0]);
-    ck_assert_uint_eq(assert_round_trip(PACK_ZX0, (const uint8_t *)rows, sizeof rows), 533);
+    memcpy(rows + 30, (const uint8_t *)rows + 31, 8 * sizeof rows[0]);
+    ck_assert_uint_eq(assert_round_trip(PACK_ZX0, (const uint8_t *)rows, sizeof rows), 554);
 }
 END_TEST
 
