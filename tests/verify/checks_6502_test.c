@@ -303,6 +303,13 @@ static const struct checked_program bbc_programs[] = {
      "JMP (&70) ; also\n"
      ".one RTS\n.table EQUW one, one\n"
      END},
+    {"a table in page 0 runs on over a return address", "stack",
+     START
+     "JSR fill\n.done JMP done\n"
+     ".fill LDA #&FF : STA &70 : LDA #0 : STA &71 : LDY #&FF : LDA #&22\n"
+     ".l STA (&70),Y ; cause\n"
+     "DEY : CPY #&E0 : BNE l\nRTS ; use\n"
+     END},
     {"S as a counter", INNOCENT,
      START
      "SEI\n.l PLA : JSR wait : JMP l\n.wait RTS\n"

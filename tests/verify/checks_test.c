@@ -42,6 +42,16 @@ START_TEST(recursion_is_folded_in_the_call_stack)
 }
 END_TEST
 
+START_TEST(a_program_may_read_himem_from_basic)
+{
+    test_write_text("t.bas", "10 *LOAD MAIN\n20 CALL &2000\n");
+    test_write_text("t.6502",
+                    "ORG &2000\n.start LDY #0 : LDA (&06),Y : RTS\nSAVE \"MAIN\", start, P%\n"
+                    "PUTBASIC \"t.bas\", \"GO\"\n");
+    TWIN8(0, "run", "t.6502", "--boot", "GO", "--check");
+}
+END_TEST
+
 START_TEST(options_choose_the_checks)
 {
     test_write_text("t.6502", unset_branch);
@@ -140,6 +150,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, the_message_has_the_use_the_cause_advice_and_the_calls);
     tcase_add_test(tests, the_calls_at_the_cause_are_given_if_they_were_others);
     tcase_add_test(tests, recursion_is_folded_in_the_call_stack);
+    tcase_add_test(tests, a_program_may_read_himem_from_basic);
     tcase_add_test(tests, options_choose_the_checks);
     tcase_add_test(tests, an_image_with_no_symbols_is_checked_by_address);
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);

@@ -1,6 +1,7 @@
 #include "verify/checks/workspace.h"
 
 #include "base/memory.h"
+#include "basic/workspace.h"
 #include "verify/source/code.h"
 
 #include <string.h>
@@ -99,9 +100,24 @@ void memory_read_port(struct sanitizer *sanitizer, uint8_t port)
     }
 }
 
+/* The stand-in BASIC does not report its pointers, such as HIMEM, whose low bytes are often 0. */
+static void find_basic_pointer(struct sanitizer *sanitizer, uint16_t address)
+{
+    uint16_t low = address & ~1U;
+    if (sanitizer->is_z80 || (low > AT_HIMEM && low != AT_TOP) ||
+        !memory_byte(sanitizer, low + 1)) {
+        return;
+    }
+    shadow_t *cells = cell_at(sanitizer, low);
+    if (!((cells[0] | cells[1]) & SHADOW_WRITTEN)) {
+        shadow_memory_put(&sanitizer->memory, &cells[0], cells[0] | SHADOW_CONSTANT);
+    }
+}
+
 shadow_t memory_read_cell(struct sanitizer *sanitizer, uint16_t address)
 {
     use_page(sanitizer, address);
+    find_basic_pointer(sanitizer, address);
     shadow_t *cell = cell_at(sanitizer, address);
 
     /* RAM starts as zeros, so anything else is the work of firmware that did not say so. */

@@ -90,20 +90,28 @@ static bool is_empty_at(const struct sanitizer *sanitizer, uint16_t address, sha
            !stack->is_displaced;
 }
 
-/* A write that is worked out from SP is not stray, and one that names a 6502's page 1 is meant. */
-static void check_overwritten(struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
+/* A write that is worked out from SP is not stray, and one that is based on &100 is meant. */
+static bool is_overwritten(const struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
 {
+    enum { LONGEST_FRAME = 16 };
     const struct stack_state *stack = &sanitizer->state.stack;
     uint16_t aim = address - shadow_tag(cell);
     bool is_stray = shadow_is_set(cell) &&
-                    (cell & (SHADOW_STRAY | SHADOW_PUSHED)) == SHADOW_STRAY && aim != address;
-    bool is_meant = !sanitizer->is_z80 && aim >> 8 == STACK_BOTTOM_6502 >> 8;
-    if (is_stray && !is_meant && stack->has_calls && sanitizer->consults_source &&
-        !stack->is_displaced && !(shadow_tag(cell) & STRAY_IS_GUESSED) &&
-        address <= stack->growth.start - sanitizer->is_z80 && !stack_blame_return(sanitizer)) {
-        sanitizer_raise(sanitizer,
-                        (struct alarm){ALARM_STACK_OVERWRITTEN, .address = address,
-                                       .physical = physical_at(sanitizer, address), .other = aim});
+                    (cell & (SHADOW_STRAY | SHADOW_PUSHED)) == SHADOW_STRAY && aim != address &&
+                    !(shadow_tag(cell) & STRAY_IS_GUESSED);
+    bool is_meant = !sanitizer->is_z80 && (uint16_t)(aim - STACK_BOTTOM_6502) < LONGEST_FRAME;
+    bool was_pushed = stack->has_calls && (!sanitizer->is_z80 || address < stack->growth.start);
+    return is_stray && !is_meant && was_pushed && sanitizer->consults_source &&
+           !stack->is_displaced;
+}
+
+static void raise_overwritten(struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
+{
+    if (!stack_blame_return(sanitizer)) {
+        sanitizer_raise_anywhere(sanitizer,
+                                 (struct alarm){ALARM_STACK_OVERWRITTEN, .address = address,
+                                                .physical = physical_at(sanitizer, address),
+                                                .other = address - shadow_tag(cell)});
     }
 }
 
@@ -120,8 +128,8 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
     }
     stack_note_rise(stack, address);
     shadow_t cell = memory_read_cell(sanitizer, address);
-    if (!is_return) {
-        check_overwritten(sanitizer, address, cell);
+    if (!is_return && is_overwritten(sanitizer, address, cell)) {
+        raise_overwritten(sanitizer, address, cell);
     }
     bool is_from_next_lap = cell & SHADOW_PUSHED && ((cell - stack->lap) & SHADOW_LAP) == one_lap;
     if (is_from_next_lap && stack->has_wrapped &&
@@ -177,6 +185,17 @@ static void return_by_data(struct sanitizer *sanitizer, uint16_t slot, shadow_t 
     state->pending |= PENDING_DATA_RETURN;
 }
 
+/* A stack may be copied away and back, and then its returns still lead to code. */
+static void check_overwritten_return(struct sanitizer *sanitizer, uint16_t address, shadow_t cell,
+                                     uint16_t target)
+{
+    if (is_overwritten(sanitizer, address, cell) &&
+        !(*cell_at(sanitizer, target) & SHADOW_VETTED) &&
+        !assembled_starts_instruction(location_now(sanitizer->map, target))) {
+        raise_overwritten(sanitizer, address, cell);
+    }
+}
+
 void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shadow_t high)
 {
     struct sanitizer_state *state = &sanitizer->state;
@@ -193,6 +212,7 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
     }
     if (return_mark(sanitizer, slot, low) != SHADOW_RETURN_LOW ||
         return_mark(sanitizer, high_slot, high) != SHADOW_RETURN_HIGH) {
+        check_overwritten_return(sanitizer, high_slot, high, target + !sanitizer->is_z80);
         if (!state->is_firmware && !(state->excused >> CHECK_STACK & 1)) {
             return_by_data(sanitizer, slot, low, high);
         }
