@@ -33,7 +33,7 @@ static const char help[] =
     "  --for-cycles N        stop N cycles after --from, likewise\n"
     "Bugs:\n"
     "  --check               stop at the use of unset memory, a damaged stack and so on\n"
-    "  --no-check[=NAME]     turn off every check, even for a crash, or just that one\n"
+    "  --no-check[=NAME]     turn off every check, even for a crash, or those named\n"
     "Input:\n"
     "  --key KEY@WHEN[+N]    hold a key for N frames (default 5); may be repeated\n"
     "  --type TEXT@WHEN      type the text, in which \\n is RETURN; may be repeated\n"
@@ -52,11 +52,11 @@ static const char help[] =
     "  --trace F             every instruction; - for standard output\n"
     "  --watch A[:LEN]       print each write there; may be repeated\n"
     "  --watch video         print each write to a video register\n"
+    "  --watch sound         print each write to the sound chip, with its note and level\n"
     "  --watch-read A[:LEN]  print each read from there; may be repeated\n"
     "  --watch-port P[:LEN]  print each read and write of a port or device; may be repeated\n"
-    "  --budget A            a profile that also times each turn of the main loop at A\n"
-    "  --watch sound         print each write to the sound chip, with its note and level\n"
     "  --profile[=F]         print where the time went, or write that in callgrind's format\n"
+    "  --budget A            a profile that also times each turn of the main loop at A\n"
     "  --raster F            a PNG of the last frame, coloured by the routine that was running\n";
 
 static const struct option long_options[] = {
