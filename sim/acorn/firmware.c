@@ -171,6 +171,14 @@ static void write_for_trap(void *context, uint16_t address, uint8_t value)
     acorn_write(acorn, address, value);
 }
 
+/* The sound chip shares the keyboard's bus. */
+static bool needs_every_probe(const struct acorn *acorn)
+{
+    const struct machine *machine = &acorn->machine;
+    return machine->target == TARGET_ELECTRON || acorn->bbc.rows_with_keys_down ||
+           machine->observer.write || machine->observer.device || machine->sound.bus.is_enabled;
+}
+
 void acorn_trap(struct acorn *acorn)
 {
     struct m6502 *cpu = &acorn->cpu;
@@ -189,8 +197,7 @@ void acorn_trap(struct acorn *acorn)
         .basic = acorn->own.basic,
         .recorder = acorn->basic_recorder,
         .watches_writes = acorn->machine.observer.write || acorn->machine.observer.edits.load,
-        .may_have_keys_down =
-            acorn->machine.target == TARGET_ELECTRON || acorn->bbc.rows_with_keys_down,
+        .needs_every_probe = needs_every_probe(acorn),
         .cpu = {cpu->pc, r->a, r->x, r->y, r->s, m6502_pack_status(r->status)},
     };
     enum acorn_os_outcome outcome = acorn_os_trap(&acorn->os, &host);

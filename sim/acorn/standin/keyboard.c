@@ -1,5 +1,6 @@
 #include "sim/acorn/standin/keyboard.h"
 
+#include "base/extremes.h"
 #include "sim/acorn/standin/channels.h"
 #include "sim/acorn/standin/costs.h"
 #include "sim/acorn/standin/interrupts.h"
@@ -105,6 +106,18 @@ static int column_count(const struct os_call *call)
     return os_is_master(call) ? KEY_COLUMNS : FIRST_KEYPAD_COLUMN;
 }
 
+/* With no key down, only the last probe leaves a trace, so a scan can start in its column. */
+static int highest_column(const struct os_call *call, uint8_t first)
+{
+    enum { LAST_ROW_START = (KEY_ROWS - 1) << 4 };
+
+    int highest = column_count(call) - 1;
+    if (call->host->needs_every_probe) {
+        return highest;
+    }
+    return smaller(highest, larger(first - LAST_ROW_START, 0));
+}
+
 uint8_t keyboard_scan(struct os_call *call, uint8_t first)
 {
     enum { ALL_LINES = 0x3FFF };
@@ -114,9 +127,7 @@ uint8_t keyboard_scan(struct os_call *call, uint8_t first)
     }
     uint8_t found = KEY_NONE;
     start_scan(call);
-    /* With no key down, only the last column's probes would leave any trace. */
-    int last_column = call->host->may_have_keys_down ? column_count(call) - 1 : 0;
-    for (int column = last_column; column >= 0 && found == KEY_NONE; column--) {
+    for (int column = highest_column(call, first); column >= 0 && found == KEY_NONE; column--) {
         for (int row = 0; row < KEY_ROWS && found == KEY_NONE; row++) {
             uint8_t key = row << 4 | column;
             if (key >= first && probe(call, key)) {

@@ -55,7 +55,7 @@ struct acorn_os_host {
     struct basic *basic;             /* the machine makes, copies and frees it */
     struct basic_recorder *recorder; /* NULL unless a listing is being built */
     bool watches_writes;
-    bool may_have_keys_down;
+    bool needs_every_probe; /* a key may be down, or a scan's accesses are watched or heard */
 
     /* On the way in, pc is the trap's address. The machine goes on with what is left here. */
     struct acorn_os_registers cpu;
