@@ -213,10 +213,11 @@ static struct progress pass_turns(const struct z80_bus *bus, struct progress now
         seen[now.clock % SAM_LINE_TIME] = now;
         now = (struct progress){next, now.turns + 1};
         struct progress earlier = seen[now.clock % SAM_LINE_TIME];
-        if (earlier.clock) {
-            uint32_t repeats = (end - 1 - now.clock) / (now.clock - earlier.clock);
+        uint32_t period = earlier.clock ? now.clock - earlier.clock : 0;
+        if (period > 0) {
+            uint32_t repeats = (end - 1 - now.clock) / period;
             now.turns += repeats * (now.turns - earlier.turns);
-            now.clock += repeats * (now.clock - earlier.clock);
+            now.clock += repeats * period;
         }
     }
     return now;
