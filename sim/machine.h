@@ -178,7 +178,7 @@ struct machine_observer {
     const uint8_t *watched;
     unsigned unwatched_quarters; /* a bit for each 16K of addresses in which no flag will be set */
 
-    /* With `step`: the machine may leave out the turns of a loop that only waits for a device. */
+    /* With `step`: the machine may leave out the later turns of a wait that writes nothing. */
     bool ignores_polling;
 
     struct machine_edit_listener edits;

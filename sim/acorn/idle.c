@@ -13,6 +13,11 @@ enum {
     FEWEST_STEPPED_TURNS = 24,
     /* The first turn may clear up after an interrupt, or fall in with the 1 MHz clock. */
     TURN_LIMIT = 2,
+    /*
+     * What a step observer knows of a value, such as that it is unset, may move on by one register
+     * or flag in each turn. This many turns take it through them all.
+     */
+    OBSERVED_TURNS = 8,
     /* A loop is missed whenever its wait is over, so one miss proves nothing. */
     MISS_LIMIT = 4,
     FIRST_SEARCH_GAP = 4096,
@@ -207,12 +212,15 @@ static void add_turns(struct acorn *acorn, const struct idle_turn *turn)
 static enum turn_end run_turns(struct acorn *acorn, unsigned cycles, bool is_stepped)
 {
     struct idle_turn *turn = acorn->own.turn;
-    for (int i = 0; i < TURN_LIMIT; i++) {
+    int idle_turns_left = acorn->machine.observer.step ? OBSERVED_TURNS : 1;
+    for (int busy_turns = 0; busy_turns < TURN_LIMIT;) {
         enum turn_end end = run_turn(acorn, turn, cycles, is_stepped);
         if (end != TURN_CAME_ROUND) {
             return end;
         }
-        if (changed_nothing(acorn, turn)) {
+        if (!changed_nothing(acorn, turn)) {
+            busy_turns++;
+        } else if (--idle_turns_left == 0) {
             remember_loop(acorn, turn);
             add_turns(acorn, turn);
             return end;

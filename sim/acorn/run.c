@@ -191,7 +191,7 @@ static __attribute__((noinline)) bool run_fast_in_slow_ram(struct acorn *acorn,
     return !has_declined;
 }
 
-/* A turn that is being watched must be told of each write, but those to the first two pages. */
+/* A turn that is being watched must be told of each write above the stack. */
 static const uint8_t *watched_addresses(const struct acorn *acorn)
 {
     static const uint8_t above_stack[ACORN_ADDRESS_END] = {

@@ -248,6 +248,53 @@ START_TEST(random_waits_run_alike_in_every_way)
 }
 END_TEST
 
+/* Port A is left with the last key that the stand-in tried. */
+START_TEST(a_scan_that_finds_no_key_runs_alike_in_every_way)
+{
+    compare_ways(machine_names[_i], "SEI : LDX #0\n"
+                                    ".again STX &70 : LDA #121 : JSR &FFF4 : LDX &70\n"
+                                    "LDA #&FF : STA &FE43 : LDA &FE4F : STA &3000, X\n"
+                                    "DEX : TXA : AND #&7F : TAX : JMP again");
+}
+END_TEST
+
+START_TEST(a_watch_sees_every_key_that_a_scan_tries)
+{
+    static const char *const options[] = {"--watch", "--watch-port"};
+    test_write_text("a.6502", "ORG &2000\n.start SEI : LDA #122 : JSR &FFF4\n"
+                              ".end JMP end : SAVE \"A\", start, P%\n");
+    const char *lines = TWIN8(0, "run", "a.6502", "--until", "end", options[_i], "&FE4F").out;
+    ASSERT_HAS(lines, " 79\n"); /* the cursor-right key, in the first column to be tried */
+}
+END_TEST
+
+/*
+ * The loop is known to be idle by its last call, in which it reads a byte that nothing has set.
+ * That takes three more turns to reach the branch. A trace makes the machine run every turn.
+ */
+START_TEST(a_check_stops_a_wait_in_the_same_turn_as_when_it_is_traced)
+{
+    test_write_text("a.6502", "ORG &2000\n"
+                              ".start SEI : LDA #0 : STA &70 : LDA #4 : STA &71\n"
+                              ".again JSR sync : DEC &71 : BNE again\n"
+                              "LDA #&30 : STA load + 2 : JSR sync\n"
+                              "JMP P%\n"
+                              ".sync LDA #2 : STA &FE4D : LDX #0 : LDY #0 : LDA #0 : CLC\n"
+                              ".wait LDA &FE4D : AND #2 : BNE out : BCS out\n"
+                              "CPY #1 : TXA : TAY\n"
+                              ".load EQUB &AE : EQUW &70 \\ LDX, with a two-byte address\n"
+                              "LDA #0 : BEQ wait\n"
+                              ".out RTS\n"
+                              "SAVE \"A\", start, P%\n");
+    TWIN8(1, "run", "a.6502", "--check", "--report", "traced.json", "--trace", "trace.txt",
+          "--frames", "9");
+    ASSERT_HAS(TWIN8(1, "run", "a.6502", "--check", "--report", "plain.json").err,
+               "this branch depends on &3070");
+    ck_assert_int_eq(test_read_json_integer("plain.json", "cycles"),
+                     test_read_json_integer("traced.json", "cycles"));
+}
+END_TEST
+
 /* It reads the vsync flag, and the light pen's address, between writes to the CRTC and the ULA. */
 static const char *rupturing_program(uint32_t seed)
 {
@@ -281,6 +328,9 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_busy_program_runs_alike_in_every_way, 0, COUNT_OF(machine_names));
     tcase_add_loop_test(tests, most_turns_of_a_wait_are_skipped, 0, 2);
     tcase_add_loop_test(tests, random_waits_run_alike_in_every_way, 0, 2 * COUNT_OF(loop_parts));
+    tcase_add_loop_test(tests, a_scan_that_finds_no_key_runs_alike_in_every_way, 0, 2);
+    tcase_add_loop_test(tests, a_watch_sees_every_key_that_a_scan_tries, 0, 2);
+    tcase_add_test(tests, a_check_stops_a_wait_in_the_same_turn_as_when_it_is_traced);
     tcase_add_loop_test(tests, random_writes_to_the_crtc_run_alike_in_every_way, 0, SEED_COUNT);
     return "Acorn shortcuts";
 }
