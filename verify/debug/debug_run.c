@@ -57,10 +57,10 @@ static void note_visit(void *context, const struct action *action)
     if (!action_is_test_line(recording->program->checks, action)) {
         return;
     }
-    struct visit *visit = VECTOR_ADD(recording->visits);
+    struct test_visit *visit = VECTOR_ADD(recording->visits);
     make_edits(recording, true);
-    *visit = (struct visit){action, run->machine->cycle, run->timeline.edits.count,
-                            test_code_is_stored(&recording->rig->code)};
+    *visit = (struct test_visit){action, run->machine->cycle, run->timeline.edits.count,
+                                 test_code_is_stored(&recording->rig->code)};
 }
 
 static void forget_end(struct debug_run *recording)

@@ -9,7 +9,7 @@
 #include "verify/tests/test_rig.h"
 
 /* A test's coming to one of its actions. These take no time, so several may share a cycle. */
-struct visit {
+struct test_visit {
     const struct action *action;
     uint64_t cycle;
     size_t edits_done; /* of the timeline */
@@ -41,7 +41,7 @@ struct debug_run {
     struct test_rig *rig;
     VECTOR(struct user_edit) edits; /* in order of time */
     size_t edits_made;
-    VECTOR(struct visit) visits;      /* in order of time */
+    VECTOR(struct test_visit) visits; /* in order of time */
     VECTOR(struct saved_run *) saved; /* copies of `own_run` to go back to, in order of time */
 
     struct buffer printed; /* by the program and its SHOWs, for the caller to take */

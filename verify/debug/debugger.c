@@ -248,21 +248,21 @@ static void seek(struct debugger *debugger, uint64_t cycle)
     follow_seek(debugger);
 }
 
-static void seek_visit(struct debugger *debugger, const struct visit *visit)
+static void seek_visit(struct debugger *debugger, const struct test_visit *visit)
 {
     playhead_seek_visit(&debugger->playhead, visit);
     debugger->mark = (struct visit_mark){visit - debugger->recording.visits.items + 1, true};
     follow_seek(debugger);
 }
 
-const struct visit *debugger_visit(const struct debugger *debugger)
+const struct test_visit *debugger_visit(const struct debugger *debugger)
 {
     struct visit_mark mark = debugger->mark;
     return mark.is_at_last ? &debugger->recording.visits.items[mark.count - 1] : NULL;
 }
 
 /* Goes there, and stops if it is to. */
-static bool try_visit(struct debugger *debugger, const struct visit *visit)
+static bool try_visit(struct debugger *debugger, const struct test_visit *visit)
 {
     struct stop_point *point = visits_find_point(debugger, visit);
     seek_visit(debugger, visit);
@@ -407,7 +407,7 @@ static void take_last_match(struct debugger *debugger)
     stop_at_match(debugger);
 }
 
-static void take_last_visit(struct debugger *debugger, const struct visit *visit)
+static void take_last_visit(struct debugger *debugger, const struct test_visit *visit)
 {
     if (!try_visit(debugger, visit)) {
         debugger->search.visit = debugger->mark.count - 1;
@@ -423,7 +423,7 @@ static void advance_backwards(struct debugger *debugger)
     if (before < search->to && (run_until(debugger, search->to) || cycle_now(debugger) > before)) {
         return;
     }
-    const struct visit *visit = visits_find_previous(
+    const struct test_visit *visit = visits_find_previous(
         debugger, search->match.cycle == NEVER ? search->from : search->match.cycle + 1);
     if (visit) {
         take_last_visit(debugger, visit);
@@ -441,7 +441,7 @@ static void stop_at_end(struct debugger *debugger)
 {
     const struct debug_run *recording = &debugger->recording;
     bool has_failed = debug_run_has_failed(recording);
-    const struct visit *last = recording->visits.count ? VECTOR_LAST(recording->visits) : NULL;
+    const struct test_visit *last = recording->visits.count ? VECTOR_LAST(recording->visits) : NULL;
     if (has_failed && last && last->cycle == recording->end_cycle &&
         last->action->place == recording->run->failure.place) {
         seek_visit(debugger, last);
@@ -456,7 +456,7 @@ static void advance_forwards(struct debugger *debugger)
     struct debug_search *search = &debugger->search;
     uint64_t before = cycle_now(debugger);
     uint64_t until = earlier(before + search->span, debugger->recording.end_cycle);
-    const struct visit *visit = visits_find_next(debugger, until);
+    const struct test_visit *visit = visits_find_next(debugger, until);
     if (visit && visit->cycle == before) {
         try_visit(debugger, visit);
         search->visit = debugger->mark.count;

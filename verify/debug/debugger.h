@@ -87,7 +87,7 @@ void debugger_advance(struct debugger *debugger);
 void debugger_pause(struct debugger *debugger);
 
 /* The test's action that it has stopped at, or NULL. */
-const struct visit *debugger_visit(const struct debugger *debugger);
+const struct test_visit *debugger_visit(const struct debugger *debugger);
 
 /* Changes the machine now. Whatever had been run after this moment is forgotten. */
 void debugger_edit(struct debugger *debugger, struct user_edit *edits, size_t count);

@@ -61,7 +61,7 @@ static void add_routines(frame_list *frames, struct debugger *debugger)
 }
 
 static void add_visit(frame_list *frames, const struct debugger *debugger,
-                      const struct visit *visit)
+                      const struct test_visit *visit)
 {
     if (visit) {
         *VECTOR_ADD(*frames) = (struct debug_frame){.name = "TEST",
@@ -73,7 +73,7 @@ static void add_visit(frame_list *frames, const struct debugger *debugger,
 /* Under a test's action is the program, where it has been stopped. */
 frame_list frames_list(struct debugger *debugger)
 {
-    const struct visit *visit = debugger_visit(debugger);
+    const struct test_visit *visit = debugger_visit(debugger);
     frame_list frames = {0};
     add_visit(&frames, debugger, visit);
     if (!visit || !visit->has_own_code) {

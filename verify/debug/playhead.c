@@ -247,7 +247,7 @@ void playhead_seek(struct playhead *playhead, uint64_t cycle)
 }
 
 /* A checkpoint in the visit's own cycle may have too many edits, unless it is the first. */
-void playhead_seek_visit(struct playhead *playhead, const struct visit *visit)
+void playhead_seek_visit(struct playhead *playhead, const struct test_visit *visit)
 {
     const struct timeline *whole = playhead->timeline;
     struct timeline cut = *whole;

@@ -37,7 +37,7 @@ void playhead_start(struct playhead *playhead, const struct debug_run *recording
 void playhead_seek(struct playhead *playhead, uint64_t cycle);
 
 /* To a visit: the edits that come later in its cycle are not yet made. */
-void playhead_seek_visit(struct playhead *playhead, const struct visit *visit);
+void playhead_seek_visit(struct playhead *playhead, const struct test_visit *visit);
 
 /*
  * Runs towards the cycle for no more than a frame, with one more observer, which hears of writes to

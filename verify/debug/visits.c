@@ -17,7 +17,8 @@ size_t visits_count_up_to(const struct debug_run *recording, uint64_t cycle)
     return low;
 }
 
-struct stop_point *visits_find_point(const struct debugger *debugger, const struct visit *visit)
+struct stop_point *visits_find_point(const struct debugger *debugger,
+                                     const struct test_visit *visit)
 {
     VECTOR_EACH (point, debugger->points) {
         if (point->action_place == visit->action->place) {
@@ -28,12 +29,12 @@ struct stop_point *visits_find_point(const struct debugger *debugger, const stru
 }
 
 /* Any step ends at one, since the test then has the machine. */
-static bool may_end_at(const struct debugger *debugger, const struct visit *visit)
+static bool may_end_at(const struct debugger *debugger, const struct test_visit *visit)
 {
     return motion_is_step(debugger->search.stepping.motion) || visits_find_point(debugger, visit);
 }
 
-const struct visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle)
+const struct test_visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle)
 {
     const struct debug_run *recording = &debugger->recording;
     size_t passed = visits_count_up_to(recording, debugger->playhead.machine->cycle - 1);
@@ -46,7 +47,7 @@ const struct visit *visits_find_next(const struct debugger *debugger, uint64_t l
     return NULL;
 }
 
-const struct visit *visits_find_previous(const struct debugger *debugger, uint64_t first_cycle)
+const struct test_visit *visits_find_previous(const struct debugger *debugger, uint64_t first_cycle)
 {
     const struct debug_run *recording = &debugger->recording;
     size_t end =
@@ -60,13 +61,13 @@ const struct visit *visits_find_previous(const struct debugger *debugger, uint64
 }
 
 /* The test's own instructions may have followed it, and they begin with a diversion. */
-const struct visit *visits_find_running(const struct debugger *debugger)
+const struct test_visit *visits_find_running(const struct debugger *debugger)
 {
     if (!debugger->mark.count || debugger->mark.is_at_last) {
         return NULL;
     }
     const struct playhead *playhead = &debugger->playhead;
-    const struct visit *visit = &debugger->recording.visits.items[debugger->mark.count - 1];
+    const struct test_visit *visit = &debugger->recording.visits.items[debugger->mark.count - 1];
     for (size_t i = visit->edits_done; i < playhead->moment.edits_done; i++) {
         if (playhead->timeline->edits.items[i].kind == EDIT_DIVERT) {
             return NULL;

@@ -8,15 +8,17 @@
 size_t visits_count_up_to(const struct debug_run *recording, uint64_t cycle);
 
 /* The breakpoint on its line, or NULL. */
-struct stop_point *visits_find_point(const struct debugger *debugger, const struct visit *visit);
+struct stop_point *visits_find_point(const struct debugger *debugger,
+                                     const struct test_visit *visit);
 
 /* The first that the search has yet to try, from the present to that cycle; or NULL. */
-const struct visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle);
+const struct test_visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle);
 
 /* Going backwards, the last that it has yet to try, from that cycle on; or NULL. */
-const struct visit *visits_find_previous(const struct debugger *debugger, uint64_t first_cycle);
+const struct test_visit *visits_find_previous(const struct debugger *debugger,
+                                              uint64_t first_cycle);
 
 /* The RUNTO, RUNFRAMES or TYPE that is running the program at a stop, or NULL. */
-const struct visit *visits_find_running(const struct debugger *debugger);
+const struct test_visit *visits_find_running(const struct debugger *debugger);
 
 #endif
