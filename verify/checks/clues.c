@@ -53,10 +53,13 @@ static void note_writes(struct clues *clues, const struct replayed_step *done, u
     }
 }
 
+/* A pointer that has gone further is clearing a screen or the like, whatever label it began at. */
 static struct overrun overrun_of(const struct clues *clues, const struct replayed_step *step)
 {
+    enum { LONGEST_TABLE = 512 };
     struct operand operand = step->operand;
-    bool may_be_one = step->has_happened && operand.exists && operand.aim != operand.address;
+    uint16_t distance = operand.address - operand.aim;
+    bool may_be_one = step->has_happened && operand.exists && distance && distance < LONGEST_TABLE;
     return (struct overrun){
         *step, may_be_one
                    ? assembled_overrun_table(clues->sanitizer->map, operand.aim, operand.address)
