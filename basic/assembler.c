@@ -220,10 +220,10 @@ static void take_operand(struct basic *basic, const struct basic_frame *frame)
     } else if (shape == SHAPE_PLAIN) {
         shape = read_index(basic, frame->token);
     }
-    if (byte_at(basic, frame->address) == T_ASC && shape == SHAPE_PLAIN &&
+    if (basic->host->recorder && byte_at(basic, frame->address) == T_ASC && shape == SHAPE_PLAIN &&
         allows(basic, frame->token, SHAPE_IMMEDIATE)) {
-        warn(basic, frame->address,
-             "this reads memory; for the value itself, write # before it [missing-hash]");
+        recorder_warn_as(basic, DIAG_MISSING_HASH, frame->address,
+                         "this reads memory; for the value itself, write # before it");
     }
     encode(basic, frame, shape, operand);
 }

@@ -36,19 +36,33 @@ void recorder_fail(struct basic *basic, const char *format, ...)
     end_run(basic);
 }
 
-void recorder_warn(struct basic *basic, uint16_t at, const char *format, ...)
+static void warn_once(struct basic *basic, enum diagnostic_id id, uint16_t at, const char *format,
+                      va_list arguments)
 {
     struct basic_recorder *recorder = basic->host->recorder;
     if (!is_in_text(recorder, at) || recorder->cells[at].flags & CELL_WARNED) {
         return;
     }
     recorder->cells[at].flags |= CELL_WARNED;
-    struct diagnostic warning = {.severity = SEVERITY_WARNING,
-                                 .id = DIAG_BASIC_LISTING,
-                                 .place = recorder_place(recorder, at)};
+    struct diagnostic warning = {
+        .severity = SEVERITY_WARNING, .id = id, .place = recorder_place(recorder, at)};
+    diag_report(recorder->diagnostics, warning, format, arguments);
+}
+
+void recorder_warn(struct basic *basic, uint16_t at, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    diag_report(recorder->diagnostics, warning, format, arguments);
+    warn_once(basic, DIAG_BASIC_LISTING, at, format, arguments);
+    va_end(arguments);
+}
+
+void recorder_warn_as(struct basic *basic, enum diagnostic_id id, uint16_t at, const char *format,
+                      ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    warn_once(basic, id, at, format, arguments);
     va_end(arguments);
 }
 

@@ -2,6 +2,7 @@
 #ifndef TWIN8_BASIC_LISTING_RECORDER_H
 #define TWIN8_BASIC_LISTING_RECORDER_H
 
+#include "base/diagnostic_ids.h"
 #include "basic/interpreter.h"
 
 /* Why assembled bytes may not be what was meant. It matters only if no later pass replaces them. */
@@ -13,6 +14,10 @@ void recorder_start_program(struct basic *basic);
 void recorder_note_statement(struct basic *basic);
 void recorder_note_prompt(struct basic *basic);
 void recorder_warn(struct basic *basic, uint16_t at, const char *format, ...) PRINTF_FORMAT(3, 4);
+
+/* The same, under another name than basic-listing. */
+void recorder_warn_as(struct basic *basic, enum diagnostic_id id, uint16_t at, const char *format,
+                      ...) PRINTF_FORMAT(4, 5);
 
 /* Returns true if BASIC is to go on as if there had been none. */
 bool recorder_takes_error(struct basic *basic);

@@ -17,6 +17,14 @@ START_TEST(a_warning_that_is_off_takes_its_notes_with_it)
 }
 END_TEST
 
+START_TEST(a_missing_hash_has_the_same_name_in_a_basic_listing)
+{
+    test_write_text("a.bas", "10 P%=&2000:[OPT 2:LDA ASC\"A\":RTS:]\n");
+    ASSERT_HAS(TWIN8(0, "build", "a.bas").err, "before it [missing-hash]\n");
+    ck_assert_str_eq(TWIN8(0, "build", "a.bas", "-Wno-missing-hash").err, "");
+}
+END_TEST
+
 START_TEST(the_command_line_overrides_the_first_line)
 {
     write_source("; twin8: -Wno-missing-hash");
@@ -74,6 +82,7 @@ END_TEST
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_warning_that_is_off_takes_its_notes_with_it);
+    tcase_add_test(tests, a_missing_hash_has_the_same_name_in_a_basic_listing);
     tcase_add_test(tests, the_command_line_overrides_the_first_line);
     tcase_add_test(tests, a_warning_made_an_error_stops_the_command);
     tcase_add_test(tests, a_warning_after_the_assembly_can_be_an_error_too);
