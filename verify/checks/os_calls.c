@@ -165,7 +165,7 @@ static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
     }
 }
 
-static const struct os_call {
+static const struct vectored_call {
     uint16_t entry;
     uint16_t vector;
     const char *name;
@@ -177,7 +177,7 @@ static const struct os_call {
     {OSCLI, 0x208, "OSCLI"},
 };
 
-static const struct os_call *find_call(uint16_t entry)
+static const struct vectored_call *find_call(uint16_t entry)
 {
     for (size_t i = 0; i < COUNT_OF(calls); i++) {
         if (calls[i].entry == entry) {
@@ -205,7 +205,7 @@ void os_call_enter(struct sanitizer *sanitizer)
         }
         return;
     }
-    const struct os_call *call = find_call(entry);
+    const struct vectored_call *call = find_call(entry);
     if (!call) {
         return;
     }

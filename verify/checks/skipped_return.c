@@ -73,7 +73,7 @@ void skipped_return_note_jump(struct sanitizer *sanitizer)
 }
 
 /* A way through a routine, and how many bytes it has pushed. */
-struct path {
+struct route {
     uint16_t address;
     int depth;
 };
@@ -81,8 +81,8 @@ struct path {
 enum { MOST_PATHS = 400, DEEPEST_PATH = 32 };
 
 /* Every way through a routine, with its calls taken to come back. */
-struct survey {
-    struct path paths[MOST_PATHS];
+struct route_survey {
+    struct route paths[MOST_PATHS];
     int count;
     uint16_t pull;
     bool is_complete;
@@ -92,7 +92,7 @@ struct survey {
     bool pulls_own_data; /* on some way, `pull` takes what the routine pushed */
 };
 
-static void add_path(struct survey *survey, uint16_t address, int depth)
+static void add_path(struct route_survey *survey, uint16_t address, int depth)
 {
     for (int i = 0; i < survey->count; i++) {
         if (survey->paths[i].address == address && survey->paths[i].depth == depth) {
@@ -103,10 +103,10 @@ static void add_path(struct survey *survey, uint16_t address, int depth)
         survey->is_complete = false;
         return;
     }
-    survey->paths[survey->count++] = (struct path){address, depth};
+    survey->paths[survey->count++] = (struct route){address, depth};
 }
 
-static void follow_path(struct source_map *map, struct survey *survey, struct path path)
+static void follow_path(struct source_map *map, struct route_survey *survey, struct route path)
 {
     struct instruction instruction = code_decode(map->machine, path.address);
     struct instruction_effects effects = code_effects(map->machine, path.address);
@@ -131,9 +131,9 @@ static void follow_path(struct source_map *map, struct survey *survey, struct pa
     }
 }
 
-static void take_survey(struct sanitizer *sanitizer, uint16_t start, struct survey *survey)
+static void take_survey(struct sanitizer *sanitizer, uint16_t start, struct route_survey *survey)
 {
-    *survey = (struct survey){.pull = sanitizer->step->pc, .is_complete = true};
+    *survey = (struct route_survey){.pull = sanitizer->step->pc, .is_complete = true};
     add_path(survey, start, 0);
     for (int i = 0; i < survey->count; i++) {
         follow_path(sanitizer->map, survey, survey->paths[i]);
@@ -144,7 +144,7 @@ static void take_survey(struct sanitizer *sanitizer, uint16_t start, struct surv
 static bool can_go_on(struct sanitizer *sanitizer, uint16_t interrupted)
 {
     enum { LONGEST_WAIT = 8 };
-    struct survey survey;
+    struct route_survey survey;
     take_survey(sanitizer, interrupted, &survey);
     return survey.returns || survey.count > LONGEST_WAIT;
 }
@@ -185,7 +185,7 @@ static bool is_unbalanced(struct sanitizer *sanitizer, uint16_t resumed)
     if (call.flow != FLOW_CALL || !assembled_starts_instruction(location_now(map, caller))) {
         return false;
     }
-    struct survey survey;
+    struct route_survey survey;
     take_survey(sanitizer, call.address, &survey);
     bool is_unconditional = !code_effects(map->machine, caller).condition.mask;
     bool never_comes_back = !survey.returns_evenly && is_unconditional &&
