@@ -21,9 +21,14 @@ static const char help[] =
     "Example:\n"
     "  twin8 dap --stdio\n";
 
-static bool hand_over(void *status, const struct buffer *input)
+static bool hand_over(void *exit_status, const struct buffer *input)
 {
-    return hand_over_debug_session(input, status);
+    int status;
+    if (!hand_over_debug_session(input, &status)) {
+        return false;
+    }
+    *(int *)exit_status = status;
+    return true;
 }
 
 /* `--resume DESCRIPTOR` is how twin8 gives a session to twin8-sdl. It is not for users. */

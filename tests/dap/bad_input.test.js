@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { test } from "node:test";
 import { programPath, Session, twin8 } from "./client.js";
 
@@ -58,6 +59,17 @@ test("a launch that wants a window loses nothing, and goes on if there is no dis
   assert.match(stdout.toString(), /goes on without a window/);
   const line = new Session("count.6502").lineOf("start") - 1;
   assert.equal(messages.at(-1).body.stackFrames[0].line, line);
+});
+
+test("a launch that wants a window goes on if twin8-sdl cannot load its library", (t) => {
+  const folder = mkdtempSync(`${tmpdir()}/twin8-`);
+  t.after(() => rmSync(folder, { recursive: true }));
+  copyFileSync(twin8, `${folder}/twin8`);
+  writeFileSync(`${folder}/twin8-sdl`, "#!/bin/sh\nexit 127\n", { mode: 0o755 });
+  const input = request(1, "launch", { program: programPath("count.6502"), window: true });
+  const { status, stdout } = spawnSync(`${folder}/twin8`, ["dap"], { input });
+  assert.equal(status, 0);
+  assert.match(stdout.toString(), /"success":true.*needs SDL2.*"initialized"/s);
 });
 
 test("SDL is not loaded without a window", { skip: process.platform !== "linux" }, async (t) => {
