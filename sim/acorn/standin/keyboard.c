@@ -1,6 +1,5 @@
 #include "sim/acorn/standin/keyboard.h"
 
-#include "base/extremes.h"
 #include "sim/acorn/standin/channels.h"
 #include "sim/acorn/standin/costs.h"
 #include "sim/acorn/standin/interrupts.h"
@@ -106,16 +105,29 @@ static int column_count(const struct os_call *call)
     return os_is_master(call) ? KEY_COLUMNS : FIRST_KEYPAD_COLUMN;
 }
 
-/* With no key down, only the last probe leaves a trace, so a scan can start in its column. */
-static int highest_column(const struct os_call *call, uint8_t first)
+static uint8_t find_key(struct os_call *call, uint8_t first)
 {
-    enum { LAST_ROW_START = (KEY_ROWS - 1) << 4 };
-
-    int highest = column_count(call) - 1;
-    if (call->host->needs_every_probe) {
-        return highest;
+    for (int column = column_count(call) - 1; column >= 0; column--) {
+        for (int row = 0; row < KEY_ROWS; row++) {
+            uint8_t key = row << 4 | column;
+            if (key >= first && probe(call, key)) {
+                return key;
+            }
+        }
     }
-    return smaller(highest, larger(first - LAST_ROW_START, 0));
+    return KEY_NONE;
+}
+
+/*
+ * With no key down every probe has the same answer, and only the last leaves a trace. That answer
+ * is yes if the program has left port A latched, or the keyboard scanning by itself.
+ */
+static bool one_probe_shows_no_key(struct os_call *call, uint8_t first)
+{
+    enum { LAST_KEY_PROBED = (KEY_ROWS - 1) << 4 };
+
+    return !call->host->needs_every_probe && first <= LAST_KEY_PROBED &&
+           !probe(call, LAST_KEY_PROBED);
 }
 
 uint8_t keyboard_scan(struct os_call *call, uint8_t first)
@@ -125,16 +137,8 @@ uint8_t keyboard_scan(struct os_call *call, uint8_t first)
     if (os_is_electron(call) && !read_electron_keys(call, ALL_LINES)) {
         return KEY_NONE;
     }
-    uint8_t found = KEY_NONE;
     start_scan(call);
-    for (int column = highest_column(call, first); column >= 0 && found == KEY_NONE; column--) {
-        for (int row = 0; row < KEY_ROWS && found == KEY_NONE; row++) {
-            uint8_t key = row << 4 | column;
-            if (key >= first && probe(call, key)) {
-                found = key;
-            }
-        }
-    }
+    uint8_t found = one_probe_shows_no_key(call, first) ? KEY_NONE : find_key(call, first);
     end_scan(call);
     return found;
 }

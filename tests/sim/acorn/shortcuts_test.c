@@ -248,13 +248,16 @@ START_TEST(random_waits_run_alike_in_every_way)
 }
 END_TEST
 
-/* Port A is left with the last key that the stand-in tried. */
-START_TEST(a_scan_that_finds_no_key_runs_alike_in_every_way)
+/* Port A is left with the last key that the stand-in tried. With no port B, any key seems down. */
+START_TEST(a_scan_with_no_key_down_runs_alike_in_every_way)
 {
-    compare_ways(machine_names[_i], "SEI : LDX #0\n"
-                                    ".again STX &70 : LDA #121 : JSR &FFF4 : LDX &70\n"
-                                    "LDA #&FF : STA &FE43 : LDA &FE4F : STA &3000, X\n"
-                                    "DEX : TXA : AND #&7F : TAX : JMP again");
+    const char *set_up = _i / 2 ? "LDA #0 : STA &FE42" : "";
+    compare_ways(machine_names[_i % 2],
+                 test_printf("SEI : LDX #0 : %s\n"
+                             ".again STX &70 : LDA #121 : JSR &FFF4 : TXA : LDX &70\n"
+                             "STA &3100, X : LDA #&FF : STA &FE43 : LDA &FE4F : STA &3000, X\n"
+                             "DEX : TXA : AND #&7F : TAX : JMP again",
+                             set_up));
 }
 END_TEST
 
@@ -328,7 +331,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_busy_program_runs_alike_in_every_way, 0, COUNT_OF(machine_names));
     tcase_add_loop_test(tests, most_turns_of_a_wait_are_skipped, 0, 2);
     tcase_add_loop_test(tests, random_waits_run_alike_in_every_way, 0, 2 * COUNT_OF(loop_parts));
-    tcase_add_loop_test(tests, a_scan_that_finds_no_key_runs_alike_in_every_way, 0, 2);
+    tcase_add_loop_test(tests, a_scan_with_no_key_down_runs_alike_in_every_way, 0, 4);
     tcase_add_loop_test(tests, a_watch_sees_every_key_that_a_scan_tries, 0, 2);
     tcase_add_test(tests, a_check_stops_a_wait_in_the_same_turn_as_when_it_is_traced);
     tcase_add_loop_test(tests, random_writes_to_the_crtc_run_alike_in_every_way, 0, SEED_COUNT);
