@@ -3,15 +3,18 @@
  * of their time in fast_path.c instead.
  */
 #include "sim/sam/cpu.h"
+
 #include "base/extremes.h"
-#include "sim/cpu/z80/execute.h"
-#include "sim/cpu/z80/outcome.h"
 
 #include <string.h>
 
+typedef struct general_bus z80_bus_t;
+#include "sim/cpu/z80/execute.h"
+#include "sim/cpu/z80/outcome.h"
+
 enum { MODE_1_BAND = 64 };
 
-struct z80_bus {
+struct general_bus {
     struct sam *sam;
     uint32_t clock;
     bool is_observed;
@@ -46,7 +49,7 @@ __attribute__((noinline)) void sam_begin_span(struct sam *sam, uint32_t clock)
     }
 }
 
-Z80_INLINE void wait_for_slot(struct z80_bus *bus, uint32_t clock)
+Z80_INLINE void wait_for_slot(z80_bus_t *bus, uint32_t clock)
 {
     if (bus->is_observed) {
         bus->sam->machine.wait_cycles += clock - bus->clock;
@@ -54,7 +57,7 @@ Z80_INLINE void wait_for_slot(struct z80_bus *bus, uint32_t clock)
     bus->clock = clock;
 }
 
-Z80_INLINE void memory_cycle(struct z80_bus *bus, uint16_t address, unsigned length)
+Z80_INLINE void memory_cycle(z80_bus_t *bus, uint16_t address, unsigned length)
 {
     struct sam_map *map = &bus->sam->map;
     if (UNLIKELY(bus->clock >= map->span_end)) {
@@ -64,42 +67,42 @@ Z80_INLINE void memory_cycle(struct z80_bus *bus, uint16_t address, unsigned len
     bus->clock += length;
 }
 
-Z80_INLINE struct z80_bus take_bus(struct sam *sam, bool is_observed)
+Z80_INLINE z80_bus_t take_bus(struct sam *sam, bool is_observed)
 {
-    return (struct z80_bus){sam, sam->state.time + CLOCK_LEAD, is_observed};
+    return (z80_bus_t){sam, sam->state.time + CLOCK_LEAD, is_observed};
 }
 
 /* For code outside this file, which reads the time from the machine's state. */
-Z80_INLINE void publish_time(const struct z80_bus *bus)
+Z80_INLINE void publish_time(const z80_bus_t *bus)
 {
     bus->sam->state.time = bus->clock - CLOCK_LEAD;
 }
 
-Z80_INLINE void port_cycle(struct z80_bus *bus, uint16_t port)
+Z80_INLINE void port_cycle(z80_bus_t *bus, uint16_t port)
 {
     wait_for_slot(bus, port_slot(bus->clock, port));
     bus->clock += Z80_PORT_TIME;
     publish_time(bus);
 }
 
-Z80_INLINE uint8_t z80_bus_peek(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_peek(z80_bus_t *bus, uint16_t address)
 {
     return sam_peek(bus->sam, address);
 }
 
-Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, intptr_t address)
+Z80_INLINE uint8_t z80_bus_fetch(z80_bus_t *bus, intptr_t address)
 {
     memory_cycle(bus, address, Z80_FETCH_TIME);
     return sam_peek(bus->sam, address);
 }
 
-Z80_INLINE uint8_t z80_bus_read(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_read(z80_bus_t *bus, uint16_t address)
 {
     memory_cycle(bus, address, Z80_MEMORY_TIME);
     return sam_peek(bus->sam, address);
 }
 
-Z80_INLINE uint8_t z80_bus_read_operand(struct z80_bus *bus, intptr_t address)
+Z80_INLINE uint8_t z80_bus_read_operand(z80_bus_t *bus, intptr_t address)
 {
     return z80_bus_read(bus, address);
 }
@@ -112,7 +115,7 @@ static __attribute__((noinline)) void write_slowly(struct sam *sam, uint16_t add
 }
 
 /* A write shows on the screen as of the start of its machine cycle, before the wait. */
-Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t value)
+Z80_INLINE void z80_bus_write(z80_bus_t *bus, uint16_t address, uint8_t value)
 {
     uint8_t *base = bus->sam->map.write[address / SAM_PAGE_SIZE];
     if (UNLIKELY(!base)) {
@@ -123,41 +126,41 @@ Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t val
     memory_cycle(bus, address, Z80_MEMORY_TIME);
 }
 
-Z80_INLINE uint8_t z80_bus_in(struct z80_bus *bus, uint16_t port)
+Z80_INLINE uint8_t z80_bus_in(z80_bus_t *bus, uint16_t port)
 {
     port_cycle(bus, port);
     return sam_in(bus->sam, port);
 }
 
-Z80_INLINE void z80_bus_out(struct z80_bus *bus, uint16_t port, uint8_t value)
+Z80_INLINE void z80_bus_out(z80_bus_t *bus, uint16_t port, uint8_t value)
 {
     port_cycle(bus, port);
     sam_out(bus->sam, port, value);
 }
 
-Z80_INLINE void z80_bus_idle(struct z80_bus *bus, unsigned time)
+Z80_INLINE void z80_bus_idle(z80_bus_t *bus, unsigned time)
 {
     bus->clock += time;
 }
 
-Z80_INLINE void z80_bus_state_changed(struct z80_bus *bus)
+Z80_INLINE void z80_bus_state_changed(z80_bus_t *bus)
 {
     bus->sam->deadline = 0;
 }
 
-Z80_INLINE void z80_bus_no_operation(struct z80_bus *bus)
+Z80_INLINE void z80_bus_no_operation(z80_bus_t *bus)
 {
     stop_at_unvetted_zero(bus->sam);
 }
 
-Z80_INLINE void z80_bus_unused_opcode(struct z80_bus *bus, uint8_t opcode)
+Z80_INLINE void z80_bus_unused_opcode(z80_bus_t *bus, uint8_t opcode)
 {
     stop_at_trap(bus->sam, opcode);
 }
 
 static unsigned outcome_at(struct sam *sam, uint16_t pc)
 {
-    return z80_outcome(&sam->state.cpu, &(struct z80_bus){.sam = sam}, pc);
+    return z80_outcome(&sam->state.cpu, &(z80_bus_t){.sam = sam}, pc);
 }
 
 unsigned sam_cpu_outcome(struct machine *machine)
@@ -192,8 +195,8 @@ Z80_INLINE uint32_t time_iteration(const struct iteration *iteration, uint32_t m
 }
 
 /* Within a span every iteration takes the same time, so this multiplies in place of looping. */
-Z80_INLINE unsigned skip_in_span(struct z80_bus *bus, const struct iteration *iteration,
-                                 uint32_t mask, unsigned most)
+Z80_INLINE unsigned skip_in_span(z80_bus_t *bus, const struct iteration *iteration, uint32_t mask,
+                                 unsigned most)
 {
     uint32_t end = smaller(bus->sam->map.span_end, bus->sam->deadline);
     uint32_t period = time_iteration(iteration, mask) & ~mask;
@@ -209,11 +212,11 @@ Z80_INLINE unsigned skip_in_span(struct z80_bus *bus, const struct iteration *it
  * Spends the time of up to `most` iterations that start before the deadline, and returns how many.
  * All their accesses must be to memory with the same waits as `address`.
  */
-Z80_INLINE unsigned pass_iterations(struct z80_bus *bus, const struct iteration *iteration,
+Z80_INLINE unsigned pass_iterations(z80_bus_t *bus, const struct iteration *iteration,
                                     uint16_t address, unsigned most)
 {
     struct sam *sam = bus->sam;
-    struct z80_bus timer = {.sam = sam, .clock = bus->clock};
+    z80_bus_t timer = {.sam = sam, .clock = bus->clock};
     unsigned iterations = 0;
     while (iterations < most && timer.clock < sam->deadline) {
 #pragma GCC unroll 4
@@ -296,7 +299,7 @@ __attribute__((noinline)) unsigned sam_copy_ahead(struct sam *sam, const struct 
         4,
         {Z80_FETCH_TIME, Z80_FETCH_TIME, Z80_MEMORY_TIME,
          Z80_MEMORY_TIME + Z80_COPY_IDLE_TIME + Z80_REPEAT_TIME}};
-    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
     unsigned iterations = pass_iterations(&bus, &iteration, copy->pc, plain_iterations(sam, copy));
     if (iterations > 0) {
         move_bytes(&sam->map.write[copy->destination / SAM_PAGE_SIZE][copy->destination],
@@ -307,7 +310,7 @@ __attribute__((noinline)) unsigned sam_copy_ahead(struct sam *sam, const struct 
     return iterations;
 }
 
-Z80_INLINE unsigned z80_bus_copy_ahead(struct z80_bus *bus, struct z80_copy copy)
+Z80_INLINE unsigned z80_bus_copy_ahead(z80_bus_t *bus, struct z80_copy copy)
 {
     publish_time(bus);
     unsigned iterations = sam_copy_ahead(bus->sam, &copy);
@@ -346,7 +349,7 @@ Z80_INLINE bool is_repeating(const struct sam *sam, uint16_t pc)
 /* To the end of the timeslice if there is an observer, and else just one instruction. */
 static __attribute__((noinline)) void run_instructions(struct sam *sam)
 {
-    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     do {
         if (bus.is_observed && !is_repeating(sam, core.pc)) {
@@ -363,7 +366,7 @@ static __attribute__((noinline)) void run_instructions(struct sam *sam)
 static void run_halted(struct sam *sam)
 {
     static const struct iteration iteration = {1, {Z80_FETCH_TIME}};
-    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
     sam->state.cpu.refreshes += pass_iterations(&bus, &iteration, sam->state.cpu.pc, UINT32_MAX);
     publish_time(&bus);
 }
@@ -382,7 +385,7 @@ void sam_cpu_run(struct sam *sam, uint32_t time)
 
 void sam_cpu_interrupt(struct sam *sam)
 {
-    struct z80_bus bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     if (bus.is_observed) {
         report_step(&core, true);

@@ -14,8 +14,10 @@
 #endif
 
 #include "base/extremes.h"
-#include "sim/cpu/z80/execute.h"
 #include "sim/sam/cpu.h"
+
+typedef struct fast_bus z80_bus_t;
+#include "sim/cpu/z80/execute.h"
 
 /*
  * Idle loops are looked for between runs of the handlers. And without the optimiser, each
@@ -23,7 +25,7 @@
  */
 enum { LONGEST_RUN_TIME = 4 * SAM_LINE_TIME };
 
-struct z80_bus {
+struct fast_bus {
     struct sam *sam;
     uint32_t clock;
     const uint8_t *code; /* indexed by the whole address */
@@ -31,7 +33,7 @@ struct z80_bus {
 };
 
 /* An instruction starts inside the span, and is too short to pass right through the next. */
-Z80_INLINE const struct sam_wait_masks *present_masks(struct z80_bus *bus)
+Z80_INLINE const struct sam_wait_masks *present_masks(z80_bus_t *bus)
 {
     struct sam_fast_path *fast = &bus->sam->fast;
     if (!bus->is_first_access && UNLIKELY(bus->clock >= bus->sam->map.span_end)) {
@@ -41,19 +43,19 @@ Z80_INLINE const struct sam_wait_masks *present_masks(struct z80_bus *bus)
     return &fast->masks;
 }
 
-Z80_INLINE uint8_t read_code(struct z80_bus *bus, intptr_t address, unsigned length)
+Z80_INLINE uint8_t read_code(z80_bus_t *bus, intptr_t address, unsigned length)
 {
     bus->clock = (bus->clock | present_masks(bus)->code) + length;
     return bus->code[address];
 }
 
-Z80_INLINE void data_cycle(struct z80_bus *bus, uint16_t address)
+Z80_INLINE void data_cycle(z80_bus_t *bus, uint16_t address)
 {
     uint32_t mask = present_masks(bus)->ram & bus->sam->map.ram_masks[address / SAM_PAGE_SIZE];
     bus->clock = (bus->clock | mask) + Z80_MEMORY_TIME;
 }
 
-Z80_INLINE void port_cycle(struct z80_bus *bus, uint16_t port)
+Z80_INLINE void port_cycle(z80_bus_t *bus, uint16_t port)
 {
     bus->clock = port_slot(bus->clock, port) + Z80_PORT_TIME;
     bus->sam->state.time = bus->clock - CLOCK_LEAD;
@@ -67,29 +69,29 @@ Z80_INLINE void review_limit(struct sam *sam)
     }
 }
 
-Z80_INLINE uint8_t z80_bus_peek(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_peek(z80_bus_t *bus, uint16_t address)
 {
     return sam_peek(bus->sam, address);
 }
 
-Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, intptr_t address)
+Z80_INLINE uint8_t z80_bus_fetch(z80_bus_t *bus, intptr_t address)
 {
     return read_code(bus, address, Z80_FETCH_TIME);
 }
 
-Z80_INLINE uint8_t z80_bus_read_operand(struct z80_bus *bus, intptr_t address)
+Z80_INLINE uint8_t z80_bus_read_operand(z80_bus_t *bus, intptr_t address)
 {
     return read_code(bus, address, Z80_MEMORY_TIME);
 }
 
-Z80_INLINE uint8_t z80_bus_read(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_read(z80_bus_t *bus, uint16_t address)
 {
     data_cycle(bus, address);
     return sam_peek(bus->sam, address);
 }
 
 /* No instruction reads memory after it has written, so none can tell that a write was put off. */
-Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t value)
+Z80_INLINE void z80_bus_write(z80_bus_t *bus, uint16_t address, uint8_t value)
 {
     struct sam_fast_path *fast = &bus->sam->fast;
     uint8_t *base = bus->sam->map.write[address / SAM_PAGE_SIZE];
@@ -102,7 +104,7 @@ Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t val
     data_cycle(bus, address);
 }
 
-Z80_INLINE uint8_t z80_bus_in(struct z80_bus *bus, uint16_t port)
+Z80_INLINE uint8_t z80_bus_in(z80_bus_t *bus, uint16_t port)
 {
     port_cycle(bus, port);
     uint8_t value = sam_in(bus->sam, port);
@@ -110,37 +112,37 @@ Z80_INLINE uint8_t z80_bus_in(struct z80_bus *bus, uint16_t port)
     return value;
 }
 
-Z80_INLINE void z80_bus_out(struct z80_bus *bus, uint16_t port, uint8_t value)
+Z80_INLINE void z80_bus_out(z80_bus_t *bus, uint16_t port, uint8_t value)
 {
     port_cycle(bus, port);
     sam_out(bus->sam, port, value);
     review_limit(bus->sam);
 }
 
-Z80_INLINE void z80_bus_idle(struct z80_bus *bus, unsigned time)
+Z80_INLINE void z80_bus_idle(z80_bus_t *bus, unsigned time)
 {
     bus->clock += time;
 }
 
-Z80_INLINE void z80_bus_state_changed(struct z80_bus *bus)
+Z80_INLINE void z80_bus_state_changed(z80_bus_t *bus)
 {
     bus->sam->deadline = 0;
     review_limit(bus->sam);
 }
 
-Z80_INLINE void z80_bus_no_operation(struct z80_bus *bus)
+Z80_INLINE void z80_bus_no_operation(z80_bus_t *bus)
 {
     stop_at_unvetted_zero(bus->sam);
     review_limit(bus->sam);
 }
 
-Z80_INLINE void z80_bus_unused_opcode(struct z80_bus *bus, uint8_t opcode)
+Z80_INLINE void z80_bus_unused_opcode(z80_bus_t *bus, uint8_t opcode)
 {
     stop_at_trap(bus->sam, opcode);
     review_limit(bus->sam);
 }
 
-Z80_INLINE unsigned z80_bus_copy_ahead(struct z80_bus *bus, struct z80_copy copy)
+Z80_INLINE unsigned z80_bus_copy_ahead(z80_bus_t *bus, struct z80_copy copy)
 {
     struct sam *sam = bus->sam;
     if (sam->fast.write_count > 0) {
@@ -162,7 +164,7 @@ static handler_table main_handlers;
 
 Z80_INLINE void dispatch(handler_table handlers, struct z80_core *z)
 {
-    struct z80_bus *bus = z->bus;
+    z80_bus_t *bus = z->bus;
     handlers[bus->code[z->pc]](bus->sam, z->pc, bus->clock, bus->code);
 }
 
@@ -185,7 +187,7 @@ Z80_INLINE void go_on(struct z80_core *z, intptr_t from)
 
 /* Declares the core `z`, and fetches an opcode with it. */
 #define BEGIN_HANDLER(is_first)                                                                    \
-    struct z80_bus bus = {sam, clock, code, .is_first_access = (is_first)};                        \
+    z80_bus_t bus = {sam, clock, code, .is_first_access = (is_first)};                             \
     struct z80_core core = {&sam->state.cpu, &bus, pc};                                            \
     struct z80_core *z = &core;                                                                    \
     if (is_first) {                                                                                \
@@ -217,7 +219,7 @@ Z80_INLINE void go_on(struct z80_core *z, intptr_t from)
 /* What follows a prefix is another prefix, which starts an instruction of its own. */
 static HANDLER(second_prefix)
 {
-    struct z80_bus bus = {.sam = sam, .clock = clock, .code = code};
+    z80_bus_t bus = {.sam = sam, .clock = clock, .code = code};
     struct z80_core core = {&sam->state.cpu, &bus, pc};
     end_lone_prefix(&core);
     go_on(&core, pc);

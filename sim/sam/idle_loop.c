@@ -12,10 +12,12 @@
 #endif
 
 #include "base/extremes.h"
-#include "sim/cpu/z80/execute.h"
 #include "sim/sam/cpu.h"
 
 #include <string.h>
+
+typedef struct trial_bus z80_bus_t;
+#include "sim/cpu/z80/execute.h"
 
 enum { CYCLE_LIMIT = 160, WRITE_LIMIT = 12 };
 
@@ -35,7 +37,7 @@ struct trial_write {
 };
 
 /* One turn, as it is tried. */
-struct z80_bus {
+struct trial_bus {
     struct sam *sam;
     uint16_t pc; /* of the instruction being tried */
     bool has_failed;
@@ -46,12 +48,12 @@ struct z80_bus {
     struct trial_write writes[WRITE_LIMIT + INSTRUCTION_WRITES]; /* each byte's last */
 };
 
-static void add_cycle(struct z80_bus *bus, uint16_t address, unsigned length, bool is_port)
+static void add_cycle(z80_bus_t *bus, uint16_t address, unsigned length, bool is_port)
 {
     bus->cycles[bus->cycle_count++] = (struct machine_cycle){address, length, is_port};
 }
 
-static struct trial_write *find_write(struct z80_bus *bus, uint16_t address)
+static struct trial_write *find_write(z80_bus_t *bus, uint16_t address)
 {
     for (int i = 0; i < bus->write_count; i++) {
         if (bus->writes[i].physical == sam_physical(bus->sam, address)) {
@@ -61,32 +63,32 @@ static struct trial_write *find_write(struct z80_bus *bus, uint16_t address)
     return NULL;
 }
 
-Z80_INLINE uint8_t z80_bus_peek(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_peek(z80_bus_t *bus, uint16_t address)
 {
     const struct trial_write *write = find_write(bus, address);
     return write ? write->value : sam_peek(bus->sam, address);
 }
 
-Z80_INLINE uint8_t z80_bus_fetch(struct z80_bus *bus, intptr_t address)
+Z80_INLINE uint8_t z80_bus_fetch(z80_bus_t *bus, intptr_t address)
 {
     bus->fetches++;
     add_cycle(bus, address, Z80_FETCH_TIME, false);
     return z80_bus_peek(bus, address);
 }
 
-Z80_INLINE uint8_t z80_bus_read(struct z80_bus *bus, uint16_t address)
+Z80_INLINE uint8_t z80_bus_read(z80_bus_t *bus, uint16_t address)
 {
     add_cycle(bus, address, Z80_MEMORY_TIME, false);
     return z80_bus_peek(bus, address);
 }
 
-Z80_INLINE uint8_t z80_bus_read_operand(struct z80_bus *bus, intptr_t address)
+Z80_INLINE uint8_t z80_bus_read_operand(z80_bus_t *bus, intptr_t address)
 {
     return z80_bus_read(bus, address);
 }
 
 /* A write may be undone later in the turn, as on the stack, unless it is being drawn or watched. */
-Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t value)
+Z80_INLINE void z80_bus_write(z80_bus_t *bus, uint16_t address, uint8_t value)
 {
     add_cycle(bus, address, Z80_MEMORY_TIME, false);
     bus->has_failed |= !bus->sam->map.write[address / SAM_PAGE_SIZE];
@@ -97,7 +99,7 @@ Z80_INLINE void z80_bus_write(struct z80_bus *bus, uint16_t address, uint8_t val
     *write = (struct trial_write){sam_physical(bus->sam, address), address, value};
 }
 
-Z80_INLINE uint8_t z80_bus_in(struct z80_bus *bus, uint16_t port)
+Z80_INLINE uint8_t z80_bus_in(z80_bus_t *bus, uint16_t port)
 {
     uint8_t value = 0;
     add_cycle(bus, port, Z80_PORT_TIME, true);
@@ -105,35 +107,35 @@ Z80_INLINE uint8_t z80_bus_in(struct z80_bus *bus, uint16_t port)
     return value;
 }
 
-Z80_INLINE void z80_bus_out(struct z80_bus *bus, uint16_t port, uint8_t value)
+Z80_INLINE void z80_bus_out(z80_bus_t *bus, uint16_t port, uint8_t value)
 {
     (void)port;
     (void)value;
     bus->has_failed = true;
 }
 
-Z80_INLINE void z80_bus_idle(struct z80_bus *bus, unsigned time)
+Z80_INLINE void z80_bus_idle(z80_bus_t *bus, unsigned time)
 {
     bus->cycles[bus->cycle_count - 1].length += time;
 }
 
-Z80_INLINE void z80_bus_state_changed(struct z80_bus *bus)
+Z80_INLINE void z80_bus_state_changed(z80_bus_t *bus)
 {
     bus->has_failed = true;
 }
 
-Z80_INLINE void z80_bus_no_operation(struct z80_bus *bus)
+Z80_INLINE void z80_bus_no_operation(z80_bus_t *bus)
 {
     bus->has_failed |= machine_stops_at_zero(&bus->sam->machine, sam_physical(bus->sam, bus->pc));
 }
 
-Z80_INLINE void z80_bus_unused_opcode(struct z80_bus *bus, uint8_t opcode)
+Z80_INLINE void z80_bus_unused_opcode(z80_bus_t *bus, uint8_t opcode)
 {
     (void)opcode;
     bus->has_failed = true;
 }
 
-Z80_INLINE unsigned z80_bus_copy_ahead(struct z80_bus *bus, struct z80_copy copy)
+Z80_INLINE unsigned z80_bus_copy_ahead(z80_bus_t *bus, struct z80_copy copy)
 {
     (void)copy;
     bus->has_failed = true;
@@ -149,7 +151,7 @@ static bool is_same_cpu(const struct z80 *a, const struct z80 *b)
            a->iff1 == b->iff1 && a->iff2 == b->iff2;
 }
 
-static bool is_same_memory(const struct z80_bus *bus)
+static bool is_same_memory(const z80_bus_t *bus)
 {
     for (int i = 0; i < bus->write_count; i++) {
         if (bus->writes[i].value != sam_peek(bus->sam, bus->writes[i].address)) {
@@ -160,7 +162,7 @@ static bool is_same_memory(const struct z80_bus *bus)
 }
 
 /* R counts on through the turns, so a loop that reads it or sets it is not idle. */
-static bool try_turn(struct z80_bus *bus)
+static bool try_turn(z80_bus_t *bus)
 {
     enum { NO_VALUE_OF_R = 0x10000 };
     const struct z80 *start = &bus->sam->state.cpu;
@@ -183,7 +185,7 @@ static bool try_turn(struct z80_bus *bus)
 }
 
 /* This moves the map on to later spans, so the caller must put it back if the turn is not taken. */
-static uint32_t end_of_turn(const struct z80_bus *bus, uint32_t clock)
+static uint32_t end_of_turn(const z80_bus_t *bus, uint32_t clock)
 {
     struct sam *sam = bus->sam;
     for (int i = 0; i < bus->cycle_count; i++) {
@@ -206,7 +208,7 @@ struct progress {
  * Passes the turns that end before `end`, through lines that all have the same waits. Once a turn
  * starts at the same place in its line as an earlier one did, the time between them repeats.
  */
-static struct progress pass_turns(const struct z80_bus *bus, struct progress now, uint32_t end)
+static struct progress pass_turns(const z80_bus_t *bus, struct progress now, uint32_t end)
 {
     struct progress seen[SAM_LINE_TIME] = {0};
     for (uint32_t next; (next = end_of_turn(bus, now.clock)) < end;) {
@@ -236,7 +238,7 @@ static uint32_t end_of_like_lines(uint32_t clock)
 
 bool sam_skip_idle_loop(struct sam *sam)
 {
-    struct z80_bus bus = {.sam = sam};
+    z80_bus_t bus = {.sam = sam};
     if (!try_turn(&bus)) {
         return false;
     }

@@ -8,7 +8,7 @@
 /* A running Z80. Keep it in a local variable, so that PC can stay in a host register. */
 struct z80_core {
     struct z80 *cpu;
-    struct z80_bus *bus;
+    z80_bus_t *bus;
     /* The caller takes this from the CPU, and puts it back. Only its low 16 bits count. */
     intptr_t pc;
 };

@@ -9,7 +9,7 @@
 #include "sim/cpu/z80/execute.h"
 
 /* `opcode` is the byte after ED. */
-static inline unsigned extended_outcome(const struct z80 *cpu, struct z80_bus *bus, uint8_t opcode)
+static inline unsigned extended_outcome(const struct z80 *cpu, z80_bus_t *bus, uint8_t opcode)
 {
     enum { LDIR = 0260, CPIR, INIR, OTIR, BACKWARDS = 010, RETN = 0105, RETN_MASK = 0307 };
     bool is_last_byte = z80_pair(cpu, Z80_BC) == 1;
@@ -68,7 +68,7 @@ static inline unsigned main_outcome(const struct z80 *cpu, uint8_t opcode)
 }
 
 /* A set of enum branch_outcome, for the instruction at `pc`. */
-static inline unsigned z80_outcome(const struct z80 *cpu, struct z80_bus *bus, uint16_t pc)
+static inline unsigned z80_outcome(const struct z80 *cpu, z80_bus_t *bus, uint16_t pc)
 {
     uint8_t opcode = z80_bus_peek(bus, pc);
     if (opcode == PREFIX_EXTENDED) {
