@@ -164,6 +164,9 @@ static void jump(struct machine *machine, uint16_t address)
 {
     struct acorn *acorn = (struct acorn *)machine;
     acorn->own.tv.is_drawing = false;
+    if (acorn->has_real_roms) {
+        acorn->boot.is_at_prompt = false;
+    }
     for (uint64_t frame = machine->frame; machine->frame == frame;) {
         acorn->cpu.cycle = acorn->next_event;
         acorn->board->catch_up(acorn);

@@ -1,10 +1,11 @@
 // Disks that twin8 builds boot in jsbeeb, on the real OS and DFS, and leave the screen that they
 // leave in twin8: on its stand-in OS, and with --rom on the same ROMs.
 import assert from "node:assert/strict";
+import fs from "node:fs";
 import test from "node:test";
 import { Beeb } from "./beeb.js";
 import { romOptions } from "./roms.js";
-import { assertSameMemory, build, run, sourcePath } from "./twin8.js";
+import { assertSameMemory, build, run, scratchPath, sourcePath } from "./twin8.js";
 
 const SCREEN = [[0x5800, 0x2800]];
 
@@ -65,3 +66,10 @@ for (const machine of ["bbc", "master"]) {
         assert.equal(new Set(beeb.read(slots, 2)).size, 2);
     });
 }
+
+test("a BASIC program that ends at the real prompt leaves a picture", () => {
+    fs.writeFileSync(scratchPath("ends.bas"), '10 PRINT "Done"\n');
+    const report = run("ends.bas", "bbc", [], "--png", "ends.png", ...romOptions("bbc"));
+    assert.equal(report.stop, "returned");
+    assert.ok(fs.existsSync(scratchPath("ends.png")));
+});
