@@ -14,7 +14,7 @@ enum {
     REPEAT_EDGE = 64,     /* a repeat may stop early only this near to one of its ends */
 };
 
-struct bounds {
+struct search_bounds {
     int nearest_tries; /* earlier places with the same two bytes */
     int longest_tries; /* with most bytes the same, on each side of the sorted prefixes */
     int long_match;    /* bytes of a match that are worth counting, for those tries */
@@ -23,16 +23,16 @@ struct bounds {
     int slack_bits;    /* a chain is dropped once it has lost this and the cost of its offset */
 };
 
-static const struct bounds narrow = {96, 48, 256, 16, 16, 64};
-static const struct bounds wide = {512, 256, 4096, 64, 32, 1024};
+static const struct search_bounds narrow = {96, 48, 256, 16, 16, 64};
+static const struct search_bounds wide = {512, 256, 4096, 64, 32, 1024};
 
 /*
  * The search is wide while it is within its budget of work. So it is wide for data that packs well,
  * where few matches stop and each byte counts for most. A unit is the work of passing over a match.
  */
 enum {
-    BUDGET_PER_BYTE = 800,
-    FIRST_BUDGET = 200 * 1000,
+    BUDGET_PER_BYTE = 650,
+    FIRST_BUDGET = 1000 * 1000,
     CHAIN_WORK = 6,
     LOOK_BACK_WORK = 12,
     REPEAT_WORK = 4,
@@ -52,7 +52,7 @@ struct optimal_parser {
     struct costs costs;
     struct waiting_chain *waiting; /* by offset */
     int *first_waiting;            /* by repeat_start: an offset, or 0 */
-    struct bounds bounds;
+    struct search_bounds bounds;
     int64_t budget; /* of work; it may be overspent */
 };
 
