@@ -172,8 +172,9 @@ static void write_for_trap(void *context, uint16_t address, uint8_t value)
 }
 
 /* The sound chip shares the keyboard's bus. */
-static bool needs_every_probe(const struct acorn *acorn)
+static bool needs_every_probe(void *context)
 {
+    const struct acorn *acorn = context;
     const struct machine *machine = &acorn->machine;
     return machine->target == TARGET_ELECTRON || acorn->bbc.rows_with_keys_down ||
            machine->observer.write || machine->observer.device || machine->sound.bus.is_enabled;
@@ -187,6 +188,7 @@ void acorn_trap(struct acorn *acorn)
         .read = acorn_read,
         .write = write_for_trap,
         .write_sound = write_sound,
+        .needs_every_probe = needs_every_probe,
         .idle = acorn_idle,
         .context = acorn,
         .ram = store(acorn, STORE_MAIN_RAM),
@@ -197,7 +199,6 @@ void acorn_trap(struct acorn *acorn)
         .basic = acorn->own.basic,
         .recorder = acorn->basic_recorder,
         .watches_writes = acorn->machine.observer.write || acorn->machine.observer.edits.load,
-        .needs_every_probe = needs_every_probe(acorn),
         .cpu = {cpu->pc, r->a, r->x, r->y, r->s, m6502_pack_status(r->status)},
     };
     enum acorn_os_outcome outcome = acorn_os_trap(&acorn->os, &host);

@@ -126,7 +126,7 @@ static bool one_probe_shows_no_key(struct os_call *call, uint8_t first)
 {
     enum { LAST_KEY_PROBED = (KEY_ROWS - 1) << 4 };
 
-    return !call->host->needs_every_probe && first <= LAST_KEY_PROBED &&
+    return !call->host->needs_every_probe(call->host->context) && first <= LAST_KEY_PROBED &&
            !probe(call, LAST_KEY_PROBED);
 }
 

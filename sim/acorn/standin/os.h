@@ -43,6 +43,9 @@ struct acorn_os_host {
     /* The machine's own copy of the disk, which need not be made until this is first called. */
     struct disk_image *(*disk_to_write)(void *context);
 
+    /* Whether a key may be down, or the accesses of a keyboard scan are watched or heard. */
+    bool (*needs_every_probe)(void *context);
+
     /* Lets up to so many cycles pass, and returns how many did. An interrupt cuts it short. */
     uint32_t (*idle)(void *context, uint32_t cycles);
     void *context;
@@ -55,7 +58,6 @@ struct acorn_os_host {
     struct basic *basic;             /* the machine makes, copies and frees it */
     struct basic_recorder *recorder; /* NULL unless a listing is being built */
     bool watches_writes;
-    bool needs_every_probe; /* a key may be down, or a scan's accesses are watched or heard */
 
     /* On the way in, pc is the trap's address. The machine goes on with what is left here. */
     struct acorn_os_registers cpu;
