@@ -1,6 +1,7 @@
 #include "project/source_options.h"
 
-#include "asm/core/assemble.h"
+#include "asm/core/file_search.h"
+#include "asm/core/limits.h"
 #include "base/file.h"
 #include "base/names.h"
 #include "project/first_line.h"
@@ -22,7 +23,8 @@ struct file_with_options {
 
 struct include_walk {
     struct project *project;
-    struct asm_options search;              /* only its files and include folders */
+    struct asm_options search; /* only its files and include folders */
+    struct file_finder finder;
     struct names seen;                      /* paths */
     VECTOR(struct file_with_options) files; /* each after those that it includes */
 };
@@ -66,7 +68,7 @@ static void visit_includes(struct include_walk *walk, const char *path, const st
     size_t first_file = walk->files.count;
     size_t at = 0;
     for (const char *name; (name = outline_next_include(arena, text, &at));) {
-        const char *included = asm_find_file(arena, &walk->search, name, path);
+        const char *included = file_finder_find(&walk->finder, arena, name, path);
         if (included && !path_is_stream(included)) {
             visit(walk, included, depth + 1);
         }
@@ -192,6 +194,8 @@ bool source_options_gather(struct project *project, const char *path,
         .project = project,
         .search.files = file_cache_provider(project->context->files),
     };
+    struct limits limits = {0};
+    walk.finder = (struct file_finder){.options = &walk.search, .limits = &limits};
     add_folders(&walk, &project->context->options->settings);
     visit(&walk, path, 0);
     bool is_read = merge(&walk, gathered);
@@ -202,6 +206,7 @@ bool source_options_gather(struct project *project, const char *path,
         }
     }
     free(walk.files.items);
+    file_finder_free(&walk.finder);
     names_free(&walk.seen);
     asm_options_free(&walk.search);
     return is_read;

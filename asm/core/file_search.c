@@ -197,18 +197,25 @@ void file_finder_free(struct file_finder *finder)
     arena_free(&finder->arena);
 }
 
+const char *file_finder_find(struct file_finder *finder, struct arena *arena, const char *name,
+                             const char *source_path)
+{
+    struct file_query query = {.name = name, .running_path = source_path};
+    struct buffer path = {0};
+    struct buffer problem = {0};
+    bool is_found = file_finder_search(finder, query, &path, &problem);
+    const char *kept = is_found ? arena_copy(arena, path.bytes, path.length) : NULL;
+    buffer_free(&path);
+    buffer_free(&problem);
+    return kept;
+}
+
 const char *asm_find_file(struct arena *arena, const struct asm_options *options, const char *name,
                           const char *source_path)
 {
     struct limits limits = {0};
     struct file_finder finder = {.options = options, .limits = &limits};
-    struct file_query query = {.name = name, .running_path = source_path};
-    struct buffer path = {0};
-    struct buffer problem = {0};
-    bool is_found = file_finder_search(&finder, query, &path, &problem);
-    const char *kept = is_found ? arena_copy(arena, path.bytes, path.length) : NULL;
-    buffer_free(&path);
-    buffer_free(&problem);
+    const char *path = file_finder_find(&finder, arena, name, source_path);
     file_finder_free(&finder);
-    return kept;
+    return path;
 }

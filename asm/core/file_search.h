@@ -30,6 +30,10 @@ struct file_query {
 bool file_finder_search(struct file_finder *finder, struct file_query query, struct buffer *path,
                         struct buffer *problem);
 
+/* As asm_find_file(), for a caller with many to find: the finder reads each folder only once. */
+const char *file_finder_find(struct file_finder *finder, struct arena *arena, const char *name,
+                             const char *source_path);
+
 /* Sets `path` to where the file is or, if it is nowhere, where it should be written. */
 void file_finder_locate(struct file_finder *finder, struct file_query query, struct buffer *path);
 
