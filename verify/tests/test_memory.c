@@ -189,8 +189,8 @@ void test_memory_unpatch(struct test_memory *memory)
 int32_t test_memory_patch(struct test_memory *memory, const struct test *test,
                           const struct run *boot, struct timeline *timeline)
 {
-    for (const struct test_bytes *piece = test->pieces; piece < test->pieces + test->piece_count;
-         piece++) {
+    for (size_t n = 0; n < test->piece_count; n++) {
+        const struct test_bytes *piece = &test->pieces[n];
         for (uint32_t i = 0; i < piece->length && piece->anchor.section != TEST_SECTION; i++) {
             struct anchor anchor = anchor_plus(piece->anchor, (int32_t)i);
             if (store_patch(memory, anchor, &piece->bytes[i], boot, timeline)) {
@@ -236,8 +236,8 @@ struct program test_memory_join(const struct program *program, const struct test
         *line = test->lines[i];
         line->section = line->section == TEST_SECTION ? section : line->section;
     }
-    for (const struct test_bytes *piece = test->pieces; piece < test->pieces + test->piece_count;
-         piece++) {
+    for (size_t n = 0; n < test->piece_count; n++) {
+        const struct test_bytes *piece = &test->pieces[n];
         if (piece->anchor.section == TEST_SECTION) {
             *VECTOR_ADD(joined.extents) = (struct program_extent){
                 section, piece->anchor.offset, piece->length, joined.blocks.count, 0};
