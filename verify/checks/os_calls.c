@@ -230,7 +230,7 @@ void os_call_leave(struct sanitizer *sanitizer)
 void os_call_take_interrupt(struct sanitizer *sanitizer)
 {
     if (sanitizer->has_damage) {
-        bool is_for_os = word_at(sanitizer, IRQ1V) >= OS_ROM_START;
+        bool is_for_os = word_at(sanitizer, IRQ1V) >= OS_ROM_ADDRESS;
         workspace_check(sanitizer, is_for_os ? NEED_OS : 0, IRQ1V, "the OS's interrupt handler");
     }
 }

@@ -224,7 +224,7 @@ static void cross_firmware_edge(struct sanitizer *sanitizer, bool has_resumed)
     if (is_firmware != state->is_firmware && !has_resumed) {
         if (is_firmware) {
             check_slide_into_reset(sanitizer);
-            if (step->pc < OS_ROM_START) {
+            if (step->pc < OS_ROM_ADDRESS) {
                 arrival_check(sanitizer);
             }
             os_call_enter(sanitizer);

@@ -190,7 +190,7 @@ struct sanitizer_state {
 };
 
 /* The OS's memory on an Acorn machine ends here, and its ROM starts there. */
-enum { WORKSPACE_END = 0x1400, OS_ROM_START = 0xC000 };
+enum { WORKSPACE_END = 0x1400, OS_ROM_ADDRESS = 0xC000 };
 
 struct workspace_damage {
     uint16_t counts[WORKSPACE_END >> 8]; /* for each 256 bytes */
