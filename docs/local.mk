@@ -5,6 +5,7 @@ nobase_dist_doc_DATA += \
 	docs/basic.md \
 	docs/build.md \
 	docs/compression.md \
+	docs/check.png \
 	docs/checks.md \
 	docs/conditions.md \
 	docs/debugger.png \
