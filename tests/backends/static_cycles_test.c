@@ -5,18 +5,18 @@
 #include "tests/sim/cpu/z80_rig.h"
 #include "tests/support/support.h"
 
-struct bounds {
+struct cycle_bounds {
     unsigned least;
     unsigned most;
 };
 
-static void include_time(struct bounds *bounds, unsigned time)
+static void include_time(struct cycle_bounds *bounds, unsigned time)
 {
     bounds->least = bounds->least && bounds->least < time ? bounds->least : time;
     bounds->most = bounds->most > time ? bounds->most : time;
 }
 
-static void assert_bounds(const struct instruction *instruction, struct bounds ran)
+static void assert_bounds(const struct instruction *instruction, struct cycle_bounds ran)
 {
     if (instruction->least_cycles != ran.least || instruction->most_cycles != ran.most) {
         ck_abort_msg("%s: the table has %d to %d, and the core took %u to %u", instruction->text,
@@ -32,10 +32,10 @@ static void assert_length(const struct instruction *instruction, uint16_t pc, ui
 }
 
 /* Each way of setting the flags, an index that crosses a page or not, and two pointers. */
-static struct bounds time_6502(struct m6502_rig *rig, const uint8_t *bytes, uint16_t pc,
-                               const struct instruction *instruction)
+static struct cycle_bounds time_6502(struct m6502_rig *rig, const uint8_t *bytes, uint16_t pc,
+                                     const struct instruction *instruction)
 {
-    struct bounds ran = {0};
+    struct cycle_bounds ran = {0};
     for (int variant = 0; variant < 8; variant++) {
         uint8_t index = variant & 1 ? 0xFF : 0;
         memset(rig->ram, variant & 2 ? 0x40 : 0, 0x100);
@@ -89,12 +89,12 @@ START_TEST(the_6502_tables_agree_with_the_core)
 END_TEST
 
 /* Each way of setting the flags, with counts that do and do not run out. */
-static struct bounds time_z80(struct z80_rig *rig, const uint8_t *bytes,
-                              const struct instruction *instruction)
+static struct cycle_bounds time_z80(struct z80_rig *rig, const uint8_t *bytes,
+                                    const struct instruction *instruction)
 {
     enum { PC = 0x2000 };
     static const uint16_t counts[] = {0x0001, 0x0100, 0x0505};
-    struct bounds ran = {0};
+    struct cycle_bounds ran = {0};
     for (size_t variant = 0; variant < 2 * COUNT_OF(counts); variant++) {
         memcpy(rig->memory + PC, bytes, LONGEST_INSTRUCTION);
         rig->memory[0] = 0;
