@@ -50,7 +50,14 @@ static bool is_operand(const struct keyword_row *directive, const char *end)
     return directive && !isalnum((uint8_t)next) && next != '_' && next != '(';
 }
 
-/* Whether the text starts with EQU or the like; or, if `may_be_code`, with code or data. */
+/* Whether a directive's name that ends there cannot be the start of an expression. */
+static bool is_no_symbol(const struct keyword_row *directive, const char *end)
+{
+    char next = *text_skip_blanks(end);
+    return !(directive->flags & KEYWORD_MAY_BE_LABEL) || isdigit((uint8_t)next) || next == '"';
+}
+
+/* Whether the text starts with EQU or the like; or, if `may_be_code`, with another statement. */
 static bool follows_label(struct scanner *scanner, const struct keyword_row *directive,
                           const char *text, bool may_be_code)
 {
@@ -62,7 +69,9 @@ static bool follows_label(struct scanner *scanner, const struct keyword_row *dir
     if (takes_a_name(word->directive)) {
         return word->directive->code != STMT_LET || !is_operand(directive, end);
     }
-    return may_be_code && lays_down_bytes(word);
+    bool is_new_word = directive && (directive->flags & KEYWORD_IS_LABEL_FIRST);
+    return may_be_code && (lays_down_bytes(word) ||
+                           (is_new_word && word->directive && is_no_symbol(word->directive, end)));
 }
 
 static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,

@@ -17,6 +17,8 @@ static const struct sample good[] = {
      "0102"},
     {"an indented EDUP is a label unless it closes a DUP", DIALECT_CLASSIC,
      " dup 2\n nop\n edup\n edup\n db edup\n", "000002"},
+    {"an indented DUP is a label before another directive", DIALECT_CLASSIC,
+     " nop\n dup if 1\n rept align 2\n endif\n db dup, rept\n", "0000 0101"},
     {"ENDR in the first column closes a REPT", ZILOG,
      " rept 2\n nop\nendr\n dup 0\n halt\nedup\n ret\n", "0000c9"},
     {"each turn has its own @names and .names", ZILOG, "f: dup 2\n jr @+a\n@a: jr .b\n.b:\n edup\n",
