@@ -56,7 +56,8 @@ race_sam() {
     twin8 build loop.z80s -o loop.dsk
     twin8 build loop.z80s -o loop.bin
     twin8 build "$examples/spin/spin.z80s" -o spin.dsk
-    "${CC:-cc}" -O2 -o z80ex_loop "$bench/z80ex_loop.c" -lz80ex 2>/dev/null || true
+    # shellcheck disable=SC2086 # CC may be several words.
+    ${CC:-cc} -O2 -o z80ex_loop "$bench/z80ex_loop.c" -lz80ex 2>/dev/null || true
     frames=$((loop_cycles / sam_frame_cycles))
     entry='--entry 0x8000'
 

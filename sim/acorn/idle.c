@@ -195,6 +195,7 @@ static void remember_loop(struct acorn *acorn, const struct idle_turn *turn)
         uint16_t pc = turn->addresses[i];
         idle->addresses[pc % IDLE_ADDRESS_COUNT] = (struct idle_address){pc, period, 0};
     }
+    idle->next_watch = turn->steady_until + period;
     idle->expected_until = acorn->cpu.cycle + EXPECTED_CYCLES;
 }
 
@@ -261,6 +262,9 @@ static bool may_skip(const struct acorn *acorn)
 
 bool idle_would_pay(const struct acorn *acorn, uint16_t pc)
 {
+    if (acorn->cpu.cycle < acorn->idle.next_watch) {
+        return false;
+    }
     unsigned period = acorn->idle.addresses[pc % IDLE_ADDRESS_COUNT].period;
     uint64_t turns = is_stepped(acorn, period) ? FEWEST_STEPPED_TURNS : FEWEST_TURNS;
     return period > 0 && acorn->cpu.cycle + turns * period < next_disturbance(acorn) &&

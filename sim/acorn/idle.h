@@ -30,6 +30,7 @@ struct idle_address {
 struct acorn_idle {
     uint64_t next_search; /* the cycle from which to watch whatever is running */
     uint32_t search_gap;
+    uint64_t next_watch;     /* sooner than this, the last skip has left nothing to gain */
     uint64_t expected_until; /* a loop was skipped lately, and is likely to be met again */
     struct idle_address addresses[IDLE_ADDRESS_COUNT];
 };
