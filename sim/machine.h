@@ -224,8 +224,8 @@ struct machine {
     struct machine_observer observer;
 
     /*
-     * NULL, or a breakpoint for each address. They apply from entry on. A machine may also stop at
-     * a breakpoint whose outcome or page does not match, so the caller must check.
+     * NULL, which is quicker, or a breakpoint for each address. They apply from entry on. A machine
+     * may also stop at a breakpoint whose outcome or page does not match, so the caller must check.
      */
     uint8_t *breakpoints;
 };

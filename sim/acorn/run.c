@@ -208,6 +208,7 @@ void acorn_prepare_fast_path(struct acorn *acorn)
     struct m6502_fast_run *run = &acorn->own.fast_run;
     *run = (struct m6502_fast_run){
         .memory = acorn->own.bus.memory,
+        .ignores_breakpoints = !acorn->machine.breakpoints && !acorn->own.turn,
         .watched = watched_addresses(acorn),
         .context = acorn,
     };

@@ -16,7 +16,6 @@ struct paging paging_now(const struct machine *machine)
 void breakpoints_start(struct breakpoints *breakpoints, const struct block_tracker *blocks)
 {
     *breakpoints = (struct breakpoints){.blocks = blocks, .machine = blocks->machine};
-    breakpoints->machine->breakpoints = memory_alloc(ADDRESS_COUNT);
 }
 
 /* One table for every address would cost a small test more than all else that it does. */
@@ -88,6 +87,10 @@ struct anchor breakpoints_resolve(const struct breakpoints *breakpoints, struct 
 
 size_t breakpoints_add(struct breakpoints *breakpoints, struct breakpoint breakpoint)
 {
+    /* A machine runs faster while it has no array. */
+    if (!breakpoints->machine->breakpoints) {
+        breakpoints->machine->breakpoints = memory_alloc(ADDRESS_COUNT);
+    }
     size_t index = breakpoints->all.count;
     breakpoint.first_link = breakpoints->links.count + 1;
     *VECTOR_ADD(breakpoints->all) = breakpoint;

@@ -41,6 +41,7 @@ struct m6502_opcodes {
 };
 
 struct model_opcodes {
+    struct m6502_opcodes plain; /* used in place of `flat` when there are no breakpoints */
     struct m6502_opcodes flat;
     struct m6502_opcodes mapped; /* used in place of `flat` when announcing or watching writes */
     struct m6502_opcodes profiled;
@@ -118,38 +119,39 @@ static HANDLER(stop_if_due)
 }
 
 /* A loop over these would be unrolled too late for GCC to make its calls direct. */
-#define TRY_SUCCESSOR(opcode, index)                                                               \
+#define TRY_SUCCESSOR(index)                                                                       \
     if (m6502_successors[opcode][index] != 0 && *pc == m6502_successors[opcode][index]) {          \
-        return CALL(nmos_opcodes.flat.handlers[m6502_successors[opcode][index]]);                  \
+        return CALL(table->handlers[m6502_successors[opcode][index]]);                             \
     }
 
 /*
- * As dispatch(), after that opcode. The host predicts a few comparisons with its likely successors
- * much better than one jump that could go anywhere.
+ * As dispatch(), after that opcode of that table. The host predicts a few comparisons with its
+ * likely successors much better than one jump that could go anywhere.
  */
-INLINE bool dispatch_after(uint8_t opcode, PARAMETERS)
+INLINE bool dispatch_after(const struct m6502_opcodes *table, uint8_t opcode, PARAMETERS)
 {
-    TRY_SUCCESSOR(opcode, 0)
-    TRY_SUCCESSOR(opcode, 1)
-    TRY_SUCCESSOR(opcode, 2)
-    TRY_SUCCESSOR(opcode, 3)
+    TRY_SUCCESSOR(0)
+    TRY_SUCCESSOR(1)
+    TRY_SUCCESSOR(2)
+    TRY_SUCCESSOR(3)
     return CALL(dispatch);
 }
 
-INLINE bool go_on_after(uint8_t opcode, PARAMETERS)
+INLINE bool go_on_after(const struct m6502_opcodes *table, uint8_t opcode, PARAMETERS)
 {
     /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
     __asm__("" : "+r"(pc));
-    if (RARELY(cycles_left < 0) || RARELY(breakpoint_at(pc, to_breakpoint))) {
+    bool has_breakpoints = table != &nmos_opcodes.plain;
+    if (RARELY(cycles_left < 0) || (has_breakpoints && RARELY(breakpoint_at(pc, to_breakpoint)))) {
         return CALL(cpu->fast.exits->stop_if_due);
     }
-    return dispatch_after(opcode, ARGUMENTS);
+    return dispatch_after(table, opcode, ARGUMENTS);
 }
 
-/* Only a flat handler may name its opcode, since the successors are flat too. BRK has none. */
+/* BRK has no successors, so this goes through whichever table is in use. */
 INLINE HANDLER(go_on)
 {
-    return go_on_after(0, ARGUMENTS);
+    return go_on_after(&nmos_opcodes.flat, 0, ARGUMENTS);
 }
 
 static HANDLER(check_position)
@@ -157,13 +159,16 @@ static HANDLER(check_position)
     return cpu->fast.code_limit - pc <= cycles_left ? CALL(stop) : CALL(go_on);
 }
 
-INLINE HANDLER(go_on_after_jump)
+INLINE bool go_on_after_jump(const struct m6502_opcodes *table, PARAMETERS)
 {
     const struct m6502_fast_state *fast = &cpu->fast;
     if (RARELY(pc < fast->code_start)) {
         return CALL(fast->exits->stop);
     }
-    return RARELY(pc >= fast->safe_limit) ? CALL(fast->exits->check_position) : CALL(go_on);
+    if (RARELY(pc >= fast->safe_limit)) {
+        return CALL(fast->exits->check_position);
+    }
+    return go_on_after(table, 0, ARGUMENTS);
 }
 
 /*
@@ -226,13 +231,17 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     pc = pc_after(core);                                                                           \
     cycles_left -= core->cycles
 
-#define GO_ON() (core->has_jumped ? CALL(go_on_after_jump) : CALL(go_on))
+#define GO_ON_AFTER(table, opcode)                                                                 \
+    (core->has_jumped ? go_on_after_jump(&nmos_opcodes.table, ARGUMENTS)                           \
+                      : go_on_after(&nmos_opcodes.table, opcode, ARGUMENTS))
+#define GO_ON() GO_ON_AFTER(flat, 0)
 
 /*
- * Each opcode is compiled into four handlers. Each of the first three passes on to the next what it
- * cannot do, so the common case stays tiny:
+ * Each opcode is compiled into five handlers. What the first two cannot do they pass on to _mapped,
+ * and that to _device, so the common case stays tiny:
  *
  *   _flat      memory that needs no map: one comparison
+ *   _plain     as _flat, but it does not look for a breakpoint
  *   _mapped    any memory in the map; also checks for watched addresses
  *   _device    a single access to a device
  *   _profiled  as _mapped, and counts the instruction for the profiler
@@ -258,7 +267,12 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     ALIGNED_HANDLER(name##_flat)                                                                   \
     {                                                                                              \
         RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
-        return core->has_jumped ? CALL(go_on_after_jump) : go_on_after(opcode, ARGUMENTS);         \
+        return GO_ON_AFTER(flat, opcode);                                                          \
+    }                                                                                              \
+    ALIGNED_HANDLER(name##_plain)                                                                  \
+    {                                                                                              \
+        RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
+        return GO_ON_AFTER(plain, opcode);                                                         \
     }                                                                                              \
     ALIGNED_HANDLER(name##_profiled)                                                               \
     {                                                                                              \
@@ -282,11 +296,11 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
 
 /* These decline every opcode, then make exceptions. */
 #pragma GCC diagnostic ignored "-Woverride-init"
-#define ROW(opcodes, for_flat, for_mapped, for_profiled)                                           \
-    .flat.handlers[opcodes] = for_flat, .mapped.handlers[opcodes] = for_mapped,                    \
-    .profiled.handlers[opcodes] = for_profiled,
-#define DECLINE(opcodes) ROW(opcodes, decline, decline, announce)
-#define ENTER(opcode, name) ROW(opcode, name##_flat, name##_mapped, name##_profiled)
+#define ROW(opcodes, for_plain, for_flat, for_mapped, for_profiled)                                \
+    .plain.handlers[opcodes] = for_plain, .flat.handlers[opcodes] = for_flat,                      \
+    .mapped.handlers[opcodes] = for_mapped, .profiled.handlers[opcodes] = for_profiled,
+#define DECLINE(opcodes) ROW(opcodes, decline, decline, decline, announce)
+#define ENTER(opcode, name) ROW(opcode, name##_plain, name##_flat, name##_mapped, name##_profiled)
 
 /* clang-format off */
 #define BOTH(opcode, meaning) ENTER(opcode, both_##opcode)
@@ -327,9 +341,10 @@ void m6502_prepare_fast_path(struct m6502 *cpu, const struct m6502_fast_run *run
     static const struct m6502_exits exits = {stop, stop_if_due, check_position, announce};
     const struct model_opcodes *model =
         cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
+    const struct m6502_opcodes *quickest = run->ignores_breakpoints ? &model->plain : &model->flat;
     cpu->fast = (struct m6502_fast_state){
         .run = run,
-        .opcodes = run->watched || run->announce ? &model->mapped : &model->flat,
+        .opcodes = run->watched || run->announce ? &model->mapped : quickest,
         .exits = &exits,
         .counters = run->counters,
     };

@@ -190,6 +190,9 @@ struct m6502_fast_run {
     /* The zero page and the stack must be its first 512 bytes, for reading and for writing. */
     struct m6502_memory *memory;
 
+    /* The caller knows that there are none, so it may save looking. */
+    bool ignores_breakpoints;
+
     /* If not NULL, a flag for each address that it must not write. None may be in the stack. */
     const uint8_t *watched;
 

@@ -65,7 +65,8 @@ bool m6502_rig_step(struct m6502_rig *rig)
 
 bool m6502_rig_run_fast(struct m6502_rig *rig, uint64_t cycles)
 {
-    struct m6502_fast_run run = {.memory = rig->bus.memory};
+    struct m6502_fast_run run = {.memory = rig->bus.memory,
+                                 .ignores_breakpoints = rig->ignores_breakpoints};
     struct m6502_code code = {.end = RIG_RAM_SIZE, .address_zero = rig->ram};
     m6502_prepare_fast_path(&rig->cpu, &run);
     return m6502_run_fast(&rig->cpu, &code, rig->breakpoints, cycles);

@@ -28,6 +28,7 @@ struct m6502_rig {
     size_t log_length;
 
     uint8_t breakpoints[RIG_RAM_SIZE];
+    bool ignores_breakpoints;
 };
 
 struct m6502_rig *m6502_rig_create(enum m6502_model model);

@@ -259,6 +259,7 @@ START_TEST(the_fast_path_equals_stepping_on_random_memory)
     for (uint32_t seed = 0; seed < 40; seed++) {
         fill_randomly(fast, seed);
         fill_randomly(slow, seed);
+        fast->ignores_breakpoints = seed % 2;
         for (int turn = 0; turn < 200; turn++) {
             if (m6502_rig_run_fast(fast, 30)) {
                 step_on(fast);
