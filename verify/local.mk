@@ -23,8 +23,12 @@ libtwin8_a_SOURCES += \
 	verify/checks/expect_unset.c \
 	verify/checks/explain.c verify/checks/explain.h \
 	verify/checks/explain_clues.c \
+	verify/checks/explain_interrupt.c \
+	verify/checks/explain_unset.c \
 	verify/checks/fetch.c \
+	verify/checks/fill_clues.c verify/checks/fill_clues.h \
 	verify/checks/growth.c \
+	verify/checks/handler_clues.c verify/checks/handler_clues.h \
 	verify/checks/interrupt.c \
 	verify/checks/memory.c \
 	verify/checks/os_calls.c \
@@ -38,6 +42,7 @@ libtwin8_a_SOURCES += \
 	verify/checks/stack_clues.c verify/checks/stack_clues.h \
 	verify/checks/state.h \
 	verify/checks/step.c \
+	verify/checks/tally.c verify/checks/tally.h \
 	verify/checks/wording.c verify/checks/wording.h \
 	verify/checks/workspace.c verify/checks/workspace.h \
 	verify/media/animation.c verify/media/animation.h \

@@ -1,7 +1,7 @@
 /*
  * Runs a small program under the checks. In its source, the comment `; use` marks the line that the
- * error must name, and `; cause` and `; also` the lines that notes must name. `; warned` marks a
- * warning's.
+ * error must name, and `; cause` and `; also` the lines that notes must name. `; first` marks the
+ * line of the first note, `; clear` one that no note may name, and `; warned` a warning's.
  */
 #ifndef TWIN8_TESTS_VERIFY_CHECKS_RIG_H
 #define TWIN8_TESTS_VERIFY_CHECKS_RIG_H
@@ -18,8 +18,9 @@ struct checked_program {
     const char *source;
 };
 
-static inline void expect_marked_line(const struct checked_program *program, const char *err,
-                                      const char *mark, const char *severity)
+/* The first message of that severity on the marked line, or NULL. */
+static inline const char *find_marked_line(const struct checked_program *program, const char *err,
+                                           const char *mark, const char *severity)
 {
     const char *at = strstr(program->source, mark);
     int line = 1;
@@ -30,10 +31,29 @@ static inline void expect_marked_line(const struct checked_program *program, con
     for (const char *found = err; at && (found = strstr(found, start)); found++) {
         const char *after_column = strchr(found + strlen(start), ' ');
         if (after_column && strncmp(after_column + 1, severity, strlen(severity)) == 0) {
-            return;
+            return after_column;
         }
     }
-    ck_assert_msg(!at, "%s: no %s at line %d in:\n%.1500s", program->about, severity, line, err);
+    return NULL;
+}
+
+static inline void expect_marked_line(const struct checked_program *program, const char *err,
+                                      const char *mark, const char *severity)
+{
+    ck_assert_msg(!strstr(program->source, mark) || find_marked_line(program, err, mark, severity),
+                  "%s: no %s at '%s' in:\n%.1500s", program->about, severity, mark, err);
+}
+
+static inline void expect_notes(const struct checked_program *program, const char *err)
+{
+    expect_marked_line(program, err, "; cause", "note");
+    expect_marked_line(program, err, "; also", "note");
+    ck_assert_msg(!strstr(program->source, "; first") ||
+                      (strstr(err, " note") &&
+                       find_marked_line(program, err, "; first", "note") == strstr(err, " note")),
+                  "%s: the wrong first note in:\n%.1500s", program->about, err);
+    ck_assert_msg(!find_marked_line(program, err, "; clear", "note"),
+                  "%s: a needless note in:\n%.1500s", program->about, err);
 }
 
 static inline void expect_verdict(const struct checked_program *program, const char *machine,
@@ -53,8 +73,7 @@ static inline void expect_verdict(const struct checked_program *program, const c
         ck_assert_msg(!length || strstr(run.err, test_printf(" [%.*s]\n", length, program->check)),
                       "%s: no [%s] in:\n%.1500s", program->about, program->check, run.err);
         expect_marked_line(program, run.err, "; use", "error");
-        expect_marked_line(program, run.err, "; cause", "note");
-        expect_marked_line(program, run.err, "; also", "note");
+        expect_notes(program, run.err);
     }
 }
 

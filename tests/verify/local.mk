@@ -4,6 +4,7 @@ check_PROGRAMS += \
 	tests/verify/argument_test \
 	tests/verify/budget_test \
 	tests/verify/checks_6502_test \
+	tests/verify/checks_cause_test \
 	tests/verify/checks_test \
 	tests/verify/checks_z80_test \
 	tests/verify/expect_test \

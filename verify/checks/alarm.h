@@ -36,6 +36,7 @@ enum alarm_kind {
     ALARM_UNSET_OUTPUT,
     ALARM_UNSET_ARGUMENT,
     ALARM_UNSET_OPCODE,
+    ALARM_UNSET_VECTOR,
     ALARM_UNSET_EXPECT,
 
     ALARM_EMPTY_MEMORY,
@@ -78,6 +79,12 @@ static inline enum check alarm_check(enum alarm_kind kind)
         check++;
     }
     return check;
+}
+
+/* The byte that nothing had set, for an alarm of `uninitialised`. */
+static inline uint16_t alarm_unset_address(const struct alarm *alarm)
+{
+    return alarm->tag ? alarm->tag >> 16 : alarm->address;
 }
 
 #endif

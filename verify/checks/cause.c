@@ -30,11 +30,12 @@ struct inquiry {
     uint16_t stolen_address;
     bool is_indirect; /* the current instruction, if it jumps, takes its target from data */
 
-    bool is_in_handler; /* of the alarm's interrupt */
+    struct fill_clues *fill_clues;
+    struct replayed_step first_read; /* of the address in the alarm's tag */
+    int32_t first_read_physical;
+
+    struct handler_clues *handler; /* while that of the alarm's interrupt runs */
     int handler_depth;
-    struct replayed_step writers[BYTE_COUNT];
-    struct replayed_step hand_overs[UINT8_MAX + 1]; /* by value */
-    struct replayed_step exchange;                  /* the last of registers */
 };
 
 static void find_hog(struct inquiry *inquiry, uint16_t lowest)
@@ -52,7 +53,18 @@ static void note_read(struct inquiry *inquiry)
 {
     struct evidence *evidence = &inquiry->evidence;
     evidence->read = inquiry->current;
+    evidence->first_read = inquiry->first_read;
     evidence->eviction = clues_eviction(inquiry->clues, inquiry->alarm->tag >> 16, false);
+    evidence->fills = fill_clues_find(inquiry->fill_clues, inquiry->first_read_physical);
+}
+
+static void note_source_read(struct inquiry *inquiry)
+{
+    int32_t physical = map_physical(&inquiry->map, inquiry->alarm->tag >> 16);
+    if (!inquiry->first_read.has_happened || physical != inquiry->first_read_physical) {
+        inquiry->first_read = inquiry->current;
+        inquiry->first_read_physical = physical;
+    }
 }
 
 static bool is_in_map(const struct address_map *map, uint16_t address, int32_t physical)
@@ -67,6 +79,9 @@ static void note_paging(struct inquiry *inquiry, const struct machine_step *step
     if (is_in_map(&inquiry->map, alarm->address, alarm->physical) &&
         !is_in_map(map, alarm->address, alarm->physical)) {
         inquiry->evidence.paging = inquiry->current;
+        if (inquiry->handler) {
+            handler_clues_note_paging(inquiry->handler);
+        }
     }
     if (alarm->kind == ALARM_EMPTY_MEMORY && !is_in_map(&inquiry->map, step->pc, step->physical) &&
         !inquiry->current.is_in_firmware) {
@@ -92,6 +107,9 @@ static void read_probes(struct inquiry *inquiry)
         if (inquiry->alarm->kind == ALARM_STACK_OVERFLOWED) {
             find_hog(inquiry, inquiry->alarm->address);
         }
+    }
+    if (probes->source_reads != inquiry->probes.source_reads) {
+        note_source_read(inquiry);
     }
     if (probes->reads != inquiry->probes.reads) {
         note_read(inquiry);
@@ -131,70 +149,25 @@ static void note_jump(struct inquiry *inquiry, const struct machine_step *step, 
     evidence->jump = inquiry->jumps[depth];
 }
 
-/* The firmware may restore a register from a byte that the handler has written, such as &FC. */
-static void note_hand_over(struct inquiry *inquiry)
+static void finish_handler(struct inquiry *inquiry)
 {
-    const struct replayed_step *current = &inquiry->current;
-    struct replayed_step write = clues_write(inquiry->clues, current->operand.address);
-    if (current->is_in_firmware && current->operand.is_read && !write.is_in_firmware &&
-        write.mark.cycle > inquiry->evidence.interruption.mark.cycle) {
-        inquiry->hand_overs[memory_byte(inquiry->sanitizer, current->operand.address)] = write;
+    if (inquiry->handler && inquiry->sanitizer->state.depth < inquiry->handler_depth) {
+        inquiry->evidence.handler = handler_clues_story(inquiry->handler);
+        handler_clues_free(inquiry->handler);
+        inquiry->handler = NULL;
     }
 }
 
-static void note_crossing(struct inquiry *inquiry)
+static void take_interrupt(struct inquiry *inquiry)
 {
-    struct evidence *evidence = &inquiry->evidence;
-    struct replayed_step push = stack_clues_push(inquiry->stack_clues, inquiry->current.sp);
-    if (push.stack == STACK_PUSH && push.pair != inquiry->current.pair &&
-        !evidence->crossed_pull.has_happened) {
-        evidence->crossed_pull = inquiry->current;
-        evidence->crossed_push = push;
-    }
-}
-
-static void note_register_writes(struct inquiry *inquiry, const struct instruction_effects *effects)
-{
-    if (effects->effects[0].operation == EFFECT_EXCHANGE && effects->effects[0].to < BYTE_PC) {
-        for (int i = 0; i < 2 * effects->effect_count; i++) {
-            struct replayed_step *to = &inquiry->writers[effects->effects[i / 2].to + i % 2];
-            struct replayed_step *from = &inquiry->writers[effects->effects[i / 2].left + i % 2];
-            struct replayed_step held = *to;
-            *to = *from;
-            *from = held;
-        }
-        inquiry->exchange = inquiry->current;
-        return;
-    }
-    note_hand_over(inquiry);
-    if (effects->stack == STACK_PULL && inquiry->sanitizer->is_z80) {
-        note_crossing(inquiry);
-    }
-    for (uint64_t bytes = effects->writes; bytes; bytes &= bytes - 1) {
-        inquiry->writers[__builtin_ctzll(bytes)] = inquiry->current;
-    }
-}
-
-static void follow_handler(struct inquiry *inquiry, const struct machine_step *step)
-{
-    const struct sanitizer *sanitizer = inquiry->sanitizer;
-    struct evidence *evidence = &inquiry->evidence;
-    enum cpu_byte byte = inquiry->alarm->tag & ((1 << CLOBBER_NUMBER_SHIFT) - 1);
-    if (inquiry->is_in_handler && sanitizer->state.depth <= inquiry->handler_depth) {
-        inquiry->is_in_handler = false;
-        evidence->new_value = register_value(sanitizer, byte);
-        evidence->change =
-            inquiry->writers[byte].has_happened ? inquiry->writers[byte] : inquiry->exchange;
-        if (evidence->change.is_in_firmware &&
-            inquiry->hand_overs[evidence->new_value].has_happened) {
-            evidence->change = inquiry->hand_overs[evidence->new_value];
-        }
-    }
-    if (step->is_interrupt && alarm_check(inquiry->alarm->kind) == CHECK_INTERRUPT &&
-        sanitizer->state.interrupt_count + 1 == inquiry->alarm->tag >> CLOBBER_NUMBER_SHIFT) {
-        evidence->interruption = inquiry->current;
-        evidence->old_value = register_value(sanitizer, byte);
-        inquiry->is_in_handler = true;
+    struct sanitizer *sanitizer = inquiry->sanitizer;
+    const struct alarm *alarm = inquiry->alarm;
+    interrupt_enter(sanitizer);
+    if (alarm_check(alarm->kind) == CHECK_INTERRUPT &&
+        sanitizer->state.interrupt_count == alarm->tag >> CLOBBER_NUMBER_SHIFT) {
+        inquiry->handler = handler_clues_create(sanitizer, inquiry->clues,
+                                                alarm->tag % (1 << CLOBBER_NUMBER_SHIFT));
+        inquiry->handler_depth = sanitizer->state.depth;
     }
 }
 
@@ -253,6 +226,7 @@ static void arrive(struct inquiry *inquiry, const struct machine_step *step)
 {
     struct sanitizer *sanitizer = inquiry->sanitizer;
     uint16_t next_pc = sanitizer->state.next_pc;
+    fill_clues_follow(inquiry->fill_clues, &inquiry->current, step->sp);
     sanitizer_settle(sanitizer, step);
     struct replayed_step next = make_event(inquiry, step);
     clues_follow(inquiry->clues, &inquiry->current, &next, step->pc == next_pc);
@@ -269,7 +243,7 @@ static void arrive(struct inquiry *inquiry, const struct machine_step *step)
     inquiry->evidence.previous = inquiry->current;
     inquiry->current = next;
     inquiry->evidence.use = inquiry->current;
-    follow_handler(inquiry, step);
+    finish_handler(inquiry);
 }
 
 static void note_instruction(struct inquiry *inquiry, const struct opcode_entry *entry)
@@ -290,6 +264,9 @@ static void note_instruction(struct inquiry *inquiry, const struct opcode_entry 
         return;
     }
     inquiry->last_in_program = *current;
+    if (effects_write(effects, BYTE_I)) {
+        inquiry->evidence.vector_base = *current;
+    }
     if (!inquiry->sanitizer->state.depth) {
         inquiry->last_outside_handler = *current;
     }
@@ -304,16 +281,14 @@ static void take_step(void *context, const struct machine_step *step)
     }
     arrive(inquiry, step);
     if (step->is_interrupt) {
-        interrupt_enter(sanitizer);
-        bool is_the_one = inquiry->evidence.interruption.mark.cycle == step->cycle;
-        inquiry->handler_depth = is_the_one ? sanitizer->state.depth - 1 : inquiry->handler_depth;
+        take_interrupt(inquiry);
         return;
     }
     const struct opcode_entry *entry = describe(sanitizer, step->pc);
     const struct instruction_effects *effects = entry->effects;
     note_instruction(inquiry, entry);
-    if (inquiry->is_in_handler) {
-        note_register_writes(inquiry, effects);
+    if (inquiry->handler) {
+        handler_clues_follow(inquiry->handler, &inquiry->current, effects);
     }
     step_follow(sanitizer);
     inquiry->is_indirect = sanitizer->state.pending & PENDING_DATA_RETURN ||
@@ -339,15 +314,21 @@ static void gather_clues(struct inquiry *inquiry)
     const struct alarm *alarm = inquiry->alarm;
     struct evidence *evidence = &inquiry->evidence;
     evidence->departure = clues_departure(inquiry->clues);
-    evidence->imbalance = stack_clues_imbalance(inquiry->stack_clues);
+    evidence->imbalances = stack_clues_imbalances(inquiry->stack_clues);
     evidence->bad_vector = clues_bad_vector(inquiry->clues);
     evidence->lost_code = clues_lost_code(inquiry->clues);
     evidence->overrun = clues_overrun(inquiry->clues);
     evidence->jump_over = stack_clues_jump_over(inquiry->stack_clues, alarm->address);
     evidence->decimal.has_happened &= interrupt_is_decimal(sanitizer);
-    if (alarm->kind == ALARM_EMPTY_MEMORY || alarm_check(alarm->kind) == CHECK_PAGING) {
-        evidence->eviction =
-            clues_eviction(inquiry->clues, alarm->address, alarm->kind != ALARM_EMPTY_MEMORY);
+    enum check check = alarm_check(alarm->kind);
+    bool is_unwritten =
+        alarm->kind == ALARM_EMPTY_MEMORY || (check == CHECK_UNINITIALISED && !alarm->tag);
+    if (is_unwritten || check == CHECK_PAGING) {
+        evidence->eviction = clues_eviction(inquiry->clues, alarm->address, !is_unwritten);
+    }
+    if (is_unwritten) {
+        evidence->fills =
+            fill_clues_find(inquiry->fill_clues, physical_at(sanitizer, alarm->address));
     }
     if (!sanitizer->is_z80 && (stack->wraps > 0 || alarm->kind == ALARM_STACK_WRAPPED)) {
         find_hog(inquiry, STACK_BOTTOM_6502);
@@ -364,6 +345,7 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
     const struct machine *machine = replay->moment.machine;
     inquiry.clues = clues_create(replay->sanitizer);
     inquiry.stack_clues = stack_clues_create(replay->sanitizer);
+    inquiry.fill_clues = fill_clues_create(replay->sanitizer);
     set_probes(&inquiry);
     observers_add(
         &replay->observers,
@@ -373,11 +355,17 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
         struct machine_step last = machine_next_step(machine);
         arrive(&inquiry, &last);
     } else if (inquiry.sanitizer->probes.reads != inquiry.probes.reads) {
+        note_source_read(&inquiry);
         note_read(&inquiry);
+    }
+    if (inquiry.current.stack == STACK_RETURN && alarm_check(alarm->kind) == CHECK_STACK) {
+        stack_clues_note_return(inquiry.stack_clues, &inquiry.current);
     }
     gather_clues(&inquiry);
     replay->observers.all.count--;
     clues_free(inquiry.clues);
     stack_clues_free(inquiry.stack_clues);
+    fill_clues_free(inquiry.fill_clues);
+    handler_clues_free(inquiry.handler);
     return inquiry.evidence;
 }

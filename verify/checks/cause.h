@@ -3,7 +3,8 @@
 #define TWIN8_VERIFY_CHECKS_CAUSE_H
 
 #include "verify/checks/checked_replay.h"
-#include "verify/checks/clues.h"
+#include "verify/checks/fill_clues.h"
+#include "verify/checks/handler_clues.h"
 #include "verify/checks/stack_clues.h"
 
 struct evidence {
@@ -15,7 +16,10 @@ struct evidence {
     struct replayed_step write;      /* the last to the alarm's byte */
     struct replayed_step theft;      /* a pull that took the return address, since that write */
 
-    struct replayed_step read; /* the last that gave the alarm's tag */
+    struct replayed_step read;        /* the last that gave the alarm's tag */
+    struct replayed_step first_read;  /* of the same byte */
+    struct nearby_fills fills;        /* at that read, or else at the alarm */
+    struct replayed_step vector_base; /* the program's last write to a Z80's I */
 
     struct replayed_step last_pull; /* outside a handler */
     struct replayed_step blamed;    /* at the alarm's `cause_cycle` */
@@ -27,7 +31,7 @@ struct evidence {
     struct bad_vector bad_vector;
     struct lost_code lost_code;
     struct overrun overrun;
-    struct imbalance imbalance;
+    struct imbalances imbalances;
     struct eviction eviction; /* of a page that has what was missing at the alarm's address */
 
     /* When the alarm's byte was last pushed over, or else at the alarm. */
@@ -35,13 +39,7 @@ struct evidence {
     uint16_t stack_top;
     struct replayed_step stack_load; /* that began the stack */
 
-    /* Of the alarm's interrupt and register. */
-    struct replayed_step interruption;
-    struct replayed_step change;
-    struct replayed_step crossed_pull; /* the handler's first POP of another pair's PUSH */
-    struct replayed_step crossed_push;
-    uint8_t old_value;
-    uint8_t new_value;
+    struct handler_story handler; /* of the alarm's interrupt */
 
     bool follows_paging; /* nothing has jumped since the last paging write */
 };

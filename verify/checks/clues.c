@@ -39,15 +39,8 @@ static void note_writes(struct clues *clues, const struct replayed_step *done, u
     for (int i = 0; i < step_pushed(sanitizer, done, sp); i++) {
         clues->writes[stack_address(sanitizer, sp, i)] = *done;
     }
-    struct operand operand = done->operand;
-    if (!operand.is_written) {
-        return;
-    }
-    uint16_t length = operand.step
-                          ? (pair_value(sanitizer, BYTE_E) - operand.address) * operand.step
-                          : operand.length;
-    for (uint16_t i = 0; i < length; i++) {
-        uint16_t address = operand.address + (operand.step < 0 ? -i : i);
+    for (int i = 0; i < step_written(sanitizer, done); i++) {
+        uint16_t address = step_written_address(done, i);
         clues->writes[address] = *done;
         clues->writes[address].operand.address = address;
     }
@@ -128,7 +121,7 @@ static void depart(struct clues *clues, const struct replayed_step *done, struct
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
     bool holds_target = done->is_jump || done->is_branch || done->stack == STACK_CALL;
-    bool is_computed = !has_run_on && done->stack != STACK_RETURN &&
+    bool is_computed = !has_run_on && !done->is_interrupt && done->stack != STACK_RETURN &&
                        (!holds_target || !assembled_is_intact(sanitizer->map, done->location,
                                                               done->location.line->length));
     clues->departure_before = clues->departure;
@@ -204,26 +197,36 @@ static bool is_by_program(const struct replayed_step *step)
     return step->has_happened && !step->is_in_firmware;
 }
 
-/* The next step's instruction is looked at, as it is still there to be read. */
-static void follow_vector(struct clues *clues, const struct replayed_step *next)
+/* The vector that the CPU is going through, or NO_ADDRESS. */
+static int32_t find_vector(const struct sanitizer *sanitizer, const struct replayed_step *next)
 {
     enum { JMP_INDIRECT = 0x6C, VECTOR_PAGE = 2 };
-    const struct sanitizer *sanitizer = clues->sanitizer;
     uint16_t pc = sanitizer->step->pc;
-    if (sanitizer->is_z80 || !next->is_in_firmware || memory_byte(sanitizer, pc) != JMP_INDIRECT ||
-        memory_byte(sanitizer, pc + 2) != VECTOR_PAGE) {
+    if (sanitizer->is_z80) {
+        return next->is_interrupt ? interrupt_vector(sanitizer) : NO_ADDRESS;
+    }
+    bool is_vectored = next->is_in_firmware && memory_byte(sanitizer, pc) == JMP_INDIRECT &&
+                       memory_byte(sanitizer, pc + 2) == VECTOR_PAGE;
+    return is_vectored ? VECTOR_PAGE << 8 | memory_byte(sanitizer, pc + 1) : NO_ADDRESS;
+}
+
+static void follow_vector(struct clues *clues, const struct replayed_step *next)
+{
+    const struct sanitizer *sanitizer = clues->sanitizer;
+    int32_t vector = find_vector(sanitizer, next);
+    if (vector == NO_ADDRESS) {
         return;
     }
-    uint16_t vector = VECTOR_PAGE << 8 | memory_byte(sanitizer, pc + 1);
     struct bad_vector bad = {
-        {clues->writes[vector], clues->writes[vector + 1]},
+        {clues->writes[vector], clues->writes[(uint16_t)(vector + 1)]},
         vector,
         location_now(sanitizer->map,
                      memory_byte(sanitizer, vector) | memory_byte(sanitizer, vector + 1) << 8),
         next->mark.frame};
     int written = is_by_program(&bad.writes[0]) + is_by_program(&bad.writes[1]);
-    if (bad.target.physical < 0 ? written == 1
-                                : written && !assembled_starts_instruction(bad.target)) {
+    if (bad.target.physical < 0 && !sanitizer->is_z80
+            ? written == 1
+            : written && !assembled_starts_instruction(bad.target)) {
         clues->bad_vector = bad;
     }
 }

@@ -35,7 +35,8 @@ struct departure {
     int depth;                    /* of interrupts */
 };
 
-/* An Acorn OS has gone through a vector that the program set, and not to an instruction. */
+/* An Acorn OS or a Z80's interrupt has gone through a vector that the program set, and not to an
+ * instruction. */
 struct bad_vector {
     struct replayed_step writes[2];
     uint16_t address;

@@ -1,7 +1,6 @@
 #include "verify/checks/explain.h"
 
 #include "verify/checks/assembled.h"
-#include "verify/checks/register_names.h"
 #include "verify/checks/wording.h"
 
 /* A label whose bytes were never loaded is still the best name for its address. */
@@ -71,64 +70,6 @@ static void explain_paging(struct wording *wording)
     }
 }
 
-static void explain_changed_paging(struct wording *wording)
-{
-    enum { BANKS_START = 0x8000, BANKS_END = 0xC000 };
-    const struct alarm *alarm = wording->alarm;
-    const struct machine *machine = wording->map->machine;
-    buffer_printf(&wording->error, "&%04X is used here, but an interrupt changed it from ",
-                  alarm->address);
-    wording_add_area(wording, alarm->physical, &wording->error);
-    buffer_add_text(&wording->error, " to ");
-    wording_add_area(wording, machine->ops->physical(machine, alarm->address), &wording->error);
-    buffer_add_text(wording_blame(wording, &wording->evidence->paging, "changed here"),
-                    ", and not restored");
-    bool is_bank = machine->target != TARGET_SAM && alarm->address >= BANKS_START &&
-                   alarm->address < BANKS_END;
-    wording->advice = is_bank ? "have the handler put the paging back; the OS takes the bank from "
-                                "&F4, so write that before ROMSEL"
-                              : "have the handler put the paging back before it returns";
-}
-
-static void explain_changed_register(struct wording *wording)
-{
-    const struct evidence *evidence = wording->evidence;
-    enum cpu_byte byte = wording->alarm->tag & ((1 << CLOBBER_NUMBER_SHIFT) - 1);
-    wording->use = evidence->use.is_in_firmware ? &evidence->previous : &evidence->use;
-    if (byte == BYTE_FLAGS) {
-        buffer_add_text(&wording->error, "a flag is used here, but an interrupt changed F");
-    } else if (wording->use->is_branch) {
-        buffer_printf(&wording->error, "this branch depends on %s, but an interrupt changed it",
-                      register_byte_name(byte));
-    } else {
-        buffer_printf(&wording->error, "%s is used here, but an interrupt changed it",
-                      register_byte_name(byte));
-    }
-    buffer_printf(&wording->error, " from &%02X to &%02X", evidence->old_value,
-                  evidence->new_value);
-    buffer_add_text(wording_blame(wording, &evidence->change, "changed here"),
-                    ", and not restored");
-    if (evidence->change.stack == STACK_PULL && evidence->crossed_push.location.line) {
-        struct buffer *note =
-            wording_blame(wording, &evidence->crossed_pull, "this took another pair's bytes");
-        buffer_add_text(note, ", which were pushed at ");
-        source_map_add_position(wording->map, evidence->crossed_push.location, note);
-    }
-    wording->advice =
-        byte == BYTE_A && wording->map->machine->target != TARGET_SAM
-            ? "the OS keeps A in &FC: leave that as it was, and load A from it before RTI"
-            : "save the register at the start of the handler, and restore it on every way out";
-}
-
-static void explain_decimal(struct wording *wording)
-{
-    buffer_add_text(
-        &wording->error,
-        "this sum in an interrupt handler is done in decimal, as the interrupted code's were");
-    wording_blame(wording, &wording->evidence->decimal, "decimal mode was set here");
-    wording->advice = "start the handler with CLD: only a 65C02 clears the flag at an interrupt";
-}
-
 static void explain_skipped_return(struct wording *wording)
 {
     const struct alarm *alarm = wording->alarm;
@@ -142,7 +83,7 @@ static void explain_skipped_return(struct wording *wording)
             ", and nothing else leads to the next line");
         wording->advice = "call the routine, or take out the lines that follow the jump";
     } else {
-        wording_blame(wording, &wording->evidence->blamed, "this pulled the return address");
+        wording_blame_anew(wording, &wording->evidence->blamed, "this pulled the return address");
         wording->advice = "match each pull with a push, on every path through the routine";
     }
 }
@@ -155,7 +96,7 @@ static void explain_return(struct wording *wording)
     wording_add_address(wording, wording->alarm->other, &wording->error);
     buffer_printf(&wording->error, ", which is %s", wording->alarm->subject);
     if (evidence->theft.has_happened) {
-        wording_blame(wording, &evidence->theft, "this pulled what the return needed");
+        wording_blame_anew(wording, &evidence->theft, "this pulled what the return needed");
         wording->advice = "match each pull with a push, on every path through the routine";
     } else if (write->is_interrupt || wording->alarm->takes_interrupt) {
         struct replayed_step interrupted = *write;
@@ -164,7 +105,7 @@ static void explain_return(struct wording *wording)
         wording->advice =
             "end a 6502's handler with RTI, and leave the stack as the handler found it";
     } else if (write->stack != STACK_NONE && write->has_happened) {
-        buffer_add_text(wording_blame(wording, write, "it took what was pushed here"),
+        buffer_add_text(wording_blame_anew(wording, write, "it took what was pushed here"),
                         ", and never pulled");
         wording_blame(wording, &evidence->jump_over, "this jumped with it still on the stack");
         wording->advice = "match each push with a pull, on every path to the return";
@@ -266,8 +207,13 @@ static void explain_workspace(struct wording *wording)
     buffer_printf(&wording->error,
                   "%s relies on &%04X, which belongs to %s, but the program has overwritten it",
                   alarm->user, alarm->address, alarm->subject);
-    wording_blame(wording, &wording->evidence->write, "overwritten here");
-    show_definition(wording, &wording->evidence->write);
+    struct replayed_step write = wording->evidence->write;
+    if (write.is_in_firmware) {
+        wording_blame(wording, &write, "a file was loaded over it here");
+    } else {
+        wording_blame(wording, &write, "overwritten here");
+        show_definition(wording, &write);
+    }
     wording->advice = "move the data, or put the OS's bytes back first";
 }
 
@@ -281,40 +227,6 @@ static void explain_lost_variable(struct wording *wording)
     wording_blame(wording, &wording->evidence->loss, "the program's value was lost here");
     show_definition(wording, &read);
     wording->advice = "move the variable, or set it again afterwards";
-}
-
-static void explain_unset(struct wording *wording)
-{
-    static const char *const uses[] = {
-        [ALARM_UNSET_BRANCH] = "this branch",
-        [ALARM_UNSET_ADDRESS] = "this address",
-        [ALARM_UNSET_OUTPUT] = "this write to a device",
-        [ALARM_UNSET_ARGUMENT] = "the value of A for this call",
-        [ALARM_UNSET_OPCODE] = "this opcode",
-        [ALARM_UNSET_EXPECT] = "this EXPECT",
-    };
-    const struct alarm *alarm = wording->alarm;
-    const struct replayed_step *read = &wording->evidence->read;
-    uint16_t source = alarm->tag ? alarm->tag >> 16 : alarm->address;
-    buffer_printf(&wording->error, "%s depends on ", uses[alarm->kind]);
-    wording_add_address(wording, source, &wording->error);
-    buffer_add_text(&wording->error, ", which nothing had set");
-    wording->advice =
-        "set it first: the simulator's RAM starts as zeros, but a real machine's need not";
-    if (!alarm->tag) {
-        return;
-    }
-    struct buffer *note = wording_blame(wording, read, "it was read here");
-    const struct program_symbol *table =
-        read->operand.address == source
-            ? assembled_overrun_table(wording->map, read->operand.aim, source)
-            : NULL;
-    if (table) {
-        buffer_printf(note, ", past the end of %s", table->name);
-        wording->advice =
-            "check the index, the count or the end marker against the size of the data";
-    }
-    explain_eviction(wording, &wording->evidence->eviction);
 }
 
 /* Says how the CPU got there, up to the address. */
@@ -364,7 +276,11 @@ static void explain_empty_memory(struct wording *wording)
     buffer_add_text(&wording->error, alarm->is_copy
                                          ? ", a copy of memory that nothing had loaded or written"
                                          : ", where nothing has been loaded or written");
-    if (!wording->evidence->follows_paging && wording->evidence->departure.steps <= 1) {
+    const struct departure *departure = &wording->evidence->departure;
+    if (!wording->evidence->follows_paging && departure->from.stack != STACK_RETURN) {
+        explain_fills(wording, alarm->address);
+    }
+    if (!wording->evidence->follows_paging && departure->steps <= 1) {
         explain_eviction(wording, &wording->evidence->eviction);
     }
 }
@@ -425,6 +341,7 @@ static void choose_words(struct wording *wording)
         [ALARM_UNSET_OUTPUT] = explain_unset,
         [ALARM_UNSET_ARGUMENT] = explain_unset,
         [ALARM_UNSET_OPCODE] = explain_unset,
+        [ALARM_UNSET_VECTOR] = explain_unset,
         [ALARM_UNSET_EXPECT] = explain_unset,
         [ALARM_EMPTY_MEMORY] = explain_empty_memory,
         [ALARM_RAN_INTO_DATA] = explain_not_code,
@@ -469,6 +386,7 @@ static struct run_mark explain(const struct alarm *alarm, const struct replay_so
                               failure,
                               source->checks >> CHECK_STACK & 1,
                               .use = &evidence.use};
+    explain_earlier_slip(&wording);
     if (alarm->kind) {
         choose_words(&wording);
         write_error(&wording);

@@ -1,6 +1,8 @@
 #include "verify/checks/assembled.h"
 #include "verify/checks/wording.h"
 
+#include <stdlib.h>
+
 void explain_hog(struct wording *wording, const struct hog *hog)
 {
     wording_blame(wording, &hog->push, "%u of the bytes on the stack were pushed %shere",
@@ -66,6 +68,7 @@ static void explain_departure(struct wording *wording, const struct departure *d
 {
     const struct replayed_step *from = &departure->from;
     const char *way = from->stack == STACK_RETURN ? "this returned to" : "this went to";
+    way = from->is_interrupt ? "an interrupt here went to" : way;
     struct buffer where = {0};
     source_map_add_address(wording->map, departure->to, &where);
     const char *what = assembled_is_code(departure->to) ? "the middle of an instruction" : "data";
@@ -94,14 +97,47 @@ static void explain_departure(struct wording *wording, const struct departure *d
 
 static void explain_imbalance(struct wording *wording, const struct imbalance *imbalance)
 {
-    const struct replayed_step *culprit = &imbalance->culprit;
-    if (culprit->location.line && imbalance->loop.location.line) {
-        struct buffer *note =
-            wording_blame(wording, culprit, "this %s",
-                          culprit->stack == STACK_PULL ? "pull was not matched by a push"
-                                                       : "push was not matched by a pull");
-        buffer_add_text(note, ", before the loop went round at ");
-        source_map_add_position(wording->map, imbalance->loop.location, note);
+    const struct suspects *suspects = &imbalance->suspects;
+    if (!imbalance->end.location.line) {
+        return;
+    }
+    size_t note_count = wording->failure->notes.count;
+    for (int i = 0; i < suspects->count; i++) {
+        const struct replayed_step *step = &suspects->steps[i];
+        if (step->stack == STACK_LOAD) {
+            buffer_add_text(wording_blame_anew(wording, step, "SP was loaded here"),
+                            ", and not put back as it was");
+        } else {
+            wording_blame_anew(wording, step, "%sthis %s",
+                               wording->failure->notes.count > note_count ? "or " : "",
+                               step->stack == STACK_PULL ? "pull was not matched by a push"
+                                                         : "push was not matched by a pull");
+        }
+    }
+    if (wording->failure->notes.count > note_count &&
+        imbalance->end.mark.cycle != wording->alarm->cycle) {
+        int bytes = abs(imbalance->bytes);
+        wording_blame_anew(wording, &imbalance->end, "%s here with %d byte%s too %s on the stack",
+                           imbalance->is_loop ? "the loop went round" : "the routine returned",
+                           bytes, bytes == 1 ? "" : "s", imbalance->bytes > 0 ? "many" : "few");
+    }
+}
+
+void explain_earlier_slip(struct wording *wording)
+{
+    enum alarm_kind kind = wording->alarm->kind;
+    enum check check = alarm_check(kind);
+    bool is_leak = kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
+    if (kind != ALARM_NONE && (is_leak || (check != CHECK_STACK && check != CHECK_CRASH))) {
+        return;
+    }
+    const struct imbalance *imbalances = wording->evidence->imbalances.items;
+    for (int i = 0; i < IMBALANCE_LIMIT && !wording->has_told_slip; i++) {
+        if (imbalances[i].is_grave) {
+            explain_imbalance(wording, &imbalances[0]);
+            explain_imbalance(wording, &imbalances[i]);
+            wording->has_told_slip = true;
+        }
     }
 }
 
@@ -119,17 +155,22 @@ static void explain_bad_vector(struct wording *wording, const struct bad_vector 
 {
     if (!wording->map->program->lines.count ||
         alarm_check(wording->alarm->kind) == CHECK_WORKSPACE ||
+        wording->alarm->kind == ALARM_UNSET_VECTOR ||
         wording->evidence->use.mark.frame > bad->frame + 1) {
         return;
     }
+    bool is_sam = wording->map->machine->target == TARGET_SAM;
     for (int i = 0; i < 2; i++) {
         if (!bad->writes[i].is_in_firmware) {
             struct buffer *note = wording_blame(wording, &bad->writes[i],
                                                 "the vector's %s byte, at &%04X, was set here",
                                                 i ? "high" : "low", bad->address + i);
-            buffer_add_text(note, ", and the OS went through it to ");
+            buffer_printf(note, ", and %s went through it to ", is_sam ? "an interrupt" : "the OS");
             source_map_add_address(wording->map, bad->target, note);
         }
+    }
+    if (bad->address) {
+        wording_blame(wording, &wording->evidence->vector_base, "I was set here");
     }
 }
 
@@ -175,8 +216,9 @@ void explain_clues(struct wording *wording)
     if (!is_overflow && evidence->hog.bytes >= SUSPICIOUS_BYTES &&
         !assembled_is_data(evidence->hog.push.location)) {
         explain_hog(wording, &evidence->hog);
-    } else if (!is_overflow) {
-        explain_imbalance(wording, &evidence->imbalance);
+    }
+    for (int i = 0; i < IMBALANCE_LIMIT && !wording->has_told_slip; i++) {
+        explain_imbalance(wording, &evidence->imbalances.items[i]);
     }
     explain_fall_through(wording);
     explain_bad_vector(wording, &evidence->bad_vector);

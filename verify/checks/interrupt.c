@@ -54,6 +54,27 @@ static void push_frame(struct sanitizer *sanitizer)
     }
 }
 
+/* Nothing drives the SAM's data bus when an interrupt is acknowledged, so it reads as &FF. */
+int32_t interrupt_vector(const struct sanitizer *sanitizer)
+{
+    bool has_vector = sanitizer->is_z80 && register_value(sanitizer, BYTE_IM) == 2;
+    return has_vector ? register_value(sanitizer, BYTE_I) << 8 | UINT8_MAX : NO_ADDRESS;
+}
+
+static void check_vector(struct sanitizer *sanitizer)
+{
+    int32_t vector = interrupt_vector(sanitizer);
+    for (int i = 0; vector != NO_ADDRESS && i < 2; i++) {
+        uint16_t address = vector + i;
+        shadow_t cell = memory_read_cell(sanitizer, address);
+        if (!shadow_is_set(cell) && !(cell & SHADOW_CLOBBERED)) {
+            sanitizer_raise_anywhere(
+                sanitizer, (struct alarm){ALARM_UNSET_VECTOR, .address = address,
+                                          .tag = cell & SHADOW_WRITTEN ? shadow_tag(cell) : 0});
+        }
+    }
+}
+
 void interrupt_enter(struct sanitizer *sanitizer)
 {
     struct sanitizer_state *state = &sanitizer->state;
@@ -82,6 +103,7 @@ void interrupt_enter(struct sanitizer *sanitizer)
         }
     }
     memory_set_stale_pages(sanitizer, 0);
+    check_vector(sanitizer);
     sanitizer_set_registers(sanitizer);
     state->shown_screens |= 1U << interrupted->screen;
     state->last_pc = NO_ADDRESS;
@@ -129,6 +151,10 @@ static void mark_changed_registers(struct sanitizer *sanitizer,
             for (unsigned flags = changed; flags; flags &= flags - 1) {
                 registers->flags[__builtin_ctz(flags)] = shadow;
             }
+        } else if (byte == BYTE_ALTERNATE_F && !is_excused) {
+            changed &= ~Z80_UNDOCUMENTED_FLAGS;
+            uint8_t set = registers->bytes[byte] & ~changed;
+            registers->bytes[byte] = changed ? shadow | set : registers->bytes[byte];
         } else {
             registers->bytes[byte] = is_excused ? SHADOW_CONSTANT : shadow;
         }

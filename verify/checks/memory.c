@@ -143,6 +143,7 @@ shadow_t memory_value(struct sanitizer *sanitizer, uint16_t address, shadow_t ce
     }
     uint32_t tag = (uint32_t)address << 16 | state->next_pc;
     sanitizer->probes.reads += tag == sanitizer->probes.tag;
+    sanitizer->probes.source_reads += address == sanitizer->probes.tag >> 16;
     return SHADOW_WRITTEN | SHADOW_UNMIXED | shadow_of_tag(tag);
 }
 

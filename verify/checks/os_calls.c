@@ -196,6 +196,16 @@ static void use_accumulator(struct sanitizer *sanitizer)
     }
 }
 
+/* A handler has gone on to the OS's, or has returned to it from an event. */
+static void pass_interrupt_on(struct sanitizer *sanitizer)
+{
+    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    if (sanitizer->has_damage && interrupted && interrupted->has_run_program &&
+        !interrupted->has_switched_stacks && sanitizer->step->pc >= OS_ROM_START) {
+        workspace_check(sanitizer, NEED_OS, IRQ1V, "the OS's interrupt handler");
+    }
+}
+
 void os_call_enter(struct sanitizer *sanitizer)
 {
     uint16_t entry = sanitizer->step->pc;
@@ -207,13 +217,14 @@ void os_call_enter(struct sanitizer *sanitizer)
     }
     const struct vectored_call *call = find_call(entry);
     if (!call) {
+        pass_interrupt_on(sanitizer);
         return;
     }
     bool is_padding = entry != OSBYTE && entry != OSWORD && memory_byte(sanitizer, VDU_QUEUE);
     if ((entry == OSASCI || (entry >= OSWRCH && entry <= OSBYTE)) && !is_padding) {
         use_accumulator(sanitizer);
     }
-    if (sanitizer->has_damage) {
+    if (sanitizer->has_damage || entry == OSFILE || entry == OSCLI) {
         sanitizer->state.call_needs = call_needs(sanitizer, entry);
         workspace_check(sanitizer, sanitizer->state.call_needs, call->vector, call->name);
     }

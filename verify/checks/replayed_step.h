@@ -37,4 +37,21 @@ static inline int step_pushed(const struct sanitizer *sanitizer, const struct re
     return count <= MOST_BYTES_PUSHED && step->stack != STACK_LOAD ? count : 0;
 }
 
+/* How many bytes it has written through its operand. It must be the last that has run. */
+static inline uint16_t step_written(const struct sanitizer *sanitizer,
+                                    const struct replayed_step *step)
+{
+    struct operand operand = step->operand;
+    if (!operand.is_written) {
+        return 0;
+    }
+    return operand.step ? (pair_value(sanitizer, BYTE_E) - operand.address) * operand.step
+                        : operand.length;
+}
+
+static inline uint16_t step_written_address(const struct replayed_step *step, int number)
+{
+    return step->operand.address + (step->operand.step < 0 ? -number : number);
+}
+
 #endif

@@ -146,7 +146,7 @@ static bool can_go_on(struct sanitizer *sanitizer, uint16_t interrupted)
     enum { LONGEST_WAIT = 8 };
     struct route_survey survey;
     take_survey(sanitizer, interrupted, &survey);
-    return survey.returns || survey.count > LONGEST_WAIT;
+    return survey.returns || !survey.is_complete || survey.count > LONGEST_WAIT;
 }
 
 /* The POP that comes so many instructions before the present one; or else no effects. */

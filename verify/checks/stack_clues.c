@@ -7,6 +7,12 @@
 
 enum { KEPT_LOOPS = 256, KEPT_CALLS = 64, DEEPEST_STACK = 1024 };
 
+/* An unbalanced return is a clue for this long. */
+enum { RECENT_FRAMES = 50 };
+
+/* A return that is further than this from where its call left SP is on another stack. */
+enum { LARGEST_IMBALANCE = 64 };
+
 struct stack_byte {
     struct replayed_step push;
     struct replayed_step jump_over;
@@ -23,16 +29,20 @@ struct deeper_loop {
 struct visit {
     uint16_t sp;
     uint32_t call;
+    uint32_t stack_top;
+    uint64_t cycle;
+    unsigned imbalances; /* that it has ended, as a return or a jump back */
     bool is_known;
     const struct program_symbol *routine; /* that starts there, and is called from somewhere */
 };
 
 struct open_call {
     uint32_t number;
-    struct replayed_step pull; /* the first that took another register's push, or else the last */
-    bool is_mismatched;
-    struct imbalance imbalance;
+    uint16_t sp;                /* at its start */
+    struct replayed_step load;  /* the last of SP */
+    struct imbalance imbalance; /* of a loop */
     struct fall_through fall_through;
+    struct tally tally;
 };
 
 struct stack_clues {
@@ -42,6 +52,9 @@ struct stack_clues {
     struct open_call calls[KEPT_CALLS]; /* a ring */
     unsigned call_depth;
     uint32_t call_count;
+    struct replayed_step before;      /* the last step but one */
+    struct imbalance first_imbalance; /* of those that are recent, in calls that have ended */
+    struct imbalance last_imbalance;
 
     struct visit visits[ADDRESS_COUNT];
     bool is_deeper; /* the last instruction ran with more on the stack than the time before */
@@ -85,36 +98,165 @@ static void note_loop(struct stack_clues *clues, const struct replayed_step *don
     }
 }
 
-static void follow_calls(struct stack_clues *clues, const struct replayed_step *done, uint16_t sp)
+static struct open_call *call_at(struct stack_clues *clues, unsigned levels_out)
 {
-    struct open_call *call = &clues->calls[clues->call_depth % KEPT_CALLS];
-    if (done->is_interrupt || (done->stack == STACK_CALL && sp != done->sp)) {
-        struct fall_through inherited =
-            done->is_interrupt ? (struct fall_through){0} : call->fall_through;
-        clues->calls[++clues->call_depth % KEPT_CALLS] =
-            (struct open_call){.number = ++clues->call_count, .fall_through = inherited};
-    } else if (done->stack == STACK_RETURN && sp != done->sp && clues->call_depth) {
-        clues->call_depth--;
-    } else if (done->stack == STACK_LOAD) {
-        *call = (struct open_call){.number = ++clues->call_count};
-    } else if (done->stack == STACK_PULL) {
-        const struct replayed_step *push =
-            &clues->bytes[stack_address(clues->sanitizer, done->sp, 0)].push;
-        bool is_mismatched = push->stack != STACK_PUSH || push->pair != done->pair;
-        if (!call->is_mismatched) {
-            call->pull = *done;
-            call->is_mismatched = is_mismatched;
-        }
+    return &clues->calls[(clues->call_depth - levels_out) % KEPT_CALLS];
+}
+
+/* How many more bytes are on the stack at `sp` than at `start`. */
+static int bytes_since(const struct stack_clues *clues, uint16_t start, uint16_t sp)
+{
+    return clues->sanitizer->is_z80 ? (int16_t)(start - sp) : (int8_t)(start - sp);
+}
+
+static void open_call(struct stack_clues *clues, const struct replayed_step *done, uint16_t sp)
+{
+    struct fall_through inherited =
+        done->is_interrupt ? (struct fall_through){0} : call_at(clues, 0)->fall_through;
+    clues->call_depth++;
+    struct open_call *call = call_at(clues, 0);
+    call->number = ++clues->call_count;
+    call->sp = sp;
+    call->load.has_happened = false;
+    call->imbalance.end.has_happened = false;
+    call->fall_through = inherited;
+    call->tally.count = 0;
+}
+
+static bool is_recent(const struct stack_clues *clues, const struct imbalance *imbalance,
+                      uint64_t frames)
+{
+    return imbalance->end.has_happened &&
+           clues->sanitizer->machine->frame <= imbalance->end.mark.frame + frames;
+}
+
+/* A trick is soon seen to be a habit. */
+static bool is_first_a_clue(const struct stack_clues *clues)
+{
+    enum { HABIT = 8 };
+    const struct imbalance *first = &clues->first_imbalance;
+    return is_recent(clues, first, RECENT_FRAMES) &&
+           (first->is_grave || clues->visits[first->end.location.address].imbalances < HABIT);
+}
+
+/* One slip leads to others, so the first matters most. */
+static void keep_imbalance(struct stack_clues *clues, const struct imbalance *imbalance)
+{
+    struct imbalance *first = &clues->first_imbalance;
+    struct visit *visit = &clues->visits[imbalance->end.location.address];
+    if (!visit->imbalances++ && !is_first_a_clue(clues)) {
+        *first = *imbalance;
+    }
+    clues->last_imbalance = *imbalance;
+}
+
+void stack_clues_note_return(struct stack_clues *clues, const struct replayed_step *done)
+{
+    enum { LONGEST_DISPATCH_BYTES = 4 };
+    const struct open_call *call = call_at(clues, 0);
+    const struct replayed_step *push =
+        &clues->bytes[stack_address(clues->sanitizer, done->sp, 0)].push;
+    uint16_t distance = done->location.address - push->location.address;
+    if (!clues->call_depth || call->sp == done->sp ||
+        (push->stack == STACK_PUSH && distance <= LONGEST_DISPATCH_BYTES)) {
+        return;
+    }
+    struct imbalance imbalance = {.end = *done, .bytes = bytes_since(clues, call->sp, done->sp)};
+    imbalance.end.is_in_firmware = false;
+    if (abs(imbalance.bytes) <= LARGEST_IMBALANCE) {
+        imbalance.suspects =
+            tally_suspects(&call->tally, imbalance.bytes > 0 ? STACK_PUSH : STACK_PULL, 0);
+        imbalance.is_grave = imbalance.suspects.has_shifted;
+    }
+    bool takes_return = push->stack == STACK_CALL || push->is_interrupt;
+    if (!imbalance.suspects.count && call->load.has_happened && !takes_return) {
+        imbalance.suspects = (struct suspects){{call->load}, .count = 1};
+        imbalance.is_grave = true;
+    }
+    if (call->imbalance.end.has_happened) {
+        keep_imbalance(clues, &call->imbalance);
+    } else if (imbalance.suspects.count) {
+        keep_imbalance(clues, &imbalance);
     }
 }
 
-static void note_imbalance(struct stack_clues *clues, const struct replayed_step *done, uint16_t sp,
-                           bool is_deeper)
+/* A return that takes what its routine has pushed is a jump, and the call is still under way. */
+static void follow_return(struct stack_clues *clues, const struct replayed_step *done)
 {
-    struct open_call *call = &clues->calls[clues->call_depth % KEPT_CALLS];
-    const struct replayed_step *push = &clues->bytes[stack_address(clues->sanitizer, sp, 0)].push;
-    if (!call->imbalance.loop.has_happened && clues->sanitizer->state.stack.has_calls) {
-        call->imbalance = (struct imbalance){is_deeper ? *push : call->pull, *done};
+    enum { MOST_SKIPPED_CALLS = 8 };
+    int bytes = bytes_since(clues, call_at(clues, 0)->sp, done->sp);
+    stack_clues_note_return(clues, done);
+    for (unsigned out = 0; out < clues->call_depth && out < MOST_SKIPPED_CALLS; out++) {
+        if (call_at(clues, out)->sp == done->sp) {
+            clues->call_depth -= out + 1;
+            return;
+        }
+    }
+    clues->call_depth -= bytes < 0 || bytes > LARGEST_IMBALANCE;
+}
+
+/* Pushes and pulls on a stack that holds no calls only move data. */
+static void count_push_or_pull(struct stack_clues *clues, const struct replayed_step *done)
+{
+    const struct sanitizer *sanitizer = clues->sanitizer;
+    struct tally *tally = &call_at(clues, 0)->tally;
+    if (done->is_in_firmware || done->is_interrupt || !sanitizer->state.stack.has_calls) {
+        return;
+    }
+    if (clues->before.stack == STACK_PULL) {
+        tally_follow_pull(tally, &clues->before, done);
+    }
+    if (done->stack == STACK_PUSH) {
+        tally_push(tally, done, &clues->before);
+    } else if (done->stack == STACK_PULL) {
+        tally_pull(tally, done, &clues->bytes[stack_address(sanitizer, done->sp, 0)].push);
+    }
+}
+
+/* The firmware may return unseen, and a routine may pull its return address and jump to it. */
+static bool has_left_call(struct stack_clues *clues, const struct replayed_step *done,
+                          const struct replayed_step *next, bool has_run_on)
+{
+    bool is_computed = !has_run_on && !done->is_jump && !done->is_branch;
+    return clues->call_depth && done->stack == STACK_NONE &&
+           (done->is_in_firmware ? !next->is_in_firmware : is_computed) &&
+           bytes_since(clues, call_at(clues, 0)->sp, next->sp) == -2;
+}
+
+static void follow_calls(struct stack_clues *clues, const struct replayed_step *done,
+                         const struct replayed_step *next, bool has_run_on)
+{
+    count_push_or_pull(clues, done);
+    if (done->is_interrupt || (done->stack == STACK_CALL && next->sp != done->sp)) {
+        open_call(clues, done, next->sp);
+    } else if (done->stack == STACK_RETURN && next->sp != done->sp && clues->call_depth) {
+        follow_return(clues, done);
+    } else if (done->stack == STACK_LOAD) {
+        struct open_call *call = call_at(clues, 0);
+        call->load = *done;
+        call->load.has_happened = !done->is_in_firmware;
+        call->fall_through = (struct fall_through){0};
+    } else if (has_left_call(clues, done, next, has_run_on)) {
+        clues->call_depth--;
+    }
+    clues->before = *done;
+}
+
+/* Some loops push a list for another to pull, so a grave imbalance replaces one that is not. */
+static void note_unbalanced_loop(struct stack_clues *clues, const struct replayed_step *done,
+                                 const struct visit *visit, uint16_t sp)
+{
+    struct open_call *call = call_at(clues, 0);
+    struct imbalance imbalance = {
+        .end = *done, .is_loop = true, .bytes = bytes_since(clues, visit->sp, sp)};
+    if (call->imbalance.end.has_happened && call->imbalance.is_grave) {
+        return;
+    }
+    imbalance.suspects =
+        tally_suspects(&call->tally, imbalance.bytes > 0 ? STACK_PUSH : STACK_PULL, visit->cycle);
+    imbalance.is_grave = imbalance.suspects.has_shifted;
+    if (imbalance.suspects.count && (!call->imbalance.end.has_happened || imbalance.is_grave)) {
+        call->imbalance = imbalance;
     }
 }
 
@@ -126,18 +268,22 @@ static void follow_depth(struct stack_clues *clues, const struct replayed_step *
     }
     struct visit *visit = &clues->visits[next->location.address];
     uint32_t call = clues->calls[clues->call_depth % KEPT_CALLS].number;
+    const struct stack_state *stack = &clues->sanitizer->state.stack;
     bool is_deeper = next->sp < visit->sp;
     if (done->stack == STACK_NONE && !done->is_in_firmware && !done->is_interrupt) {
         if (is_deeper && !clues->is_deeper) {
             note_loop(clues, done, next);
         }
-        if (visit->sp && visit->call == call && visit->sp != next->sp) {
-            note_imbalance(clues, done, next->sp, is_deeper);
+        if (visit->sp && visit->call == call && visit->sp != next->sp && stack->has_calls &&
+            visit->stack_top == stack->top) {
+            note_unbalanced_loop(clues, done, visit, next->sp);
         }
     }
     clues->is_deeper = is_deeper;
     visit->sp = next->sp;
     visit->call = call;
+    visit->stack_top = stack->top;
+    visit->cycle = next->mark.cycle;
 }
 
 static void note_fall_through(struct stack_clues *clues, const struct replayed_step *done,
@@ -171,7 +317,7 @@ void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *d
         clues->bytes[stack_address(sanitizer, next->sp, i)] = (struct stack_byte){.push = *done};
     }
     note_jump(clues, done, next);
-    follow_calls(clues, done, next->sp);
+    follow_calls(clues, done, next, has_run_on);
     follow_depth(clues, done, next);
 
     /* A call runs on to the next line when it is returned from. */
@@ -189,11 +335,6 @@ void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *d
 struct fall_through stack_clues_fall_through(const struct stack_clues *clues)
 {
     return clues->calls[clues->call_depth % KEPT_CALLS].fall_through;
-}
-
-struct replayed_step stack_clues_push(const struct stack_clues *clues, uint16_t address)
-{
-    return clues->bytes[address].push;
 }
 
 static bool is_same_statement(const struct replayed_step *a, const struct replayed_step *b)
@@ -230,14 +371,24 @@ struct hog stack_clues_hog(const struct stack_clues *clues, uint16_t lowest)
     return hog;
 }
 
-struct imbalance stack_clues_imbalance(const struct stack_clues *clues)
+struct imbalances stack_clues_imbalances(const struct stack_clues *clues)
 {
-    struct imbalance imbalance = {0};
-    for (unsigned i = 0; i <= clues->call_depth && i < KEPT_CALLS && !imbalance.loop.has_happened;
-         i++) {
-        imbalance = clues->calls[(clues->call_depth - i) % KEPT_CALLS].imbalance;
+    struct imbalances found = {0};
+    if (is_first_a_clue(clues)) {
+        found.items[0] = clues->first_imbalance;
     }
-    return imbalance;
+    for (unsigned i = 0; i <= clues->call_depth && i < KEPT_CALLS; i++) {
+        const struct imbalance *loop =
+            &clues->calls[(clues->call_depth - i) % KEPT_CALLS].imbalance;
+        if (loop->end.has_happened) {
+            found.items[1] = *loop;
+            break;
+        }
+    }
+    if (is_recent(clues, &clues->last_imbalance, 1)) {
+        found.items[2] = clues->last_imbalance;
+    }
+    return found;
 }
 
 struct replayed_step stack_clues_jump_over(const struct stack_clues *clues, uint16_t slot)

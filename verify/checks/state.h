@@ -197,6 +197,8 @@ struct workspace_damage {
     uint8_t kinds[WORKSPACE_END];        /* 0, or how the program has written the byte */
     uint8_t originals[WORKSPACE_END];
     uint8_t uses[WORKSPACE_END]; /* what the program has done with it so far */
+    uint16_t load_end;           /* just after the last byte that a file may have been loaded to */
+    uint16_t load_length;        /* of the run of bytes that ends there */
     bool owns_vdu; /* the program has shown that it sets the VDU driver's variables on purpose */
 };
 
@@ -236,8 +238,9 @@ struct mapped_page {
 struct sanitizer_probes {
     int32_t physical;
     uint32_t tag;
-    unsigned writes; /* to that byte */
-    unsigned reads;  /* that gave that tag */
+    unsigned writes;       /* to that byte */
+    unsigned reads;        /* that gave that tag */
+    unsigned source_reads; /* of the byte that the tag names, by any instruction */
     unsigned stolen_returns;
     unsigned losses; /* of that byte, to the OS */
 };
@@ -562,6 +565,9 @@ void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t 
 
 /* Whether a 6502 is in decimal mode, which an NMOS one stays in for a handler. */
 bool interrupt_is_decimal(const struct sanitizer *sanitizer);
+
+/* Where a Z80 in IM 2 finds its handler's address; otherwise NO_ADDRESS. */
+int32_t interrupt_vector(const struct sanitizer *sanitizer);
 
 void interrupt_enter(struct sanitizer *sanitizer);
 void interrupt_start_handler(struct sanitizer *sanitizer);

@@ -44,8 +44,8 @@ void wording_start_without_line(const struct wording *wording, const struct repl
     }
 }
 
-struct buffer *wording_blame(struct wording *wording, const struct replayed_step *step,
-                             const char *format, ...)
+static struct buffer *blame(struct wording *wording, const struct replayed_step *step,
+                            const char *text)
 {
     if (!step->has_happened) {
         return &wording->scratch;
@@ -57,12 +57,34 @@ struct buffer *wording_blame(struct wording *wording, const struct replayed_step
     }
     struct buffer *note = failure_add_note(failure, location_place(step->location));
     wording_start_without_line(wording, step, note);
-    va_list arguments;
-    va_start(arguments, format);
-    buffer_add_text(note, arena_vprintf(&wording->texts, format, arguments));
-    va_end(arguments);
+    buffer_add_text(note, text);
     uint64_t origin = wording->origin.frame;
     buffer_printf(note, "%s, in frame %" PRIu64, step->is_in_firmware ? " by the firmware" : "",
                   step->mark.frame > origin ? step->mark.frame - origin : 0);
     return note;
+}
+
+struct buffer *wording_blame(struct wording *wording, const struct replayed_step *step,
+                             const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(&wording->texts, format, arguments);
+    va_end(arguments);
+    return blame(wording, step, text);
+}
+
+struct buffer *wording_blame_anew(struct wording *wording, const struct replayed_step *step,
+                                  const char *format, ...)
+{
+    VECTOR_EACH (note, wording->failure->notes) {
+        if (step->location.line && note->place == step->location.line->place) {
+            return &wording->scratch;
+        }
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    const char *text = arena_vprintf(&wording->texts, format, arguments);
+    va_end(arguments);
+    return blame(wording, step, text);
 }

@@ -17,6 +17,7 @@ struct wording {
     const struct replayed_step *use;
     const char *advice;
     struct replayed_step cause; /* the first that is blamed */
+    bool has_told_slip;         /* explain_earlier_slip() has found one */
 
     struct arena texts;
     struct buffer scratch; /* for text that has no line to go with */
@@ -36,7 +37,27 @@ void wording_start_without_line(const struct wording *wording, const struct repl
 struct buffer *wording_blame(struct wording *wording, const struct replayed_step *step,
                              const char *format, ...) PRINTF_FORMAT(3, 4);
 
+/* The same, unless that line has a note already. */
+struct buffer *wording_blame_anew(struct wording *wording, const struct replayed_step *step,
+                                  const char *format, ...) PRINTF_FORMAT(3, 4);
+
+/* explain_interrupt.c */
+
+void explain_changed_register(struct wording *wording);
+void explain_changed_paging(struct wording *wording);
+void explain_decimal(struct wording *wording);
+
+/* explain_unset.c */
+
+void explain_unset(struct wording *wording);
+
+/* Names the fills that stop just short of the address. */
+void explain_fills(struct wording *wording, uint16_t address);
+
 /* explain_clues.c */
+
+/* Adds the first notes, if the failure is likely to be the sequel of an unmatched push or pull. */
+void explain_earlier_slip(struct wording *wording);
 
 void explain_hog(struct wording *wording, const struct hog *hog);
 void explain_overrun(struct wording *wording, const struct overrun *overrun);

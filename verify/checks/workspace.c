@@ -158,6 +158,25 @@ static bool stays_in_table(int32_t physical, uint16_t aim)
     return false;
 }
 
+/*
+ * While it loads a file the firmware also writes its own variables, but never so many in a row.
+ * The filing system's buffers are left out, as it does fill those.
+ */
+static bool is_loading_file(struct sanitizer *sanitizer, uint16_t address)
+{
+    enum { SHORTEST_FILE = 16, FILING_SYSTEM_START = 0xD00 };
+    struct workspace_damage *damage = &sanitizer->damage;
+    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    if (!(sanitizer->state.call_needs & NEED_DISK) || (interrupted && !interrupted->is_nmi) ||
+        address < VECTORS_END || address >= FILING_SYSTEM_START) {
+        return false;
+    }
+    sanitizer->has_damage = true;
+    damage->load_length = address == damage->load_end ? damage->load_length + 1 : 1;
+    damage->load_end = address + 1;
+    return damage->load_length >= SHORTEST_FILE;
+}
+
 void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_t cell)
 {
     const struct sanitizer_state *state = &sanitizer->state;
@@ -166,7 +185,8 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
         return;
     }
     bool is_stray = cell & SHADOW_STRAY && (uint16_t)shadow_tag(cell);
-    if (state->is_firmware || state->excused >> CHECK_WORKSPACE & 1 ||
+    bool is_load = state->is_firmware && is_loading_file(sanitizer, physical);
+    if ((state->is_firmware && !is_load) || state->excused >> CHECK_WORKSPACE & 1 ||
         (is_stray && stays_in_table(physical, physical - shadow_tag(cell)))) {
         set_damage(damage, physical, DAMAGE_NONE);
         return;
@@ -175,7 +195,7 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
         damage->originals[physical] = sanitizer->machine->ops->ram(sanitizer->machine)[physical];
     }
     sanitizer->has_damage = true;
-    set_damage(damage, physical, is_stray ? DAMAGE_CERTAIN : DAMAGE_BY_PLAIN_STORE);
+    set_damage(damage, physical, is_stray || is_load ? DAMAGE_CERTAIN : DAMAGE_BY_PLAIN_STORE);
 }
 
 static bool is_in(struct range range, uint32_t address)

@@ -1,0 +1,150 @@
+/* Bugs whose cause lies away from the damage, and tricks that look like them. */
+#include "base/memory.h"
+#include "tests/verify/checks_rig.h"
+
+#define BBC_START "ORG &2000\n.start\n"
+#define BBC_END "SAVE \"MAIN\", start, P%\n"
+#define BBC_CHAIN_IRQ                                                                              \
+    "SEI : LDA &204 : STA &80 : LDA &205 : STA &81\n"                                              \
+    "LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : CLI\n"
+#define BBC_LOAD_DATA                                                                              \
+    "LDX #LO(load) : LDY #HI(load)\nJSR &FFF7 ; first\n"                                           \
+    "LDA #19\nJSR &FFF4\nRTS\n.data FOR n, 1, 64 : EQUB n : NEXT\n.load "
+
+#define SAM_START " org &8000\nstart: di\n ld sp,&c000\n"
+#define SAM_CLAIM_IRQ " ld hl,irq\n ld (&90ff),hl\n ld a,&90\n ld i,a\n im 2\n ei\n"
+#define SAM_FILL_VECTORS " ld hl,&9000\n ld de,&9001\n ld (hl),&91\n"
+#define SAM_USE_VECTORS                                                                            \
+    " ld hl,&c9fb\n ld (&9191),hl\n ld a,&90\n ld i,a ; also\n im 2\n ei\ndone: jr done ; use\n"
+
+/* clang-format off */
+static const struct checked_program bbc_programs[] = {
+    {"TXA for TAX in a handler", "interrupt",
+     BBC_START BBC_CHAIN_IRQ
+     "LDX #5\n.l STX &70 ; use\nJMP l\n"
+     ".irq TXA : PHA\nJSR tune ; also\nPLA ; first\nTXA ; cause\nJMP (&80)\n.tune LDX #0 : RTS\n"
+     BBC_END},
+    {"a handler saves X and never restores it", "interrupt",
+     BBC_START BBC_CHAIN_IRQ
+     "LDX #5\n.l STX &70 ; use\nJMP l\n"
+     ".irq STX &71 ; cause\nLDX #0 ; first\nJMP (&80) ; also\n"
+     BBC_END},
+    {"a handler restores X by way of Y", INNOCENT,
+     BBC_START BBC_CHAIN_IRQ
+     "LDX #5\n.l STX &70 : JMP l\n"
+     ".irq STY &71 : STX &72 : LDX #0 : LDY &72 : TYA : TAX : LDY &71 : JMP (&80)\n"
+     BBC_END},
+    {"a handler fills the OS's variables, and goes on to the OS's", "workspace",
+     BBC_START BBC_CHAIN_IRQ
+     ".l JMP l\n.irq TXA : PHA : LDX #15\n.f TXA\nSTA &280,X ; first\nDEX : BPL f : PLA : TAX\n"
+     "JMP (&80) ; use\n"
+     BBC_END},
+    {"a handler fills the spare end of page 2", INNOCENT,
+     BBC_START BBC_CHAIN_IRQ
+     ".l JMP l\n.irq TXA : PHA : LDX #15\n.f TXA : STA &2F0,X : DEX : BPL f : PLA : TAX\n"
+     "JMP (&80)\n"
+     BBC_END},
+    {"a file is loaded over the OS's variables", "workspace",
+     BBC_START BBC_LOAD_DATA "EQUS \"LOAD DATA 280\", 13\n"
+     "SAVE \"DATA\", data, load\n" BBC_END},
+    {"a file is loaded into spare pages", INNOCENT,
+     BBC_START BBC_LOAD_DATA "EQUS \"LOAD DATA 7F0\", 13\n"
+     "SAVE \"DATA\", data, load\n" BBC_END},
+    {"BNE for BPL leaves the first entry unset", "uninitialised",
+     BBC_START
+     "LDX #7\n.l TXA\nSTA &900,X ; first\nDEX\nBNE l ; cause\n"
+     "LDA &900 ; also\nLDA &900,X\nBEQ done ; use\n.done RTS\n"
+     BBC_END},
+    {"a variable lies just past what is cleared", "uninitialised",
+     BBC_START
+     "LDX #7 : LDA #0\n.l STA &70,X ; cause\nDEX : BPL l\n"
+     "LDA &78 ; first\nBEQ done ; use\n.done RTS\n"
+     BBC_END},
+    {"a variable lies beside another", "uninitialised",
+     BBC_START
+     "STA &77 ; clear\nLDA &78 ; first\nBEQ done ; use\n.done RTS\n"
+     BBC_END},
+    {"a mover stops short", "crash",
+     BBC_START
+     "LDX #3 : LDA #&EA\n.l STA &3000,X ; cause\nDEX : BPL l\nJMP &3000\n"
+     BBC_END},
+    {"one of three variables is not pushed", "stack",
+     BBC_START
+     "JSR outer\nRTS\n.outer JSR inner\nRTS\n"
+     ".inner LDA #1 : STA &70 : STA &72 : LDA &70 : PHA : LDA &72 : PHA\n"
+     "PLA ; clear\nSTA &72\nPLA ; cause\nSTA &71\nPLA\nSTA &70\nRTS ; use\n"
+     BBC_END},
+};
+
+static const struct checked_program sam_programs[] = {
+    {"a handler loads HL before it pushes it", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     "again: ld (&a000),hl ; use\n jr again\n"
+     "irq: ld hl,&1234 ; first\n push hl\n inc hl\n pop hl ; cause\n ei\n ret ; also\n"},
+    {"a handler does not exchange back", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     " ld de,&1234\nagain: ld (&a000),de ; use\n jr again\n"
+     "irq: exx ; first\n ld de,0\n ei\n ret\n"},
+    {"a handler changes the carry in AF'", "interrupt",
+     SAM_START " scf\n ex af,af'\n" SAM_CLAIM_IRQ
+     "again: halt\n ex af,af'\n jr nc,again ; use\n ex af,af'\n jr again\n"
+     "irq: ex af,af'\n or a ; first\n ex af,af'\n ei\n ret\n"},
+    {"a handler changes the other flags in AF'", INNOCENT,
+     SAM_START " xor a\n scf\n ex af,af'\n" SAM_CLAIM_IRQ
+     "again: halt\n ex af,af'\n jr nc,again\n ex af,af'\n jr again\n"
+     "irq: ex af,af'\n inc a\n ex af,af'\n ei\n ret\n"},
+    {"a handler's routine changes IX", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     " ld ix,&a000\nagain: ld (ix+1),a ; use\n jr again\n"
+     "irq: call tune ; cause\n ei\n ret ; also\ntune: ld ix,&1234 ; first\n ret\n"},
+    {"a handler changes HL'", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     "again: halt\n exx\n ld (&a000),hl ; use\n exx\n jr again\n"
+     "irq: exx\n ld hl,&1234 ; first\n exx\n ei\n ret\n"},
+    {"a table of vectors has 256 bytes", "uninitialised",
+     SAM_START SAM_FILL_VECTORS " ld bc,255\n ldir ; first\n" SAM_USE_VECTORS},
+    {"a table of vectors has 257 bytes", INNOCENT,
+     SAM_START SAM_FILL_VECTORS " ld bc,256\n ldir\n" SAM_USE_VECTORS},
+    {"a missing POP returns to a label, and the crash comes later", "crash ",
+     SAM_START
+     " ld de,other\n call work\ndone: jr done\n"
+     "work: push de\n push ix ; clear\n push iy ; first\n nop\n pop ix\n pop de\n ret ; cause\n"
+     "other: jp &a000 ; use\n"},
+    {"a return to a pushed label is no clue", "crash ",
+     SAM_START
+     " call work\ndone: jr done\nwork: ld de,other\n push de ; clear\n ret\n"
+     "other: jp &a000 ; use\n"},
+    {"a loop pulls what it has not pushed back", "stack",
+     SAM_START
+     " call work\ndone: jr done\nwork: ld b,3\n ld iy,&0300\n"
+     "again: push bc\n push iy\n nop\n pop iy ; cause\n nop\n pop iy ; first\n"
+     " pop bc\n djnz again ; also\n ret\n"},
+    {"a blitter does not put SP back", "stack",
+     SAM_START
+     " call blit\ndone: jr done\n"
+     "blit: ld sp,&b000 ; first\n ld hl,&a000\n push hl\n push hl\n ds 8\n ret ; use\n"},
+    {"a blitter puts SP back", INNOCENT,
+     SAM_START
+     " call blit\ndone: jr done\n"
+     "blit: ld (back+1),sp\n ld sp,&b000\n push hl\n push hl\nback: ld sp,0\n ret\n"},
+};
+/* clang-format on */
+
+START_TEST(bbc_programs_are_blamed_at_the_cause)
+{
+    expect_verdicts(&bbc_programs[_i], "bbc");
+}
+END_TEST
+
+START_TEST(sam_programs_are_blamed_at_the_cause)
+{
+    expect_verdicts(&sam_programs[_i], "sam");
+}
+END_TEST
+
+const char *suite_add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, bbc_programs_are_blamed_at_the_cause, 0, COUNT_OF(bbc_programs));
+    tcase_add_loop_test(tests, sam_programs_are_blamed_at_the_cause, 0, COUNT_OF(sam_programs));
+    return "the causes that checks name";
+}
