@@ -14,6 +14,10 @@
 #define SAM_START " org &8000\nstart: di\n ld sp,&c000\n"
 #define SAM_CLAIM_IRQ " ld hl,irq\n ld (&90ff),hl\n ld a,&90\n ld i,a\n im 2\n ei\n"
 #define SAM_FILL_VECTORS " ld hl,&9000\n ld de,&9001\n ld (hl),&91\n"
+#define SAM_CLEAR " ld hl,&a000\n ld de,&a001\n ld (hl),0\n"
+#define SAM_NESTED_CALL                                                                            \
+    " call outer\ndone: jr done\nouter: xor a\n call inner\n inc a\n ret\n"                        \
+    "inner: ret nz\n push hl\n nop\n pop hl\n"
 #define SAM_USE_VECTORS                                                                            \
     " ld hl,&c9fb\n ld (&9191),hl\n ld a,&90\n ld i,a ; also\n im 2\n ei\ndone: jr done ; use\n"
 
@@ -123,6 +127,24 @@ static const struct checked_program sam_programs[] = {
      SAM_START
      " call blit\ndone: jr done\n"
      "blit: ld sp,&b000 ; first\n ld hl,&a000\n push hl\n push hl\n ds 8\n ret ; use\n"},
+    {"a blitter does not put SP back, and then pulls", "stack",
+     SAM_START
+     " call blit\ndone: jr done\nblit: push bc\n ld sp,&b000 ; cause\n call last\n"
+     " pop bc ; use\nlast: ret\n"},
+    {"a jump into a cleared buffer, which leads on to code", "crash ",
+     SAM_START SAM_CLEAR " ld bc,&0fff\n ldir\n ld hl,&fe18\n ld (&b000),hl\n jp &a000 ; use\n"},
+    {"a delay that is made of cleared memory", INNOCENT,
+     SAM_START SAM_CLEAR " ld bc,&03ff\n ldir\n ld hl,&fe18\n ld (&a400),hl\n jp &a000\n"},
+    {"an interrupt comes with the ROM paged out", "crash",
+     " org &8000\nstart: ld sp,&c000\n ld a,&24\n out (250),a ; first\n ei\ndone: jr done ; use\n"},
+    {"a handler with its own stack lacks a push", "stack",
+     SAM_START SAM_CLAIM_IRQ
+     "done: jr done\nirq: ld (back+1),sp\n ld sp,&b000\n push af\n push hl\n call last\n"
+     " pop hl ; clear\n pop de ; first\n pop af ; use\nback: ld sp,0\n ei\nlast: ret\n"},
+    {"IX is restored but was never saved", "stack",
+     SAM_START SAM_NESTED_CALL " pop ix ; first\n ret ; use\n"},
+    {"a routine restores HL, and leaves its caller", INNOCENT,
+     SAM_START SAM_NESTED_CALL " pop af\n ret\n"},
     {"a blitter puts SP back", INNOCENT,
      SAM_START
      " call blit\ndone: jr done\n"

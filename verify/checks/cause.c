@@ -23,6 +23,7 @@ struct inquiry {
     uint32_t map_version;
     int depth;
     struct replayed_step jumps[INTERRUPT_DEPTH_LIMIT + 1]; /* by the depth of interrupts */
+    struct replayed_step loads[INTERRUPT_DEPTH_LIMIT + 1]; /* of SP; the same */
     struct replayed_step fresh_load;                       /* of SP */
     struct stack_start stack_starts[31];                   /* hashed by their tops */
     struct clues *clues;
@@ -163,6 +164,7 @@ static void take_interrupt(struct inquiry *inquiry)
     struct sanitizer *sanitizer = inquiry->sanitizer;
     const struct alarm *alarm = inquiry->alarm;
     interrupt_enter(sanitizer);
+    inquiry->loads[sanitizer->state.depth].has_happened = false;
     if (alarm_check(alarm->kind) == CHECK_INTERRUPT &&
         sanitizer->state.interrupt_count == alarm->tag >> CLOBBER_NUMBER_SHIFT) {
         inquiry->handler = handler_clues_create(sanitizer, inquiry->clues,
@@ -233,6 +235,9 @@ static void arrive(struct inquiry *inquiry, const struct machine_step *step)
     stack_clues_follow(inquiry->stack_clues, &inquiry->current, &next, step->pc == next_pc);
     if (inquiry->current.stack == STACK_PULL && !sanitizer->state.depth) {
         inquiry->evidence.last_pull = inquiry->current;
+    }
+    if (inquiry->current.stack == STACK_LOAD && !inquiry->current.is_in_firmware) {
+        inquiry->loads[sanitizer->state.depth] = inquiry->current;
     }
     next.fall_through = stack_clues_fall_through(inquiry->stack_clues);
     note_decimal(inquiry);
@@ -313,6 +318,7 @@ static void gather_clues(struct inquiry *inquiry)
     const struct stack_state *stack = &sanitizer->state.stack;
     const struct alarm *alarm = inquiry->alarm;
     struct evidence *evidence = &inquiry->evidence;
+    evidence->last_load = inquiry->loads[sanitizer->state.depth];
     evidence->departure = clues_departure(inquiry->clues);
     evidence->imbalances = stack_clues_imbalances(inquiry->stack_clues);
     evidence->bad_vector = clues_bad_vector(inquiry->clues);
@@ -360,6 +366,8 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
     }
     if (inquiry.current.stack == STACK_RETURN && alarm_check(alarm->kind) == CHECK_STACK) {
         stack_clues_note_return(inquiry.stack_clues, &inquiry.current);
+    } else if (alarm->kind == ALARM_STACK_EMPTY) {
+        stack_clues_note_empty_pull(inquiry.stack_clues, &inquiry.current);
     }
     gather_clues(&inquiry);
     replay->observers.all.count--;

@@ -22,6 +22,7 @@ struct evidence {
     struct replayed_step vector_base; /* the program's last write to a Z80's I */
 
     struct replayed_step last_pull; /* outside a handler */
+    struct replayed_step last_load; /* of SP, at this depth of interrupts */
     struct replayed_step blamed;    /* at the alarm's `cause_cycle` */
     struct replayed_step loss;      /* the program's last before the OS used the alarm's byte */
     struct replayed_step jump_over; /* made with the alarm's byte on top of the stack */

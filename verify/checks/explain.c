@@ -113,6 +113,7 @@ static void explain_return(struct wording *wording)
         wording_blame(wording, write, "it took what was written here");
         wording_blame(wording, &evidence->jump_over,
                       "this jumped, and so pushed no return address");
+        wording_blame_anew(wording, &evidence->last_load, "SP was last loaded here");
         wording->advice =
             "keep the stack clear of other data, and return only from what was called";
     }
@@ -136,8 +137,9 @@ static void explain_empty_stack(struct wording *wording)
     buffer_printf(&wording->error, "this pulls from &%04X, but nothing is left on the stack",
                   wording->alarm->address);
     if (evidence->last_pull.mark.cycle > evidence->stack_load.mark.cycle) {
-        wording_blame(wording, &evidence->last_pull, "the last of it was pulled here");
+        wording_blame_anew(wording, &evidence->last_pull, "the last of it was pulled here");
     }
+    wording_blame_anew(wording, &evidence->last_load, "SP was last loaded here");
     wording->advice = "match each pull with a push, on every path";
 }
 
@@ -273,11 +275,12 @@ static void explain_empty_memory(struct wording *wording)
     if (label) {
         buffer_printf(&wording->error, " (%s)", label->name);
     }
-    buffer_add_text(&wording->error, alarm->is_copy
-                                         ? ", a copy of memory that nothing had loaded or written"
-                                         : ", where nothing has been loaded or written");
+    const char *state = alarm->is_copy ? "a copy of memory that nothing had loaded or written"
+                                       : "where nothing has been loaded or written";
+    buffer_printf(&wording->error, ", %s", alarm->is_blank ? "where there are only zeros" : state);
     const struct departure *departure = &wording->evidence->departure;
-    if (!wording->evidence->follows_paging && departure->from.stack != STACK_RETURN) {
+    if (!wording->evidence->follows_paging && departure->from.stack != STACK_RETURN &&
+        !alarm->is_blank) {
         explain_fills(wording, alarm->address);
     }
     if (!wording->evidence->follows_paging && departure->steps <= 1) {

@@ -93,6 +93,10 @@ static void explain_departure(struct wording *wording, const struct departure *d
     if (!departure->has_run_on && alarm_check(wording->alarm->kind) != CHECK_PAGING) {
         explain_other_page(wording, departure);
     }
+    if (from->is_interrupt) {
+        wording_blame_anew(wording, &departure->eviction.step,
+                           "the paging there was last changed here");
+    }
 }
 
 static void explain_imbalance(struct wording *wording, const struct imbalance *imbalance)
@@ -114,12 +118,17 @@ static void explain_imbalance(struct wording *wording, const struct imbalance *i
                                                          : "push was not matched by a pull");
         }
     }
-    if (wording->failure->notes.count > note_count &&
-        imbalance->end.mark.cycle != wording->alarm->cycle) {
-        int bytes = abs(imbalance->bytes);
-        wording_blame_anew(wording, &imbalance->end, "%s here with %d byte%s too %s on the stack",
-                           imbalance->is_loop ? "the loop went round" : "the routine returned",
-                           bytes, bytes == 1 ? "" : "s", imbalance->bytes > 0 ? "many" : "few");
+    if (wording->failure->notes.count == note_count ||
+        imbalance->end.mark.cycle == wording->alarm->cycle) {
+        return;
+    }
+    struct buffer *note =
+        wording_blame_anew(wording, &imbalance->end, "%s here",
+                           imbalance->is_loop ? "the loop went round" : "the routine returned");
+    int bytes = abs(imbalance->bytes);
+    if (suspects->steps[0].stack != STACK_LOAD) {
+        buffer_printf(note, ", with %d byte%s too %s on the stack", bytes, bytes == 1 ? "" : "s",
+                      imbalance->bytes > 0 ? "many" : "few");
     }
 }
 

@@ -69,6 +69,21 @@ static void find_excuses(struct sanitizer *sanitizer)
     sanitizer->state.pending |= excused ? PENDING_EXCUSED : 0;
 }
 
+/* Memory that the program has cleared, such as a screen. No delay is made of so many NOPs. */
+static bool is_blank(const struct sanitizer *sanitizer)
+{
+    enum { LONGEST_DELAY = 2048 };
+    const struct machine_step *step = sanitizer->step;
+    if (!(*cell_at(sanitizer, step->pc + 1) & (SHADOW_STRAY | SHADOW_PUSHED))) {
+        return false;
+    }
+    int zeros = 0;
+    while (zeros < LONGEST_DELAY && !memory_byte(sanitizer, step->pc + zeros)) {
+        zeros++;
+    }
+    return zeros == LONGEST_DELAY && !assembled_is_code(location_of_step(sanitizer->map, step));
+}
+
 static bool is_empty(struct sanitizer *sanitizer, shadow_t cell)
 {
     const struct machine_step *step = sanitizer->step;
@@ -84,13 +99,15 @@ static bool vet_opcode(struct sanitizer *sanitizer, shadow_t cell)
 {
     struct sanitizer_state *state = &sanitizer->state;
     const struct machine_step *step = sanitizer->step;
-    if (is_empty(sanitizer, cell)) {
+    bool is_unwritten = is_empty(sanitizer, cell);
+    if (is_unwritten || (sanitizer->is_z80 && sanitizer->consults_source && is_blank(sanitizer))) {
         if (state->excused_slide == step->pc) {
             state->excused_slide = (uint16_t)(step->pc + 1);
         } else if (!stack_blame_return(sanitizer)) {
             sanitizer_raise(
                 sanitizer,
                 (struct alarm){ALARM_EMPTY_MEMORY, .address = step->pc, .physical = step->physical,
+                               .is_blank = !is_unwritten,
                                .is_copy = cell & SHADOW_WRITTEN && !(cell & SHADOW_SET)});
         }
         return false;

@@ -201,7 +201,7 @@ static void pass_interrupt_on(struct sanitizer *sanitizer)
 {
     const struct interrupted *interrupted = interrupt_innermost(sanitizer);
     if (sanitizer->has_damage && interrupted && interrupted->has_run_program &&
-        !interrupted->has_switched_stacks && sanitizer->step->pc >= OS_ROM_START) {
+        !interrupted->has_switched_stacks && sanitizer->step->pc >= OS_ROM_ADDRESS) {
         workspace_check(sanitizer, NEED_OS, IRQ1V, "the OS's interrupt handler");
     }
 }

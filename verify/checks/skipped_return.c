@@ -207,6 +207,15 @@ static bool is_out_of_step(struct sanitizer *sanitizer, uint16_t slot)
            pulled & SHADOW_PUSHED && shadow_tag(pulled) == pair;
 }
 
+/* Whether IX or IY ends a row of POPs. A return address is thrown away in a quicker pair. */
+static bool restores_index_register(struct sanitizer *sanitizer)
+{
+    enum cpu_byte pair = code_effects(sanitizer->machine, sanitizer->step->pc).effects[0].to;
+    struct instruction_effects next = code_effects(sanitizer->machine, sanitizer->state.next_pc);
+    return (pair == BYTE_IXL || pair == BYTE_IYL) && next.stack == STACK_RETURN &&
+           !next.condition.mask && pop_before(sanitizer, 1).stack == STACK_PULL;
+}
+
 void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot)
 {
     struct stack_state *stack = &sanitizer->state.stack;
@@ -224,7 +233,7 @@ void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot)
     const struct interrupted *interrupted = interrupt_innermost(sanitizer);
     bool is_of_interrupt = sanitizer->is_z80 && interrupted && interrupted->slot == slot;
     if (is_followed_by_code &&
-        (is_out_of_step(sanitizer, slot) ||
+        (is_out_of_step(sanitizer, slot) || restores_index_register(sanitizer) ||
          (is_of_interrupt ? can_go_on(sanitizer, resumed) : is_unbalanced(sanitizer, resumed)))) {
         expect_return(sanitizer, ALARM_RETURN_PULLED, stack_address(sanitizer, sp, 2), resumed);
     } else if (!is_of_interrupt) {

@@ -121,6 +121,7 @@ static void open_call(struct stack_clues *clues, const struct replayed_step *don
     call->imbalance.end.has_happened = false;
     call->fall_through = inherited;
     call->tally.count = 0;
+    call->tally.certain_count = 0;
 }
 
 static bool is_recent(const struct stack_clues *clues, const struct imbalance *imbalance,
@@ -171,7 +172,7 @@ void stack_clues_note_return(struct stack_clues *clues, const struct replayed_st
     bool takes_return = push->stack == STACK_CALL || push->is_interrupt;
     if (!imbalance.suspects.count && call->load.has_happened && !takes_return) {
         imbalance.suspects = (struct suspects){{call->load}, .count = 1};
-        imbalance.is_grave = true;
+        imbalance.is_grave = !clues->sanitizer->state.stack.has_calls;
     }
     if (call->imbalance.end.has_happened) {
         keep_imbalance(clues, &call->imbalance);
@@ -195,12 +196,11 @@ static void follow_return(struct stack_clues *clues, const struct replayed_step 
     clues->call_depth -= bytes < 0 || bytes > LARGEST_IMBALANCE;
 }
 
-/* Pushes and pulls on a stack that holds no calls only move data. */
 static void count_push_or_pull(struct stack_clues *clues, const struct replayed_step *done)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
     struct tally *tally = &call_at(clues, 0)->tally;
-    if (done->is_in_firmware || done->is_interrupt || !sanitizer->state.stack.has_calls) {
+    if (done->is_in_firmware || done->is_interrupt) {
         return;
     }
     if (clues->before.stack == STACK_PULL) {
@@ -211,6 +211,20 @@ static void count_push_or_pull(struct stack_clues *clues, const struct replayed_
     } else if (done->stack == STACK_PULL) {
         tally_pull(tally, done, &clues->bytes[stack_address(sanitizer, done->sp, 0)].push);
     }
+
+    /* Pushes and pulls on a stack that is left without having held a call have only moved data. */
+    if (done->stack == STACK_LOAD) {
+        tally->count = tally->certain_count;
+    } else if (sanitizer->state.stack.has_calls) {
+        tally->certain_count = tally->count;
+    }
+}
+
+void stack_clues_note_empty_pull(struct stack_clues *clues, const struct replayed_step *pull)
+{
+    count_push_or_pull(clues, pull);
+    struct suspects suspects = tally_suspects(&call_at(clues, 0)->tally, STACK_PULL, 0);
+    clues->last_imbalance = (struct imbalance){suspects, *pull, .is_grave = suspects.count};
 }
 
 /* The firmware may return unseen, and a routine may pull its return address and jump to it. */

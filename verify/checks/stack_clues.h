@@ -39,6 +39,9 @@ void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *d
 /* The replay has ended at this return, which will not be followed. */
 void stack_clues_note_return(struct stack_clues *clues, const struct replayed_step *done);
 
+/* The same, for a pull from an empty stack. */
+void stack_clues_note_empty_pull(struct stack_clues *clues, const struct replayed_step *pull);
+
 /* These are for the moment that the replay has reached. */
 
 struct fall_through stack_clues_fall_through(const struct stack_clues *clues);

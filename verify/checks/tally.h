@@ -17,6 +17,7 @@ struct tally_entry {
 
 struct tally {
     int count;
+    int certain_count; /* the rest are on a stack that has yet to hold a call */
     struct tally_entry entries[TALLY_LIMIT];
 };
 
