@@ -18,6 +18,7 @@
 #define SAM_NESTED_CALL                                                                            \
     " call outer\ndone: jr done\nouter: xor a\n call inner\n inc a\n ret\n"                        \
     "inner: ret nz\n push hl\n nop\n pop hl\n"
+#define SAM_SEND_TO_BUFFER " call work\ndone: jr done\nwork: ld hl,buffer\n"
 #define SAM_USE_VECTORS                                                                            \
     " ld hl,&c9fb\n ld (&9191),hl\n ld a,&90\n ld i,a ; also\n im 2\n ei\ndone: jr done ; use\n"
 
@@ -72,6 +73,10 @@ static const struct checked_program bbc_programs[] = {
      BBC_START
      "LDX #3 : LDA #&EA\n.l STA &3000,X ; cause\nDEX : BPL l\nJMP &3000\n"
      BBC_END},
+    {"half of a return address happens to lead to a label", "stack",
+     "ORG &2000\n.other JMP other\nORG &211D\n.start JSR work\n.done JMP done\n"
+     ".work LDA #&FF\nPHA ; first\nLDX #0 : LDY #0\nRTS ; use\n"
+     "SAVE \"MAIN\", other, P%, start\n"},
     {"one of three variables is not pushed", "stack",
      BBC_START
      "JSR outer\nRTS\n.outer JSR inner\nRTS\n"
@@ -145,6 +150,12 @@ static const struct checked_program sam_programs[] = {
      SAM_START SAM_NESTED_CALL " pop ix ; first\n ret ; use\n"},
     {"a routine restores HL, and leaves its caller", INNOCENT,
      SAM_START SAM_NESTED_CALL " pop af\n ret\n"},
+    {"a return takes a pointer to a buffer, which leads on into a table", "stack",
+     SAM_START SAM_SEND_TO_BUFFER " ld (hl),0\n push hl ; first\n ds 8\n ret ; use\n"
+     "buffer: ds 1\n db &18,&fe\n"},
+    {"a return enters code that was made in a buffer", INNOCENT,
+     SAM_START SAM_SEND_TO_BUFFER " ld (hl),&c9\n push hl\n ds 8\n ret\n"
+     "buffer: ds 1\n db &18,&fe\n"},
     {"a blitter puts SP back", INNOCENT,
      SAM_START
      " call blit\ndone: jr done\n"

@@ -88,6 +88,13 @@ static void explain_skipped_return(struct wording *wording)
     }
 }
 
+static void blame_last_load(struct wording *wording)
+{
+    if (!wording->has_told_slip) {
+        wording_blame_anew(wording, &wording->evidence->last_load, "SP was last loaded here");
+    }
+}
+
 static void explain_return(struct wording *wording)
 {
     const struct evidence *evidence = wording->evidence;
@@ -113,7 +120,7 @@ static void explain_return(struct wording *wording)
         wording_blame(wording, write, "it took what was written here");
         wording_blame(wording, &evidence->jump_over,
                       "this jumped, and so pushed no return address");
-        wording_blame_anew(wording, &evidence->last_load, "SP was last loaded here");
+        blame_last_load(wording);
         wording->advice =
             "keep the stack clear of other data, and return only from what was called";
     }
@@ -139,7 +146,7 @@ static void explain_empty_stack(struct wording *wording)
     if (evidence->last_pull.mark.cycle > evidence->stack_load.mark.cycle) {
         wording_blame_anew(wording, &evidence->last_pull, "the last of it was pulled here");
     }
-    wording_blame_anew(wording, &evidence->last_load, "SP was last loaded here");
+    blame_last_load(wording);
     wording->advice = "match each pull with a push, on every path";
 }
 

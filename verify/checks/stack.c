@@ -290,6 +290,9 @@ static const char *judge_target(struct sanitizer *sanitizer)
     if (!(cell & SHADOW_SET) || !(cell & SHADOW_WRITTEN)) {
         return "memory that nothing has set";
     }
+    if (stack->took_halves) {
+        return "not the address that was pushed";
+    }
     if (stack->took_flags && !stack->follows_push) {
         return "what AF held";
     }
@@ -305,9 +308,6 @@ static const char *judge_target(struct sanitizer *sanitizer)
             return "the middle of an instruction";
         }
         return is_entry_point(sanitizer, target) ? NULL : "the middle of a routine";
-    }
-    if (stack->took_halves) {
-        return "not the address that was pushed";
     }
 
     /* Code that was included as bytes, or was made at run time, may be entered in this way. */
@@ -345,7 +345,7 @@ static void check_data_return(struct sanitizer *sanitizer)
 /*
  * A return has led to bytes that the source does not explain. They are taken for code once they
  * have run for a while, or have gone somewhere sensible; but not if they run on into an
- * instruction.
+ * instruction, or from free memory into data.
  */
 static void follow_suspect(struct sanitizer *sanitizer)
 {
@@ -358,8 +358,11 @@ static void follow_suspect(struct sanitizer *sanitizer)
     }
     bool has_run_on = step->pc == state->next_pc && step->pc != state->stack.doubt.other;
     bool is_interrupted = state->depth > state->stack.suspect_depth;
-    if (line && line->is_instruction && has_run_on && !state->stack.follows_push &&
-        !is_interrupted) {
+    uint16_t start = state->stack.doubt.other;
+    bool has_met_source =
+        line &&
+        (line->is_instruction || !sanitizer_line(sanitizer, start, physical_at(sanitizer, start)));
+    if (has_met_source && has_run_on && !state->stack.follows_push && !is_interrupted) {
         stack_blame_return(sanitizer);
     }
     if ((line && line->is_instruction && !is_interrupted) ||

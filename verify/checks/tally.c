@@ -113,8 +113,7 @@ static bool is_likelier(const struct tally_entry *entry, const struct tally_entr
     if (entry->is_crossed != other->is_crossed) {
         return entry->is_crossed;
     }
-    return entry->is_crossed ? entry->step.mark.cycle > other->step.mark.cycle
-                             : entry->span > other->span;
+    return entry->span > other->span;
 }
 
 struct suspects tally_suspects(const struct tally *tally, enum stack_effect surplus,
