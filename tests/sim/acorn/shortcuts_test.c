@@ -69,7 +69,7 @@ static struct machine_observer observer_for(enum way way, bool is_near_end,
         .frame = wants_all || way == DRAWING || is_near_end ? sum_picture : NULL,
         .step = wants_all || way == WITH_STEPS || way == IGNORING_WAITS ? count_step : NULL,
         .write = wants_all || way == WITH_WRITES ? ignore_write : NULL,
-        .sound = {state, sum_sound},
+        .sound = {.context = state, .write = sum_sound},
         .ignores_polling = way == IGNORING_WAITS,
     };
 }
