@@ -43,7 +43,7 @@ struct m6502_opcodes {
 struct model_opcodes {
     struct m6502_opcodes plain; /* used in place of `flat` when there are no breakpoints */
     struct m6502_opcodes flat;
-    struct m6502_opcodes mapped; /* used in place of `flat` when announcing or watching writes */
+    struct m6502_opcodes mapped; /* used in place of `flat` when profiling or watching writes */
     struct m6502_opcodes profiled;
 };
 
@@ -118,18 +118,33 @@ static HANDLER(stop_if_due)
     return CALL(dispatch);
 }
 
+INLINE HANDLER(go_on)
+{
+    /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
+    __asm__("" : "+r"(pc));
+    if (RARELY(cycles_left < 0) || RARELY(breakpoint_at(pc, to_breakpoint))) {
+        return CALL(cpu->fast.exits->stop_if_due);
+    }
+    return CALL(dispatch);
+}
+
 /* A loop over these would be unrolled too late for GCC to make its calls direct. */
 #define TRY_SUCCESSOR(index)                                                                       \
     if (m6502_successors[opcode][index] != 0 && *pc == m6502_successors[opcode][index]) {          \
-        return CALL(table->handlers[m6502_successors[opcode][index]]);                             \
+        return CALL(nmos_opcodes.plain.handlers[m6502_successors[opcode][index]]);                 \
     }
 
 /*
- * As dispatch(), after that opcode of that table. The host predicts a few comparisons with its
- * likely successors much better than one jump that could go anywhere.
+ * As go_on(), for a run with no breakpoints. In a large program, the host predicts a few
+ * comparisons with the opcode's likely successors much better than one jump that could go anywhere.
+ * In a small loop they cost about as much as looking for a breakpoint, so no handler does both.
  */
-INLINE bool dispatch_after(const struct m6502_opcodes *table, uint8_t opcode, PARAMETERS)
+INLINE bool go_on_plainly(uint8_t opcode, PARAMETERS)
 {
+    __asm__("" : "+r"(pc));
+    if (RARELY(cycles_left < 0)) {
+        return CALL(cpu->fast.exits->stop_if_due);
+    }
     TRY_SUCCESSOR(0)
     TRY_SUCCESSOR(1)
     TRY_SUCCESSOR(2)
@@ -137,30 +152,14 @@ INLINE bool dispatch_after(const struct m6502_opcodes *table, uint8_t opcode, PA
     return CALL(dispatch);
 }
 
-INLINE bool go_on_after(const struct m6502_opcodes *table, uint8_t opcode, PARAMETERS)
-{
-    /* Without this, GCC keeps the old pc too, and shuffles registers in every handler. */
-    __asm__("" : "+r"(pc));
-    bool has_breakpoints = table != &nmos_opcodes.plain;
-    if (RARELY(cycles_left < 0) || (has_breakpoints && RARELY(breakpoint_at(pc, to_breakpoint)))) {
-        return CALL(cpu->fast.exits->stop_if_due);
-    }
-    return dispatch_after(table, opcode, ARGUMENTS);
-}
-
-/* BRK has no successors, so this goes through whichever table is in use. */
-INLINE HANDLER(go_on)
-{
-    return go_on_after(&nmos_opcodes.flat, 0, ARGUMENTS);
-}
-
 static HANDLER(check_position)
 {
     return cpu->fast.code_limit - pc <= cycles_left ? CALL(stop) : CALL(go_on);
 }
 
-INLINE bool go_on_after_jump(const struct m6502_opcodes *table, PARAMETERS)
+INLINE bool go_on_after_jump(bool is_plain, PARAMETERS)
 {
+    enum { HAS_NO_SUCCESSORS = 0 };
     const struct m6502_fast_state *fast = &cpu->fast;
     if (RARELY(pc < fast->code_start)) {
         return CALL(fast->exits->stop);
@@ -168,7 +167,7 @@ INLINE bool go_on_after_jump(const struct m6502_opcodes *table, PARAMETERS)
     if (RARELY(pc >= fast->safe_limit)) {
         return CALL(fast->exits->check_position);
     }
-    return go_on_after(table, 0, ARGUMENTS);
+    return is_plain ? go_on_plainly(HAS_NO_SUCCESSORS, ARGUMENTS) : CALL(go_on);
 }
 
 /*
@@ -231,17 +230,14 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     pc = pc_after(core);                                                                           \
     cycles_left -= core->cycles
 
-#define GO_ON_AFTER(table, opcode)                                                                 \
-    (core->has_jumped ? go_on_after_jump(&nmos_opcodes.table, ARGUMENTS)                           \
-                      : go_on_after(&nmos_opcodes.table, opcode, ARGUMENTS))
-#define GO_ON() GO_ON_AFTER(flat, 0)
+#define GO_ON() (core->has_jumped ? go_on_after_jump(false, ARGUMENTS) : CALL(go_on))
 
 /*
  * Each opcode is compiled into five handlers. What the first two cannot do they pass on to _mapped,
  * and that to _device, so the common case stays tiny:
  *
  *   _flat      memory that needs no map: one comparison
- *   _plain     as _flat, but it does not look for a breakpoint
+ *   _plain     as _flat, but it looks for its successors and not for a breakpoint
  *   _mapped    any memory in the map; also checks for watched addresses
  *   _device    a single access to a device
  *   _profiled  as _mapped, and counts the instruction for the profiler
@@ -267,12 +263,13 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     ALIGNED_HANDLER(name##_flat)                                                                   \
     {                                                                                              \
         RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
-        return GO_ON_AFTER(flat, opcode);                                                          \
+        return GO_ON();                                                                            \
     }                                                                                              \
     ALIGNED_HANDLER(name##_plain)                                                                  \
     {                                                                                              \
         RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
-        return GO_ON_AFTER(plain, opcode);                                                         \
+        return core->has_jumped ? go_on_after_jump(true, ARGUMENTS)                                \
+                                : go_on_plainly(opcode, ARGUMENTS);                                \
     }                                                                                              \
     ALIGNED_HANDLER(name##_profiled)                                                               \
     {                                                                                              \
@@ -341,10 +338,11 @@ void m6502_prepare_fast_path(struct m6502 *cpu, const struct m6502_fast_run *run
     static const struct m6502_exits exits = {stop, stop_if_due, check_position, announce};
     const struct model_opcodes *model =
         cpu->model == M6502_MODEL_NMOS ? &nmos_opcodes : &cmos_opcodes;
-    const struct m6502_opcodes *quickest = run->ignores_breakpoints ? &model->plain : &model->flat;
+    bool is_plain = run->ignores_breakpoints && !run->announce;
+    const struct m6502_opcodes *quickest = is_plain ? &model->plain : &model->flat;
     cpu->fast = (struct m6502_fast_state){
         .run = run,
-        .opcodes = run->watched || run->announce ? &model->mapped : quickest,
+        .opcodes = run->watched || run->counters ? &model->mapped : quickest,
         .exits = &exits,
         .counters = run->counters,
     };
