@@ -164,6 +164,12 @@ struct acorn {
     };
 };
 
+/* On the Electron, the time of an access depends on the memory and on the beam. */
+static inline bool acorn_has_slow_ram(const struct acorn *acorn)
+{
+    return acorn->machine.target == TARGET_ELECTRON;
+}
+
 /* run.c */
 
 enum machine_stop acorn_run(struct machine *machine, uint64_t until_cycle, uint64_t until_frame);

@@ -4,8 +4,7 @@
 /* A step may bypass the bus until the next event, unless the IRQ line has just changed. */
 void acorn_limit_direct_accesses(struct acorn *acorn)
 {
-    bool has_slow_ram = acorn->machine.target == TARGET_ELECTRON;
-    bool sees_every_access = has_slow_ram || acorn->irq != acorn->cpu.irq;
+    bool sees_every_access = acorn_has_slow_ram(acorn) || acorn->irq != acorn->cpu.irq;
     acorn->own.bus.direct_until = sees_every_access ? 0 : acorn->next_event;
     acorn->own.bus.sees_every_write = acorn->machine.observer.write || acorn->own.turn;
 }

@@ -256,7 +256,7 @@ static enum turn_end watch(struct acorn *acorn, unsigned cycles)
 static bool may_skip(const struct acorn *acorn)
 {
     const struct machine_observer *observer = &acorn->machine.observer;
-    return acorn->machine.target != TARGET_ELECTRON && !acorn->cpu.interrupt_is_due &&
+    return !acorn_has_slow_ram(acorn) && !acorn->cpu.interrupt_is_due &&
            (!observer->step || observer->ignores_polling);
 }
 

@@ -109,7 +109,7 @@ static inline void map(struct acorn *acorn, unsigned start, unsigned end)
     bool is_ram = acorn_is_ram(acorn, start);
     int32_t reads = acorn_locate(acorn, start) - (int32_t)start;
     int32_t writes = is_ram ? reads : STORE_LOST_WRITES - (int32_t)start;
-    if (start >= ACORN_DEVICES_START || (acorn->machine.target == TARGET_ELECTRON && !is_ram)) {
+    if (start >= ACORN_DEVICES_START || (acorn_has_slow_ram(acorn) && !is_ram)) {
         reads = M6502_UNMAPPED;
         writes = M6502_UNMAPPED;
     }
@@ -237,47 +237,49 @@ static void notice_vdu_code(struct acorn *acorn, uint16_t pc)
 }
 
 /*
- * Leaving a region ends the fast path, and programs call across some addresses all the time. So
- * those part two regions only when the paging makes them differ.
+ * Whether a region ends here. Leaving a region ends the fast path, and programs call across some of
+ * these addresses all the time, so they are edges only when the paging makes them so.
  */
-static void find_bounds(const struct acorn *acorn, unsigned pc, struct acorn_region *region)
+static bool is_edge(const struct acorn *acorn, unsigned address)
 {
-    bool is_master = acorn->machine.target == TARGET_MASTER;
-    unsigned middle = 0;
-    if (pc < ACORN_PAGED_START) {
-        region->code.start = 0;
-        region->code.end = ACORN_PAGED_START;
-        middle = uses_shadow(&acorn->paging) ? ACORN_SHADOW_START : 0;
-    } else if (pc < ACORN_OS_START) {
-        region->code.start = ACORN_PAGED_START;
-        region->code.end = ACORN_OS_START;
-        middle = acorn->paging.romsel & ROMSEL_ANDY ? ACORN_ANDY_END : region->code.start;
-    } else if (pc < ACORN_DEVICES_START) {
-        region->code.start = ACORN_OS_START;
-        region->code.end = ACORN_DEVICES_START;
-        middle = is_master ? ACORN_HAZEL_END : region->code.start;
-    } else {
-        region->code.start = ACORN_DEVICES_START;
-        region->code.end = ACORN_ADDRESS_END;
-        middle = ACORN_DEVICES_END;
+    switch (address) {
+    case ACORN_SHADOW_START:
+        return uses_shadow(&acorn->paging);
+    case ACORN_ANDY_END:
+        return acorn->paging.romsel & ROMSEL_ANDY;
+    case ACORN_HAZEL_END:
+        return acorn->machine.target == TARGET_MASTER;
+    default:
+        return true;
     }
-    if (pc < middle) {
-        region->code.end = middle;
-    } else {
-        region->code.start = middle;
+}
+
+static struct m6502_code find_edges(const struct acorn *acorn, uint16_t pc)
+{
+    static const unsigned edges[] = {
+        ACORN_SHADOW_START, ACORN_PAGED_START,   ACORN_ANDY_END,    ACORN_OS_START,
+        ACORN_HAZEL_END,    ACORN_DEVICES_START, ACORN_DEVICES_END, ACORN_ADDRESS_END,
+    };
+    struct m6502_code code = {0};
+    for (size_t i = 0; code.end <= pc; i++) {
+        if (is_edge(acorn, edges[i])) {
+            code.start = code.end;
+            code.end = edges[i];
+        }
     }
+    return code;
 }
 
 static __attribute__((flatten, noinline)) void
 describe_region(const struct acorn *acorn, uint16_t pc, struct acorn_region *region)
 {
-    find_bounds(acorn, pc, region);
+    region->code = find_edges(acorn, pc);
     bool is_rom = !acorn_is_ram(acorn, pc) && !acorn_is_device(acorn, pc);
     region->first_index = acorn_locate(acorn, pc) - pc;
     region->code.address_zero = &acorn->own.bus.memory->bytes[region->first_index];
     region->is_ram = acorn_is_ram(acorn, pc);
     region->is_stand_in = is_rom && !acorn->has_real_roms;
-    region->is_plain = region->is_ram || (is_rom && acorn->machine.target != TARGET_ELECTRON);
+    region->is_plain = region->is_ram || (is_rom && !acorn_has_slow_ram(acorn));
 }
 
 void acorn_find_region(struct acorn *acorn)

@@ -68,11 +68,6 @@ struct machine_beam acorn_beam(struct machine *machine)
     return (struct machine_beam){cycles / TV_LINE_CYCLES, cycles % TV_LINE_CYCLES};
 }
 
-static bool has_slow_ram(const struct acorn *acorn)
-{
-    return acorn->machine.target == TARGET_ELECTRON;
-}
-
 uint32_t acorn_idle(void *context, uint32_t cycles)
 {
     struct acorn *acorn = context;
@@ -212,7 +207,7 @@ void acorn_prepare_fast_path(struct acorn *acorn)
         .watched = watched_addresses(acorn),
         .context = acorn,
     };
-    if (has_slow_ram(acorn)) {
+    if (acorn_has_slow_ram(acorn)) {
         run->announce = observer->step ? announce_slow_instruction : NULL;
     } else {
         bool is_observed = observer->step || observer->write || observer->device ||
@@ -239,7 +234,7 @@ static inline __attribute__((always_inline)) bool run_fast(struct acorn *acorn, 
         !acorn_may_run_fast(acorn) || acorn->needs_every_write) {
         return false;
     }
-    if (has_slow_ram(acorn)) {
+    if (acorn_has_slow_ram(acorn)) {
         return run_fast_in_slow_ram(acorn, breakpoints_in_force(acorn));
     }
     uint64_t end =
