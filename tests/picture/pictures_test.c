@@ -1,27 +1,10 @@
 /* INCIMAGE, INCMASK and INCPALETTE, through the command line. */
-#include "base/buffer.h"
 #include "base/memory.h"
+#include "tests/picture/drawing.h"
 #include "tests/support/support.h"
 
 #include <png.h>
 #include <stdio.h>
-#include <zlib.h>
-
-enum { CLEAR = 1 << 24 }; /* in a colour, which is otherwise 0xRRGGBB */
-
-struct drawing {
-    int width;
-    int height;
-    const uint32_t *colours;
-    int colour_count;
-    uint8_t *indices;
-};
-
-struct png_form {
-    int type;
-    int depth;
-    bool is_interlaced;
-};
 
 static const struct png_form indexed = {PNG_COLOR_TYPE_PALETTE, 8, false};
 static const struct png_form rgb = {PNG_COLOR_TYPE_RGB, 8, false};
@@ -36,120 +19,8 @@ static const uint32_t sam_colours[] = {
     0x000000, 0x00DB00, 0xFFB66D, 0x2424FF, 0x920049, 0x6DFFFF, 0xDB49DB, 0x499200,
 };
 
-static struct drawing blank(int width, int height, const uint32_t *colours, int colour_count)
-{
-    return (struct drawing){width, height, colours, colour_count, test_alloc(width * height)};
-}
-
-/* From a hex digit for each pixel. */
-static struct drawing sketch(int width, const char *digits, const uint32_t *colours, int count)
-{
-    struct drawing drawing = blank(width, strlen(digits) / width, colours, count);
-    for (size_t i = 0; digits[i]; i++) {
-        drawing.indices[i] = digits[i] <= '9' ? digits[i] - '0' : digits[i] - 'A' + 10;
-    }
-    return drawing;
-}
-
-static struct drawing enlarge(struct drawing small, int width, int height)
-{
-    struct drawing large = blank(width, height, small.colours, small.colour_count);
-    for (int i = 0; i < width * height; i++) {
-        int x = i % width * small.width / width;
-        int y = i / width * small.height / height;
-        large.indices[i] = small.indices[y * small.width + x];
-    }
-    return large;
-}
-
-static uint8_t *put_pixel(uint8_t *to, const struct drawing *drawing, struct png_form form,
-                          int index)
-{
-    if (form.type == PNG_COLOR_TYPE_PALETTE) {
-        *to = index;
-        return to + 1;
-    }
-    uint32_t colour = drawing->colours[index];
-    const uint8_t samples[] = {colour >> 16, colour >> 8, colour, colour & CLEAR ? 0 : 255};
-    enum { RED, GREEN, BLUE, ALPHA };
-    int first = form.type & PNG_COLOR_MASK_COLOR ? RED : BLUE;
-    int last = form.type & PNG_COLOR_MASK_ALPHA ? ALPHA : BLUE;
-    for (int channel = first; channel <= last; channel++) {
-        *to++ = form.depth < 8 ? samples[channel] >> (8 - form.depth) : samples[channel];
-        if (form.depth == 16) {
-            *to++ = samples[channel];
-        }
-    }
-    return to;
-}
-
-static void set_palette(png_structp png, png_infop info, const struct drawing *drawing)
-{
-    png_color palette[256];
-    png_byte alphas[256];
-    for (int i = 0; i < drawing->colour_count; i++) {
-        uint32_t colour = drawing->colours[i];
-        palette[i] = (png_color){colour >> 16 & 255, colour >> 8 & 255, colour & 255};
-        alphas[i] = colour & CLEAR ? 0 : 255;
-    }
-    png_set_PLTE(png, info, palette, drawing->colour_count);
-    png_set_tRNS(png, info, alphas, drawing->colour_count, NULL);
-}
-
-static void save(const char *path, struct drawing drawing, struct png_form form)
-{
-    FILE *file = fopen(path, "wb");
-    ck_assert_ptr_nonnull(file);
-    png_structp png = png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, NULL, NULL);
-    png_infop info = png_create_info_struct(png);
-    png_init_io(png, file);
-    png_set_compression_level(png, 1);
-    png_set_IHDR(png, info, drawing.width, drawing.height, form.depth, form.type,
-                 form.is_interlaced, PNG_COMPRESSION_TYPE_DEFAULT, PNG_FILTER_TYPE_DEFAULT);
-    if (form.type == PNG_COLOR_TYPE_PALETTE) {
-        set_palette(png, info, &drawing);
-    }
-    png_write_info(png, info);
-    png_set_packing(png);
-    uint8_t *row = test_alloc(8 * drawing.width);
-    int pass_count = png_set_interlace_handling(png);
-    for (int line = 0; line < pass_count * drawing.height; line++) {
-        const uint8_t *indices = drawing.indices + line % drawing.height * drawing.width;
-        uint8_t *to = row;
-        for (int x = 0; x < drawing.width; x++) {
-            to = put_pixel(to, &drawing, form, indices[x]);
-        }
-        png_write_row(png, row);
-    }
-    png_write_end(png, NULL);
-    png_destroy_write_struct(&png, &info);
-    ck_assert_int_eq(fclose(file), 0);
-}
-
-static void add_number(struct buffer *file, uint32_t number)
-{
-    png_byte bytes[sizeof number];
-    png_save_uint_32(bytes, number);
-    buffer_add(file, bytes, sizeof bytes);
-}
-
-/* Puts a chunk, given as its name and then its data, after the header of p.png. */
-static void insert_chunk(const char *chunk, size_t size, bool has_right_sum)
-{
-    enum { HEADER_END = 33, NAME_SIZE = 4 };
-    struct test_file old = test_read("p.png");
-    struct buffer file = {0};
-    uint32_t sum = crc32(0, (const uint8_t *)chunk, size);
-    buffer_add(&file, old.bytes, HEADER_END);
-    add_number(&file, size - NAME_SIZE);
-    buffer_add(&file, chunk, size);
-    add_number(&file, has_right_sum ? sum : ~sum);
-    buffer_add(&file, old.bytes + HEADER_END, old.length - HEADER_END);
-    test_write("p.png", file.bytes, file.length);
-    buffer_free(&file);
-}
-
-#define INSERT_CHUNK(chunk, has_right_sum) insert_chunk(chunk, sizeof(chunk) - 1, has_right_sum)
+#define INSERT_CHUNK(chunk, has_right_sum)                                                         \
+    drawing_insert_chunk(chunk, sizeof(chunk) - 1, has_right_sum)
 
 static const char *bytes_of(const char *machine, const char *source)
 {
@@ -236,7 +107,7 @@ static struct drawing noise(const struct picture_mode *mode)
     const uint32_t *colours =
         mode->is_sam ? sam_colours : acorn_colours + (mode->colour_count < 8 ? 2 : 0);
     struct drawing drawing =
-        blank(mode->width, mode->is_sam ? 192 : 256, colours, mode->colour_count);
+        drawing_blank(mode->width, mode->is_sam ? 192 : 256, colours, mode->colour_count);
     for (int i = 0; i < drawing.width * drawing.height; i++) {
         drawing.indices[i] = scramble(i) % mode->colour_count;
         if (mode->cell_height) {
@@ -260,9 +131,10 @@ START_TEST(every_mode_goes_from_png_through_the_simulator_to_the_same_png)
 {
     const struct picture_mode *mode = &modes[_i];
     struct drawing drawing = noise(mode);
-    save("indexed.png", drawing, indexed);
-    save("rgb.png", drawing, rgb);
-    save("large.png", enlarge(drawing, mode->is_sam ? 512 : 640, 2 * drawing.height), rgb);
+    drawing_save("indexed.png", drawing, indexed);
+    drawing_save("rgb.png", drawing, rgb);
+    drawing_save("large.png",
+                 drawing_enlarge(drawing, mode->is_sam ? 512 : 640, 2 * drawing.height), rgb);
 
     assert_shown(mode, "indexed.png");
     assert_shown(mode, "rgb.png");
@@ -282,7 +154,7 @@ static const struct png_form forms[] = {
 START_TEST(every_kind_of_png_gives_the_same_bytes)
 {
     static const uint32_t greys[] = {0x000000, 0x555555, 0xAAAAAA, 0xFFFFFF};
-    save("p.png", sketch(4, "012332101133", greys, 4), forms[_i]);
+    drawing_save("p.png", drawing_sketch(4, "012332101133", greys, 4), forms[_i]);
 
     ck_assert_str_eq(bytes_of("bbc", "INCIMAGE \"p.png\", 1, 0, 0, 4, 3\n"), "35ca3f");
 }
@@ -290,7 +162,7 @@ END_TEST
 
 START_TEST(an_indexed_picture_keeps_its_indices_and_its_order_of_colours)
 {
-    save("p.png", sketch(4, "F3A0", sam_colours, 16), indexed);
+    drawing_save("p.png", drawing_sketch(4, "F3A0", sam_colours, 16), indexed);
 
     ck_assert_str_eq(bytes_of("sam", " incimage \"p.png\",4,0,0,4,1\n"), "f3a0");
     /* #490092 has the low red bit and the high blue bit; #FF2424 is bright red. */
@@ -301,7 +173,7 @@ END_TEST
 START_TEST(inexact_colours_take_the_places_of_the_usual_ones)
 {
     static const uint32_t colours[] = {0xF0F0F0, 0xC80A05, 0x101010, 0xE6E614, 0xC3050A};
-    save("p.png", sketch(4, "01234444", colours, 5), rgb);
+    drawing_save("p.png", drawing_sketch(4, "01234444", colours, 5), rgb);
 
     ck_assert_str_eq(bytes_of("bbc", "INCIMAGE \"p.png\",5,0,0,4,2 : INCPALETTE \"p.png\",5\n"),
                      "9c0f00010307");
@@ -312,7 +184,7 @@ START_TEST(a_sprite_is_zero_where_its_mask_lets_the_screen_through)
 {
     static const uint32_t colours[] = {0x000000, 0xFF0000, CLEAR | 0x00FF00};
     static const char source[] = "INCIMAGE \"p.png\",2,1,0,3,2 : INCMASK \"p.png\",2,1,0,3,2\n";
-    save("p.png", sketch(4, "01202121", colours, 3), _i ? indexed : rgba);
+    drawing_save("p.png", drawing_sketch(4, "01202121", colours, 3), _i ? indexed : rgba);
 
     ck_assert_str_eq(bytes_of("bbc", source), "0202000255555555");
 }
@@ -320,7 +192,7 @@ END_TEST
 
 START_TEST(without_transparency_entry_0_is_clear)
 {
-    save("p.png", sketch(3, "050", sam_colours, 16), indexed);
+    drawing_save("p.png", drawing_sketch(3, "050", sam_colours, 16), indexed);
 
     ck_assert_str_eq(bytes_of("sam", " incmask \"p.png\",4,0,0,3,1\n"), "f0ff");
 }
@@ -330,7 +202,7 @@ static const char mask_of_two[] = " incmask \"p.png\",4,0,0,2,1\n";
 
 START_TEST(an_rgb_picture_may_name_one_colour_as_clear)
 {
-    save("p.png", sketch(2, "01", acorn_colours, 2), rgb);
+    drawing_save("p.png", drawing_sketch(2, "01", acorn_colours, 2), rgb);
     INSERT_CHUNK("tRNS\0\xFF\0\0\0\0", true);
 
     ck_assert_str_eq(bytes_of("sam", mask_of_two), "0f");
@@ -339,7 +211,7 @@ END_TEST
 
 START_TEST(damaged_transparency_is_refused)
 {
-    save("p.png", sketch(2, "01", acorn_colours, 2), rgb);
+    drawing_save("p.png", drawing_sketch(2, "01", acorn_colours, 2), rgb);
     INSERT_CHUNK("tRNS\0\xFF\0\0\0\0", false);
 
     ASSERT_HAS(error_of("sam", mask_of_two), "tRNS");
@@ -348,7 +220,7 @@ END_TEST
 
 START_TEST(gamma_and_damaged_or_empty_extras_change_nothing)
 {
-    save("p.png", sketch(2, "01", sam_colours, 2), rgb);
+    drawing_save("p.png", drawing_sketch(2, "01", sam_colours, 2), rgb);
     const char *plain = bytes_of("sam", " incpalette \"p.png\",4\n");
     INSERT_CHUNK("gAMA\0\x01\x86\xA0", true);
     INSERT_CHUNK("zTXtTitle\0\0not deflate", false);
@@ -360,12 +232,12 @@ END_TEST
 
 START_TEST(a_bbc_sprite_is_in_character_rows_and_the_last_may_be_short)
 {
-    struct drawing drawing = blank(16, 10, acorn_colours, 2);
+    struct drawing drawing = drawing_blank(16, 10, acorn_colours, 2);
     for (int y = 0; y < 10; y++) {
         drawing.indices[y * 16 + y % 8] = 1;
         drawing.indices[y * 16 + 15] = y >= 8;
     }
-    save("p.png", drawing, indexed);
+    drawing_save("p.png", drawing, indexed);
 
     ck_assert_str_eq(bytes_of("bbc", "INCIMAGE \"p.png\",4,0,0,16,10\n"),
                      "8040201008040201000000000000000080400101");
@@ -374,7 +246,7 @@ END_TEST
 
 START_TEST(a_mode_2_sprite_has_its_attributes_after_its_pixels)
 {
-    save("p.png", sketch(8, "11115555AAAAAAA9", sam_colours, 16), indexed);
+    drawing_save("p.png", drawing_sketch(8, "11115555AAAAAAA9", sam_colours, 16), indexed);
 
     ck_assert_str_eq(bytes_of("sam", " incimage \"p.png\",2,0,0,8,2\n"), "0ffe0d4a");
 }
@@ -382,10 +254,10 @@ END_TEST
 
 START_TEST(a_simcoupe_screenshot_loses_its_border)
 {
-    struct drawing view = blank(288, 240, sam_colours, 16);
+    struct drawing view = drawing_blank(288, 240, sam_colours, 16);
     view.indices[24 * 288 + 16] = 7;
     view.indices[215 * 288 + 271] = 9;
-    save("p.png", enlarge(view, 576, 480), indexed);
+    drawing_save("p.png", drawing_enlarge(view, 576, 480), indexed);
 
     const char *bytes = bytes_of("sam", " incimage \"p.png\",4\n");
     ck_assert_mem_eq(bytes, "70", 2);
@@ -395,9 +267,9 @@ END_TEST
 
 START_TEST(too_many_colours_names_the_pixel)
 {
-    struct drawing drawing = sketch(3, "012345", acorn_colours, 8);
-    save("rgb.png", drawing, rgb);
-    save("indexed.png", drawing, indexed);
+    struct drawing drawing = drawing_sketch(3, "012345", acorn_colours, 8);
+    drawing_save("rgb.png", drawing, rgb);
+    drawing_save("indexed.png", drawing, indexed);
 
     ASSERT_HAS(error_of("bbc", "INCPALETTE \"rgb.png\", 1\n"),
                "a.asm:1:12: error: 'rgb.png': too many colours: mode 1 has 4, and pixel 1,1");
@@ -408,11 +280,11 @@ END_TEST
 
 START_TEST(an_attribute_clash_names_the_pixel)
 {
-    struct drawing drawing = blank(256, 192, sam_colours, 16);
+    struct drawing drawing = drawing_blank(256, 192, sam_colours, 16);
     drawing.indices[16 * 256 + 40] = 1;
     drawing.indices[23 * 256 + 47] = 2;
     drawing.indices[100 * 256 + 9] = 8;
-    save("p.png", drawing, indexed);
+    drawing_save("p.png", drawing, indexed);
 
     ASSERT_HAS(error_of("sam", " incimage \"p.png\",1\n"), "pixel 47,23 is a third colour");
     ASSERT_HAS(error_of("sam", " incimage \"p.png\",2\n"), "pixel 9,100 mixes entries");
@@ -421,13 +293,13 @@ END_TEST
 
 START_TEST(a_colour_is_put_in_both_banks_if_there_is_room)
 {
-    struct drawing drawing = blank(8, 15, sam_colours, 16);
+    struct drawing drawing = drawing_blank(8, 15, sam_colours, 16);
     for (int y = 0; y < 15; y++) {
         drawing.indices[y * 8] = y + 1;
     }
-    save("sixteen.png", drawing, rgb);
+    drawing_save("sixteen.png", drawing, rgb);
     drawing.height--;
-    save("fifteen.png", drawing, rgb);
+    drawing_save("fifteen.png", drawing, rgb);
 
     ck_assert_uint_eq(strlen(bytes_of("sam", " incimage \"fifteen.png\",2,0,0,8,14\n")), 2 * 28);
     ASSERT_HAS(error_of("sam", " incpalette \"sixteen.png\",2\n"), "the cell at pixel 0,7");
@@ -436,10 +308,10 @@ END_TEST
 
 START_TEST(a_wrong_size_is_refused)
 {
-    struct drawing doubled = blank(512, 384, sam_colours, 16);
+    struct drawing doubled = drawing_blank(512, 384, sam_colours, 16);
     doubled.indices[7 * 512 + 301] = 1;
-    save("doubled.png", doubled, rgb);
-    save("small.png", blank(255, 192, sam_colours, 16), indexed);
+    drawing_save("doubled.png", doubled, rgb);
+    drawing_save("small.png", drawing_blank(255, 192, sam_colours, 16), indexed);
 
     ASSERT_HAS(error_of("sam", " incimage \"doubled.png\",4\n"), "pixel 301,7 differs");
     ASSERT_HAS(error_of("sam", " incimage \"small.png\",4\n"),
@@ -460,7 +332,7 @@ END_TEST
 
 START_TEST(a_damaged_png_is_refused)
 {
-    save("p.png", noise(sam_mode_4), indexed);
+    drawing_save("p.png", noise(sam_mode_4), indexed);
     struct test_file whole = test_read("p.png");
     static const size_t lengths[] = {8, 20, 60, 2000};
     for (size_t i = 0; i < COUNT_OF(lengths); i++) {
@@ -505,7 +377,7 @@ END_TEST
 
 START_TEST(a_name_may_start_like_an_operator)
 {
-    save("p.png", blank(1, 1, acorn_colours, 2), indexed);
+    drawing_save("p.png", drawing_blank(1, 1, acorn_colours, 2), indexed);
 
     ck_assert_str_eq(bytes_of("bbc", "original = \"p.png\"\nINCPALETTE original, 0\n"), "0001");
 }
@@ -514,8 +386,8 @@ END_TEST
 START_TEST(the_sand_demo_pours_the_users_picture)
 {
     struct drawing drawing = noise(bbc_mode_5);
-    save("p.png", drawing, rgb);
-    save("large.png", enlarge(drawing, 640, 512), rgb);
+    drawing_save("p.png", drawing, rgb);
+    drawing_save("large.png", drawing_enlarge(drawing, 640, 512), rgb);
 
     TWIN8(0, "run", test_source_path("examples/demo5/demo5.6502"), "-D", "PICTURE=p.png",
           "--frames", "1200", "--png", "shown.png");
@@ -532,7 +404,7 @@ START_TEST(the_spin_demo_turns_the_users_picture)
     enum { LOGO_LINES = 50, FIRST_LINE = 71 };
     struct drawing drawing = noise(sam_mode_4);
     drawing.height = LOGO_LINES;
-    save("logo.png", drawing, indexed);
+    drawing_save("logo.png", drawing, indexed);
 
     TWIN8(0, "run", test_source_path("examples/spin/spin.z80s"), "-D", "PICTURE=\"logo.png\"",
           "--until", "drawn:2", "--png", "shown.png");
@@ -590,7 +462,7 @@ START_TEST(a_screenshot_gives_back_the_bytes_that_drew_it)
         for (int i = 0; i < drawing.width * drawing.height; i++) {
             drawing.indices[i] = entry_in_round(mode, round, drawing.indices[i]);
         }
-        save("p.png", drawing, indexed);
+        drawing_save("p.png", drawing, indexed);
         const char *drawn = bytes_of(machine, source);
         ck_assert_int_eq(rename("a.bin", "screen.bin"), 0);
         TWIN8(0, "run", "view.asm", "--machine", machine, "-D",
@@ -605,7 +477,8 @@ END_TEST
 START_TEST(a_mode_3_screenshot_may_have_the_roms_colours)
 {
     static const uint32_t black_and_white[] = {0x000000, 0xFFFFFF};
-    save("p.png", enlarge(sketch(2, "10", black_and_white, 2), 512, 384), indexed);
+    drawing_save("p.png", drawing_enlarge(drawing_sketch(2, "10", black_and_white, 2), 512, 384),
+                 indexed);
 
     ck_assert_mem_eq(bytes_of("sam", " incimage \"p.png\",3\n"), "ff", 2);
     ck_assert_str_eq(bytes_of("sam", " incpalette \"p.png\",3\n"), "0011227f");
@@ -614,10 +487,11 @@ END_TEST
 
 START_TEST(a_stray_pixel_is_named_on_either_side_of_its_pair)
 {
-    struct drawing sheet = enlarge(sketch(4, "01231230", acorn_colours, 8), 320, 256);
+    struct drawing sheet =
+        drawing_enlarge(drawing_sketch(4, "01231230", acorn_colours, 8), 320, 256);
     sheet.indices[200 * 320 + 300] = 5;
     sheet.indices[210 * 320 + 11] = 5;
-    save("p.png", sheet, _i ? rgb : indexed);
+    drawing_save("p.png", sheet, _i ? rgb : indexed);
 
     ASSERT_HAS(error_of("bbc", "INCMASK \"p.png\", 2, 0, 0, 8, 1\n"), "pixel 300,200 differs");
 }
