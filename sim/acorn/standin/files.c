@@ -135,14 +135,20 @@ bool files_read(struct os_call *call, const struct os_file *file, struct buffer 
                     file->entry.directory, file->entry.name, disk_status_text(status));
 }
 
+static void put_in_memory(struct os_call *call, const uint8_t *bytes, size_t length,
+                          int32_t address, uint32_t own_address)
+{
+    uint16_t start = address == FILES_OWN_ADDRESS ? own_address : (uint32_t)address;
+    for (size_t i = 0; i < length; i++) {
+        os_write(call, start + i, bytes[i]);
+    }
+}
+
 bool files_load(struct os_call *call, const struct os_file *file, int32_t address)
 {
-    uint16_t start = address == FILES_OWN_ADDRESS ? file->entry.load : (uint32_t)address;
     struct buffer contents = {0};
     bool is_read = files_read(call, file, &contents);
-    for (size_t i = 0; i < contents.length; i++) {
-        os_write(call, start + i, contents.bytes[i]);
-    }
+    put_in_memory(call, contents.bytes, contents.length, address, file->entry.load);
     buffer_free(&contents);
     return is_read;
 }
@@ -154,10 +160,7 @@ static struct dfs_file entry_of(const struct tape_file *file)
 
 static void load_from_tape(struct os_call *call, const struct tape_file *file, int32_t address)
 {
-    uint16_t start = address == FILES_OWN_ADDRESS ? file->load : (uint32_t)address;
-    for (uint32_t i = 0; i < file->length; i++) {
-        os_write(call, start + i, file->bytes[i]);
-    }
+    put_in_memory(call, file->bytes, file->length, address, file->load);
 }
 
 void files_load_named(struct os_call *call, const char *name, int32_t address)
