@@ -31,29 +31,13 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
-/* The first entry whose key is not below the value. */
-static size_t find_value(const struct map_index *index, uint64_t value)
-{
-    size_t low = 0;
-    size_t high = index->entries.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (index->entries.items[middle].key < value) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 const struct program_symbol *assembled_named_symbol(const struct source_map *map,
                                                     const struct program_line *line, uint16_t value)
 {
     const struct map_index *index = &map->symbols_by_value;
     const struct program_symbol *found = NULL;
-    size_t end = line && line->place != NO_PLACE ? find_value(index, value + 1U) : 0;
-    for (size_t i = find_value(index, value ? value - 1 : 0); i < end; i++) {
+    size_t end = line && line->place != NO_PLACE ? map_index_count_up_to(index, value) : 0;
+    for (size_t i = map_index_count_up_to(index, value - 2); i < end; i++) {
         const struct program_symbol *symbol =
             &map->program->symbols.items[index->entries.items[i].index];
         const char *dot = symbol->is_global ? NULL : strrchr(symbol->name, '.');

@@ -95,7 +95,7 @@ struct entries {
     size_t count;
 };
 
-static size_t count_up_to(const struct map_index *index, int64_t key)
+size_t map_index_count_up_to(const struct map_index *index, int64_t key)
 {
     size_t low = 0;
     size_t high = index->entries.count;
@@ -113,11 +113,11 @@ static size_t count_up_to(const struct map_index *index, int64_t key)
 /* Those with the greatest key that is not above `key`. */
 static struct entries find_nearest(const struct map_index *index, int64_t key)
 {
-    size_t end = count_up_to(index, key);
+    size_t end = map_index_count_up_to(index, key);
     if (end == 0) {
         return (struct entries){0};
     }
-    size_t first = count_up_to(index, (int64_t)index->entries.items[end - 1].key - 1);
+    size_t first = map_index_count_up_to(index, (int64_t)index->entries.items[end - 1].key - 1);
     return (struct entries){index->entries.items + first, end - first};
 }
 

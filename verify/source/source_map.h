@@ -34,6 +34,9 @@ struct map_index {
     VECTOR(struct map_entry) entries; /* by key, then by index */
 };
 
+/* How many entries have a key that is not above this one. */
+size_t map_index_count_up_to(const struct map_index *index, int64_t key);
+
 struct source_map {
     const struct program *program;
     struct machine *machine;
