@@ -135,8 +135,7 @@ static bool has_lost_code(struct sanitizer *sanitizer, uint16_t address)
 {
     struct source_map *map = sanitizer->map;
     struct location location = look_up(map, address, physical_at(sanitizer, address));
-    return location.line && location.line->is_instruction &&
-           source_map_find_change(map, location, 1) != NO_ADDRESS &&
+    return assembled_is_code(location) && !assembled_is_intact(map, location, 1) &&
            !is_assembled(map->program, address, location.byte);
 }
 
@@ -191,7 +190,7 @@ static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint
                !assembled_has_label(map, location, LONGEST_INSTRUCTION - 1);
     }
     bool is_certain = !(stray & STRAY_IS_GUESSED) || source_map_symbol(map, location.address);
-    return is_certain && !(location.line && location.line->is_instruction);
+    return is_certain && !assembled_is_code(location);
 }
 
 static void vet_written_byte(struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
@@ -319,8 +318,8 @@ void fetch_after_paging(struct sanitizer *sanitizer, int32_t old_physical)
     shadow_t cell = *cell_at(sanitizer, step->pc);
     bool is_wrong = !(cell & SHADOW_WRITTEN) && !step->opcode;
     if (next.line) {
-        is_wrong = !assembled_starts_instruction(next) &&
-                   source_map_find_change(sanitizer->map, next, 1) == NO_ADDRESS;
+        is_wrong =
+            !assembled_starts_instruction(next) && assembled_is_intact(sanitizer->map, next, 1);
     } else if (step->physical < 0 || !step->opcode) {
         /* A jump into ROM can be made in this way, but then no instruction follows the write. */
         is_wrong |= assembled_starts_instruction(look_up(sanitizer->map, step->pc, old_physical));

@@ -44,11 +44,6 @@ struct handler_clues *handler_clues_create(struct sanitizer *sanitizer, const st
     return handler;
 }
 
-static bool is_register(enum cpu_byte byte)
-{
-    return byte >= BYTE_FLAGS && byte < BYTE_PC;
-}
-
 /* NO_ADDRESS if the byte is not one of memory. */
 static int32_t address_of(const struct handler_clues *handler, const struct replayed_step *step,
                           const struct instruction_effects *effects, enum cpu_byte byte)
@@ -124,7 +119,7 @@ static struct holder read_source(const struct handler_clues *handler, int32_t ad
                                  enum cpu_byte from)
 {
     if (address == NO_ADDRESS) {
-        return is_register(from) ? handler->registers[from] : (struct holder){0};
+        return is_register_byte(from) ? handler->registers[from] : (struct holder){0};
     }
     struct holder value = {handler->has_original[address], .is_fetched = true};
     struct replayed_step write = clues_write(handler->clues, address);
@@ -145,7 +140,7 @@ static void follow_effect(struct handler_clues *handler, const struct replayed_s
             value = read_source(handler, address_of(handler, step, effects, from), from);
         }
         int32_t address = address_of(handler, step, effects, to);
-        if (is_register(to)) {
+        if (is_register_byte(to)) {
             write_register(handler, step, to, value);
         } else if (address != NO_ADDRESS) {
             handler->has_original[address] = value.has_original;
@@ -180,8 +175,8 @@ void handler_clues_follow(struct handler_clues *handler, const struct replayed_s
                           const struct instruction_effects *effects)
 {
     follow_calls(handler, step);
-    if (effects->effects[0].operation == EFFECT_EXCHANGE && is_register(effects->effects[0].to) &&
-        is_register(effects->effects[0].left)) {
+    if (effects->effects[0].operation == EFFECT_EXCHANGE &&
+        is_register_byte(effects->effects[0].to) && is_register_byte(effects->effects[0].left)) {
         exchange(handler, effects);
         handler->exchange = *step;
         return;

@@ -301,9 +301,7 @@ static const char *judge_target(struct sanitizer *sanitizer)
         step->physical >= 0) {
         return "from above the top of the stack";
     }
-    bool is_as_assembled =
-        target.line && source_map_find_change(sanitizer->map, target, 1) == NO_ADDRESS;
-    if (target.line && target.line->is_instruction && is_as_assembled) {
+    if (assembled_is_code(target) && assembled_is_intact(sanitizer->map, target, 1)) {
         if (!assembled_starts_instruction(target)) {
             return "the middle of an instruction";
         }
@@ -313,7 +311,7 @@ static const char *judge_target(struct sanitizer *sanitizer)
     /* Code that was included as bytes, or was made at run time, may be entered in this way. */
     uint16_t from = sanitizer->state.next_pc - 1;
     const struct program_line *line = sanitizer_line(sanitizer, from, physical_at(sanitizer, from));
-    bool is_data = target.line && !target.line->is_instruction && !(cell & SHADOW_VETTED);
+    bool is_data = assembled_is_data(target) && !(cell & SHADOW_VETTED);
     return is_data && line && line->is_instruction && !stack->follows_push ? "data" : NULL;
 }
 

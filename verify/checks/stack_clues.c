@@ -1,5 +1,6 @@
 #include "verify/checks/stack_clues.h"
 
+#include "base/extremes.h"
 #include "base/memory.h"
 #include "verify/checks/assembled.h"
 
@@ -281,7 +282,7 @@ static void follow_depth(struct stack_clues *clues, const struct replayed_step *
         return;
     }
     struct visit *visit = &clues->visits[next->location.address];
-    uint32_t call = clues->calls[clues->call_depth % KEPT_CALLS].number;
+    uint32_t call = call_at(clues, 0)->number;
     const struct stack_state *stack = &clues->sanitizer->state.stack;
     bool is_deeper = next->sp < visit->sp;
     if (done->stack == STACK_NONE && !done->is_in_firmware && !done->is_interrupt) {
@@ -315,7 +316,7 @@ static void note_fall_through(struct stack_clues *clues, const struct replayed_s
         visit->is_known = true;
     }
     if (visit->routine && visit->routine->section == to.section) {
-        clues->calls[clues->call_depth % KEPT_CALLS].fall_through =
+        call_at(clues, 0)->fall_through =
             (struct fall_through){done->location.line, visit->routine, done->mark.frame};
     }
 }
@@ -364,8 +365,7 @@ struct hog stack_clues_hog(const struct stack_clues *clues, uint16_t lowest)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
     uint32_t end = sanitizer->is_z80 ? sanitizer->state.stack.call_top : 2 * STACK_BOTTOM_6502;
-    uint32_t deepest_end = (uint32_t)lowest + DEEPEST_STACK;
-    end = end < deepest_end ? end : deepest_end;
+    end = smaller(end, lowest + DEEPEST_STACK);
     struct hog hog = {0};
     for (uint32_t i = lowest; i < end && end - i > hog.bytes; i++) {
         unsigned count = 0;

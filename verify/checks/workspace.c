@@ -147,11 +147,15 @@ static void set_damage(struct workspace_damage *damage, int address, enum damage
     damage->kinds[address] = kind;
 }
 
+static bool is_in(struct range range, uint32_t address)
+{
+    return address >= range.first && address <= range.last;
+}
+
 static bool stays_in_table(int32_t physical, uint16_t aim)
 {
     for (const struct range *table = tables; table < tables + COUNT_OF(tables); table++) {
-        if (aim + 1U >= table->first && aim <= table->last && (uint32_t)physical >= table->first &&
-            (uint32_t)physical <= table->last) {
+        if (aim + 1U >= table->first && aim <= table->last && is_in(*table, physical)) {
             return true;
         }
     }
@@ -196,11 +200,6 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
     }
     sanitizer->has_damage = true;
     set_damage(damage, physical, is_stray || is_load ? DAMAGE_CERTAIN : DAMAGE_BY_PLAIN_STORE);
-}
-
-static bool is_in(struct range range, uint32_t address)
-{
-    return address >= range.first && address <= range.last;
 }
 
 static bool is_followed(const struct sanitizer *sanitizer, uint16_t address)
