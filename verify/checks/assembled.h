@@ -4,6 +4,16 @@
 
 #include "verify/source/source_map.h"
 
+/* As location_now(), for a byte that need not be paged in. One of ROM is given as 0. */
+static inline struct location location_at(struct source_map *map, uint16_t address,
+                                          int32_t physical)
+{
+    const struct machine *machine = map->machine;
+    uint8_t byte = physical < 0 ? 0 : machine->ops->ram(machine)[physical];
+    return location_of_step(
+        map, &(struct machine_step){.pc = address, .physical = physical, .opcode = byte});
+}
+
 static inline bool assembled_is_code(struct location location)
 {
     return location.line && location.line->is_instruction;

@@ -167,8 +167,8 @@ static void take_interrupt(struct inquiry *inquiry)
     inquiry->loads[sanitizer->state.depth].has_happened = false;
     if (alarm_check(alarm->kind) == CHECK_INTERRUPT &&
         sanitizer->state.interrupt_count == alarm->tag >> CLOBBER_NUMBER_SHIFT) {
-        inquiry->handler = handler_clues_create(sanitizer, inquiry->clues,
-                                                alarm->tag % (1 << CLOBBER_NUMBER_SHIFT));
+        inquiry->handler =
+            handler_clues_create(sanitizer, inquiry->clues, clobbered_byte(alarm->tag));
         inquiry->handler_depth = sanitizer->state.depth;
     }
 }

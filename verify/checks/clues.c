@@ -85,8 +85,7 @@ struct overrun clues_overrun(const struct clues *clues)
 static bool holds_code_address(const struct clues *clues, uint16_t table)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
-    struct location first = location_now(
-        sanitizer->map, memory_byte(sanitizer, table) | memory_byte(sanitizer, table + 1) << 8);
+    struct location first = location_now(sanitizer->map, memory_word(sanitizer, table));
     return assembled_starts_instruction(first) && assembled_has_label(sanitizer->map, first, 0);
 }
 
@@ -217,12 +216,10 @@ static void follow_vector(struct clues *clues, const struct replayed_step *next)
     if (vector == NO_ADDRESS) {
         return;
     }
-    struct bad_vector bad = {
-        {clues->writes[vector], clues->writes[(uint16_t)(vector + 1)]},
-        vector,
-        location_now(sanitizer->map,
-                     memory_byte(sanitizer, vector) | memory_byte(sanitizer, vector + 1) << 8),
-        next->mark.frame};
+    struct bad_vector bad = {{clues->writes[vector], clues->writes[(uint16_t)(vector + 1)]},
+                             vector,
+                             location_now(sanitizer->map, memory_word(sanitizer, vector)),
+                             next->mark.frame};
     int written = is_by_program(&bad.writes[0]) + is_by_program(&bad.writes[1]);
     if (bad.target.physical < 0 && !sanitizer->is_z80
             ? written == 1

@@ -132,12 +132,17 @@ static void explain_imbalance(struct wording *wording, const struct imbalance *i
     }
 }
 
+static bool is_overflow(enum alarm_kind kind)
+{
+    return kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
+}
+
 void explain_earlier_slip(struct wording *wording)
 {
     enum alarm_kind kind = wording->alarm->kind;
     enum check check = alarm_check(kind);
-    bool is_leak = kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
-    if (kind != ALARM_NONE && (is_leak || (check != CHECK_STACK && check != CHECK_CRASH))) {
+    if (kind != ALARM_NONE &&
+        (is_overflow(kind) || (check != CHECK_STACK && check != CHECK_CRASH))) {
         return;
     }
     const struct imbalance *imbalances = wording->evidence->imbalances.items;
@@ -221,8 +226,7 @@ void explain_clues(struct wording *wording)
     } else if (kind == ALARM_NONE || kind == ALARM_UNSET_ADDRESS || kind == ALARM_RESET) {
         explain_overrun(wording, &evidence->overrun);
     }
-    bool is_overflow = kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
-    if (!is_overflow && evidence->hog.bytes >= SUSPICIOUS_BYTES &&
+    if (!is_overflow(kind) && evidence->hog.bytes >= SUSPICIOUS_BYTES &&
         !assembled_is_data(evidence->hog.push.location)) {
         explain_hog(wording, &evidence->hog);
     }

@@ -67,7 +67,7 @@ static void explain_change(struct wording *wording, enum cpu_byte byte)
 void explain_changed_register(struct wording *wording)
 {
     const struct evidence *evidence = wording->evidence;
-    enum cpu_byte byte = wording->alarm->tag & ((1 << CLOBBER_NUMBER_SHIFT) - 1);
+    enum cpu_byte byte = clobbered_byte(wording->alarm->tag);
     wording->use = evidence->use.is_in_firmware ? &evidence->previous : &evidence->use;
     if (byte == BYTE_FLAGS) {
         buffer_add_text(&wording->error, "a flag is used here, but an interrupt changed F");

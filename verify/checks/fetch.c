@@ -10,14 +10,6 @@ enum { SAME_CODE_BYTES = 3 };
 /* Space this short between two instructions is room for a patch, even if it has a label. */
 enum { LONGEST_PATCH = 8 };
 
-static struct location look_up(struct source_map *map, uint16_t address, int32_t physical)
-{
-    const struct machine *machine = map->machine;
-    uint8_t byte = physical < 0 ? 0 : machine->ops->ram(machine)[physical];
-    return location_of_step(
-        map, &(struct machine_step){.pc = address, .physical = physical, .opcode = byte});
-}
-
 static bool runs_on(const struct source_map *map, const struct program_line *line, int32_t end)
 {
     const struct machine *machine = map->machine;
@@ -36,24 +28,24 @@ bool fetch_is_in_gap(struct source_map *map, uint16_t address, int32_t physical)
     enum { LONGEST_PADDING = 256 };
     const struct program *program = map->program;
     if (!program->has_pages || !program->lines.count || (uint32_t)physical < program->start ||
-        (uint32_t)physical >= program->end || look_up(map, address, physical).line) {
+        (uint32_t)physical >= program->end || location_at(map, address, physical).line) {
         return false;
     }
     int back = 1;
     while (back <= LONGEST_PADDING && back < physical &&
-           !look_up(map, address - back, physical - back).line) {
+           !location_at(map, address - back, physical - back).line) {
         back++;
     }
     int on = 1;
     while (on <= LONGEST_PADDING && (uint32_t)(physical + on) < program->end &&
-           !look_up(map, address + on, physical + on).line) {
+           !location_at(map, address + on, physical + on).line) {
         on++;
     }
     bool is_padding =
-        runs_on(map, look_up(map, address - back, physical - back).line, physical - back + 1) &&
-        assembled_starts_instruction(look_up(map, address + on, physical + on)) &&
+        runs_on(map, location_at(map, address - back, physical - back).line, physical - back + 1) &&
+        assembled_starts_instruction(location_at(map, address + on, physical + on)) &&
         (back + on - 1 <= LONGEST_PATCH ||
-         !assembled_has_label(map, look_up(map, address - back + 1, physical - back + 1), 0));
+         !assembled_has_label(map, location_at(map, address - back + 1, physical - back + 1), 0));
     return !is_padding;
 }
 
@@ -134,7 +126,7 @@ static bool is_assembled(const struct program *program, uint16_t address, uint8_
 static bool has_lost_code(struct sanitizer *sanitizer, uint16_t address)
 {
     struct source_map *map = sanitizer->map;
-    struct location location = look_up(map, address, physical_at(sanitizer, address));
+    struct location location = location_at(map, address, physical_at(sanitizer, address));
     return assembled_is_code(location) && !assembled_is_intact(map, location, 1) &&
            !is_assembled(map->program, address, location.byte);
 }
@@ -158,7 +150,7 @@ static bool is_resumed(const struct sanitizer *sanitizer)
 static bool is_meant_to_run(struct sanitizer *sanitizer)
 {
     const struct machine_step *step = sanitizer->step;
-    struct location location = look_up(sanitizer->map, step->pc, step->physical);
+    struct location location = location_at(sanitizer->map, step->pc, step->physical);
     if (!assembled_starts_instruction(location)) {
         return false;
     }
@@ -176,8 +168,8 @@ static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint
 {
     struct source_map *map = sanitizer->map;
     uint16_t aim = address - stray;
-    struct location location = look_up(map, aim, physical_at(sanitizer, aim));
-    struct location next = look_up(map, aim + 1, physical_at(sanitizer, aim + 1));
+    struct location location = location_at(map, aim, physical_at(sanitizer, aim));
+    struct location next = location_at(map, aim + 1, physical_at(sanitizer, aim + 1));
 
     /* As in `STA table-1,X`. */
     if (assembled_has_label(map, next, 0) && !assembled_has_label(map, location, 0)) {
@@ -314,7 +306,7 @@ void fetch_after_paging(struct sanitizer *sanitizer, int32_t old_physical)
         fetch_is_same_code(sanitizer, step->pc, old_physical)) {
         return;
     }
-    struct location next = look_up(sanitizer->map, step->pc, step->physical);
+    struct location next = location_at(sanitizer->map, step->pc, step->physical);
     shadow_t cell = *cell_at(sanitizer, step->pc);
     bool is_wrong = !(cell & SHADOW_WRITTEN) && !step->opcode;
     if (next.line) {
@@ -322,7 +314,8 @@ void fetch_after_paging(struct sanitizer *sanitizer, int32_t old_physical)
             !assembled_starts_instruction(next) && assembled_is_intact(sanitizer->map, next, 1);
     } else if (step->physical < 0 || !step->opcode) {
         /* A jump into ROM can be made in this way, but then no instruction follows the write. */
-        is_wrong |= assembled_starts_instruction(look_up(sanitizer->map, step->pc, old_physical));
+        is_wrong |=
+            assembled_starts_instruction(location_at(sanitizer->map, step->pc, old_physical));
     }
     if (is_wrong) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_CODE_PAGED_OUT, .address = step->pc,

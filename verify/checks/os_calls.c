@@ -22,11 +22,6 @@ enum os_entry {
 
 enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7 };
 
-static int word_at(const struct sanitizer *sanitizer, uint16_t address)
-{
-    return memory_byte(sanitizer, address) | memory_byte(sanitizer, address + 1) << 8;
-}
-
 /* Programs with their own screen layouts copy in the windows. Other data seldom makes sense as one.
  */
 static bool has_set_windows(const struct sanitizer *sanitizer)
@@ -41,10 +36,10 @@ static bool has_set_windows(const struct sanitizer *sanitizer)
         MOST_ROWS = 32
     };
     return sanitizer->damage.kinds[RIGHT] && sanitizer->damage.kinds[TEXT_RIGHT] &&
-           word_at(sanitizer, LEFT) < word_at(sanitizer, RIGHT) &&
-           word_at(sanitizer, RIGHT) < WIDEST &&
-           word_at(sanitizer, BOTTOM) < word_at(sanitizer, TOP) &&
-           word_at(sanitizer, TOP) < TALLEST &&
+           memory_word(sanitizer, LEFT) < memory_word(sanitizer, RIGHT) &&
+           memory_word(sanitizer, RIGHT) < WIDEST &&
+           memory_word(sanitizer, BOTTOM) < memory_word(sanitizer, TOP) &&
+           memory_word(sanitizer, TOP) < TALLEST &&
            memory_byte(sanitizer, TEXT_LEFT) < memory_byte(sanitizer, TEXT_RIGHT) &&
            memory_byte(sanitizer, TEXT_RIGHT) < MOST_COLUMNS &&
            memory_byte(sanitizer, TEXT_TOP) <= memory_byte(sanitizer, TEXT_BOTTOM) &&
@@ -241,7 +236,7 @@ void os_call_leave(struct sanitizer *sanitizer)
 void os_call_take_interrupt(struct sanitizer *sanitizer)
 {
     if (sanitizer->has_damage) {
-        bool is_for_os = word_at(sanitizer, IRQ1V) >= OS_ROM_ADDRESS;
+        bool is_for_os = memory_word(sanitizer, IRQ1V) >= OS_ROM_ADDRESS;
         workspace_check(sanitizer, is_for_os ? NEED_OS : 0, IRQ1V, "the OS's interrupt handler");
     }
 }

@@ -1,6 +1,7 @@
 #include "verify/checks/workspace.h"
 
 #include "base/memory.h"
+#include "verify/checks/assembled.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -138,13 +139,10 @@ void sanitizer_add_lines(struct sanitizer *sanitizer, const struct program_line 
 const struct program_line *sanitizer_line(const struct sanitizer *sanitizer, uint16_t address,
                                           int32_t physical)
 {
-    const struct machine *machine = sanitizer->machine;
     if (physical < 0 || !sanitizer->map->program->lines.count) {
         return NULL;
     }
-    struct machine_step step = {
-        .pc = address, .physical = physical, .opcode = machine->ops->ram(machine)[physical]};
-    return location_of_step(sanitizer->map, &step).line;
+    return location_at(sanitizer->map, address, physical).line;
 }
 
 unsigned sanitizer_excuses(const struct sanitizer *sanitizer, const struct program_line *line)
@@ -187,7 +185,7 @@ bool sanitizer_raise(struct sanitizer *sanitizer, struct alarm alarm)
 void sanitizer_use(struct sanitizer *sanitizer, shadow_t shadow, enum alarm_kind kind)
 {
     if (shadow & SHADOW_CLOBBERED) {
-        bool is_decimal = shadow_tag(shadow) % (1 << CLOBBER_NUMBER_SHIFT) == BYTE_NONE;
+        bool is_decimal = clobbered_byte(shadow_tag(shadow)) == BYTE_NONE;
         kind = is_decimal ? ALARM_DECIMAL_INHERITED : ALARM_REGISTER_CHANGED;
     }
 

@@ -142,13 +142,12 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
         sanitizer_raise(sanitizer,
                         (struct alarm){ALARM_STACK_EMPTY, .address = address, .physical = -1});
     }
-    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
-    bool takes_flags = interrupted && !sanitizer->is_z80 && address + 1 == interrupted->slot;
+    bool takes_flags = interrupt_has_flags_at(sanitizer, address);
     if (!is_return && !sanitizer->state.is_firmware &&
         (takes_flags || return_mark(sanitizer, address, cell) == SHADOW_RETURN_LOW)) {
         sanitizer->probes.stolen_returns++;
         if (takes_flags) {
-            skipped_return_note_flags(sanitizer, interrupted);
+            skipped_return_note_flags(sanitizer, interrupt_innermost(sanitizer));
         } else if (stack->has_calls) {
             skipped_return_note_pull(sanitizer, address);
         }
@@ -169,9 +168,7 @@ static void return_by_data(struct sanitizer *sanitizer, uint16_t slot, shadow_t 
     uint16_t blamed = low_mark && !high_mark ? high_slot : slot;
     state->stack.doubt = (struct alarm){ALARM_BAD_RETURN, sanitizer->step->cycle, .address = slot,
                                         .physical = physical_at(sanitizer, blamed)};
-    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
-    state->stack.doubt.takes_interrupt =
-        interrupted && !sanitizer->is_z80 && slot + 1 == interrupted->slot;
+    state->stack.doubt.takes_interrupt = interrupt_has_flags_at(sanitizer, slot);
     state->stack.took_pushed = (low | high) & SHADOW_PUSHED;
     state->stack.was_empty = is_empty_at(sanitizer, slot, low);
     state->stack.took_flags = sanitizer->is_z80 && shadow_is_set(low) && !low_mark &&

@@ -146,6 +146,11 @@ enum { INTERRUPT_DEPTH_LIMIT = 4 };
  */
 enum { CLOBBER_NUMBER_SHIFT = 6 };
 
+static inline enum cpu_byte clobbered_byte(uint32_t tag)
+{
+    return tag % (1 << CLOBBER_NUMBER_SHIFT);
+}
+
 /* In a block instruction's opcode. */
 enum { BLOCK_GOES_BACKWARDS = 0x08 };
 
@@ -288,6 +293,11 @@ static inline uint16_t pair_value(const struct sanitizer *sanitizer, enum cpu_by
 static inline uint8_t memory_byte(const struct sanitizer *sanitizer, uint16_t address)
 {
     return sanitizer->pages[address >> MAP_PAGE_BITS].bytes[address % MAP_PAGE_SIZE];
+}
+
+static inline uint16_t memory_word(const struct sanitizer *sanitizer, uint16_t address)
+{
+    return memory_byte(sanitizer, address) | memory_byte(sanitizer, address + 1) << 8;
 }
 
 static inline shadow_t *cell_at(const struct sanitizer *sanitizer, uint16_t address)
@@ -583,6 +593,13 @@ static inline struct interrupted *interrupt_innermost(struct sanitizer *sanitize
 {
     int depth = sanitizer->state.depth;
     return depth ? &sanitizer->interrupted[depth - 1] : NULL;
+}
+
+/* Whether that is where a 6502's innermost interrupt pushed the flags. */
+static inline bool interrupt_has_flags_at(struct sanitizer *sanitizer, uint16_t address)
+{
+    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
+    return interrupted && !sanitizer->is_z80 && address + 1 == interrupted->slot;
 }
 
 #endif

@@ -358,8 +358,7 @@ static HANDLER(pull)
     uint16_t sp = sanitizer->step->sp;
     shadow_t low = *cell_at(sanitizer, sp + !sanitizer->is_z80);
     shadow_t high = *cell_at(sanitizer, sp + 1);
-    const struct interrupted *interrupted = interrupt_innermost(sanitizer);
-    bool takes_flags = interrupted && !sanitizer->is_z80 && sp + 2 == interrupted->slot;
+    bool takes_flags = interrupt_has_flags_at(sanitizer, sp + 1);
     if (RARELY(takes_flags || !is_plain_pull(sanitizer, low, 0) ||
                !is_plain_pull(sanitizer, high, 0) || is_stack_unusual(sanitizer, sp))) {
         general(sanitizer, entry, code, cells);

@@ -301,8 +301,7 @@ static bool is_half_set(struct sanitizer *sanitizer, uint16_t vector, uint16_t a
         damage->originals[address] == memory_byte(sanitizer, address)) {
         return false;
     }
-    struct location target = location_now(
-        sanitizer->map, memory_byte(sanitizer, vector) | memory_byte(sanitizer, vector + 1) << 8);
+    struct location target = location_now(sanitizer->map, memory_word(sanitizer, vector));
     return !assembled_starts_instruction(target) && !assembled_has_label(sanitizer->map, target, 0);
 }
 
