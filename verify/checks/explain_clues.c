@@ -13,7 +13,7 @@ void explain_hog(struct wording *wording, const struct hog *hog)
     buffer_add_text(note, " without pulling them");
 }
 
-void explain_overrun(struct wording *wording, const struct overrun *overrun)
+static void explain_overrun(struct wording *wording, const struct overrun *overrun)
 {
     if (overrun->table) {
         struct buffer *note = wording_blame(wording, &overrun->step, "this %s past the end of %s",
@@ -193,9 +193,11 @@ static bool is_relevant(const struct wording *wording, const struct departure *d
 {
     enum { LONGEST_EXCURSION = 2000, LONGEST_DELAY = 2000 };
     enum alarm_kind kind = wording->alarm->kind;
-    if (!departure->from.has_happened || kind == ALARM_BAD_RETURN || kind == ALARM_RAN_INTO_DATA) {
-        return departure->from.has_happened &&
-               departure->from.mark.cycle < wording->use->mark.cycle && departure->to.line &&
+    if (!departure->from.has_happened) {
+        return false;
+    }
+    if (kind == ALARM_BAD_RETURN || kind == ALARM_RAN_INTO_DATA) {
+        return departure->from.mark.cycle < wording->use->mark.cycle && departure->to.line &&
                departure->steps_since < LONGEST_DELAY;
     }
     if (departure->steps_since) {

@@ -1,4 +1,4 @@
-/* What explain.c and explain_clues.c share as they put a failure into words. */
+/* What the explain*.c files share as they put a failure into words. */
 #ifndef TWIN8_VERIFY_CHECKS_WORDING_H
 #define TWIN8_VERIFY_CHECKS_WORDING_H
 
@@ -60,7 +60,6 @@ void explain_fills(struct wording *wording, uint16_t address);
 void explain_earlier_slip(struct wording *wording);
 
 void explain_hog(struct wording *wording, const struct hog *hog);
-void explain_overrun(struct wording *wording, const struct overrun *overrun);
 void explain_eviction(struct wording *wording, const struct eviction *eviction);
 
 /* Adds notes on whatever else may have led to the failure. */

@@ -235,14 +235,16 @@ void workspace_note_table(struct sanitizer *sanitizer, uint16_t base)
 {
     enum { LONGEST_TABLE = 256 };
     struct source_map *map = sanitizer->map;
+    if (sanitizer->is_z80 || base >= WORKSPACE_END) {
+        return;
+    }
     uint32_t distance;
-    const struct program_symbol *label =
-        sanitizer->is_z80 || base >= WORKSPACE_END
-            ? NULL
-            : source_map_label(map, location_now(map, base), &distance);
-    for (int address = base; label && !distance && address < base + LONGEST_TABLE; address++) {
-        uint32_t reach;
-        if (source_map_label(map, location_now(map, address), &reach) != label) {
+    const struct program_symbol *label = source_map_label(map, location_now(map, base), &distance);
+    if (!label || distance) {
+        return;
+    }
+    for (int address = base; address < base + LONGEST_TABLE; address++) {
+        if (source_map_label(map, location_now(map, address), &distance) != label) {
             break;
         }
         workspace_note_access(sanitizer, address, false);
