@@ -47,7 +47,6 @@ libtwin8_a_SOURCES += \
 	verify/checks/workspace.c verify/checks/workspace.h \
 	verify/media/animation.c verify/media/animation.h \
 	verify/media/film.c verify/media/film.h \
-	verify/media/little_endian.h \
 	verify/media/picture.c verify/media/picture.h \
 	verify/media/recording.c verify/media/recording.h \
 	verify/media/vgm.c verify/media/vgm.h \

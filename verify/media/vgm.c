@@ -1,7 +1,7 @@
 #include "verify/media/vgm.h"
 
 #include "base/extremes.h"
-#include "verify/media/little_endian.h"
+#include "disk/bytes.h"
 
 #include <string.h>
 
@@ -35,16 +35,16 @@ void vgm_make_header(uint8_t header[VGM_HEADER_SIZE], enum sound_chip chip, uint
 {
     static const uint8_t blank[VGM_HEADER_SIZE] = "Vgm ";
     memcpy(header, blank, sizeof blank);
-    put_little_endian(header + FIELD_END, 4, length - FIELD_END);
-    put_little_endian(header + FIELD_VERSION, 4, FORMAT_VERSION);
-    put_little_endian(header + FIELD_SAMPLE_COUNT, 4, sample_count);
-    put_little_endian(header + FIELD_DATA, 4, VGM_HEADER_SIZE - FIELD_DATA);
+    set_long_at(header + FIELD_END, length - FIELD_END);
+    set_long_at(header + FIELD_VERSION, FORMAT_VERSION);
+    set_long_at(header + FIELD_SAMPLE_COUNT, sample_count);
+    set_long_at(header + FIELD_DATA, VGM_HEADER_SIZE - FIELD_DATA);
     if (chip == SOUND_SAA1099) {
-        put_little_endian(header + FIELD_SAA1099_CLOCK, 4, SAA1099_CLOCK_HZ);
+        set_long_at(header + FIELD_SAA1099_CLOCK, SAA1099_CLOCK_HZ);
         return;
     }
-    put_little_endian(header + FIELD_SN76489_CLOCK, 4, SN76489_CLOCK_HZ);
-    put_little_endian(header + FIELD_SN76489_TAPS, 2, SN76489_NOISE_TAPS);
+    set_long_at(header + FIELD_SN76489_CLOCK, SN76489_CLOCK_HZ);
+    set_word_at(header + FIELD_SN76489_TAPS, SN76489_NOISE_TAPS);
     header[FIELD_SN76489_BITS] = SN76489_NOISE_BITS;
     header[FIELD_SN76489_FLAGS] = PERIOD_0_IS_1024 | HAS_NO_STEREO;
 }

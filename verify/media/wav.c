@@ -1,6 +1,6 @@
 #include "verify/media/wav.h"
 
-#include "verify/media/little_endian.h"
+#include "disk/bytes.h"
 
 #include <string.h>
 
@@ -10,15 +10,15 @@ void wav_make_header(uint8_t header[WAV_HEADER_SIZE], int side_count, uint32_t l
 {
     static const uint8_t names[WAV_HEADER_SIZE] = "RIFF....WAVEfmt ....................data";
     memcpy(header, names, sizeof names);
-    put_little_endian(header + 4, 4, length + WAV_HEADER_SIZE - CHUNK_HEADER_SIZE);
-    put_little_endian(header + 16, 4, FORMAT_SIZE);
-    put_little_endian(header + 20, 2, FORMAT_PCM);
-    put_little_endian(header + 22, 2, side_count);
-    put_little_endian(header + 24, 4, SAMPLES_PER_SECOND);
-    put_little_endian(header + 28, 4, SAMPLES_PER_SECOND * side_count * SAMPLE_SIZE);
-    put_little_endian(header + 32, 2, side_count * SAMPLE_SIZE);
-    put_little_endian(header + 34, 2, SAMPLE_SIZE * 8);
-    put_little_endian(header + 40, 4, length);
+    set_long_at(header + 4, length + WAV_HEADER_SIZE - CHUNK_HEADER_SIZE);
+    set_long_at(header + 16, FORMAT_SIZE);
+    set_word_at(header + 20, FORMAT_PCM);
+    set_word_at(header + 22, side_count);
+    set_long_at(header + 24, SAMPLES_PER_SECOND);
+    set_long_at(header + 28, SAMPLES_PER_SECOND * side_count * SAMPLE_SIZE);
+    set_word_at(header + 32, side_count * SAMPLE_SIZE);
+    set_word_at(header + 34, SAMPLE_SIZE * 8);
+    set_long_at(header + 40, length);
 }
 
 void wav_add_samples(struct buffer *out, struct samples samples)
@@ -28,7 +28,7 @@ void wav_add_samples(struct buffer *out, struct samples samples)
         return;
     }
     for (size_t i = 0; i < samples.count; i++) {
-        put_little_endian(buffer_reserve(out, SAMPLE_SIZE), SAMPLE_SIZE, samples.values[i]);
+        set_word_at(buffer_reserve(out, SAMPLE_SIZE), samples.values[i]);
         out->length += SAMPLE_SIZE;
     }
 }
