@@ -9,6 +9,7 @@ libassembler_a_SOURCES += \
 
 libtwin8_a_SOURCES += \
 	disk/bytes.h \
+	disk/crc.h \
 	disk/dfs_image.c disk/dfs_image.h \
 	disk/file_system.h \
 	disk/image_decode.c \

@@ -2,6 +2,7 @@
 
 #include "base/extremes.h"
 #include "disk/bytes.h"
+#include "disk/crc.h"
 
 #include <ctype.h>
 
@@ -39,15 +40,7 @@ enum { LEADER_CYCLES = 4800, BETWEEN_BLOCKS_CYCLES = 1440, TRAILER_CYCLES = 2400
 /* Bytes that follow their own CRC, high byte first, give 0. */
 static uint16_t crc_of(const uint8_t *bytes, size_t length)
 {
-    enum { POLYNOMIAL = 0x1021, TOP_BIT = 0x8000 };
-    uint16_t crc = 0;
-    for (size_t i = 0; i < length; i++) {
-        crc ^= bytes[i] << 8;
-        for (int bit = 0; bit < 8; bit++) {
-            crc = crc & TOP_BIT ? crc << 1 ^ POLYNOMIAL : crc << 1;
-        }
-    }
-    return crc;
+    return crc_ccitt(0, bytes, length);
 }
 
 static uint32_t long_at(const uint8_t *bytes)

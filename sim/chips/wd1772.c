@@ -1,5 +1,7 @@
 #include "sim/chips/wd1772.h"
 
+#include "disk/crc.h"
+
 #include <string.h>
 
 /* A command's top bits, and the options below them. */
@@ -301,18 +303,11 @@ static void seek(struct wd1772 *fdc)
     }
 }
 
-/* CRC-16-CCITT, from where an ID field's address mark leaves it. */
+/* It starts from where an ID field's address mark leaves it. */
 static uint16_t id_crc(const uint8_t *id, size_t length, bool is_double_density)
 {
-    enum { POLYNOMIAL = 0x1021, AFTER_FE = 0xEF21, AFTER_A1_A1_A1_FE = 0xB230 };
-    uint16_t crc = is_double_density ? AFTER_A1_A1_A1_FE : AFTER_FE;
-    for (size_t i = 0; i < length; i++) {
-        crc ^= id[i] << 8;
-        for (int bit = 0; bit < 8; bit++) {
-            crc = crc << 1 ^ (crc & 0x8000 ? POLYNOMIAL : 0);
-        }
-    }
-    return crc;
+    enum { AFTER_FE = 0xEF21, AFTER_A1_A1_A1_FE = 0xB230 };
+    return crc_ccitt(is_double_density ? AFTER_A1_A1_A1_FE : AFTER_FE, id, length);
 }
 
 static void load_id(struct wd1772 *fdc, const struct disk_image *disk, int sector)
