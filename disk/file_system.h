@@ -12,6 +12,10 @@ struct file_system {
     /* Reports damage as errors. */
     void (*check)(struct volume *volume, int side);
 
+    /* Returns NULL, or why the file cannot be read. */
+    const char *(*read)(struct volume *volume, const struct volume_file *file,
+                        struct buffer *contents);
+
     /* The path that the list has for a file that a user names so. */
     const char *(*full_path)(struct volume *volume, const char *path);
 
@@ -26,8 +30,6 @@ struct file_system {
     /* Completes a new file's addresses, or reports why they do not suit. */
     bool (*prepare)(struct volume *volume, struct volume_file *file, const uint8_t *bytes);
 
-    enum disk_status (*read)(struct volume *volume, const struct volume_file *file,
-                             struct buffer *contents);
     enum disk_status (*add)(struct volume *volume, const struct volume_file *file,
                             const uint8_t *bytes);
 
@@ -39,10 +41,6 @@ struct file_system {
 extern const struct file_system dfs_file_system;
 extern const struct file_system mgt_file_system;
 extern const struct file_system tape_file_system; /* it has nothing from `inherit` on */
-
-/* Unlike `read`, it reports a failure itself, with the number of the block. */
-bool volume_read_tape(struct volume *volume, const struct volume_file *listed,
-                      struct buffer *contents);
 
 void volume_format_dfs(struct volume *volume, const struct volume_format *format);
 

@@ -129,12 +129,8 @@ bool volume_read(struct volume *volume, const struct volume_file *file, struct b
     if (file->type == MGT_DIRECTORY) {
         return volume_error(volume, "'%s' is a directory", file->path);
     }
-    if (volume->image.format == DISK_TAPE) {
-        return volume_read_tape(volume, file, contents);
-    }
-    enum disk_status status = file_system_of(volume)->read(volume, file, contents);
-    return status == DISK_OK ||
-           volume_error(volume, "cannot read '%s': %s", file->path, disk_status_text(status));
+    const char *fault = file_system_of(volume)->read(volume, file, contents);
+    return !fault || volume_error(volume, "cannot read '%s': %s", file->path, fault);
 }
 
 void volume_name_after_path(const struct volume *volume, struct volume_file *file, const char *path)

@@ -202,12 +202,14 @@ static bool prepare(struct volume *volume, struct volume_file *file, const uint8
     return true;
 }
 
-static enum disk_status read_file(struct volume *volume, const struct volume_file *file,
-                                  struct buffer *contents)
+static const char *read_file(struct volume *volume, const struct volume_file *file,
+                             struct buffer *contents)
 {
     struct dfs_catalogue catalogue;
     dfs_read_catalogue(&volume->image, file->side, &catalogue);
-    return dfs_read_file(&volume->image, file->side, &catalogue.files[file->index], contents);
+    enum disk_status status =
+        dfs_read_file(&volume->image, file->side, &catalogue.files[file->index], contents);
+    return status == DISK_OK ? NULL : disk_status_text(status);
 }
 
 static enum disk_status add_file(struct volume *volume, const struct volume_file *file,
@@ -258,12 +260,12 @@ void volume_format_dfs(struct volume *volume, const struct volume_format *format
 const struct file_system dfs_file_system = {
     .list = list,
     .check = check,
+    .read = read_file,
     .full_path = full_path,
     .name_after_path = name_after_path,
     .settle_name = settle_name,
     .inherit = inherit,
     .prepare = prepare,
-    .read = read_file,
     .add = add_file,
     .remove = remove_file,
 };

@@ -202,11 +202,12 @@ static bool prepare(struct volume *volume, struct volume_file *file, const uint8
     return check_address(volume, file, file->load) && (!file->has_exec || check_exec(volume, file));
 }
 
-static enum disk_status read_file(struct volume *volume, const struct volume_file *file,
-                                  struct buffer *contents)
+static const char *read_file(struct volume *volume, const struct volume_file *file,
+                             struct buffer *contents)
 {
     struct mgt_file entry = entry_of(volume, file);
-    return mgt_read_file(&volume->image, &entry, contents);
+    enum disk_status status = mgt_read_file(&volume->image, &entry, contents);
+    return status == DISK_OK ? NULL : disk_status_text(status);
 }
 
 static enum disk_status add_file(struct volume *volume, const struct volume_file *file,
@@ -240,12 +241,12 @@ static void remove_file(struct volume *volume, const struct volume_file *file,
 const struct file_system mgt_file_system = {
     .list = list,
     .check = check,
+    .read = read_file,
     .full_path = full_path,
     .name_after_path = name_after_path,
     .settle_name = settle_name,
     .inherit = inherit,
     .prepare = prepare,
-    .read = read_file,
     .add = add_file,
     .remove = remove_file,
 };

@@ -43,21 +43,37 @@ static struct tape_file find(const struct volume *volume, const struct volume_fi
     return file;
 }
 
-static bool check_file(struct volume *volume, const struct volume_file *listed)
+/* NULL if the file is sound. */
+static const char *fault_of(struct volume *volume, struct tape_file file)
 {
-    struct tape_file file = find(volume, listed);
-    char fault[TAPE_FAULT_TEXT_SIZE];
-    tape_describe_fault(&file, fault);
-    return file.fault == TAPE_SOUND ||
-           volume_error(volume, "cannot read '%s': %s", listed->path, fault);
+    if (file.fault == TAPE_SOUND) {
+        return NULL;
+    }
+    char *text = arena_alloc(&volume->arena, TAPE_FAULT_TEXT_SIZE);
+    tape_describe_fault(&file, text);
+    return text;
 }
 
 static void check(struct volume *volume, int side)
 {
     (void)side;
     VECTOR_EACH (listed, volume->files) {
-        check_file(volume, listed);
+        const char *fault = fault_of(volume, find(volume, listed));
+        if (fault) {
+            volume_error(volume, "cannot read '%s': %s", listed->path, fault);
+        }
     }
+}
+
+static const char *read_file(struct volume *volume, const struct volume_file *listed,
+                             struct buffer *contents)
+{
+    struct tape_file file = find(volume, listed);
+    const char *fault = fault_of(volume, file);
+    if (!fault) {
+        buffer_add(contents, file.bytes, file.length);
+    }
+    return fault;
 }
 
 static const char *full_path(struct volume *volume, const char *path)
@@ -77,19 +93,10 @@ static bool settle_name(struct volume *volume, struct volume_file *file)
     return volume_error(volume, "twin8 reads UEF images, but does not change them");
 }
 
-bool volume_read_tape(struct volume *volume, const struct volume_file *listed,
-                      struct buffer *contents)
-{
-    if (!check_file(volume, listed)) {
-        return false;
-    }
-    buffer_add(contents, find(volume, listed).bytes, listed->length);
-    return true;
-}
-
 const struct file_system tape_file_system = {
     .list = list,
     .check = check,
+    .read = read_file,
     .full_path = full_path,
     .name_after_path = name_after_path,
     .settle_name = settle_name,
