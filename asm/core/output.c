@@ -268,12 +268,17 @@ void output_emit_slowly(struct engine *engine, const uint8_t *bytes, uint8_t fil
     output_advance(output, length);
 }
 
-void output_cut(struct output *output, struct offset_span span)
+void output_clear(struct output *output, struct offset_span span)
 {
     memset(output->bytes + span.start, 0, span.end - span.start);
     memset(output->marks + span.start, 0, span.end - span.start);
-    output->has_cut = true;
     output->version++;
+}
+
+void output_cut(struct output *output, struct offset_span span)
+{
+    output_clear(output, span);
+    output->has_cut = true;
 }
 
 void output_move(struct engine *engine, uint32_t offset)

@@ -67,6 +67,9 @@ void output_end_run(struct engine *engine);
 void output_move(struct engine *engine, uint32_t offset);
 
 /* Takes bytes out of the output, which leaves their place free. */
+void output_clear(struct output *output, struct offset_span span);
+
+/* The same, and the program's own file no longer starts or ends with that place. */
 void output_cut(struct output *output, struct offset_span span);
 
 /* Sets the address of the next byte, and leaves its offset. */

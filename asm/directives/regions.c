@@ -47,9 +47,7 @@ void run_clear(struct engine *engine, const struct statement *statement)
     output->skips_address_checks |=
         !evaluate_span(engine, statement->arguments, &span) && engine->passes.number > 1;
     output->run_has_error = false;
-    output->version++;
-    memset(output->bytes + span.start, 0, span.end - span.start);
-    memset(output->marks + span.start, 0, span.end - span.start);
+    output_clear(output, span);
     struct layout *layout = points_layout(engine);
     if (layout) {
         layout_clear(layout, span.start, span.end - span.start);
