@@ -71,6 +71,12 @@ static inline bool is_fixed_name(const struct expr *expr)
     return expr->op == OP_SYMBOL || expr->op == OP_LOCAL;
 }
 
+/* P%, $ or the like. */
+static inline bool is_own_address(const struct expr *expr)
+{
+    return expr->op == OP_PC || expr->op == OP_LINE_ADDRESS;
+}
+
 /* What the spelling of a 6502 operand says beyond its shape. */
 enum operand_hint {
     HINT_NONE,
@@ -81,9 +87,8 @@ enum operand_hint {
 struct statement {
     uint8_t kind; /* enum statement_kind */
     union {
-        uint8_t reach; /* of a label */
-        bool
-            hides_else; /* of an arm of an IF: it holds an ELSE that does not count; see colons.h */
+        uint8_t reach;   /* of a label */
+        bool hides_else; /* of an IF's arm: it holds an ELSE that does not count; see colons.h */
         struct {
             uint8_t mnemonic;
             uint8_t shape;

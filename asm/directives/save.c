@@ -126,7 +126,8 @@ static void add_saved_file(struct engine *engine, const struct string *name,
     }
 }
 
-static const struct symbol *label_named_by(struct engine *engine, const struct expr *expr)
+/* NULL unless the expression is just a label, whose bytes are in the output as they stand. */
+static const struct symbol *stored_label_in(struct engine *engine, const struct expr *expr)
 {
     const struct symbol *symbol = expr ? symbol_named_by(engine, expr) : NULL;
     return symbol && symbol->kind == SYMBOL_LABEL && !symbol->is_in_compress ? symbol : NULL;
@@ -137,11 +138,11 @@ static uint32_t read_offset(struct reader *reader, const char *what, const struc
                             uint32_t start_address)
 {
     const struct expr *expr = peek(reader);
-    if (!expr || expr->op == OP_PC || expr->op == OP_LINE_ADDRESS) {
+    if (!expr || is_own_address(expr)) {
         optional_number(reader, what, 0, ADDRESS_COUNT, 0);
         return reader->engine->output.offset;
     }
-    const struct symbol *label = label_named_by(reader->engine, expr);
+    const struct symbol *label = stored_label_in(reader->engine, expr);
     uint32_t address = optional_number(reader, what, label ? 0 : start_address, ADDRESS_COUNT, 0);
     return label ? label->offset : start->offset + address - start_address;
 }
@@ -181,7 +182,7 @@ static void save_from_pages(struct engine *engine, const struct statement *state
         return;
     }
     const struct string *name = optional_string(&reader);
-    const struct symbol *start = label_named_by(engine, peek(&reader));
+    const struct symbol *start = stored_label_in(engine, peek(&reader));
     if (!name || name->length == 0 || !start) {
         complain(&reader, "SAVE takes a file's name, and then the label that the file starts at");
         engine->output.skips_address_checks = true;

@@ -382,8 +382,7 @@ static const struct expr *address_named_in(const struct condition_host *host,
     const struct expr *right =
         expr->operand_count > 1 ? address_named_in(host, expr->rest[0]) : NULL;
     if (expr->op == OP_SUBTRACT && right) {
-        bool is_here = expr->first->op == OP_PC || expr->first->op == OP_LINE_ADDRESS;
-        return left || is_here ? NULL : right;
+        return left || is_own_address(expr->first) ? NULL : right;
     }
     return left ? left : right;
 }

@@ -126,11 +126,6 @@ uint32_t point_add_here(struct engine *engine, bool is_label)
     return *latest;
 }
 
-static bool is_own_address(const struct expr *expr)
-{
-    return expr->op == OP_PC || expr->op == OP_LINE_ADDRESS;
-}
-
 static const struct symbol *symbol_named_slowly(struct engine *engine, const struct expr *expr)
 {
     struct reference reference = evaluate_name(engine, expr);
