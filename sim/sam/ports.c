@@ -33,7 +33,6 @@ enum {
     STATUS_KEYS = 0xE0,
     KEYBOARD_KEYS = 0x1F,
     KEYBOARD_EAR = 0x40,
-    BORDER_BEEP = 0x10,
     VMPR_NO_MIDI_IN = 0x80,
     LPEN_MIDI_BUSY = 0x02,
     HMPR_MODE_3_BANK = 0x60,
@@ -301,8 +300,8 @@ static void write_border(struct sam *sam, uint8_t value)
     if (value & ~old_border & SAM_BORDER_SCREEN_OFF) {
         sam_video_hold_beam(video, sam->memory.ram, sam->state.time);
     }
-    if ((value ^ old_border) & BORDER_BEEP) {
-        write_sound(sam, SOUND_BEEPER, (value & BORDER_BEEP) != 0);
+    if ((value ^ old_border) & SAM_BORDER_BEEP) {
+        write_sound(sam, SOUND_BEEPER, (value & SAM_BORDER_BEEP) != 0);
     }
     video->border = value;
     sam->map.span_end = 0;
