@@ -10,11 +10,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void write_to_console(void *console, const char *text, size_t length)
-{
-    buffer_add(console, text, length);
-}
-
 /* So that a row of a table never starts in the middle of the program's text. */
 static void write_whole_lines(void *context, const char *text, size_t length)
 {
@@ -67,14 +62,14 @@ static void attach_instruments(struct run_command *command)
     run_set_checks(run,
                    (options->wants_checks ? ALL_CHECKS : ONLY_CRASH) & ~options->unwanted_checks);
     run_check_expects(run, (struct checker_host){.gallery = &command->gallery,
-                                                 .shown = {write_to_console, &command->console}});
+                                                 .shown = sink_into(&command->console)});
     if (options->gif) {
         run->animation = animation_create(run->machine->cycles_per_second, options->has_border);
     }
     bool has_tables = command->trace.out == &command->console || run->watch ||
                       options->prints_profile || has_show(run->map.program);
-    run->machine->observer.text = has_tables ? (struct sink){write_whole_lines, command}
-                                             : (struct sink){write_to_console, &command->console};
+    run->machine->observer.text =
+        has_tables ? (struct sink){write_whole_lines, command} : sink_into(&command->console);
 }
 
 static bool has_trace_file(const struct run_command *command)

@@ -81,11 +81,6 @@ static bool load(struct dap_target *target, const char *path, const char *test)
            debugger_start(&target->debugger, &project->diagnostics);
 }
 
-static void keep_printed(void *printed, const char *text, size_t length)
-{
-    buffer_add(printed, text, length);
-}
-
 static bool build(struct dap_session *session, struct dap_target *target,
                   struct dap_request *request, const char *path)
 {
@@ -93,7 +88,7 @@ static bool build(struct dap_session *session, struct dap_target *target,
     target->context = session->host.context;
     target->context.options = &target->options;
     target->context.files = file_cache_create();
-    target->context.printed = (struct sink){keep_printed, &target->debugger.printed};
+    target->context.printed = sink_into(&target->debugger.printed);
     project->context = &target->context;
     bool is_loaded = load(target, arena_printf(&project->arena, "%s", path),
                           dap_text(request->arguments, "test"));

@@ -17,11 +17,6 @@ struct saved_run {
     size_t edits_made;
 };
 
-static void keep_text(void *printed, const char *text, size_t length)
-{
-    buffer_add(printed, text, length);
-}
-
 static bool is_after(struct visit_mark a, struct visit_mark b)
 {
     return a.count != b.count ? a.count > b.count : b.is_at_last && !a.is_at_last;
@@ -77,7 +72,7 @@ static void begin(struct debug_run *recording, struct run *run)
     recording->visits.count = 0;
     forget_end(recording);
     run->timeline.editor = (struct timeline_editor){make_due_edits, recording};
-    run->machine->observer.text = (struct sink){keep_text, &recording->printed};
+    run->machine->observer.text = sink_into(&recording->printed);
 }
 
 static bool start_run(struct debug_run *recording, struct run *run, struct diagnostics *diagnostics)
@@ -87,7 +82,7 @@ static bool start_run(struct debug_run *recording, struct run *run, struct diagn
         return false;
     }
     run_sanitize(run, recording->checks);
-    run_check_expects(run, (struct checker_host){.shown = {keep_text, &recording->printed}});
+    run_check_expects(run, (struct checker_host){.shown = sink_into(&recording->printed)});
     return true;
 }
 

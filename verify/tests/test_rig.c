@@ -75,11 +75,6 @@ static void reach(void *context, const struct action *action)
     rig->options.reach(rig->options.context, action);
 }
 
-static void keep_shown(void *shown, const char *text, size_t length)
-{
-    buffer_add(shown, text, length);
-}
-
 /* Patches change the blocks, so each rig has its own. */
 static struct program copy_program(const struct rig_options *options)
 {
@@ -109,7 +104,7 @@ struct test_rig *test_rig_create(struct rig_options options)
     rig->run.plan = (struct run_plan){.frame_limit = NEVER, .cycle_limit = NEVER};
     run_sanitize(&rig->run, options.origin->checks);
     run_check_expects(&rig->run, (struct checker_host){.gallery = options.gallery,
-                                                       .shown = {keep_shown, &rig->shown},
+                                                       .shown = sink_into(&rig->shown),
                                                        .act = act,
                                                        .reach = options.reach ? reach : NULL,
                                                        .context = rig});
