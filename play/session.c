@@ -55,8 +55,7 @@ static bool boot(const struct session *session, struct played_game *game)
     if (!project_start_run(&game->project, run)) {
         return false;
     }
-    while (run->phase == RUN_BOOTING && run_advance(run)) {
-    }
+    run_reach_entry(run);
     if (!report_check(run, &game->project.diagnostics)) {
         return false;
     }

@@ -138,8 +138,7 @@ static bool boot(struct debug_run *recording, struct diagnostics *diagnostics)
         return false;
     }
     begin(recording, run);
-    while (run->phase == RUN_BOOTING && run_advance(run)) {
-    }
+    run_reach_entry(run);
     if (run->phase == RUN_BOOTING) {
         return report_check(run, diagnostics);
     }

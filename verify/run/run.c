@@ -371,6 +371,12 @@ bool run_advance(struct run *run)
     return run->end == RUN_UNFINISHED;
 }
 
+void run_reach_entry(struct run *run)
+{
+    while (run->phase == RUN_BOOTING && run_advance(run)) {
+    }
+}
+
 void run_free(struct run *run)
 {
     checker_free(run->checker);

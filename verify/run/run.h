@@ -145,6 +145,9 @@ const struct alarm *run_alarm(const struct run *run);
  */
 bool run_advance(struct run *run);
 
+/* Advances until the program is at entry, unless the run ends first. */
+void run_reach_entry(struct run *run);
+
 /* Ends the run where it is, and completes what the instruments hold. */
 void run_stop(struct run *run, enum run_end end);
 

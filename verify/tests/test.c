@@ -42,8 +42,7 @@ bool tester_boot(struct tester *tester, bool are_booted, const struct machine_co
         return false;
     }
     run_sanitize(run, tester->options->checks);
-    while (run->phase == RUN_BOOTING && run_advance(run)) {
-    }
+    run_reach_entry(run);
     if (!report_check(run, diagnostics)) {
         return false;
     }
