@@ -318,7 +318,7 @@ static void set_register(struct debugger *debugger, const char *name, uint16_t v
 static void set_flag(struct debugger *debugger, const char *name, bool is_set)
 {
     const struct machine *machine = debugger->playhead.machine;
-    const char *flags = machine->instruction_set == SET_Z80 ? "F" : "P";
+    const char *flags = cpu_flags_register(machine);
     int32_t mask = cpu_flag_mask(machine, name);
     set_register(debugger, flags, (machine_register(machine, flags) & ~mask) | (is_set ? mask : 0));
 }

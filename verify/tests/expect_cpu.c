@@ -34,6 +34,11 @@ int32_t cpu_register(const struct machine *machine, const char *name)
     return machine_register(machine, name);
 }
 
+const char *cpu_flags_register(const struct machine *machine)
+{
+    return is_z80(machine) ? "F" : "P";
+}
+
 uint8_t cpu_flag_mask(const struct machine *machine, const char *name)
 {
     for (const struct flag *flag = is_z80(machine) ? z80_flags : m6502_flags; flag->name; flag++) {
@@ -47,7 +52,7 @@ uint8_t cpu_flag_mask(const struct machine *machine, const char *name)
 int cpu_flag(const struct machine *machine, const char *name)
 {
     uint8_t mask = cpu_flag_mask(machine, name);
-    return mask ? (machine_register(machine, is_z80(machine) ? "F" : "P") & mask) != 0 : -1;
+    return mask ? (machine_register(machine, cpu_flags_register(machine)) & mask) != 0 : -1;
 }
 
 const char *cpu_flag_names(const struct machine *machine)

@@ -10,7 +10,10 @@ int32_t cpu_register(const struct machine *machine, const char *name);
 /* 0 or 1; -1 if there is no flag with that name, which is in upper case. */
 int cpu_flag(const struct machine *machine, const char *name);
 
-/* Its bit in the flags register, or 0. */
+/* The name of the register that holds the flags. */
+const char *cpu_flags_register(const struct machine *machine);
+
+/* A flag's bit in that register, or 0. */
 uint8_t cpu_flag_mask(const struct machine *machine, const char *name);
 
 /* Their names, for a message. */
