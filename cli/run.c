@@ -48,7 +48,7 @@ static void attach_instruments(struct run_command *command)
             is_console ? &command->console : outputs_add(command->outputs, options->trace);
         run->trace = &command->trace;
     }
-    if (options->watches.count || options->watches_video || options->watches_sound) {
+    if (run_options_want_watch(options)) {
         command->watch.out = &command->console;
         command->watch.has_video = options->watches_video;
         command->watch.has_sound = options->watches_sound;

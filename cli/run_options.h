@@ -102,4 +102,9 @@ bool run_options_find_watches(const struct run_options *options, struct project 
 
 void run_options_free(struct run_options *options);
 
+static inline bool run_options_want_watch(const struct run_options *options)
+{
+    return options->watches.count || options->watches_video || options->watches_sound;
+}
+
 #endif

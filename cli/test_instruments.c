@@ -11,15 +11,10 @@ static struct diagnostics *diagnostics_of(const struct test_instruments *instrum
     return &instruments->invocation->project.diagnostics;
 }
 
-static bool wants_watch(const struct run_options *options)
-{
-    return options->watches.count || options->watches_video || options->watches_sound;
-}
-
 bool test_instruments_are_wanted(const struct test_instruments *instruments)
 {
     const struct run_options *options = &instruments->options;
-    return options->trace || wants_watch(options) || options->prints_profile ||
+    return options->trace || run_options_want_watch(options) || options->prints_profile ||
            options->callgrind || options->gif || options->png || options->wav || options->vgm;
 }
 
@@ -77,7 +72,7 @@ void test_instruments_equip(struct test_instruments *instruments, const struct t
     if (instruments->trace_file) {
         buffer_printf(instruments->trace_file, "TEST %s\n", test->name);
     }
-    if ((options->trace && !instruments->trace_file) || wants_watch(options) ||
+    if ((options->trace && !instruments->trace_file) || run_options_want_watch(options) ||
         options->prints_profile) {
         buffer_printf(console, "TEST %s\n", test->name);
     }
@@ -85,7 +80,7 @@ void test_instruments_equip(struct test_instruments *instruments, const struct t
         instruments->trace.out = instruments->trace_file ? instruments->trace_file : console;
         run->trace = &instruments->trace;
     }
-    if (wants_watch(options)) {
+    if (run_options_want_watch(options)) {
         VECTOR_COPY(instruments->watch.ranges, instruments->planned_watch.ranges);
         instruments->watch.out = console;
         instruments->watch.has_video = options->watches_video;
