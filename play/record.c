@@ -2,7 +2,6 @@
 
 #include "base/file.h"
 #include "base/host.h"
-#include "basic/listing/listing.h"
 #include "verify/media/film.h"
 
 #include <inttypes.h>
@@ -18,23 +17,10 @@ static const char *source_path(const struct session *session)
     return session->context.options->operands[0];
 }
 
-static bool is_assembly_source(const struct session *session)
-{
-    const struct played_game *game = session->game;
-    const char *path = source_path(session);
-    const char *syntax = settings_find(&game->context.options->settings, OPTION_SYNTAX);
-    const struct buffer *file = file_cache_read(game->context.files, path, NULL);
-    if (!game->project.programs.count || !file) {
-        return false;
-    }
-    return syntax ? dialect_from_name(syntax) != DIALECT_BASIC
-                  : !basic_is_listing(path, file->bytes, file->length);
-}
-
 bool record_check(const struct session *session, const char *path, struct diagnostics *diagnostics)
 {
     const struct project *project = &session->game->project;
-    if (!is_assembly_source(session)) {
+    if (!project->programs.count || project->is_listing) {
         return diag_error(diagnostics, NO_PLACE,
                           "--record needs an assembly source: a test cannot include '%s'",
                           source_path(session));

@@ -229,6 +229,7 @@ bool project_configure(struct project *project, const char *path, struct asm_opt
             *VECTOR_ADD(own.settings) = *setting;
         }
         int dialect = choose_dialect(project, path, &own.settings);
+        project->is_listing |= project->programs.count == 0 && dialect == DIALECT_BASIC;
         ok = choose_target(project, path, own.target, dialect) &&
              apply_all(project, &own.settings, dialect, options);
     }

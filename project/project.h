@@ -49,6 +49,7 @@ struct project {
 
     enum target target;
     bool is_target_named; /* by --machine, in the options or in a first line */
+    bool is_listing;      /* the first source is BBC BASIC */
     struct disk_settings disk_settings;
 
     struct program program;                   /* of the first source, or an image's symbols */

@@ -323,8 +323,11 @@ END_TEST
 START_TEST(a_listing_can_be_played_but_not_recorded)
 {
     struct diagnostics diagnostics = {0};
-    test_write_text("game.bas", "10 P%=&2000\n20 [\n30 .loop JMP loop\n40 ]\n50 CALL loop\n");
-    struct session_rig *rig = start(false, TEST_ARGV("game.bas"));
+    const char *name = _i ? "game.txt" : "game.bas";
+    const char *first_line = _i ? "5 REM twin8: --syntax basic --machine bbc\n" : "";
+    const char *listing = "10 P%=&2000\n20 [\n30 .loop JMP loop\n40 ]\n50 CALL loop\n";
+    test_write_text(name, test_printf("%s%s", first_line, listing));
+    struct session_rig *rig = start(false, TEST_ARGV(name));
     ck_assert(!record_check(&rig->session, "level.6502", &diagnostics));
     diag_free(&diagnostics);
     finish(rig);
@@ -364,7 +367,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_recording_of_a_fault_fails_until_that_is_mended);
     tcase_add_test(tests, a_recording_has_the_mouse_and_any_key);
     tcase_add_test(tests, a_game_with_a_loader_in_basic_can_be_recorded);
-    tcase_add_test(tests, a_listing_can_be_played_but_not_recorded);
+    tcase_add_loop_test(tests, a_listing_can_be_played_but_not_recorded, 0, 2);
     tcase_add_test(tests, a_recording_may_not_replace_a_source);
     tcase_add_test(tests, without_its_window_program_play_says_what_to_install);
     return "session";
