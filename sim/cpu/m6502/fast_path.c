@@ -157,11 +157,11 @@ static HANDLER(check_position)
     return cpu->fast.code_limit - pc <= cycles_left ? CALL(stop) : CALL(go_on);
 }
 
-INLINE bool go_on_after_jump(bool is_plain, PARAMETERS)
+INLINE bool go_on_after_jump(const core_t *core, bool is_plain, PARAMETERS)
 {
     enum { HAS_NO_SUCCESSORS = 0 };
     const struct m6502_fast_state *fast = &cpu->fast;
-    if (RARELY(pc < fast->code_start)) {
+    if (RARELY(cycles_left < 0) || (!core->is_in_same_page && RARELY(pc < fast->code_start))) {
         return CALL(fast->exits->stop);
     }
     if (RARELY(pc >= fast->safe_limit)) {
@@ -230,7 +230,7 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     pc = pc_after(core);                                                                           \
     cycles_left -= core->cycles
 
-#define GO_ON() (core->has_jumped ? go_on_after_jump(false, ARGUMENTS) : CALL(go_on))
+#define GO_ON() (core->has_jumped ? go_on_after_jump(core, false, ARGUMENTS) : CALL(go_on))
 
 /*
  * Each opcode is compiled into five handlers. What the first two cannot do they pass on to _mapped,
@@ -268,7 +268,7 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
     ALIGNED_HANDLER(name##_plain)                                                                  \
     {                                                                                              \
         RUN_OR_ELSE(REACH_FLAT, meaning, name##_mapped);                                           \
-        return core->has_jumped ? go_on_after_jump(true, ARGUMENTS)                                \
+        return core->has_jumped ? go_on_after_jump(core, true, ARGUMENTS)                          \
                                 : go_on_plainly(opcode, ARGUMENTS);                                \
     }                                                                                              \
     ALIGNED_HANDLER(name##_profiled)                                                               \

@@ -28,6 +28,7 @@ typedef struct fast_core {
     uintptr_t length; /* of what has been fetched from there */
     uintptr_t cycles;
     bool has_jumped;
+    bool is_in_same_page; /* as before the jump */
     bool has_claimed_bus;
 } core_t;
 
@@ -62,6 +63,7 @@ INLINE void core_branch(core_t *core, intptr_t distance)
 {
     core->pc += distance;
     core->has_jumped = true;
+    core->is_in_same_page = !can_cross_page(core);
 }
 
 INLINE uint8_t bus_fetch(core_t *core)
@@ -160,7 +162,7 @@ INLINE void bus_write(core_t *core, struct bus_address operand, uint8_t value)
  * A dummy access is never checked against the map. It is to the code, to low memory, to an operand
  * that has been checked, or to the 256 bytes before an indexed operand.
  */
-INLINE void bus_dummy_read_if(core_t *core, unsigned condition, unsigned address)
+INLINE void bus_dummy_read_if(core_t *core, uintptr_t condition, unsigned address)
 {
     (void)address;
     core->cycles += condition;
@@ -190,6 +192,12 @@ INLINE bool can_write(core_t *core, struct bus_address operand)
     }
     const uint8_t *watched = core->reach == REACH_MAPPED ? core->cpu->fast.run->watched : NULL;
     return !watched || !watched[operand.address];
+}
+
+/* Few branches do, and one that does not is quicker to time and cannot fall below the code. */
+INLINE bool can_cross_page(const core_t *core)
+{
+    return core->reach != REACH_FLAT;
 }
 
 INLINE bool can_load_flags(const core_t *core, uint8_t flags)

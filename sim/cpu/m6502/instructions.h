@@ -35,11 +35,12 @@ INLINE unsigned bus_read_pointer(core_t *core, uint8_t pointer);
 INLINE void bus_write(core_t *core, struct bus_address operand, uint8_t value);
 
 /* Accesses that only a device could notice. The condition is 0 or 1. */
-INLINE void bus_dummy_read_if(core_t *core, unsigned condition, unsigned address);
+INLINE void bus_dummy_read_if(core_t *core, uintptr_t condition, unsigned address);
 INLINE void bus_dummy_write(core_t *core, struct bus_address operand, uint8_t value);
 
 INLINE bool can_read(core_t *core, struct bus_address operand);
 INLINE bool can_write(core_t *core, struct bus_address operand);
+INLINE bool can_cross_page(const core_t *core);
 INLINE bool can_load_flags(const core_t *core, uint8_t flags);
 INLINE bool can_do_arithmetic(const core_t *core);
 INLINE bool can_break(void);
@@ -60,7 +61,7 @@ INLINE void idle(core_t *core)
     dummy_read(core, core_pc(core));
 }
 
-INLINE struct bus_address anywhere(unsigned address)
+INLINE struct bus_address anywhere(uintptr_t address)
 {
     return (struct bus_address){address, false};
 }
@@ -127,11 +128,11 @@ INLINE struct bus_address absolute(core_t *core, bool always_waits)
  * In the extra cycle NMOS reads the address without its carry, and the 65C02 the instruction's last
  * byte. As in jsbeeb, the 65C12 reads the target of an absolute mode that did not carry.
  */
-INLINE struct bus_address indexed(core_t *core, unsigned base, uint8_t index, bool always_waits,
+INLINE struct bus_address indexed(core_t *core, uintptr_t base, uintptr_t index, bool always_waits,
                                   bool is_absolute)
 {
-    unsigned address = base + index;
-    unsigned carries = (uint8_t)address < index;
+    uintptr_t address = base + index;
+    uintptr_t carries = ((base & 0xFF) + index) >> 8;
     bool reads_target =
         !is_cmos(core) || (core->cpu->model == M6502_MODEL_65C12 && is_absolute && !carries);
     bus_dummy_read_if(core, always_waits ? 1 : carries,
@@ -312,14 +313,17 @@ INLINE bool do_cli(core_t *core)
  * NMOS polls for interrupts in a taken branch's first cycle, and again only if it crosses a page.
  * Not verified on a real chip.
  */
-INLINE void branch_if(core_t *core, bool is_taken)
+INLINE bool branch_if(core_t *core, bool is_taken)
 {
     intptr_t distance = (int8_t)bus_fetch(core);
     if (!is_taken) {
-        return;
+        return true;
     }
     unsigned next = core_pc(core);
     bool crosses = (uintptr_t)((next & 0xFF) + distance) > 0xFF;
+    if (RARELY(crosses) && !can_cross_page(core)) {
+        return false;
+    }
     bool was_due = core->interrupt_is_due;
     dummy_read(core, next);
     bus_dummy_read_if(core, crosses, uncarried(next, next + distance));
@@ -327,6 +331,7 @@ INLINE void branch_if(core_t *core, bool is_taken)
         core->interrupt_is_due = was_due || (crosses && core->interrupt_is_due);
     }
     core_branch(core, distance);
+    return true;
 }
 
 INLINE bool jump_through(core_t *core, unsigned low, unsigned high)
@@ -475,7 +480,7 @@ enum { ADC_IMMEDIATE_DUMMY = 0x7F, SBC_IMMEDIATE_DUMMY = 0x00 };
 #define PUSH(value) IMPLIED(push(core, value))
 #define PULL(name) DO(core->r->name = pull_register(core))
 #define TRANSFER(operation, name) IMPLIED(op_##operation(core->r, core->r->name))
-#define BRANCH(condition) DO(branch_if(core, condition))
+#define BRANCH(condition) branch_if(core, condition)
 #define STORE(value, mode) store(core, mode(core, true), value)
 #define STORE_UNSTABLE(value, mode, index)                                                         \
     store_unstable(core, mode(core, true), core->r->index, value)

@@ -95,7 +95,7 @@ INLINE void bus_write(core_t *core, struct bus_address operand, uint8_t value)
     write_byte(core, operand.address, value);
 }
 
-INLINE void bus_dummy_read_if(core_t *core, unsigned condition, unsigned address)
+INLINE void bus_dummy_read_if(core_t *core, uintptr_t condition, unsigned address)
 {
     if (condition) {
         read_byte(core, address);
@@ -117,6 +117,12 @@ INLINE bool can_read(core_t *core, struct bus_address operand)
 INLINE bool can_write(core_t *core, struct bus_address operand)
 {
     return can_read(core, operand);
+}
+
+INLINE bool can_cross_page(const core_t *core)
+{
+    (void)core;
+    return true;
 }
 
 INLINE bool can_load_flags(const core_t *core, uint8_t flags)

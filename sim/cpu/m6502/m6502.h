@@ -215,7 +215,7 @@ void m6502_prepare_fast_path(struct m6502 *cpu, const struct m6502_fast_run *run
 
 /* Addresses that are consecutive bytes of plain memory. */
 struct m6502_code {
-    unsigned start;
+    unsigned start;              /* a multiple of 256 */
     unsigned end;                /* exclusive */
     const uint8_t *address_zero; /* add an address to reach its byte */
 };
