@@ -1,6 +1,7 @@
 #include "sim/sam/sam.h"
 
 #include "sim/sam/board.h"
+#include "sim/sam/cpu.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -152,7 +153,7 @@ static bool stops_here(struct sam *sam, enum machine_stop *stop)
         return state->has_ended;
     }
     if (!sam->machine.has_entered || !breakpoints || !breakpoints[pc] ||
-        state->breakpoint_cycle == sam_cycle(sam)) {
+        state->breakpoint_cycle == sam_cycle(sam) || !sam_stop_applies(sam, pc)) {
         return false;
     }
     state->breakpoint_cycle = sam_cycle(sam);
