@@ -216,6 +216,21 @@ START_TEST(update_cannot_make_two_screens_equal_one_picture)
 }
 END_TEST
 
+START_TEST(update_leaves_the_picture_of_a_test_that_fails)
+{
+    test_write_text("t.6502",
+                    "ORG &2000\nRTS\n"
+                    "TEST \"a\"\nEXPECTSCREEN \"s.png\"\nEXPECT FALSE\nENDTEST\n"
+                    "TEST \"b\"\nLDA #127 : STA &7C00\nEXPECTSCREEN \"s.png\"\nENDTEST\n");
+    test_write_text("s.png", "as it was");
+    ASSERT_LACKS(TWIN8(1, "test", "t.6502", "--filter", "a", "--update").out, "wrote");
+    ck_assert_str_eq(test_read("s.png").text, "as it was");
+
+    ASSERT_HAS(TWIN8(1, "test", "t.6502", "--update").out, "1 passed, 1 failed");
+    TWIN8(0, "test", "t.6502", "--filter", "b");
+}
+END_TEST
+
 START_TEST(a_picture_is_one_file_however_it_is_named)
 {
     test_write_text("t.6502",
@@ -310,6 +325,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, one_bad_source_does_not_hide_the_others);
     tcase_add_test(tests, update_makes_the_picture_and_a_difference_is_shown);
     tcase_add_test(tests, update_cannot_make_two_screens_equal_one_picture);
+    tcase_add_test(tests, update_leaves_the_picture_of_a_test_that_fails);
     tcase_add_test(tests, a_picture_is_one_file_however_it_is_named);
     tcase_add_test(tests, looking_at_the_screen_does_not_mark_it);
     tcase_add_test(tests, junit_keeps_names_as_text);

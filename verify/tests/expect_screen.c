@@ -11,8 +11,8 @@
 struct exhibit {
     const char *path;
     bool is_relied_on;
-    const struct buffer *update; /* its new contents, or NULL */
-    struct buffer *actual;       /* these two show the latest failure */
+    struct buffer update;  /* its new contents, if it has any */
+    struct buffer *actual; /* these two show the latest failure */
     struct buffer *difference;
 };
 
@@ -23,8 +23,8 @@ static bool read_artwork(const struct exhibit *exhibit, struct artwork *artwork,
     struct diagnostics diagnostics = {0};
     struct buffer file = {0};
     struct buffer complaint = {0};
-    const struct buffer *contents = exhibit->update ? exhibit->update : &file;
-    bool ok = exhibit->update || file_read(path, &file, &diagnostics, NO_PLACE);
+    const struct buffer *contents = exhibit->update.length ? &exhibit->update : &file;
+    bool ok = exhibit->update.length || file_read(path, &file, &diagnostics, NO_PLACE);
     if (!ok) {
         buffer_printf(explanation, "%s; 'twin8 test --update' makes it\n",
                       diagnostics.all.items[0].message);
@@ -175,14 +175,6 @@ static struct exhibit *find_exhibit(struct gallery *gallery, const char *path)
     return exhibit;
 }
 
-static void update(struct gallery *gallery, struct exhibit *exhibit, const struct picture *screen)
-{
-    struct buffer *contents = outputs_add(&gallery->outputs, exhibit->path);
-    picture_write_png(screen, contents);
-    exhibit->update = contents;
-    *VECTOR_ADD(gallery->updated_paths) = exhibit->path;
-}
-
 /* There is no difference to show if the picture could not be read. */
 static void write_evidence(struct gallery *gallery, struct exhibit *exhibit,
                            const struct picture *screen, const struct artwork *artwork,
@@ -216,7 +208,8 @@ bool gallery_check(struct gallery *gallery, const char *path, const struct pictu
     bool holds = read_artwork(exhibit, &artwork, explanation) &&
                  compare(screen, &artwork, path, explanation);
     if (!holds && gallery->updates && !exhibit->is_relied_on) {
-        update(gallery, exhibit, screen);
+        picture_write_png(screen, &exhibit->update);
+        *VECTOR_ADD(gallery->drafts) = exhibit;
         explanation->length = 0;
         holds = true;
     }
@@ -227,6 +220,22 @@ bool gallery_check(struct gallery *gallery, const char *path, const struct pictu
     }
     free(artwork.samples);
     return holds;
+}
+
+void gallery_end_test(struct gallery *gallery, bool has_passed)
+{
+    VECTOR_EACH (draft, gallery->drafts) {
+        struct exhibit *exhibit = *draft;
+        if (has_passed) {
+            /* The outputs now own the bytes, and keep them for as long as the exhibit lasts. */
+            *outputs_add(&gallery->outputs, exhibit->path) = exhibit->update;
+            *VECTOR_ADD(gallery->updated_paths) = exhibit->path;
+        } else {
+            buffer_free(&exhibit->update);
+            exhibit->is_relied_on = false;
+        }
+    }
+    gallery->drafts.count = 0;
 }
 
 void gallery_note(struct gallery *gallery, const char *path)
@@ -278,6 +287,7 @@ void gallery_free(struct gallery *gallery)
 {
     outputs_free(&gallery->outputs);
     free(gallery->updated_paths.items);
+    free(gallery->drafts.items);
     NAME_MAP_FREE(gallery->paths);
     NAME_MAP_FREE(gallery->files);
     NAME_MAP_FREE(gallery->failure_counts);

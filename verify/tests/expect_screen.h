@@ -12,6 +12,7 @@ struct gallery {
 
     struct outputs outputs; /* for the caller to commit, whether or not the checks held */
     VECTOR(const char *) updated_paths;
+    VECTOR(struct exhibit *) drafts; /* that the present test would update */
 
     /* By spelling, and by the file that is meant. */
     NAME_MAP(struct exhibit *) paths;
@@ -26,6 +27,9 @@ bool screen_equals_file(const struct picture *screen, const char *path);
 /* If the screen is not the picture, appends lines that say how. */
 bool gallery_check(struct gallery *gallery, const char *path, const struct picture *screen,
                    struct buffer *explanation);
+
+/* Only a test that has passed updates its pictures. */
+void gallery_end_test(struct gallery *gallery, bool has_passed);
 
 /* Notes a picture that is compared elsewhere, for gallery_protect(). */
 void gallery_note(struct gallery *gallery, const char *path);

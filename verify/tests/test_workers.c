@@ -337,6 +337,7 @@ static void report(struct test_session *session, struct test_entry *entry)
     if (entry->needs_gallery) {
         play_on_new_rig(session->workers, &entry->player);
     }
+    gallery_end_test(session->options->gallery, entry->result.has_passed);
     VECTOR_EACH (miss, entry->result.near_misses.all) {
         near_misses_add(&session->near_misses, *miss);
     }
