@@ -11,6 +11,7 @@
 #include "tests/backends/effects_interpreter.h"
 #include "tests/sim/cpu/m6502_rig.h"
 #include "tests/sim/cpu/z80_rig.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 enum { TRIALS_PER_OPCODE = 200, M6502_NOT_FLAGS = M6502_FLAG_B | M6502_FLAG_ALWAYS };
@@ -37,8 +38,8 @@ struct effects_bench {
 static uint8_t random_byte(struct effects_bench *bench)
 {
     static const uint8_t edges[] = {0x00, 0x00, 0x00, 0x01, 0x01, 0x7F, 0x80, 0xFF};
-    bench->random = bench->random * 1664525 + 1013904223;
-    return bench->random >> 31 ? bench->random >> 20 : edges[(bench->random >> 20) % 8];
+    return random_below(&bench->random, 2) ? random_below(&bench->random, 256)
+                                           : edges[random_below(&bench->random, sizeof edges)];
 }
 
 static void note_write(struct core_result *result, struct z80_access write)

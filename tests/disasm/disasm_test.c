@@ -2,6 +2,7 @@
 #include "base/memory.h"
 #include "base/target.h"
 #include "disk/bytes.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 enum { SEED_COUNT = 24, ENTRY_COUNT = 12 };
@@ -28,13 +29,7 @@ static const char *round_trip(const char *const *options)
     (test_write("in.bin", bytes, sizeof(bytes) - 1),                                               \
      round_trip(TEST_ARGV("--machine", machine, "--org", origin, ##__VA_ARGS__)))
 
-static uint32_t random_below(uint64_t *state, uint32_t limit)
-{
-    *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
-    return (*state >> 33) % limit;
-}
-
-static size_t add_text(uint64_t *state, uint8_t *to)
+static size_t add_text(uint32_t *state, uint8_t *to)
 {
     static const char usual[] = "aeiou AEIOU stnr";
     static const char awkward[] = "\"\\;:{}#',";
@@ -47,7 +42,7 @@ static size_t add_text(uint64_t *state, uint8_t *to)
 }
 
 /* Noise alone would seldom give a label, a string or a long run of code. */
-static size_t add_piece(uint64_t *state, uint8_t *to, uint32_t origin, size_t length)
+static size_t add_piece(uint32_t *state, uint8_t *to, uint32_t origin, size_t length)
 {
     static const uint8_t prefixes[] = {0xCB, 0xDD, 0xED, 0xFD, 0x6C, 0x20, 0xCD, 0xA9};
     uint32_t percent = random_below(state, 100);
@@ -82,7 +77,7 @@ static const struct {
     {"electron", "--undocumented", false},
 };
 
-static void write_random_file(uint64_t *state, uint32_t origin, size_t length)
+static void write_random_file(uint32_t *state, uint32_t origin, size_t length)
 {
     uint8_t *bytes = test_alloc(length + LONGEST_PIECE);
     for (size_t done = 0; done < length;) {
@@ -91,7 +86,7 @@ static void write_random_file(uint64_t *state, uint32_t origin, size_t length)
     test_write("in.bin", bytes, length);
 }
 
-static void try_random_file(uint64_t *state, size_t set_up, size_t length)
+static void try_random_file(uint32_t *state, size_t set_up, size_t length)
 {
     uint32_t highest = ADDRESS_COUNT - (set_ups[set_up].may_pass_the_top ? 1 : length);
     uint32_t in_zero_page = random_below(state, 256);
@@ -111,7 +106,7 @@ static void try_random_file(uint64_t *state, size_t set_up, size_t length)
 
 START_TEST(any_file_assembles_back_to_the_same_bytes)
 {
-    uint64_t state = _i;
+    uint32_t state = _i;
     for (size_t set_up = 0; set_up < COUNT_OF(set_ups); set_up++) {
         size_t length = 1 + random_below(&state, _i % 3 ? 3000 : 300);
         bool is_long = set_ups[set_up].may_pass_the_top && _i % 8 == 0;
@@ -240,7 +235,7 @@ END_TEST
 START_TEST(noise_is_not_guessed_to_be_code)
 {
     enum { LENGTH = 30000 };
-    uint64_t state = 1;
+    uint32_t state = 1;
     uint8_t *bytes = test_alloc(LENGTH);
     for (int i = 0; i < LENGTH; i++) {
         bytes[i] = random_below(&state, 256);

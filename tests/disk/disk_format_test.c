@@ -3,6 +3,7 @@
 #include "disk/basic_tokens.h"
 #include "disk/dfs.h"
 #include "disk/mgt.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 #include <zlib.h>
@@ -14,8 +15,7 @@ static uint8_t *noise(size_t length)
     uint8_t *bytes = test_alloc(length + 1);
     uint32_t state = length;
     for (size_t i = 0; i < length; i++) {
-        state = state * 1664525 + 1013904223;
-        bytes[i] = state >> 24;
+        bytes[i] = random_below(&state, 256);
     }
     return bytes;
 }

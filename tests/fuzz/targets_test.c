@@ -1,18 +1,14 @@
 /* Each fuzz target takes a fixed series of its seeds, slightly changed. See fuzz/README.md. */
 #include "tests/fuzz/targets.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
 
 enum { INPUT_COUNT = 300, SLOW_INPUT_COUNT = 30, MOST_CHANGES = 4, LONGEST_PIECE = 24 };
 
-static size_t random_below(unsigned short state[3], size_t limit)
-{
-    return nrand48(state) % limit;
-}
-
 /* Sets a byte, repeats a piece elsewhere, or cuts a piece out. */
-static void change(struct buffer *input, unsigned short state[3])
+static void change(struct buffer *input, uint32_t *state)
 {
     size_t at = random_below(state, input->length);
     size_t rest = input->length - at;
@@ -36,17 +32,17 @@ START_TEST(target_survives_changed_seeds)
     const struct fuzz_target *target = &fuzz_targets[_i];
     struct fuzz_seeds seeds = {0};
     fuzz_prepare(target, test_source_path("."), &seeds);
-    unsigned short state[3] = {0};
+    uint32_t state = 0;
     int accepted_count = 0;
     bool is_slow = target->take == fuzz_machine ||
                    strncmp(target->name, "lsp", strlen("lsp")) == 0 ||
                    target->take == fuzz_debug_adapter;
     for (int i = 0; i < (is_slow ? SLOW_INPUT_COUNT : INPUT_COUNT); i++) {
-        struct fuzz_input seed = seeds.all.items[random_below(state, seeds.all.count)];
+        struct fuzz_input seed = seeds.all.items[random_below(&state, seeds.all.count)];
         struct buffer input = {0};
         buffer_add(&input, seed.bytes, seed.length);
-        for (size_t n = random_below(state, MOST_CHANGES + 1); n > 0 && input.length; n--) {
-            change(&input, state);
+        for (size_t n = random_below(&state, MOST_CHANGES + 1); n > 0 && input.length; n--) {
+            change(&input, &state);
         }
         accepted_count += target->take(target, (struct fuzz_input){input.bytes, input.length});
         buffer_free(&input);

@@ -4,6 +4,7 @@
  */
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 #include <stdlib.h>
@@ -86,28 +87,23 @@ struct source_generator {
     struct buffer line;
 };
 
-static int random_below(struct source_generator *generator, int limit)
-{
-    generator->state = generator->state * 1664525 + 1013904223;
-    return (int)((uint64_t)generator->state * limit >> 32);
-}
-
 static void add_value(struct source_generator *generator, char kind)
 {
     struct buffer *line = &generator->line;
-    int number = random_below(generator, 128);
-    bool is_plain = random_below(generator, 2);
+    int number = random_below(&generator->state, 128);
+    bool is_plain = random_below(&generator->state, 2);
     if (kind == 'n') {
         buffer_printf(line, "label%d", generator->label + is_plain);
     } else if (kind == 'd') {
         buffer_printf(line, is_plain ? "+%d" : "-%d", number);
     } else if (kind == 'w') {
-        buffer_printf(line, "label%d+%d*2", random_below(generator, LINE_COUNT / LINES_PER_LABEL),
-                      number);
+        buffer_printf(line, "label%d+%d*2",
+                      random_below(&generator->state, LINE_COUNT / LINES_PER_LABEL), number);
     } else if (is_plain) {
         buffer_printf(line, "$%02x", 2 * number + 1);
     } else {
-        buffer_printf(line, "constant%d+%d", random_below(generator, CONSTANT_COUNT), number);
+        buffer_printf(line, "constant%d+%d", random_below(&generator->state, CONSTANT_COUNT),
+                      number);
     }
 }
 
@@ -128,7 +124,7 @@ static void add_choice(struct source_generator *generator, const char *choices, 
     for (const char *at = choices; at < end; at++) {
         count += *at == '|';
     }
-    for (int skipped = random_below(generator, count); skipped > 0; skipped--) {
+    for (int skipped = random_below(&generator->state, count); skipped > 0; skipped--) {
         choices = strchr(choices, '|') + 1;
     }
     add_text(generator, choices, choices + strcspn(choices, "|}"));
@@ -168,14 +164,14 @@ static void write_program(const char *path, uint32_t seed, const char *heading,
             generator.label = i / LINES_PER_LABEL;
             buffer_printf(text, words.label, generator.label);
         }
-        struct forms forms = random_below(&generator, 3) ? usual : extra;
+        struct forms forms = random_below(&generator.state, 3) ? usual : extra;
         buffer_add_byte(text, '\t');
         add_form(&generator,
-                 i == LINE_COUNT ? "nop" : forms.rows[random_below(&generator, forms.count)]);
+                 i == LINE_COUNT ? "nop" : forms.rows[random_below(&generator.state, forms.count)]);
         buffer_add_byte(text, '\n');
     }
     for (int i = 0; i < CONSTANT_COUNT; i++) {
-        buffer_printf(text, words.constant, i, random_below(&generator, 128));
+        buffer_printf(text, words.constant, i, random_below(&generator.state, 128));
     }
     test_write(path, text->bytes, text->length);
     buffer_free(text);

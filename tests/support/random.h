@@ -4,11 +4,11 @@
 
 #include <stdint.h>
 
-/* `limit` is at most 2 to the 24th. */
+/* It takes the seed's high bits, as the low ones soon repeat. */
 static inline unsigned random_below(uint32_t *seed, unsigned limit)
 {
     *seed = *seed * 1664525 + 1013904223;
-    return (*seed >> 8) % limit;
+    return (uint64_t)*seed * limit >> 32;
 }
 
 #endif

@@ -1,6 +1,7 @@
 /* Tests that share a run, or run at once, must print what they would have printed alone. */
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 enum { TEST_COUNT = 24, STEP_COUNT = 7 };
@@ -31,14 +32,8 @@ static const struct game {
      "call mix"},
 };
 
-static unsigned next_random(unsigned *state, unsigned limit)
-{
-    *state = *state * 1103515245 + 12345;
-    return (*state >> 16) % limit;
-}
-
 /* Early steps have few choices, so that the tests part little by little. */
-static void add_step(const struct game *game, int step, unsigned *state, struct buffer *out)
+static void add_step(const struct game *game, int step, uint32_t *state, struct buffer *out)
 {
     const char *const steps[] = {
         "RUNFRAMES 30",  "RUNFRAMES 41",
@@ -49,13 +44,13 @@ static void add_step(const struct game *game, int step, unsigned *state, struct 
     };
     size_t choices = step < 3 ? 2 * (size_t)step + 2 : COUNT_OF(steps);
     buffer_printf(out, " %s\n SHOW PEEK(hash), ELAPSED(), kept\n",
-                  steps[next_random(state, choices)]);
+                  steps[random_below(state, choices)]);
 }
 
 static void write_tests(const struct game *game)
 {
     struct buffer source = {0};
-    unsigned state = 1;
+    uint32_t state = 1;
     buffer_add_text(&source, game->source);
     for (int test = 0; test < TEST_COUNT; test++) {
         buffer_printf(&source, " TEST \"test %d.\"\n BOOT\n RUNTO loop, 2\n CAPTURE kept = %d\n",

@@ -6,6 +6,7 @@
 #include "sim/chips/electron_tone.h"
 #include "sim/chips/saa1099.h"
 #include "sim/chips/sn76489.h"
+#include "tests/support/random.h"
 #include "tests/support/spectrum.h"
 #include "tests/support/suite.h"
 
@@ -297,12 +298,6 @@ START_TEST(saa1099_external_clock_is_a_write_of_the_address)
 }
 END_TEST
 
-static uint32_t next_random(uint32_t *state)
-{
-    *state = *state * 1664525 + 1013904223;
-    return *state >> 8;
-}
-
 START_TEST(saa1099_is_in_the_same_state_whether_or_not_it_is_heard)
 {
     struct saa_rig heard;
@@ -312,9 +307,9 @@ START_TEST(saa1099_is_in_the_same_state_whether_or_not_it_is_heard)
     uint32_t state = 1;
     uint64_t clock = 0;
     for (int i = 0; i < 5000; i++) {
-        clock += next_random(&state) % 100000;
-        uint8_t reg = next_random(&state) % SAA1099_REGISTER_COUNT;
-        uint8_t value = next_random(&state);
+        clock += random_below(&state, 100000);
+        uint8_t reg = random_below(&state, SAA1099_REGISTER_COUNT);
+        uint8_t value = random_below(&state, 256);
         set_saa(&heard, clock, PAIRS(reg, value));
         set_saa(&unheard, clock, PAIRS(reg, value));
         saa1099_run(&heard.chip, clock, heard.resampler);

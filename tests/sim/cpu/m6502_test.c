@@ -1,6 +1,7 @@
 /* The 6502 cores. Every opcode is checked against public vectors by m6502_vectors.c. */
 #include "sim/cpu/m6502/outcome.h"
 #include "tests/sim/cpu/m6502_rig.h"
+#include "tests/support/random.h"
 #include "tests/support/suite.h"
 
 #include <string.h>
@@ -247,8 +248,7 @@ static void step_on(struct m6502_rig *rig)
 static void fill_randomly(struct m6502_rig *rig, uint32_t seed)
 {
     for (size_t i = 0; i < RIG_RAM_SIZE; i++) {
-        seed = seed * 1664525 + 1013904223;
-        rig->ram[i] = seed >> 24;
+        rig->ram[i] = random_below(&seed, 256);
     }
 }
 

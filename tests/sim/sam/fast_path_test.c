@@ -5,6 +5,7 @@
 #include "disk/mgt.h"
 #include "sim/sam/cpu.h"
 #include "sim/sam/sam.h"
+#include "tests/support/random.h"
 #include "tests/support/support.h"
 
 enum { ORIGIN = 0x8000, FLAG = 0x9000, ROUTINES = 0x9100, STACK = 0xA000, HANDLER = 0x38 };
@@ -29,16 +30,10 @@ struct pair {
     struct diagnostics diagnostics;
     struct side fast;
     struct side stepped;
-    uint64_t seed;
+    uint32_t seed;
     uint16_t address; /* where PUT writes next */
     uint8_t breakpoints[ADDRESS_COUNT];
 };
-
-static unsigned random_below(struct pair *pair, unsigned limit)
-{
-    pair->seed = pair->seed * 6364136223846793005U + 1442695040888963407U;
-    return (pair->seed >> 33) % limit;
-}
 
 static void hear(struct side *side, uint64_t value)
 {
@@ -144,12 +139,13 @@ static void put(struct pair *pair, const uint8_t *bytes, size_t length)
 /* Random bytes soon halt or reset. Both machines are then sent somewhere new, in a new setting. */
 static void scatter(struct pair *pair)
 {
-    uint16_t pc = random_below(pair, ADDRESS_COUNT);
-    uint8_t lmpr = random_below(pair, 256) | (random_below(pair, 4) ? LMPR_RAM_0 : 0);
-    uint8_t hmpr = random_below(pair, 256) & (random_below(pair, 4) ? ~HMPR_EXTERNAL : 0xFF);
-    uint8_t vmpr = random_below(pair, 4) << SAM_VMPR_MODE_SHIFT | (lmpr & SAM_PAGE_MASK);
+    uint16_t pc = random_below(&pair->seed, ADDRESS_COUNT);
+    uint8_t lmpr = random_below(&pair->seed, 256) | (random_below(&pair->seed, 4) ? LMPR_RAM_0 : 0);
+    uint8_t hmpr =
+        random_below(&pair->seed, 256) & (random_below(&pair->seed, 4) ? ~HMPR_EXTERNAL : 0xFF);
+    uint8_t vmpr = random_below(&pair->seed, 4) << SAM_VMPR_MODE_SHIFT | (lmpr & SAM_PAGE_MASK);
     /* Often just before the end of a section. */
-    pc |= random_below(pair, 3) ? 0 : SAM_PAGE_SIZE - 16;
+    pc |= random_below(&pair->seed, 3) ? 0 : SAM_PAGE_SIZE - 16;
     struct machine *machines[] = {pair->fast.machine, pair->stepped.machine};
     for (size_t i = 0; i < COUNT_OF(machines); i++) {
         struct sam *sam = (struct sam *)machines[i];
@@ -172,18 +168,19 @@ START_TEST(random_code_runs_as_it_does_step_by_step)
     ((struct sam *)pair->stepped.machine)->has_real_rom = true;
     sam->state.has_used_external_ram = true;
     for (size_t i = 0; i < sizeof sam->memory.whole; i++) {
-        unsigned byte = random_below(pair, 256 + 32);
+        unsigned byte = random_below(&pair->seed, 256 + 32);
         sam->memory.whole[i] = byte < 256 ? byte : prefixes[byte % COUNT_OF(prefixes)];
     }
     ((struct sam *)pair->stepped.machine)->memory = sam->memory;
     for (int i = 0; i < 100; i++) {
-        pair->breakpoints[random_below(pair, ADDRESS_COUNT)] = 1 + random_below(pair, UINT8_MAX);
+        pair->breakpoints[random_below(&pair->seed, ADDRESS_COUNT)] =
+            1 + random_below(&pair->seed, UINT8_MAX);
     }
     start_both(pair, _i);
 
     for (int i = 0; i < 600; i++) {
         scatter(pair);
-        run_both(pair, 1 + random_below(pair, 2000));
+        run_both(pair, 1 + random_below(&pair->seed, 2000));
     }
 
     ck_assert_uint_gt(sam->machine.cycle, 2 * SAM_FRAME_TIME);
@@ -196,7 +193,7 @@ END_TEST
  */
 static void put_piece(struct pair *pair)
 {
-    switch (random_below(pair, 18)) {
+    switch (random_below(&pair->seed, 18)) {
     case 0: /* LD A,(FLAG); AND A */
         PUT(pair, 0x3A, WORD(FLAG), 0xA7);
         break;
@@ -257,7 +254,7 @@ static void put_waiting_program(struct pair *pair)
 {
     enum { LOW_PAGE = 4, CODE_PAGE = 1, ROM_1 = LMPR_ROM_1 };
     struct sam *sam = (struct sam *)pair->fast.machine;
-    sam_set_lmpr(sam, LMPR_RAM_0 | LOW_PAGE | random_below(pair, 2) * ROM_1);
+    sam_set_lmpr(sam, LMPR_RAM_0 | LOW_PAGE | random_below(&pair->seed, 2) * ROM_1);
     pair->address = HANDLER;
     /* PUSH AF; LD A,(FLAG); INC A; LD (FLAG),A; POP AF; EI; RET */
     PUT(pair, 0xF5, 0x3A, WORD(FLAG), 0x3C, 0x32, WORD(FLAG), 0xF1, 0xFB, 0xC9);
@@ -266,14 +263,15 @@ static void put_waiting_program(struct pair *pair)
     pair->address = ORIGIN;
     /* LD SP,STACK; LD IX,screen; LD DE,&FFFF */
     PUT(pair, 0x31, WORD(STACK), 0xDD, 0x21, WORD(0x1000), 0x11, WORD(0xFFFF));
-    PUT(pair, OUT(VMPR, random_below(pair, 4) << SAM_VMPR_MODE_SHIFT | LOW_PAGE));
-    PUT(pair, OUT(BORDER, random_below(pair, 4) ? 0 : SAM_BORDER_SCREEN_OFF));
-    PUT(pair, OUT(LINE, random_below(pair, 256)), random_below(pair, 2) ? 0xF3 : 0xFB);
+    PUT(pair, OUT(VMPR, random_below(&pair->seed, 4) << SAM_VMPR_MODE_SHIFT | LOW_PAGE));
+    PUT(pair, OUT(BORDER, random_below(&pair->seed, 4) ? 0 : SAM_BORDER_SCREEN_OFF));
+    PUT(pair, OUT(LINE, random_below(&pair->seed, 256)),
+        random_below(&pair->seed, 2) ? 0xF3 : 0xFB);
     uint16_t loop = pair->address;
-    for (unsigned pieces = random_below(pair, 4); pieces > 0; pieces--) {
+    for (unsigned pieces = random_below(&pair->seed, 4); pieces > 0; pieces--) {
         put_piece(pair);
     }
-    pair->breakpoints[pair->address] = random_below(pair, 16) ? 0 : OUTCOME_ANY;
+    pair->breakpoints[pair->address] = random_below(&pair->seed, 16) ? 0 : OUTCOME_ANY;
     PUT(pair, 0xC3, WORD(loop));
 }
 
@@ -284,7 +282,7 @@ START_TEST(a_waiting_loop_runs_as_it_does_step_by_step)
     start_both(pair, _i);
 
     for (int i = 0; i < 6; i++) {
-        run_both(pair, 1 + random_below(pair, SAM_FRAME_TIME));
+        run_both(pair, 1 + random_below(&pair->seed, SAM_FRAME_TIME));
         int key = sam_keyboard_find("SPACE");
         pair->fast.machine->ops->set_key(pair->fast.machine, key, i % 2);
         pair->stepped.machine->ops->set_key(pair->stepped.machine, key, i % 2);
