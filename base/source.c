@@ -1,5 +1,6 @@
 #include "base/source.h"
 
+#include <inttypes.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,6 +124,17 @@ struct position sources_position(const struct sources *sources, place_t place)
         position.line = origin.line + index;
     }
     return position;
+}
+
+void position_add_line(struct position position, struct buffer *out)
+{
+    buffer_printf(out, "%s:%" PRIu32, position.path, position.line);
+}
+
+void position_add_column(struct position position, struct buffer *out)
+{
+    position_add_line(position, out);
+    buffer_printf(out, ":%" PRIu32, position.column);
 }
 
 void sources_free(struct sources *sources)

@@ -6,6 +6,7 @@
 #define TWIN8_BASE_SOURCE_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/vector.h"
 
 #include <stdbool.h>
@@ -70,6 +71,10 @@ uint32_t source_line_index(struct source *source, place_t place);
 
 /* The place must not be NO_PLACE. */
 struct position sources_position(const struct sources *sources, place_t place);
+
+/* These append `path:line` and `path:line:column`. */
+void position_add_line(struct position position, struct buffer *out);
+void position_add_column(struct position position, struct buffer *out);
 
 void sources_free(struct sources *sources);
 

@@ -51,8 +51,8 @@ static void add_place(struct printer *printer, const struct position *position)
     if (printer->style == PLACE_STYLE_VISUAL_C) {
         buffer_printf(&printer->text, "%s(%u): ", position->path, position->line);
     } else {
-        buffer_printf(&printer->text, "%s:%u:%u: ", position->path, position->line,
-                      position->column);
+        position_add_column(*position, &printer->text);
+        buffer_add_text(&printer->text, ": ");
     }
 }
 

@@ -29,8 +29,8 @@ libtwin8_a_SOURCES += \
 	verify/checks/fill_clues.c verify/checks/fill_clues.h \
 	verify/checks/growth.c \
 	verify/checks/handler_clues.c verify/checks/handler_clues.h \
-	verify/checks/interrupt.c \
-	verify/checks/memory.c \
+	verify/checks/interrupt.c verify/checks/interrupt.h \
+	verify/checks/memory.c verify/checks/memory.h \
 	verify/checks/os_calls.c \
 	verify/checks/plan.c verify/checks/plan.h \
 	verify/checks/register_names.c verify/checks/register_names.h \
@@ -38,10 +38,10 @@ libtwin8_a_SOURCES += \
 	verify/checks/sanitizer.c verify/checks/sanitizer.h \
 	verify/checks/shadow.c verify/checks/shadow.h \
 	verify/checks/skipped_return.c \
-	verify/checks/stack.c \
+	verify/checks/stack.c verify/checks/stack.h \
 	verify/checks/stack_clues.c verify/checks/stack_clues.h \
 	verify/checks/state.h \
-	verify/checks/step.c \
+	verify/checks/step.c verify/checks/step.h \
 	verify/checks/tally.c verify/checks/tally.h \
 	verify/checks/wording.c verify/checks/wording.h \
 	verify/checks/workspace.c verify/checks/workspace.h \

@@ -6,7 +6,6 @@
 #include "base/file.h"
 #include "base/host.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 bool dap_refuse(struct dap_request *request, const char *format, ...)
@@ -53,9 +52,8 @@ void dap_add_diagnostics(const struct diagnostics *diagnostics, const struct sou
         [SEVERITY_NOTE] = "note", [SEVERITY_WARNING] = "warning", [SEVERITY_ERROR] = "error"};
     VECTOR_EACH (diagnostic, diagnostics->all) {
         if (diagnostic->place != NO_PLACE) {
-            struct position position = sources_position(sources, diagnostic->place);
-            buffer_printf(out, "%s:%" PRIu32 ":%" PRIu32 ": ", position.path, position.line,
-                          position.column);
+            position_add_column(sources_position(sources, diagnostic->place), out);
+            buffer_add_text(out, ": ");
         }
         buffer_printf(out, "%s: %s\n", severities[diagnostic->severity], diagnostic->message);
     }

@@ -1,6 +1,6 @@
 /* Where the source shows that the CPU was never meant to be, or to read. */
 #include "verify/checks/assembled.h"
-#include "verify/checks/state.h"
+#include "verify/checks/step.h"
 #include "verify/source/code.h"
 
 /* The label that the statement names, if its bytes are in a page or bank that is not paged in. */

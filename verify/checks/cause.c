@@ -1,5 +1,9 @@
 #include "verify/checks/cause.h"
 
+#include "verify/checks/interrupt.h"
+#include "verify/checks/stack.h"
+#include "verify/checks/step.h"
+
 /* A routine that takes its return address to read what follows the call goes back this near. */
 enum { LONGEST_INLINE_DATA = 256 };
 
@@ -173,15 +177,6 @@ static void take_interrupt(struct inquiry *inquiry)
     }
 }
 
-static const struct opcode_entry *describe(struct sanitizer *sanitizer, uint16_t pc)
-{
-    uint8_t code[LONGEST_INSTRUCTION];
-    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
-        code[i] = memory_byte(sanitizer, pc + i);
-    }
-    return step_find_opcode(sanitizer, code);
-}
-
 static struct replayed_step make_event(struct inquiry *inquiry, const struct machine_step *step)
 {
     const struct machine *machine = inquiry->sanitizer->machine;
@@ -289,7 +284,7 @@ static void take_step(void *context, const struct machine_step *step)
         take_interrupt(inquiry);
         return;
     }
-    const struct opcode_entry *entry = describe(sanitizer, step->pc);
+    const struct opcode_entry *entry = step_find_opcode(sanitizer, step_fetch(sanitizer).code);
     const struct instruction_effects *effects = entry->effects;
     note_instruction(inquiry, entry);
     if (inquiry->handler) {
@@ -370,7 +365,7 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
         stack_clues_note_empty_pull(inquiry.stack_clues, &inquiry.current);
     }
     gather_clues(&inquiry);
-    replay->observers.all.count--;
+    observers_remove(&replay->observers, &inquiry);
     clues_free(inquiry.clues);
     stack_clues_free(inquiry.stack_clues);
     fill_clues_free(inquiry.fill_clues);

@@ -1,6 +1,6 @@
 #include "verify/checks/checked_replay.h"
 
-#include "verify/checks/state.h"
+#include "verify/checks/memory.h"
 
 void checked_replay_start(struct checked_replay *replay, const struct replay_source *source)
 {

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "verify/checks/assembled.h"
+#include "verify/checks/interrupt.h"
+#include "verify/checks/memory.h"
 #include "verify/source/code.h"
 
 #include <stdlib.h>

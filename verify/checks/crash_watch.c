@@ -2,7 +2,8 @@
 
 #include "base/memory.h"
 #include "verify/checks/checked_replay.h"
-#include "verify/checks/state.h"
+#include "verify/checks/stack.h"
+#include "verify/checks/step.h"
 
 #include <stdlib.h>
 

@@ -1,5 +1,10 @@
 /* Follows any instruction bit by bit, by interpreting its description. */
-#include "verify/checks/state.h"
+#include "verify/checks/interrupt.h"
+#include "verify/checks/memory.h"
+#include "verify/checks/stack.h"
+#include "verify/checks/step.h"
+
+#include <string.h>
 
 enum { CARRY_MASK = 0x01, PORT_PALETTE = 248, PORT_SOUND = 255 };
 
@@ -478,9 +483,7 @@ static void note_repeat(struct flow *flow)
             repeat->marks = (flow->strays[i] & STRAY_IS_GUESSED) | writer_mark(sanitizer);
         }
     }
-    for (int i = 0; i < flow->effects->length; i++) {
-        repeat->code[i] = memory_byte(sanitizer, sanitizer->step->pc + i);
-    }
+    memcpy(repeat->code, step_fetch(sanitizer).code, sizeof repeat->code);
     sanitizer->state.pending |= PENDING_REPEAT;
 }
 

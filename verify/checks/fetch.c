@@ -1,4 +1,7 @@
 #include "verify/checks/assembled.h"
+#include "verify/checks/memory.h"
+#include "verify/checks/stack.h"
+#include "verify/checks/step.h"
 #include "verify/checks/workspace.h"
 #include "verify/source/code.h"
 

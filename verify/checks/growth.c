@@ -2,7 +2,7 @@
  * A stack that leaks. Depth alone shows nothing, as recursion and flood fills go deep too. But they
  * come back up, and a leak never does.
  */
-#include "verify/checks/state.h"
+#include "verify/checks/stack.h"
 
 /* A stretch is so many frames in which the stack was deeper than ever before. */
 enum { FRAMES_IN_STRETCH = 8, LEAKING_STRETCHES = 6 };

@@ -1,3 +1,7 @@
+#include "verify/checks/interrupt.h"
+
+#include "verify/checks/memory.h"
+#include "verify/checks/stack.h"
 #include "verify/checks/workspace.h"
 
 #include <string.h>

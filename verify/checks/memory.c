@@ -1,7 +1,11 @@
-#include "verify/checks/workspace.h"
+#include "verify/checks/memory.h"
 
 #include "base/memory.h"
 #include "basic/workspace.h"
+#include "verify/checks/interrupt.h"
+#include "verify/checks/stack.h"
+#include "verify/checks/step.h"
+#include "verify/checks/workspace.h"
 #include "verify/source/code.h"
 
 #include <string.h>

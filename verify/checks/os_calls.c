@@ -1,4 +1,5 @@
 /* What a call to the firmware is about to do, as far as its memory is concerned. */
+#include "verify/checks/interrupt.h"
 #include "verify/checks/workspace.h"
 
 #include <ctype.h>

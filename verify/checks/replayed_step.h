@@ -2,7 +2,7 @@
 #ifndef TWIN8_VERIFY_CHECKS_REPLAYED_STEP_H
 #define TWIN8_VERIFY_CHECKS_REPLAYED_STEP_H
 
-#include "verify/checks/state.h"
+#include "verify/checks/step.h"
 #include "verify/run/history.h"
 
 /* The CPU has run on from one routine into another, in a call that is still under way. */

@@ -2,6 +2,10 @@
 
 #include "base/memory.h"
 #include "verify/checks/assembled.h"
+#include "verify/checks/interrupt.h"
+#include "verify/checks/memory.h"
+#include "verify/checks/stack.h"
+#include "verify/checks/step.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -3,7 +3,8 @@
  * pull took the return address. Programs do both on purpose, so the source must show otherwise.
  */
 #include "verify/checks/assembled.h"
-#include "verify/checks/state.h"
+#include "verify/checks/interrupt.h"
+#include "verify/checks/stack.h"
 #include "verify/source/code.h"
 
 /* The alarm is raised if a return takes what is now at `slot`. */

@@ -1,4 +1,9 @@
+#include "verify/checks/stack.h"
+
 #include "verify/checks/assembled.h"
+#include "verify/checks/interrupt.h"
+#include "verify/checks/memory.h"
+#include "verify/checks/step.h"
 #include "verify/checks/workspace.h"
 #include "verify/source/code.h"
 

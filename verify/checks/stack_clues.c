@@ -3,6 +3,7 @@
 #include "base/extremes.h"
 #include "base/memory.h"
 #include "verify/checks/assembled.h"
+#include "verify/checks/stack.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,11 @@
  * has been set, so no check can fire and there is little to keep. Each handler gives way to
  * dataflow_follow() before it changes anything, if that proves not to be so.
  */
-#include "verify/checks/state.h"
+#include "verify/checks/step.h"
+
+#include "verify/checks/interrupt.h"
+#include "verify/checks/memory.h"
+#include "verify/checks/stack.h"
 
 #define INLINE static inline __attribute__((always_inline))
 
@@ -440,6 +444,16 @@ const struct opcode_entry *step_find_opcode(struct sanitizer *sanitizer, const u
     return entry;
 }
 
+struct fetched step_fetch(const struct sanitizer *sanitizer)
+{
+    struct fetched fetched;
+    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
+        fetched.code[i] = memory_byte(sanitizer, sanitizer->step->pc + i);
+        fetched.cells[i] = *cell_at(sanitizer, sanitizer->step->pc + i);
+    }
+    return fetched;
+}
+
 struct operand step_find_operand(const struct sanitizer *sanitizer,
                                  const struct opcode_entry *entry)
 {
@@ -452,14 +466,9 @@ struct operand step_find_operand(const struct sanitizer *sanitizer,
         reference = reference_by_pair(sanitizer, access->low);
     } else if (plan->kind != PLAN_GENERAL && plan->kind < PLAN_NOTHING &&
                plan->form >= FORM_ZERO_PAGE) {
-        uint8_t code[LONGEST_INSTRUCTION];
-        shadow_t cells[LONGEST_INSTRUCTION];
-        for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
-            code[i] = memory_byte(sanitizer, sanitizer->step->pc + i);
-            cells[i] = *cell_at(sanitizer, sanitizer->step->pc + i);
-        }
+        struct fetched fetched = step_fetch(sanitizer);
         access = plan_find_access(entry->effects, BYTE_MEMORY);
-        reference = find_reference(sanitizer, plan, code, cells, plan->form);
+        reference = find_reference(sanitizer, plan, fetched.code, fetched.cells, plan->form);
     } else {
         return (struct operand){0};
     }
@@ -497,18 +506,11 @@ INLINE void follow_plan(struct sanitizer *sanitizer, const struct opcode_entry *
 static __attribute__((noinline)) void follow_with_care(struct sanitizer *sanitizer)
 {
     uint16_t pc = sanitizer->step->pc;
-    uint8_t code[LONGEST_INSTRUCTION];
-    shadow_t cells[LONGEST_INSTRUCTION];
-    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
-        code[i] = memory_byte(sanitizer, pc + i);
-    }
-    const struct opcode_entry *entry = step_find_opcode(sanitizer, code);
+    const struct opcode_entry *entry = step_find_opcode(sanitizer, step_fetch(sanitizer).code);
     fetch_vet(sanitizer, entry);
-    for (int i = 0; i < LONGEST_INSTRUCTION; i++) {
-        cells[i] = *cell_at(sanitizer, pc + i);
-    }
-    if (is_plain(sanitizer, &entry->plan, cells) && !sanitizer->state.excused) {
-        follow_plan(sanitizer, entry, pc, code, cells);
+    struct fetched vetted = step_fetch(sanitizer);
+    if (is_plain(sanitizer, &entry->plan, vetted.cells) && !sanitizer->state.excused) {
+        follow_plan(sanitizer, entry, pc, vetted.code, vetted.cells);
     } else {
         sanitizer->state.next_pc = pc + entry->plan.length;
         sanitizer->state.last_pc = pc;

@@ -5,6 +5,7 @@
 #include "verify/checks/workspace.h"
 
 #include "verify/checks/assembled.h"
+#include "verify/checks/interrupt.h"
 
 enum { VECTORS = 0x200, VECTORS_END = 0x236 };
 

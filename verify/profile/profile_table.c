@@ -207,7 +207,7 @@ static void add_line_name(const struct profile *profile, const struct hot_line *
                           struct buffer *out)
 {
     if (line->position.path) {
-        buffer_printf(out, "%s:%" PRIu32, line->position.path, line->position.line);
+        position_add_line(line->position, out);
     } else if (line->site->is_trap) {
         buffer_add_text(out, line->site->routine->name);
     } else {

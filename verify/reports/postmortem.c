@@ -35,7 +35,8 @@ void postmortem_add_text(struct position position, struct buffer *out)
 static void add_source(const struct program *program, place_t place, struct buffer *out)
 {
     struct position position = sources_position(&program->sources, place);
-    buffer_printf(out, "%s:%" PRIu32 ": ", position.path, position.line);
+    position_add_line(position, out);
+    buffer_add_text(out, ": ");
     postmortem_add_text(position, out);
 }
 

@@ -12,6 +12,18 @@ void observers_add(struct observers *observers, struct observer observer)
     }
 }
 
+void observers_remove(struct observers *observers, const void *context)
+{
+    size_t kept = 0;
+    VECTOR_EACH (observer, observers->all) {
+        if (observer->context != context) {
+            observers->all.items[kept++] = *observer;
+        }
+    }
+    observers->all.count = kept;
+    observers_connect(observers);
+}
+
 /* A count that reaches its limit stays there, which costs only time. */
 void observers_watch(struct observers *observers, uint16_t address)
 {

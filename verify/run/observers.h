@@ -30,6 +30,9 @@ struct observers {
 
 void observers_add(struct observers *observers, struct observer observer);
 
+/* Takes out the observers that have this context. */
+void observers_remove(struct observers *observers, const void *context);
+
 /* Asks for the writes to an address. Every observer hears them, and must pick out its own. */
 void observers_watch(struct observers *observers, uint16_t address);
 void observers_unwatch(struct observers *observers, uint16_t address);

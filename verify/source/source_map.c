@@ -317,7 +317,7 @@ bool source_map_add_position(struct source_map *map, struct location location, s
 {
     struct position position = source_map_position(map, location);
     if (position.path) {
-        buffer_printf(out, "%s:%" PRIu32, position.path, position.line);
+        position_add_line(position, out);
     }
     return position.path != NULL;
 }

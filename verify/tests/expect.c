@@ -3,7 +3,6 @@
 #include "verify/media/film.h"
 #include "verify/source/code.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 struct checker {
@@ -114,7 +113,8 @@ static bool show(struct checker *checker, const struct action *action)
     struct position position =
         sources_position(&checker->state.blocks->program->sources, action->place);
     line->length = 0;
-    buffer_printf(line, "%s:%" PRIu32 ": ", position.path, position.line);
+    position_add_line(position, line);
+    buffer_add_text(line, ": ");
     if (!state_show(&checker->state, action, line, checker->host.failure)) {
         return false;
     }

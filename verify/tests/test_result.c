@@ -38,8 +38,8 @@ static void add_note(const struct sources *sources, struct failure_note *note, s
         return;
     }
     struct position position = sources_position(sources, note->place);
-    buffer_printf(out, "%s:%" PRIu32 ":%" PRIu32 ": note: %s\n", position.path, position.line,
-                  position.column, buffer_text(&note->text));
+    position_add_column(position, out);
+    buffer_printf(out, ": note: %s\n", buffer_text(&note->text));
     postmortem_add_text(position, out);
     buffer_add_byte(out, '\n');
 }
@@ -51,8 +51,8 @@ static void write_report(struct test_result *result, const struct player *player
     postmortem_examine(postmortem, failure);
     failure->place = failure->place == NO_PLACE ? player->test->place : failure->place;
     struct position position = sources_position(&postmortem->program->sources, failure->place);
-    buffer_printf(&result->cause, "%s:%" PRIu32 ":%" PRIu32 ": error: %s", position.path,
-                  position.line, position.column, buffer_text(&failure->cause));
+    position_add_column(position, &result->cause);
+    buffer_printf(&result->cause, ": error: %s", buffer_text(&failure->cause));
     postmortem_add_text(position, &result->report);
     buffer_add_byte(&result->report, '\n');
     VECTOR_EACH (note, failure->notes) {

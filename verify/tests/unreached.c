@@ -4,8 +4,6 @@
 
 #include "asm/testing/checks.h"
 
-#include <inttypes.h>
-
 void unreached_add(struct unreached *unreached, const struct program *program,
                    const bool *is_reached)
 {
@@ -16,10 +14,8 @@ void unreached_add(struct unreached *unreached, const struct program *program,
         if (!action_is_check(action) || checks_point(checks, action->point)->test != NO_TEST) {
             continue;
         }
-        struct position position = sources_position(&program->sources, action->place);
         text.length = 0;
-        buffer_printf(&text, "%s:%" PRIu32 ":%" PRIu32, position.path, position.line,
-                      position.column);
+        position_add_column(sources_position(&program->sources, action->place), &text);
         struct name *name = names_intern_text(&unreached->is_reached.keys, buffer_text(&text));
         *NAME_TABLE_AT(unreached->is_reached.values, name) |= is_reached[i];
     }

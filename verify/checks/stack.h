@@ -1,0 +1,107 @@
+/* How the sanitizer follows the stack. */
+#ifndef TWIN8_VERIFY_CHECKS_STACK_H
+#define TWIN8_VERIFY_CHECKS_STACK_H
+
+#include "verify/checks/memory.h"
+
+/* growth.c */
+
+/* A push has gone lower than any before it. */
+void growth_note_depth(struct sanitizer *sanitizer, int32_t position);
+
+/* What is on the stack now is taken to be meant. */
+void growth_restart(struct sanitizer *sanitizer);
+
+/* skipped_return.c */
+
+/* The present instruction may be a jump. */
+void skipped_return_note_jump(struct sanitizer *sanitizer);
+
+/* The present instruction pulls the low byte of a return address. */
+void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot);
+
+/* The present instruction pulls the flags that a 6502's interrupt pushed. */
+void skipped_return_note_flags(struct sanitizer *sanitizer, const struct interrupted *interrupted);
+
+/* A return from the slot that was noted is going to the target. */
+void skipped_return_check(struct sanitizer *sanitizer, uint16_t target, bool has_caller);
+
+/* stack.c */
+
+enum { STACK_BOTTOM_6502 = 0x100 };
+
+static inline int32_t stack_position(const struct stack_state *stack, uint16_t address)
+{
+    return address - stack->wraps * STACK_BOTTOM_6502;
+}
+
+static inline void stack_note_rise(struct stack_state *stack, uint16_t address)
+{
+    int32_t position = stack_position(stack, address);
+    if (position > stack->growth.highest) {
+        stack->growth.highest = position;
+    }
+}
+
+static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, shadow_t value)
+{
+    struct stack_state *stack = &sanitizer->state.stack;
+    shadow_t *cell = cell_at(sanitizer, address);
+    shadow_t shadow = value | SHADOW_PUSHED | stack->lap | (*cell & SHADOW_OVERRAN);
+    if ((*cell & (SHADOW_WRITTEN | SHADOW_PUSHED)) == SHADOW_WRITTEN && stack->has_calls) {
+        shadow |= SHADOW_OVERRAN;
+    }
+    if (RARELY(stack->has_calls && stack_position(stack, address) < stack->growth.lowest)) {
+        growth_note_depth(sanitizer, stack_position(stack, address));
+    }
+    if (RARELY(address == STACK_BOTTOM_6502) && !sanitizer->is_z80) {
+        stack->has_wrapped |= ++stack->wraps > 0;
+        stack->lap = (stack->lap + (UINT64_C(1) << SHADOW_LAP_SHIFT)) & SHADOW_LAP;
+    }
+    if (RARELY(*cell & SHADOW_GUARDED)) {
+        memory_write_guarded(sanitizer, address, shadow);
+    } else {
+        shadow_memory_put(&sanitizer->memory, cell, shadow);
+    }
+}
+
+/* Pushes that hold no calls are a quick way to write, and are aimed at where they began. */
+static inline void stack_push_register(struct sanitizer *sanitizer, uint16_t address,
+                                       shadow_t value, enum cpu_byte name)
+{
+    const struct stack_state *stack = &sanitizer->state.stack;
+    if (shadow_is_set(value)) {
+        value |= stack->has_calls || !stack->is_loaded
+                     ? shadow_of_tag(name)
+                     : SHADOW_STRAY | shadow_of_tag((uint16_t)(address - (stack->top - 1)));
+    }
+    stack_push(sanitizer, address, value);
+}
+
+/* Pushes the two bytes below `sp`. They hold `pushed`, and lead back to `target`. */
+void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed, uint16_t target);
+
+void stack_call(struct sanitizer *sanitizer, uint16_t pushed, uint16_t target);
+
+/* Returns the cell, as memory_read_cell() does. */
+shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_return);
+
+/* A return has pulled these cells, the first of them from `slot`. */
+void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shadow_t high);
+
+/* The present instruction loads the stack pointer. */
+void stack_leave(struct sanitizer *sanitizer);
+
+/* What the stack has pending. */
+void stack_settle(struct sanitizer *sanitizer, unsigned pending);
+
+/* The program has gone astray. True if a return is to blame, and the alarm has been raised. */
+bool stack_blame_return(struct sanitizer *sanitizer);
+
+void stack_after_paging(struct sanitizer *sanitizer, const struct address_map *old_map);
+
+/* The present instruction reads a byte that a push overran, having aimed at `aim`. */
+void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t aim,
+                        bool is_direct);
+
+#endif
