@@ -10,7 +10,7 @@ struct stored_byte {
     uint16_t offset; /* at which it was assembled */
 };
 
-void layout_restart(struct layout *layout)
+void layout_restart(struct layout *layout, size_t section_count)
 {
     struct program *program = layout->program;
     program->sections.count = 0;
@@ -19,6 +19,10 @@ void layout_restart(struct layout *layout)
     layout->addresses.count = 0;
     layout->unpacked.count = 0;
     layout->saved.count = 0;
+    if (program->sections.capacity < section_count) {
+        VECTOR_RESERVE(program->sections, section_count);
+        VECTOR_RESERVE(layout->addresses, section_count);
+    }
     if (layout->stored) {
         layout_clear(layout, layout->stored_start, layout->stored_end - layout->stored_start);
     }

@@ -36,8 +36,8 @@ struct layout {
     uint32_t stored_end;
 };
 
-/* Forgets all that it has been told. */
-void layout_restart(struct layout *layout);
+/* Forgets all that it has been told, and makes room for about that many sections. */
+void layout_restart(struct layout *layout, size_t section_count);
 
 /* Starts a section, which is empty. */
 void layout_begin_section(struct layout *layout, uint32_t offset, int32_t address);

@@ -114,20 +114,30 @@ static statement_handler *const handlers[STMT_KIND_COUNT] = {
     [STMT_SOURCELINE] = run_sourceline,
 };
 
+/* The engine's names do not last as long as the program. */
+static const char *name_in_program(struct engine *engine, const struct name *macro)
+{
+    const char **text = NAME_TABLE_AT(engine->macros.names_in_program, macro);
+    if (!*text) {
+        *text = arena_copy(&engine->program->arena, macro->text, macro->length);
+    }
+    return *text;
+}
+
 /* The innermost macro call that holds the frame, or 0. */
-static uint32_t record_expansion(struct program *program, struct frame *frame)
+static inline uint32_t record_expansion(struct engine *engine, struct frame *frame)
 {
     while (frame && !frame->macro) {
         frame = frame->parent;
     }
     if (frame && !frame->expansion) {
         struct program_expansion expansion = {
-            .macro = arena_copy(&program->arena, frame->macro->text, strlen(frame->macro->text)),
+            .macro = name_in_program(engine, frame->macro),
             .call = frame->caller->place,
-            .outer = record_expansion(program, frame->parent),
+            .outer = record_expansion(engine, frame->parent),
         };
-        *VECTOR_ADD(program->expansions) = expansion;
-        frame->expansion = program->expansions.count;
+        *VECTOR_ADD(engine->program->expansions) = expansion;
+        frame->expansion = engine->program->expansions.count;
     }
     return frame ? frame->expansion : 0;
 }
@@ -141,7 +151,7 @@ static void record_line(struct engine *engine, const struct statement *statement
         .section = anchor.section,
         .offset = anchor_offset(anchor),
         .length = after->length,
-        .expansion = record_expansion(engine->program, engine->cursor.frame),
+        .expansion = record_expansion(engine, engine->cursor.frame),
         .address = after->address,
         .is_instruction = is_instruction(statement),
         .first_byte = after->bytes[0],
@@ -225,7 +235,9 @@ void run_frame(struct engine *engine, struct frame *frame)
         engine->output.line_address = engine->output.pc;
         run_statement(engine, statement);
     }
-    blocks_close_above(engine, frame->scope_depth);
+    if (engine->symbols.open.count > frame->scope_depth + 1) {
+        blocks_close_above(engine, frame->scope_depth);
+    }
     scope_close(&engine->symbols);
     notify(engine, (struct event){.kind = EVENT_LEAVE});
     engine->cursor.frame = frame->parent;

@@ -61,15 +61,28 @@ void block_open_iteration(struct engine *engine, enum scope_kind kind,
     announce_block(engine);
 }
 
-void block_close(struct engine *engine)
+static inline void announce_end(struct engine *engine)
 {
     struct symbols *symbols = &engine->symbols;
     if (symbols->recorder && engine->cursor.statement) {
         xref_close_block(symbols->recorder, symbols->open.count - 1,
                          engine->cursor.statement->place);
     }
-    scope_close(symbols);
     notify(engine, (struct event){.kind = EVENT_CLOSE_SCOPE});
+}
+
+static void block_close(struct engine *engine)
+{
+    announce_end(engine);
+    scope_close(&engine->symbols);
+}
+
+void block_next_iteration(struct engine *engine)
+{
+    announce_end(engine);
+    scope_reopen(&engine->symbols);
+    announce_block(engine);
+    engine->cursor.next = scope_innermost(&engine->symbols)->opener + 1;
 }
 
 void block_finish(struct engine *engine)

@@ -14,8 +14,10 @@ void block_open_iteration(struct engine *engine, enum scope_kind kind,
 struct scope *block_ended_by(struct engine *engine, const struct statement *statement,
                              enum scope_kind wanted);
 
-/* Both close the innermost scope. The second also ends its loop or test. */
-void block_close(struct engine *engine);
+/* Ends the turn of the innermost loop, and goes back for another. */
+void block_next_iteration(struct engine *engine);
+
+/* Closes the innermost scope, and ends its loop or test. */
 void block_finish(struct engine *engine);
 
 /* Each of them is an error. */

@@ -102,32 +102,44 @@ static void check_counter_name(struct engine *engine, const struct statement *ne
     }
 }
 
+static bool step_loop(struct loop *loop)
+{
+    loop->value += loop->step;
+    return loop->step > 0 ? loop->value <= loop->last : loop->value >= loop->last;
+}
+
+/* The counter is set outside the turn, whose @names end with it. */
+static void end_counted_turn(struct engine *engine, const struct statement *next,
+                             const struct scope *iteration)
+{
+    const struct statement *opener = iteration->opener;
+    struct loop loop = iteration->loop;
+    bool goes_on = step_loop(&loop);
+    block_finish(engine);
+    check_counter_name(engine, next, opener);
+    set_counter(engine, opener, loop.value);
+    if (goes_on) {
+        block_open_iteration(engine, SCOPE_COUNT_ITERATION, opener, loop);
+        engine->cursor.next = opener + 1;
+    }
+}
+
 void run_next(struct engine *engine, const struct statement *statement)
 {
-    struct scope *iteration = block_ended_by(engine, statement, SCOPE_RANGE_ITERATION);
+    struct scope *iteration = scope_innermost(&engine->symbols);
+    if (iteration->kind != SCOPE_RANGE_ITERATION || iteration->opener->kind != STMT_FOR_RANGE) {
+        iteration = block_ended_by(engine, statement, SCOPE_RANGE_ITERATION);
+    }
     if (!iteration) {
         return;
     }
-    enum scope_kind kind = iteration->kind;
-    const struct statement *opener = iteration->opener;
-    struct loop loop = iteration->loop;
-    double value = loop.value + loop.step;
-    bool is_over = loop.step > 0 ? value > loop.last : value < loop.last;
-    if (is_over) {
-        block_finish(engine);
+    if (iteration->kind == SCOPE_COUNT_ITERATION) {
+        end_counted_turn(engine, statement, iteration);
+    } else if (step_loop(&iteration->loop)) {
+        iteration->loop.variable->value.real = iteration->loop.value;
+        block_next_iteration(engine);
     } else {
-        block_close(engine);
-    }
-    if (kind == SCOPE_COUNT_ITERATION) {
-        check_counter_name(engine, statement, opener);
-        set_counter(engine, opener, value);
-    } else if (!is_over) {
-        loop.variable->value.real = value;
-    }
-    if (!is_over) {
-        block_open_iteration(engine, kind, opener,
-                             (struct loop){loop.variable, value, loop.last, loop.step});
-        engine->cursor.next = opener + 1;
+        block_finish(engine);
     }
 }
 

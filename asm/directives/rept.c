@@ -57,7 +57,7 @@ static void check_nesting(struct engine *engine, const struct statement *rept,
     }
 }
 
-static void begin_turn(struct engine *engine, const struct statement *rept, struct loop loop)
+static void begin_first_turn(struct engine *engine, const struct statement *rept, struct loop loop)
 {
     bool is_acorn = engine->syntax.family == SYNTAX_ACORN;
     block_open_iteration(engine, is_acorn ? SCOPE_RANGE_ITERATION : SCOPE_COUNT_ITERATION, rept,
@@ -92,7 +92,7 @@ void run_rept(struct engine *engine, const struct statement *statement)
     struct loop loop = {.last = is_good ? count - 1 : 0, .step = 1};
     if (is_good &&
         (statement->argument_count == 1 || add_counter(engine, statement->arguments[1], &loop))) {
-        begin_turn(engine, statement, loop);
+        begin_first_turn(engine, statement, loop);
     } else {
         skip_after_error(engine, statement, find_endr(engine, statement) + 1);
     }
@@ -100,24 +100,20 @@ void run_rept(struct engine *engine, const struct statement *statement)
 
 void run_end_rept(struct engine *engine, const struct statement *statement)
 {
-    const struct scope *turn = block_ended_by(engine, statement, SCOPE_RANGE_ITERATION);
+    struct scope *turn = block_ended_by(engine, statement, SCOPE_RANGE_ITERATION);
     if (!turn) {
         return;
     }
-    const struct statement *rept = turn->opener;
-    struct loop loop = turn->loop;
-    if (loop.value == loop.last) {
-        check_nesting(engine, rept, statement);
+    if (turn->loop.value == turn->loop.last) {
+        check_nesting(engine, turn->opener, statement);
         block_finish(engine);
         return;
     }
-    block_close(engine);
-    loop.value++;
-    if (loop.variable) {
-        loop.variable->value.integer++;
+    turn->loop.value++;
+    if (turn->loop.variable) {
+        turn->loop.variable->value.integer++;
     }
-    begin_turn(engine, rept, loop);
-    engine->cursor.next = rept + 1;
+    block_next_iteration(engine);
 }
 
 static bool is_in_rept(const struct engine *engine)

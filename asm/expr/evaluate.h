@@ -40,20 +40,12 @@ bool evaluator_error(struct evaluator *evaluator, enum diagnostic_id id, place_t
 struct value evaluate_binary(struct evaluator *evaluator, const struct expr *expr);
 struct value evaluate_slowly(struct evaluator *evaluator, const struct expr *expr);
 
-static inline struct value evaluate_symbol_slowly(struct evaluator *evaluator,
-                                                  const struct expr *name)
+/* Inlined, as most expressions are leaves, and each caller's are of much the same kind. */
+__attribute__((always_inline)) static inline struct value evaluate(struct evaluator *evaluator,
+                                                                   const struct expr *expr)
 {
-    limits_charge_steps(evaluator->limits, 1);
-    return evaluator->host.evaluate_symbol(evaluator->host.context, name);
-}
-
-static inline struct value evaluate(struct evaluator *evaluator, const struct expr *expr)
-{
-    if (expr->op == OP_INTEGER) {
-        return integer_value(expr->integer);
-    }
-    if (expr->op == OP_REAL) {
-        return real_value(expr->real);
+    if (expr->op <= OP_REAL) {
+        return expr->op == OP_INTEGER ? integer_value(expr->integer) : real_value(expr->real);
     }
     if (expr->op == OP_SYMBOL) {
         struct symbols *symbols = evaluator->symbols;
@@ -62,7 +54,6 @@ static inline struct value evaluate(struct evaluator *evaluator, const struct ex
             symbol_count_reference(symbols, symbol);
             return symbol->value;
         }
-        return evaluate_symbol_slowly(evaluator, expr);
     }
     bool is_binary = expr->op >= OP_FIRST_BINARY && expr->op < OP_FIRST_NUMBER_FUNCTION;
     return is_binary ? evaluate_binary(evaluator, expr) : evaluate_slowly(evaluator, expr);

@@ -43,12 +43,11 @@ static inline struct value string_value(const struct string *string)
 }
 
 /* For a value that is about to be kept: a string must never change again. */
-static inline struct value value_shared(struct value value)
+static inline void value_share(const struct value *value)
 {
-    if (value.type == VALUE_STRING && value.string->room) {
-        ((struct string *)value.string)->room = 0;
+    if (value->type == VALUE_STRING && value->string->room) {
+        ((struct string *)value->string)->room = 0;
     }
-    return value;
 }
 
 static inline bool is_number(struct value value)
@@ -58,7 +57,10 @@ static inline bool is_number(struct value value)
 
 static inline bool is_plain_number(struct value value)
 {
-    return is_number(value) && value.shape == SHAPE_PLAIN;
+    /* One test of both members. */
+    _Static_assert(SHAPE_PLAIN == 0, "a plain value's shape adds nothing");
+    uint32_t both = value.type | (uint32_t)value.shape << 16;
+    return both == VALUE_INTEGER || both == VALUE_REAL;
 }
 
 /* The value must be a number. */

@@ -7,6 +7,7 @@
 
 struct macro_table {
     NAME_TABLE(struct macro *) by_name; /* the latest, which leads to the others of that name */
+    NAME_TABLE(const char *) names_in_program;
     bool hides_keywords; /* in this pass, one has a directive's or a mnemonic's name */
     VECTOR(const struct symbol *) lone_labels; /* with no colon: each may be a mistyped call */
 };
@@ -27,6 +28,7 @@ static inline void macro_table_begin_pass(struct macro_table *table)
 static inline void macro_table_free(struct macro_table *table)
 {
     free(table->by_name.items);
+    free(table->names_in_program.items);
     free(table->lone_labels.items);
 }
 

@@ -12,6 +12,7 @@
 #include "asm/symbols/scopes.h"
 #include "asm/symbols/symbols.h"
 #include "asm/testing/points.h"
+#include "base/extremes.h"
 
 #include <string.h>
 
@@ -88,20 +89,15 @@ void run_value_macro(struct engine *engine, const struct statement *statement)
     macro_publish(engine, macro);
 }
 
-struct argument {
-    struct value value;
-    uint8_t depends_on;
-};
-
-static struct argument evaluate_argument(struct engine *engine, const struct expr *expr)
+/* Inlined, as it is most of the cost of a call. */
+__attribute__((always_inline)) static inline void
+evaluate_argument(struct engine *engine, const struct expr *expr, struct argument *argument)
 {
     symbols_begin_tracking(&engine->symbols, FORWARD_ALLOWED);
     const struct expr *given = expr->op == OP_NAMED ? expr->rest[0] : expr;
-    struct value value = evaluate(&engine->evaluator, given);
-    uint8_t depends_on = symbols_end_tracking(&engine->symbols);
-    value.point = point_of_alias(engine, given);
-    return (struct argument){value,
-                             depends_on | (value.type == VALUE_UNKNOWN ? DEPENDS_ON_FORWARD : 0)};
+    argument->value = evaluate(&engine->evaluator, given);
+    argument->depends_on = symbols_end_tracking(&engine->symbols);
+    argument->value.point = point_for_name(engine, given);
 }
 
 static bool is_index_register(const struct expr *expr)
@@ -109,38 +105,56 @@ static bool is_index_register(const struct expr *expr)
     return expr->op == OP_SYMBOL && expr->name->length == 1 && strchr("XYxy", expr->name->text[0]);
 }
 
+/* Sets, for each parameter, which argument it gets. */
+static bool match_arguments(struct engine *engine, const struct macro *macro,
+                            const struct expr *const *written, size_t count, int chosen[])
+{
+    size_t positional_count = 0;
+    while (count == macro->parameter_count && positional_count < count &&
+           written[positional_count]->op != OP_NAMED) {
+        chosen[positional_count] = (int)positional_count;
+        positional_count++;
+    }
+    if (positional_count == count && count == macro->parameter_count) {
+        return true;
+    }
+    const struct name *names[PARAMETER_LIMIT + 1] = {NULL};
+    for (size_t i = 0; i < count; i++) {
+        names[i] = written[i]->op == OP_NAMED ? written[i]->first->name : NULL;
+    }
+    if (macro_match(engine, macro, names, count, chosen)) {
+        return true;
+    }
+    if (count > 1 && is_index_register(written[count - 1])) {
+        report_note(&engine->reporter, written[count - 1]->place,
+                    "to pass an indexed operand, write OPERAND( ) around it");
+    }
+    return false;
+}
+
 /* Not inlined, so that its arrays are off the stack while the macro runs. */
 __attribute__((noinline)) static bool enter_macro(struct engine *engine, const struct macro *macro,
                                                   struct frame *frame)
 {
     const struct expr *const *written = frame->caller->arguments + 1;
-    size_t count = frame->caller->argument_count - 1;
-    const struct name *names[PARAMETER_LIMIT + 1];
-    struct argument arguments[PARAMETER_LIMIT + 1];
+    size_t count = smaller(frame->caller->argument_count - 1, PARAMETER_LIMIT + 1);
+    struct argument arguments[PARAMETER_LIMIT + 1]; /* then, each default in turn */
     int chosen[PARAMETER_LIMIT];
-    names[0] = NULL;
-    count = count > PARAMETER_LIMIT ? PARAMETER_LIMIT + 1 : count;
-    for (size_t i = 0; i < count; i++) {
-        names[i] = written[i]->op == OP_NAMED ? written[i]->first->name : NULL;
-    }
-    if (!macro_match(engine, macro, names, count, chosen)) {
-        if (count > 1 && is_index_register(written[count - 1])) {
-            report_note(&engine->reporter, written[count - 1]->place,
-                        "to pass an indexed operand, write OPERAND( ) around it");
-        }
+    if (!match_arguments(engine, macro, written, count, chosen)) {
         return false;
     }
     for (size_t i = 0; i < count; i++) {
-        arguments[i] = evaluate_argument(engine, written[i]);
+        evaluate_argument(engine, written[i], &arguments[i]);
     }
     enter_frame(engine, frame, SCOPE_VALUE_MACRO);
     for (size_t i = 0; i < macro->parameter_count; i++) {
         const struct parameter *parameter = &macro->parameters[i];
-        struct argument argument = chosen[i] == USES_DEFAULT
-                                       ? evaluate_argument(engine, parameter->default_value)
-                                       : arguments[chosen[i]];
-        scope_add_parameter(&engine->symbols, parameter->name, parameter->place, argument.value,
-                            argument.depends_on);
+        struct argument *argument =
+            &arguments[chosen[i] == USES_DEFAULT ? count : (size_t)chosen[i]];
+        if (chosen[i] == USES_DEFAULT) {
+            evaluate_argument(engine, parameter->default_value, argument);
+        }
+        scope_add_parameter(&engine->symbols, parameter->name, parameter->place, argument);
     }
     return true;
 }

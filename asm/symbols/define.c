@@ -128,7 +128,8 @@ struct symbol *symbol_define(struct symbols *symbols, struct reference reference
         return repeat(symbols, symbol, reference, kind, value);
     }
     symbol->kind = kind;
-    symbol->value = value_shared(value);
+    symbol->value = value;
+    value_share(&symbol->value);
     symbol->depends_on = depends_on | (value.type == VALUE_UNKNOWN ? DEPENDS_ON_FORWARD : 0);
     if (symbols->recorder && kind != SYMBOL_BUILT_IN) {
         xref_note_symbol(symbols->recorder, reference, symbol);

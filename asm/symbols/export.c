@@ -11,8 +11,8 @@ enum { LONGEST_PATH = 16 };
 static void add_path(const struct symbols *symbols, const struct symbol *symbol, int room,
                      struct buffer *path)
 {
-    const struct symbol *owner = symbols->records.items[symbol->record].owner;
     if (symbol->depth > GLOBAL_DEPTH && symbol->name->text[0] != '@' && !symbol->is_dot_label) {
+        const struct symbol *owner = scope_record(symbols, symbol->record)->owner;
         if (owner && room > 0) {
             add_path(symbols, owner, room - 1, path);
         }

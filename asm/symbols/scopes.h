@@ -27,11 +27,13 @@ enum scope_kind {
 
 enum { OUTSIDE_DEPTH, GLOBAL_DEPTH };
 
-/* What lasts of a scope from pass to pass. */
+/* What lasts of a scope from pass to pass. Most scopes define nothing, and have none. */
 struct scope_record {
     struct symbol *symbols;
     const struct symbol *owner; /* the label before it, which names its labels in symbol files */
 };
+
+enum { NO_RECORD = 0 };
 
 struct loop {
     struct symbol *variable;
@@ -43,9 +45,11 @@ struct loop {
 struct scope {
     enum scope_kind kind;
     const struct statement *opener;
+    uint32_t number; /* of the scopes that the pass opened before it */
     uint32_t record;
     uint16_t name_depth; /* of the scope that takes ordinary names: often its own */
     struct symbol *parameters;
+    const struct symbol *owner; /* as in its record */
     const struct symbol *last_label;
     const struct name *name; /* of SCOPE_NAMED */
     struct loop loop;        /* of an iteration */
@@ -58,9 +62,17 @@ struct scope *scope_open(struct symbols *symbols, enum scope_kind kind,
                          const struct statement *opener);
 void scope_close(struct symbols *symbols);
 
+/* For a loop's next turn: as closing the innermost scope and opening another like it. */
+void scope_reopen(struct symbols *symbols);
+
 static inline struct scope *scope_innermost(struct symbols *symbols)
 {
     return VECTOR_LAST(symbols->open);
+}
+
+static inline struct scope_record *scope_record(const struct symbols *symbols, uint32_t number)
+{
+    return &symbols->records.items[number - 1];
 }
 
 /* Creates a symbol that lasts, and makes it visible if `is_visible`. */
@@ -78,11 +90,16 @@ static inline struct symbol *scope_find_symbol(const struct symbols *symbols,
     return symbol && symbol->depth == depth ? symbol : NULL;
 }
 
+struct argument {
+    struct value value;
+    uint8_t depends_on;
+};
+
 /* Visible until it is removed or, if it is a parameter, until the innermost scope closes. */
 struct symbol *scope_add_temporary(struct symbols *symbols, struct name *name, place_t place,
                                    struct value value);
 void scope_add_parameter(struct symbols *symbols, struct name *name, place_t place,
-                         struct value value, uint8_t depends_on);
+                         const struct argument *argument);
 void scope_remove_temporary(struct symbols *symbols, struct symbol *symbol);
 
 #endif

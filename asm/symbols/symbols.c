@@ -42,6 +42,7 @@ void symbols_free(struct symbols *symbols)
     free(symbols->all.items);
     free(symbols->open.items);
     free(symbols->records.items);
+    free(symbols->record_of_scope.items);
     free(symbols->is_suppressed.items);
     free(symbols->reported.items);
 }

@@ -78,8 +78,9 @@ struct symbols {
 
     /* See scopes.h. */
     VECTOR(struct scope) open;
-    VECTOR(struct scope_record) records;
-    size_t opened_count; /* in this pass */
+    VECTOR(struct scope_record) records; /* numbered from 1 */
+    VECTOR(uint32_t) record_of_scope;    /* by the scope's number */
+    size_t opened_count;                 /* in this pass */
 
     enum forward_rule forward_rule;
     struct dependencies dependencies;

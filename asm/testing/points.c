@@ -6,6 +6,7 @@
 #include "asm/symbols/locals.h"
 #include "asm/symbols/symbols.h"
 #include "asm/testing/checks.h"
+#include "base/extremes.h"
 
 static void begin_section(struct engine *engine, int32_t address)
 {
@@ -23,12 +24,14 @@ void points_begin_pass(struct engine *engine)
     checks->points.count = 0;
     checks->jumps.count = 0;
     checks->taken_points.count = 0;
+    points->has_layout = engine->options->wants_lines && engine->passes.number > 1;
     if (engine->options->wants_lines) {
         points->layout.program = engine->program;
         engine->program->has_pages = engine->rules.origin_rule != ORIGIN_IS_OFFSET;
-        layout_restart(&points->layout);
+        layout_restart(&points->layout, smaller(points->move_count, ADDRESS_COUNT) + 1);
         begin_section(engine, (int32_t)engine->output.pc);
     }
+    points->move_count = 0;
 }
 
 void points_finish(struct engine *engine)
@@ -39,9 +42,9 @@ void points_finish(struct engine *engine)
     }
 }
 
-struct layout *points_layout(struct engine *engine)
+inline struct layout *points_layout(struct engine *engine)
 {
-    if (!engine->options->wants_lines || engine->cursor.test) {
+    if (!engine->points.has_layout || engine->cursor.test) {
         return NULL;
     }
     layout_extend(&engine->points.layout, engine->output.offset);
@@ -57,7 +60,8 @@ void points_leave_section(struct engine *engine)
 /* A DUMP keeps the address of an ORG just before it. */
 void points_enter_section(struct engine *engine, bool has_origin)
 {
-    if (!engine->options->wants_lines || engine->cursor.test) {
+    engine->points.move_count++;
+    if (!engine->points.has_layout || engine->cursor.test) {
         return;
     }
     const struct output *output = &engine->output;
@@ -232,7 +236,7 @@ static bool is_noting(const struct engine *engine)
 }
 
 /* Most values are numbers, names or products, for which there is no need to count addresses. */
-static uint32_t point_of_value(struct engine *engine, const struct expr *expr)
+static inline uint32_t point_of_value(struct engine *engine, const struct expr *expr)
 {
     if (is_sum(expr) || is_own_address(expr) || expr->op == OP_OPERAND) {
         return point_made_of(engine, expr, NULL);
@@ -243,9 +247,6 @@ static uint32_t point_of_value(struct engine *engine, const struct expr *expr)
 
 uint32_t point_of_alias(struct engine *engine, const struct expr *expr)
 {
-    if (!engine->options->wants_lines) {
-        return NO_POINT;
-    }
     uint32_t point = point_of_value(engine, expr);
     if (point == NO_POINT && is_noting(engine)) {
         take_labels(engine, expr);

@@ -15,7 +15,9 @@ struct points {
     struct layout layout;
     uint32_t left_address; /* at the end of the section being left */
     uint32_t latest;       /* in the program */
-    bool has_checks;       /* the last pass met a TEST or an EXPECT */
+    size_t move_count; /* of ORGs and DUMPs in this pass, which says how many sections to expect */
+    bool has_layout;   /* the first pass is never the last, and keeps none */
+    bool has_checks;   /* the last pass met a TEST or an EXPECT */
 };
 
 void points_begin_pass(struct engine *engine);
@@ -49,7 +51,7 @@ uint32_t point_named_in(struct engine *engine, const struct expr *expr, const st
 /* The same, but the address of the statement itself becomes a new point. */
 uint32_t point_made_of(struct engine *engine, const struct expr *expr, const struct name **name);
 
-/* The same, for an expression whose value is to be given a name. */
+/* The same, for an expression whose value is to be given a name. Only if lines are wanted. */
 uint32_t point_of_alias(struct engine *engine, const struct expr *expr);
 
 /* For a statement that has emitted these bytes: notes where it jumps, or the labels that it takes.
