@@ -19,7 +19,7 @@ enum statement_kind {
     STMT_ASM,
 
     STMT_LABEL,
-    STMT_DEFL_NAME, /* comes before DEFL's own statement, in case a macro hides that */
+    STMT_MAYBE_LABEL, /* `x` of `x DEFL 1`, or `dup` of `dup x`: see run_maybe_label() */
     STMT_ASSIGN,
     STMT_ASSIGN_IF_NEW,
     STMT_EQU, /* as an integer; may be repeated with the same value */
@@ -111,6 +111,7 @@ enum label_reach {
     LABEL_HERE,
     LABEL_OUTER,
     LABEL_GLOBAL,
+    LABEL_IF_CALL,        /* here, if at all: see STMT_MAYBE_LABEL */
     LABEL_BARE,           /* here, but it has no colon and may turn out to be a macro's name */
     LABEL_LIKE_STATEMENT, /* here, but `ldi : ldi` may have meant two instructions */
 };

@@ -226,7 +226,7 @@ static int state_after(int kind, const struct token *token)
     case TOKEN_DIRECTIVE:
         return takes_data(token) ? LIST : VALUE;
     case TOKEN_LABEL:
-        return INITIAL;
+        return token->detail == LABEL_IF_CALL ? STATEMENT : INITIAL;
     case TOKEN_Z80:
         return OPERAND;
     case TOKEN_LEAF:

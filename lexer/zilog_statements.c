@@ -50,52 +50,120 @@ static bool is_operand(const struct keyword_row *directive, const char *end)
     return directive && !isalnum((uint8_t)next) && next != '_' && next != '(';
 }
 
-/* Whether a directive's name that ends there cannot be the start of an expression. */
-static bool is_no_symbol(const struct keyword_row *directive, const char *end)
+static bool is_new_word(const struct keyword_row *directive)
 {
-    char next = *text_skip_blanks(end);
-    return !(directive->flags & KEYWORD_MAY_BE_LABEL) || isdigit((uint8_t)next) || next == '"';
+    return directive && (directive->flags & KEYWORD_IS_LABEL_FIRST);
 }
 
-/* Whether the text starts with EQU or the like; or, if `may_be_code`, with another statement. */
+static bool ends_word(const char *text)
+{
+    return text_is_blank(*text) || (zilog_ends_statement(*text) && *text != ':');
+}
+
+/* Whether the text starts with EQU or the like; or, if `may_be_code`, with code or data. */
 static bool follows_label(struct scanner *scanner, const struct keyword_row *directive,
                           const char *text, bool may_be_code)
 {
     const char *end = zilog_name_end(scanner->syntax, text);
     const struct word *word = keywords_look_up_text(scanner, text, end);
-    if (!text_is_blank(*end) && !zilog_ends_statement(*end)) {
+    if (takes_a_name(word->directive)) {
+        bool is_defl = word->directive->code == STMT_LET;
+        return (ends_word(end) || (is_new_word(directive) && *end != ':' && !is_defl)) &&
+               !(is_defl && is_operand(directive, end));
+    }
+    return may_be_code && ends_word(end) && lays_down_bytes(word);
+}
+
+/* In `POKE print + 1, 0` the sign is an operator; after DUP, the line's old meaning wins. */
+static bool starts_operand(const struct keyword_row *directive, const char *text)
+{
+    if (*text == '+' || *text == '-') {
+        return !(directive->flags & KEYWORD_TAKES_CONDITION);
+    }
+    if (*text == '&' || *text == '%' || *text == '#') {
+        return isxdigit((uint8_t)text[1]);
+    }
+    return !zilog_ends_statement(*text) && !strchr(",*/\\<>=!|^)", *text);
+}
+
+static bool is_whole_statement(const struct word *word)
+{
+    return word->mnemonic >= 0 || (word->directive && word->directive->most_arguments == 0);
+}
+
+/* Whether a colon in the rest of the line ends a statement, and not just another label. */
+static bool has_separator(struct scanner *scanner, const char *text)
+{
+    for (;;) {
+        text = text_skip_blanks(text);
+        const char *end = zilog_label_end(scanner->syntax, text);
+        const char *colon = text_skip_blanks(end);
+        if (*colon != ':' || is_whole_statement(keywords_look_up_text(scanner, text, end))) {
+            return *zilog_statement_end(scanner->syntax, text) == ':';
+        }
+        text = colon + 1;
+    }
+}
+
+/* Whether what follows a new directive's name could be the rest of a line after a label. */
+static bool could_be_statement(struct scanner *scanner, const struct keyword_row *directive,
+                               const char *text)
+{
+    const struct syntax *syntax = scanner->syntax;
+    const char *end = zilog_name_end(syntax, text);
+    const char *next = text_skip_blanks(end);
+    if (end == text) {
         return false;
     }
-    if (takes_a_name(word->directive)) {
-        return word->directive->code != STMT_LET || !is_operand(directive, end);
+    if (*next == ':') {
+        return !has_separator(scanner, next + 1);
     }
-    bool is_new_word = directive && (directive->flags & KEYWORD_IS_LABEL_FIRST);
-    return may_be_code && (lays_down_bytes(word) ||
-                           (is_new_word && word->directive && is_no_symbol(word->directive, end)));
+    const struct word *word = keywords_look_up_text(scanner, text, end);
+    if (is_new_word(word->directive)) {
+        return isdigit((uint8_t)*next) || *next == '"';
+    }
+    if (!word->directive && word->mnemonic < 0) {
+        return false;
+    }
+    bool needs_operand = word->directive && word->directive->least_arguments > 0;
+    return starts_operand(directive, next) || (zilog_ends_statement(*next) && !needs_operand);
+}
+
+static bool is_in_first_column(const struct scanner *scanner, const char *text)
+{
+    return text == scanner->text || text[-1] == '\n';
+}
+
+/* Whether a label needs no colon there. */
+static bool is_label_place(const struct scanner *scanner, const char *text)
+{
+    return is_in_first_column(scanner, text) ||
+           (scanner->syntax->has_classic_meanings && starts_line(scanner, text));
 }
 
 static bool is_bare_label(struct scanner *scanner, const struct word *word, const char *text,
                           const char *next)
 {
-    bool is_in_first_column = text == scanner->text || text[-1] == '\n';
     const struct keyword_row *directive = word->directive;
-    bool is_in_place =
-        is_in_first_column || (scanner->syntax->has_classic_meanings && starts_line(scanner, text));
+    bool is_in_place = is_label_place(scanner, text);
     if (!directive) {
         return is_in_place || follows_label(scanner, NULL, next, false);
     }
-    bool is_new_word = directive->flags & KEYWORD_IS_LABEL_FIRST;
     if (!is_in_place || !(directive->flags & KEYWORD_MAY_BE_LABEL)) {
-        return is_new_word && follows_label(scanner, directive, next, false);
+        return is_new_word(directive) && follows_label(scanner, directive, next, false);
     }
 
     /* No line starts with DEFL, and a label named ENDR still closes a REPT that is open. */
-    if (is_new_word &&
-        (is_in_first_column || directive->code == STMT_END_REPT || takes_a_name(directive))) {
+    if (is_new_word(directive) &&
+        (is_in_first_column(scanner, text) || takes_a_name(directive) ||
+         directive->code == STMT_END_REPT || directive->code == STMT_END_COMPRESS)) {
         return !must_be_directive(scanner, directive, next);
     }
-    return zilog_ends_statement(*next) ? directive->least_arguments > 0
-                                       : follows_label(scanner, directive, next, true);
+    if (zilog_ends_statement(*next)) {
+        return directive->least_arguments > 0;
+    }
+    return follows_label(scanner, directive, next, true) ||
+           (is_new_word(directive) && could_be_statement(scanner, directive, next));
 }
 
 /* The two-word directive, such as ELSE IF, that this one begins; or else this one. */
@@ -202,11 +270,6 @@ int zilog_statement_word(struct scanner *scanner, struct token *token, const cha
     return statement_token(scanner, token, name, text, end);
 }
 
-static bool is_whole_statement(const struct word *word)
-{
-    return word->mnemonic >= 0 || (word->directive && word->directive->most_arguments == 0);
-}
-
 static bool follows_separator(const struct scanner *scanner, const char *text)
 {
     const char *separator = scanner->separator_end;
@@ -246,7 +309,7 @@ static int word_before_colon(struct scanner *scanner, struct token *token, const
                              const char *word_end, const char **end)
 {
     const char *colon = text_skip_blanks(word_end);
-    bool is_indented = text > scanner->text && text[-1] != '\n';
+    bool is_indented = !is_in_first_column(scanner, text);
     enum label_reach reach = LABEL_HERE;
     if ((is_indented || colon > word_end) && scanner->syntax->has_separators) {
         if (is_indented && is_statement_before_colon(scanner, text, word_end, colon)) {
@@ -294,6 +357,10 @@ int zilog_first_word(struct scanner *scanner, struct token *token, const char *t
         const struct word *word = keywords_look_up(syntax, scanner->lexicon, name);
         if (word->mnemonic < 0 && is_bare_label(scanner, word, text, *end)) {
             return label(scanner, token, text, name_end, LABEL_BARE);
+        }
+        if (is_new_word(word->directive) && is_label_place(scanner, text)) {
+            *end = text; /* to be scanned again, as the directive */
+            return label(scanner, token, text, name_end, LABEL_IF_CALL);
         }
     }
     return statement_token(scanner, token, name, text, end);

@@ -18,13 +18,6 @@ struct pairing {
     struct parse *parse;
     VECTOR(struct open_block) open;
     size_t open_macro_count;
-
-    /* See colons.h. */
-    const struct source *source;
-    struct unit unit;
-    bool has_balance;
-    struct block_balance balance;
-    const struct statement *line_endif; /* of the last IF to lie wholly after a colon */
 };
 
 static bool is_macro(const struct statement *statement)
@@ -50,18 +43,8 @@ static void abandon_innermost(struct pairing *pairing)
     mark_bad(pairing, block.latest, STMT_UNCLOSED, complaint);
 }
 
-/* To pyz80, `MACRO name` in an arm that is skipped is only text. */
-static void drop_macros_in_arm(struct pairing *pairing)
-{
-    while (pairing->open.count > 1 && is_macro_then_name(VECTOR_LAST(pairing->open)->first)) {
-        abandon_innermost(pairing);
-        pairing->open_macro_count--;
-    }
-}
-
 static void continue_if(struct pairing *pairing, struct statement *statement)
 {
-    drop_macros_in_arm(pairing);
     struct open_block *block = pairing->open.count ? VECTOR_LAST(pairing->open) : NULL;
     if (!block || is_macro(block->first)) {
         mark_bad(pairing, statement, STMT_BAD, "there is no IF for this to belong to");
@@ -99,32 +82,6 @@ static bool is_arm(const struct statement *statement)
     return statement->kind == STMT_ELIF || statement->kind == STMT_ELSE;
 }
 
-/* A word that pyz80 does not see counts unless that would change how the others pair up. */
-static bool is_ignored(struct pairing *pairing, const struct statement *statement)
-{
-    const struct source *source = pairing->source;
-    if (!pairing->parse->scanner.syntax->has_separators ||
-        is_seen_by_pyz80(source, pairing->unit, statement)) {
-        return false;
-    }
-    if (!pairing->has_balance) {
-        pairing->balance = block_balance_of(source, pairing->unit);
-        pairing->has_balance = true;
-    }
-    if (is_macro(statement) || statement->kind == STMT_END_MACRO) {
-        return pairing->balance.of_macros;
-    }
-    if (!pairing->balance.of_ifs || (pairing->line_endif && statement <= pairing->line_endif)) {
-        return false;
-    }
-    if (statement->kind == STMT_IF) {
-        pairing->line_endif = endif_in_line(source, pairing->unit, statement);
-        return !pairing->line_endif;
-    }
-    return !is_arm(statement) || pairing->open.count == 0 ||
-           !is_in_one_line(source, VECTOR_LAST(pairing->open)->first, statement);
-}
-
 static void ignore(struct pairing *pairing, struct statement *statement)
 {
     if (is_arm(statement) && pairing->open.count) {
@@ -140,9 +97,7 @@ static void ignore(struct pairing *pairing, struct statement *statement)
 static void pair(struct pairing *pairing, struct statement *statement)
 {
     statement->hides_else = false;
-    if (is_ignored(pairing, statement)) {
-        ignore(pairing, statement);
-    } else if (statement->kind == STMT_IF || is_macro(statement)) {
+    if (statement->kind == STMT_IF || is_macro(statement)) {
         *VECTOR_ADD(pairing->open) = (struct open_block){statement, statement};
         pairing->open_macro_count += is_macro(statement);
     } else if (statement->kind == STMT_END_MACRO) {
@@ -152,19 +107,72 @@ static void pair(struct pairing *pairing, struct statement *statement)
     }
 }
 
-void pair_blocks(struct parse *parse, const struct source *source)
+static bool is_block_word(const struct statement *statement)
 {
-    struct statement *first = parse->statements.items;
-    struct pairing pairing = {
-        .parse = parse, .source = source, .unit = {first, first + parse->statements.count}};
-    VECTOR_EACH (statement, parse->statements) {
-        if ((statement->kind >= STMT_IF && statement->kind <= STMT_ENDIF) ||
-            (statement->kind >= STMT_VALUE_MACRO && statement->kind <= STMT_END_MACRO)) {
-            pair(&pairing, statement);
+    return (statement->kind >= STMT_IF && statement->kind <= STMT_ENDIF) ||
+           (statement->kind >= STMT_VALUE_MACRO && statement->kind <= STMT_END_MACRO);
+}
+
+struct block_word {
+    uint32_t index;
+    bool is_unseen; /* by pyz80: see colons.h */
+};
+
+typedef VECTOR(struct block_word) block_words;
+
+static void pair_words(struct parse *parse, struct statement *statements, block_words words,
+                       bool is_as_pyz80)
+{
+    struct pairing pairing = {.parse = parse};
+    VECTOR_EACH (word, words) {
+        if (is_as_pyz80 && word->is_unseen) {
+            ignore(&pairing, statements + word->index);
+        } else {
+            pair(&pairing, statements + word->index);
         }
     }
     while (pairing.open.count) {
         abandon_innermost(&pairing);
     }
     free(pairing.open.items);
+}
+
+static struct unit paired_copy(struct parse *parse, block_words words, bool is_as_pyz80)
+{
+    size_t size = parse->statements.count * sizeof(struct statement);
+    struct statement *copy = memcpy(memory_alloc(size), parse->statements.items, size);
+    pair_words(parse, copy, words, is_as_pyz80);
+    return (struct unit){copy, copy + parse->statements.count};
+}
+
+static bool must_pair_as_pyz80(struct parse *parse, const struct source *source,
+                               struct unit unpaired, block_words words)
+{
+    struct unit seen = paired_copy(parse, words, true);
+    struct unit all = paired_copy(parse, words, false);
+    bool must = is_written_for_pyz80(source, unpaired, seen, all);
+    free((void *)seen.begin);
+    free((void *)all.begin);
+    return must;
+}
+
+void pair_blocks(struct parse *parse, const struct source *source)
+{
+    struct statement *first = parse->statements.items;
+    struct unit unit = {first, first + parse->statements.count};
+    block_words words = {0};
+    bool has_unseen = false;
+    VECTOR_EACH (statement, parse->statements) {
+        if (is_block_word(statement)) {
+            bool is_unseen =
+                parse->scanner.syntax->has_separators && !is_seen_by_pyz80(source, unit, statement);
+            *VECTOR_ADD(words) = (struct block_word){statement - first, is_unseen};
+            has_unseen |= is_unseen;
+        }
+    }
+    if (words.count) {
+        pair_words(parse, first, words,
+                   has_unseen && must_pair_as_pyz80(parse, source, unit, words));
+        free(words.items);
+    }
 }

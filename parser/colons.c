@@ -26,35 +26,74 @@ bool is_seen_by_pyz80(const struct source *source, struct unit unit,
     return !is_macro_then_name(statement) && !follows_colon(source, unit, statement);
 }
 
-static int if_step(const struct statement *statement)
+/* pyz80 reads the colon as part of the condition, so it can only skip such an IF. */
+static bool is_if_before_colon(const struct source *source, struct unit unit,
+                               const struct statement *statement)
 {
-    return (statement->kind == STMT_IF) - (statement->kind == STMT_ENDIF);
+    return statement->kind == STMT_IF && statement + 1 < unit.end &&
+           is_in_one_line(source, statement, statement + 1);
 }
 
-struct block_balance block_balance_of(const struct source *source, struct unit unit)
+/* The ENDIF or ENDM of the block that this opens, or else the statement itself. */
+static const struct statement *block_end(const struct statement *statement)
 {
-    int ifs = 0;
-    int macros = 0;
-    for (const struct statement *each = unit.begin; each < unit.end; each++) {
-        int macro_step = (each->kind == STMT_TEXT_MACRO) - (each->kind == STMT_END_MACRO);
-        if ((if_step(each) || macro_step) && is_seen_by_pyz80(source, unit, each)) {
-            ifs += if_step(each);
-            macros += macro_step;
-        }
+    if (statement->kind == STMT_TEXT_MACRO) {
+        return statement + statement->distance;
     }
-    return (struct block_balance){ifs == 0, macros == 0};
+    while (statement->kind >= STMT_IF && statement->kind < STMT_ENDIF) {
+        statement += statement->distance;
+    }
+    return statement;
 }
 
-const struct statement *endif_in_line(const struct source *source, struct unit unit,
-                                      const struct statement *opener)
+static bool is_unmatched(struct unit paired, struct unit unpaired, const struct statement *word)
 {
-    int depth = 1;
-    for (const struct statement *each = opener + 1;
-         each < unit.end && is_in_one_line(source, each - 1, each); each++) {
-        depth += if_step(each);
-        if (depth == 0) {
-            return each;
+    return word->kind != unpaired.begin[word - paired.begin].kind;
+}
+
+static bool stops_pyz80(const struct source *source, struct unit unpaired, struct unit seen)
+{
+    for (const struct statement *each = seen.begin; each < seen.end && each->kind != STMT_END;
+         each = block_end(each) + 1) {
+        const struct statement *written = unpaired.begin + (each - seen.begin);
+        if ((is_unmatched(seen, unpaired, each) && is_seen_by_pyz80(source, unpaired, written)) ||
+            is_if_before_colon(source, seen, each)) {
+            return true;
         }
     }
-    return NULL;
+    return false;
+}
+
+static bool has_unmatched(struct unit paired, struct unit unpaired)
+{
+    for (const struct statement *each = paired.begin; each < paired.end; each++) {
+        if (is_unmatched(paired, unpaired, each)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool has_same_blocks(const struct source *source, struct unit seen, struct unit all)
+{
+    for (const struct statement *each = seen.begin; each < seen.end; each++) {
+        const struct statement *other = all.begin + (each - seen.begin);
+        bool is_macro = each->kind == STMT_TEXT_MACRO;
+        if (is_if_before_colon(source, seen, each)) {
+            each = block_end(each);
+        } else if (is_macro || (each->kind >= STMT_IF && each->kind < STMT_ENDIF)) {
+            if (other->kind != each->kind || other->distance != each->distance) {
+                return false;
+            }
+            each = is_macro ? block_end(each) : each;
+        }
+    }
+    return true;
+}
+
+bool is_written_for_pyz80(const struct source *source, struct unit unpaired, struct unit seen,
+                          struct unit all)
+{
+    return !has_same_blocks(source, seen, all) &&
+           (!stops_pyz80(source, unpaired, seen) || has_unmatched(all, unpaired));
 }

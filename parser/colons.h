@@ -1,6 +1,7 @@
 /*
  * pyz80 has no colon between statements, and does not read the text that it skips. So in a source
- * that was written for it, an IF, an ELSE or an ENDM after a colon opens and closes nothing.
+ * that was written for it, an IF, an ELSE or an ENDM after a colon opens and closes nothing. Such
+ * words count if they leave pyz80's blocks as they are, or if the source pairs up only with them.
  */
 #ifndef TWIN8_PARSER_COLONS_H
 #define TWIN8_PARSER_COLONS_H
@@ -11,21 +12,13 @@
 bool follows_colon(const struct source *source, struct unit unit,
                    const struct statement *statement);
 
-/* Whether as many blocks close as open, counting only the words that pyz80 would see. */
-struct block_balance {
-    bool of_ifs;
-    bool of_macros;
-};
-
-struct block_balance block_balance_of(const struct source *source, struct unit unit);
-
 /* Whether pyz80 would see this IF, ELSE, ENDIF, MACRO or ENDM. */
 bool is_seen_by_pyz80(const struct source *source, struct unit unit,
                       const struct statement *statement);
 
-/* The ENDIF of an IF that closes in its own line, or NULL. */
-const struct statement *endif_in_line(const struct source *source, struct unit unit,
-                                      const struct statement *opener);
+/* `seen` is a copy paired without the words that pyz80 does not see, and `all` one with them. */
+bool is_written_for_pyz80(const struct source *source, struct unit unpaired, struct unit seen,
+                          struct unit all);
 
 bool is_in_one_line(const struct source *source, const struct statement *first,
                     const struct statement *last);

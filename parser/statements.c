@@ -61,7 +61,8 @@ static const struct expr *defined_name(struct parse *parse, const struct token *
 void add_label(struct parse *parse, const struct token *label)
 {
     const struct expr *name = defined_name(parse, label, label->code);
-    struct statement *statement = add_statement(parse, STMT_LABEL, label->place);
+    enum statement_kind kind = label->detail == LABEL_IF_CALL ? STMT_MAYBE_LABEL : STMT_LABEL;
+    struct statement *statement = add_statement(parse, kind, label->place);
     statement->reach = label->detail;
     statement->operands[0] = name;
 }
@@ -116,7 +117,7 @@ static void add_defl(struct parse *parse, const struct token *label, const struc
 {
     struct token name = {.place = label->place, .code = label->code, .name = label->name};
     add_label(parse, label);
-    VECTOR_LAST(parse->statements)->kind = STMT_DEFL_NAME;
+    VECTOR_LAST(parse->statements)->kind = STMT_MAYBE_LABEL;
     if (label->name->text[0] == '.') {
         add_with_arguments(parse, STMT_EQU, directive->place, expr_name(parse, &name));
         return;

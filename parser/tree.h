@@ -118,7 +118,7 @@ static inline bool is_instruction(const struct statement *statement)
 /* Whether it is only the name that starts a line. */
 static inline bool is_label_statement(const struct statement *statement)
 {
-    return statement->kind == STMT_LABEL || statement->kind == STMT_DEFL_NAME;
+    return statement->kind == STMT_LABEL || statement->kind == STMT_MAYBE_LABEL;
 }
 
 /* `MACRO name`, where pyz80 has `name: MACRO`. */

@@ -12,7 +12,7 @@ typedef void statement_handler(struct engine *engine, const struct statement *st
 statement_handler run_m6502, run_z80, run_bad_z80, run_cpu, run_asm;
 
 /* assign.c */
-statement_handler run_label, run_defl_name, run_assign, run_equ, run_let;
+statement_handler run_label, run_maybe_label, run_assign, run_equ, run_let;
 
 /* conditionals.c */
 statement_handler run_if, run_later_arm, run_unclosed;

@@ -98,7 +98,7 @@ void run_label(struct engine *engine, const struct statement *statement)
         symbol_count_reference(&engine->symbols, symbol);
         notify(engine, (struct event){.kind = EVENT_LABEL, .text = reference.name->text});
     }
-    if (statement->reach == LABEL_BARE) {
+    if (statement->reach == LABEL_BARE || statement->reach == LABEL_IF_CALL) {
         check_bare_label(engine, statement, symbol);
     } else if (statement->reach == LABEL_LIKE_STATEMENT) {
         check_label_like_statement(engine, statement, symbol);

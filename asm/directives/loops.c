@@ -8,6 +8,7 @@
 #include "asm/directives/blocks.h"
 #include "asm/directives/conditionals.h"
 #include "asm/expr/evaluate.h"
+#include "asm/macros/hidden_calls.h"
 #include "asm/symbols/scopes.h"
 #include "asm/symbols/symbols.h"
 #include "parser/colons.h"
@@ -186,7 +187,8 @@ void run_repeat(struct engine *engine, const struct statement *statement)
         body++;
     }
     int64_t count = 1;
-    if (body - statement > NESTING_LIMIT || !can_be_repeated(body)) {
+    if (body - statement > NESTING_LIMIT ||
+        (!can_be_repeated(body) && !hiding_macro(engine, body))) {
         report_fatal(&engine->reporter, DIAG_MISPLACED_STATEMENT, body->place,
                      "FOR cannot repeat this");
     } else if (evaluate_layout_in_range(engine, statement->arguments[0], "a loop's count",

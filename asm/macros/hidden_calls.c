@@ -16,7 +16,7 @@ static bool starts_with_keyword(const struct statement *statement)
 {
     switch (statement->kind) {
     case STMT_LABEL:
-    case STMT_DEFL_NAME:
+    case STMT_MAYBE_LABEL:
     case STMT_ASSIGN:
     case STMT_ASSIGN_IF_NEW:
     case STMT_EQU:
@@ -25,6 +25,8 @@ static bool starts_with_keyword(const struct statement *statement)
     case STMT_VALUE_CALL:
     case STMT_TEXT_CALL:
         return false;
+    case STMT_STRUCT:
+        return statement->arguments[0]->place != statement->place;
     default:
         return true;
     }
@@ -53,9 +55,9 @@ static void call_instead(struct engine *engine, const struct statement *statemen
     run_statement(engine, call);
 }
 
-static struct name *first_word(struct engine *engine, const struct statement *statement)
+static struct name *word_at(struct engine *engine, place_t place)
 {
-    const char *text = sources_text(&engine->program->sources, statement->place);
+    const char *text = sources_text(&engine->program->sources, place);
     return names_intern(&engine->lexicon.names, text, syntax_name_length(&engine->syntax, text));
 }
 
@@ -75,7 +77,7 @@ const struct macro *hiding_macro(struct engine *engine, const struct statement *
     if (!starts_with_keyword(statement)) {
         return NULL;
     }
-    struct name *name = first_word(engine, statement);
+    struct name *name = word_at(engine, statement->place);
     const struct macro *macro =
         macro_first_callable(engine, macro_table_find(&engine->macros, name));
 
@@ -89,7 +91,7 @@ bool run_if_hidden(struct engine *engine, const struct statement *statement)
 {
     const struct macro *macro = hiding_macro(engine, statement);
     if (macro && macro->definition->kind == STMT_TEXT_MACRO) {
-        call_text_macro(engine, statement, first_word(engine, statement));
+        call_text_macro(engine, statement, statement->place, word_at(engine, statement->place));
     } else if (macro) {
         call_instead(engine, statement);
     }
@@ -102,32 +104,57 @@ bool run_if_bare_call(struct engine *engine, const struct statement *label)
     if (name->op != OP_SYMBOL || !is_macro_name(engine, name->name)) {
         return false;
     }
-    call_text_macro(engine, label, name->name);
+    call_text_macro(engine, label, label->place, name->name);
     return true;
 }
 
-void run_defl_name(struct engine *engine, const struct statement *statement)
+/* The word that would be a macro's name if this were a label, or NO_PLACE if it cannot be one. */
+static place_t place_after(struct engine *engine, const struct statement *label)
 {
-    if (statement->reach == LABEL_BARE && run_if_bare_call(engine, statement)) {
+    if (label->reach != LABEL_IF_CALL) {
+        return engine->macros.hides_keywords ? label[1].place : NO_PLACE;
+    }
+    const char *text = sources_text(&engine->program->sources, label->place);
+    return label->place + (text_skip_blanks(text + label->operands[0]->name->length) - text);
+}
+
+/* It is a label if a macro's name comes next, or if it is BOOT outside a test. */
+void run_maybe_label(struct engine *engine, const struct statement *label)
+{
+    bool has_no_colon = label->reach == LABEL_BARE || label->reach == LABEL_IF_CALL;
+    if (has_no_colon && run_if_bare_call(engine, label)) {
         return;
     }
-    const struct statement *defl = statement + 1;
-    const struct name *word = engine->macros.hides_keywords ? first_word(engine, defl) : NULL;
+    const struct statement *directive = label + 1;
+    place_t place = place_after(engine, label);
+    const struct name *word = place == NO_PLACE ? NULL : word_at(engine, place);
     if (word && is_macro_name(engine, word)) {
-        run_label(engine, statement);
-        engine->cursor.statement = defl;
-        engine->cursor.next = defl + 1;
-        call_text_macro(engine, defl, word);
+        run_label(engine, label);
+        engine->cursor.statement = directive;
+        call_text_macro(engine, directive, place, word);
+    } else if (directive->kind == STMT_BOOT && !engine->cursor.test) {
+        run_label(engine, label);
+        engine->cursor.next = directive + 1;
     }
+}
+
+static bool is_indented(const struct engine *engine, const struct statement *label)
+{
+    const struct source *source = engine->cursor.frame->source;
+    const char *text = source->text + (label->place - source->start);
+    return text > source->text && text[-1] != '\n';
+}
+
+/* As in ` dup end - start`. */
+static bool is_like_directive(struct engine *engine, const struct statement *label)
+{
+    return is_indented(engine, label) && word_of(engine, word_at(engine, label->place))->directive;
 }
 
 void check_label_like_statement(struct engine *engine, const struct statement *label,
                                 const struct symbol *symbol)
 {
-    const struct source *source = engine->cursor.frame->source;
-    const char *text = source->text + (label->place - source->start);
-    bool is_indented = text > source->text && text[-1] != '\n';
-    if (is_indented || is_statement_name(engine, symbol->name)) {
+    if (is_indented(engine, label) || is_statement_name(engine, symbol->name)) {
         *VECTOR_ADD(engine->macros.lone_labels) = symbol;
     }
 }
@@ -142,7 +169,7 @@ void check_bare_label(struct engine *engine, const struct statement *label,
         report_typeset_sign(&engine->reporter, label->place);
     }
     after += strspn(after, " \t");
-    if (*after == '\n' || *after == ';' || *after == ':') {
+    if (*after == '\n' || *after == ';' || *after == ':' || is_like_directive(engine, label)) {
         *VECTOR_ADD(engine->macros.lone_labels) = symbol;
     }
 }

@@ -79,8 +79,8 @@ bool macro_match(struct engine *engine, const struct macro *macro, const struct 
 void macro_cut_body(struct engine *engine, struct macro *macro,
                     const struct parameter parameters[]);
 
-/* Calls the macro that is named at the statement's place, with the rest of the line. */
-void call_text_macro(struct engine *engine, const struct statement *statement,
+/* Calls the macro that is named at `name_place` in the statement, with the rest of the line. */
+void call_text_macro(struct engine *engine, const struct statement *statement, place_t name_place,
                      const struct name *name);
 
 #endif

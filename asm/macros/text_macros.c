@@ -293,13 +293,13 @@ static void pass_over_arguments(struct engine *engine, place_t end)
     }
 }
 
-void call_text_macro(struct engine *engine, const struct statement *statement,
+void call_text_macro(struct engine *engine, const struct statement *statement, place_t name_place,
                      const struct name *name)
 {
     const struct source *source = engine->cursor.frame->source;
-    const char *call = source->text + (statement->place - source->start);
+    const char *call = source->text + (name_place - source->start);
     const char *arguments = text_skip_blanks(call + name->length);
-    place_t place = statement->place + (arguments - call);
+    place_t place = name_place + (arguments - call);
     size_t length = text_line_length(arguments);
     limits_charge_bytes(&engine->limits, length);
     const struct expansion *expansion = find_expansion(engine, name, arguments);
@@ -325,5 +325,5 @@ void call_text_macro(struct engine *engine, const struct statement *statement,
 
 void run_text_call(struct engine *engine, const struct statement *statement)
 {
-    call_text_macro(engine, statement, statement->operands[0]->name);
+    call_text_macro(engine, statement, statement->place, statement->operands[0]->name);
 }

@@ -18,6 +18,7 @@
 #include "asm/testing/actions.h"
 #include "asm/testing/checks.h"
 #include "asm/testing/points.h"
+#include "parser/colons.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -161,15 +162,33 @@ static void swap_outputs(struct engine *engine)
     engine->testing.other_output = output;
 }
 
+/* The next TEST or ENDTEST, or the unit's end. With `is_as_pyz80`, none that follows a colon. */
+static const struct statement *next_test_word(struct engine *engine, const struct statement *test,
+                                              bool is_as_pyz80)
+{
+    const struct frame *frame = engine->cursor.frame;
+    const struct statement *at = test + 1;
+    while (at < frame->unit.end &&
+           ((at->kind != STMT_END_TEST && at->kind != STMT_TEST) ||
+            (is_as_pyz80 && follows_colon(frame->source, frame->unit, at)))) {
+        at++;
+    }
+    limits_charge_steps(&engine->limits, at - test);
+    return at;
+}
+
+static bool is_end_test(const struct engine *engine, const struct statement *statement)
+{
+    return statement < engine->cursor.frame->unit.end && statement->kind == STMT_END_TEST;
+}
+
 static void skip_test(struct engine *engine, const struct statement *statement)
 {
-    const struct statement *end = statement + 1;
-    while (end < engine->cursor.frame->unit.end && end->kind != STMT_END_TEST &&
-           end->kind != STMT_TEST) {
-        end++;
+    const struct statement *end = next_test_word(engine, statement, engine->syntax.has_separators);
+    if (!is_end_test(engine, end)) {
+        end = next_test_word(engine, statement, false);
     }
-    limits_charge_steps(&engine->limits, end - statement);
-    if (end == engine->cursor.frame->unit.end || end->kind == STMT_TEST) {
+    if (!is_end_test(engine, end)) {
         report_fatal(&engine->reporter, DIAG_UNMATCHED_BLOCK, statement->place,
                      "this TEST has no ENDTEST");
     }
