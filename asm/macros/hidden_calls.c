@@ -151,10 +151,31 @@ static bool is_like_directive(struct engine *engine, const struct statement *lab
     return is_indented(engine, label) && word_of(engine, word_at(engine, label->place))->directive;
 }
 
+static void warn_of_unused(struct engine *engine, const struct symbol *label)
+{
+    const char *name = label->name->text;
+    const char *after = sources_text(&engine->program->sources, label->place) + label->name->length;
+    if (*text_skip_blanks(after) == ':' && is_statement_name(engine, label->name)) {
+        report_warning(&engine->reporter, DIAG_COLON_NOT_SEPARATOR, label->place,
+                       "the colon makes '%s' a label, which nothing uses; for the statement, "
+                       "put it on a line of its own",
+                       name);
+    } else {
+        report_warning(&engine->reporter, DIAG_UNUSED_BARE_LABEL, label->place,
+                       "'%s' is read as a label, which nothing uses%s", name,
+                       suggest_statement(&engine->reporter, label->name));
+    }
+}
+
+/* In `rra : rra : rra`, the second label is no use of the first. */
 void check_label_like_statement(struct engine *engine, const struct statement *label,
                                 const struct symbol *symbol)
 {
-    if (is_indented(engine, label) || is_statement_name(engine, symbol->name)) {
+    if (symbol->place != label->place && is_statement_name(engine, symbol->name)) {
+        if (report_is_new(&engine->reporter, SEVERITY_WARNING, symbol->place)) {
+            warn_of_unused(engine, symbol);
+        }
+    } else if (is_indented(engine, label) || is_statement_name(engine, symbol->name)) {
         *VECTOR_ADD(engine->macros.lone_labels) = symbol;
     }
 }
@@ -171,22 +192,6 @@ void check_bare_label(struct engine *engine, const struct statement *label,
     after += strspn(after, " \t");
     if (*after == '\n' || *after == ';' || *after == ':' || is_like_directive(engine, label)) {
         *VECTOR_ADD(engine->macros.lone_labels) = symbol;
-    }
-}
-
-static void warn_of_unused(struct engine *engine, const struct symbol *label)
-{
-    const char *name = label->name->text;
-    const char *after = sources_text(&engine->program->sources, label->place) + label->name->length;
-    if (*text_skip_blanks(after) == ':' && is_statement_name(engine, label->name)) {
-        report_warning(&engine->reporter, DIAG_COLON_NOT_SEPARATOR, label->place,
-                       "the colon makes '%s' a label, which nothing uses; for the statement, "
-                       "put it on a line of its own",
-                       name);
-    } else {
-        report_warning(&engine->reporter, DIAG_UNUSED_BARE_LABEL, label->place,
-                       "'%s' is read as a label, which nothing uses%s", name,
-                       suggest_statement(&engine->reporter, label->name));
     }
 }
 

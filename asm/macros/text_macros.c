@@ -318,8 +318,8 @@ void call_text_macro(struct engine *engine, const struct statement *statement, p
     if (expansion && expansion->has_colon_argument) {
         pass_over_arguments(engine, place + length);
     } else if (statement->kind != STMT_TEXT_CALL) {
-        length = zilog_statement_end(&engine->syntax, arguments) - arguments;
-        pass_over_arguments(engine, place + length);
+        const char *end = zilog_statement_end(&engine->syntax, arguments);
+        pass_over_arguments(engine, place + (*end == ':' ? (size_t)(end - arguments) : length));
     }
 }
 

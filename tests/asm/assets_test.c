@@ -128,6 +128,8 @@ static const struct sample bad[] = {
      "3: error: 'f.x' is already defined\n2: note"},
     {"an instruction that became a label is noticed", ZILOG, " ldi:ldi\n ei : ret\n",
      "1: warning: the colon makes 'ldi' a label\n2: warning: the colon makes 'ei' a label"},
+    {"even if it is repeated", ZILOG, " rra : rra : rra : rra\n",
+     "1: warning: the colon makes 'rra' a label"},
     {"so is a call", ZILOG, "m: macro\n endm\n m : nop\nloop : nop\n",
      "3: warning: the colon makes 'm' a label"},
     {"and an ELSE that was skipped", ZILOG, " if 0\n ld a,1 : else\n nop\n endif\n",

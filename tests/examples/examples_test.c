@@ -28,7 +28,7 @@ START_TEST(starfalls_tests_pass)
     copy_examples();
 
     ASSERT_HAS(TWIN8(0, "test", "starfall/starfall_test.z80s", "-Werror").out,
-               "12 passed, 0 failed");
+               "13 passed, 0 failed");
 }
 END_TEST
 
