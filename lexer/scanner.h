@@ -20,6 +20,7 @@ struct syntax {
     /* Zilog */
     bool has_classic_spellings; /* labels without colons, #FF, $FF, 0FFh, 101b, 'c' */
     bool has_separators;        /* a colon may end a statement */
+    bool prefers_separators;    /* so `ei : ret` is two instructions: see parser/colons.h */
     bool has_classic_meanings;  /* 16-bit arithmetic, word operators, escapes in strings */
     bool has_comet_names;       /* names may hold punctuation */
     bool has_no_precedence;
@@ -79,6 +80,7 @@ struct scanner {
     bool wants_text;      /* "c" is a string, not a character's code */
     bool is_in_condition; /* so operators are read as docs/conditions.md says */
     bool is_in_compress;
+    bool has_mnemonic_label; /* which would be an instruction if separators were preferred */
 };
 
 /* A copy that can be scanned: the text, an LF and the padding. */

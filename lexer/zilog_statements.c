@@ -291,8 +291,8 @@ static bool precedes_separator(struct scanner *scanner, const char *colon)
 }
 
 /*
- * A word before a colon is a label, as in pyz80. It can be a statement only in a line that has a
- * colon which could be nothing but a separator.
+ * A word before a colon is a label, as in pyz80. It can be a statement only in a line or a file
+ * that has a colon which could be nothing but a separator.
  */
 static bool is_statement_before_colon(struct scanner *scanner, const char *text,
                                       const char *word_end, const char *colon)
@@ -302,7 +302,14 @@ static bool is_statement_before_colon(struct scanner *scanner, const char *text,
     if (follows_separator(scanner, text)) {
         return is_spaced || (text == scanner->separator_end && is_whole_statement(word));
     }
-    return is_spaced && word->mnemonic >= 0 && precedes_separator(scanner, colon);
+    if (!is_spaced || word->mnemonic < 0) {
+        return false;
+    }
+    if (scanner->syntax->prefers_separators || precedes_separator(scanner, colon)) {
+        return true;
+    }
+    scanner->has_mnemonic_label = true;
+    return false;
 }
 
 static int word_before_colon(struct scanner *scanner, struct token *token, const char *text,

@@ -96,7 +96,11 @@ static void ignore(struct pairing *pairing, struct statement *statement)
 
 static void pair(struct pairing *pairing, struct statement *statement)
 {
-    statement->hides_else = false;
+    if (is_macro(statement)) {
+        statement->prefers_separators = pairing->parse->scanner.syntax->prefers_separators;
+    } else {
+        statement->hides_else = false;
+    }
     if (statement->kind == STMT_IF || is_macro(statement)) {
         *VECTOR_ADD(pairing->open) = (struct open_block){statement, statement};
         pairing->open_macro_count += is_macro(statement);

@@ -26,12 +26,17 @@ bool is_seen_by_pyz80(const struct source *source, struct unit unit,
     return !is_macro_then_name(statement) && !follows_colon(source, unit, statement);
 }
 
+static bool precedes_colon(const struct source *source, struct unit unit,
+                           const struct statement *statement)
+{
+    return statement + 1 < unit.end && is_in_one_line(source, statement, statement + 1);
+}
+
 /* pyz80 reads the colon as part of the condition, so it can only skip such an IF. */
 static bool is_if_before_colon(const struct source *source, struct unit unit,
                                const struct statement *statement)
 {
-    return statement->kind == STMT_IF && statement + 1 < unit.end &&
-           is_in_one_line(source, statement, statement + 1);
+    return statement->kind == STMT_IF && precedes_colon(source, unit, statement);
 }
 
 /* The ENDIF or ENDM of the block that this opens, or else the statement itself. */
@@ -44,6 +49,38 @@ static const struct statement *block_end(const struct statement *statement)
         statement += statement->distance;
     }
     return statement;
+}
+
+/* Whether it is neither repeated nor possibly a macro's argument. */
+static bool starts_its_line(const struct source *source, struct unit unit,
+                            const struct statement *statement)
+{
+    for (; statement > unit.begin && is_in_one_line(source, statement - 1, statement);
+         statement--) {
+        if (statement[-1].kind != STMT_LABEL || statement[-1].reach == LABEL_BARE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool needs_separators(const struct source *source, struct unit unit)
+{
+    const struct statement *end = unit.begin;
+    while (end < unit.end && end->kind != STMT_END) {
+        end++;
+    }
+    bool is_in_test = false;
+    for (const struct statement *each = unit.begin; each < end; each = block_end(each) + 1) {
+        is_in_test = each->kind == STMT_TEST || (is_in_test && each->kind != STMT_END_TEST);
+        bool has_bytes =
+            each->kind == STMT_Z80 || each->kind == STMT_BYTES || each->kind == STMT_WORDS;
+        if (has_bytes && !is_in_test && precedes_colon(source, unit, each) &&
+            starts_its_line(source, unit, each)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_unmatched(struct unit paired, struct unit unpaired, const struct statement *word)

@@ -20,6 +20,9 @@ bool is_seen_by_pyz80(const struct source *source, struct unit unit,
 bool is_written_for_pyz80(const struct source *source, struct unit unpaired, struct unit seen,
                           struct unit all);
 
+/* Whether it is sure to run an instruction or data that ends at a colon, which pyz80 refuses. */
+bool needs_separators(const struct source *source, struct unit unit);
+
 bool is_in_one_line(const struct source *source, const struct statement *first,
                     const struct statement *last);
 

@@ -2,6 +2,7 @@
 
 #include "lexer/tokens.h"
 #include "parser/actions.h"
+#include "parser/colons.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -75,6 +76,20 @@ static struct unit parse_statements(struct parse *parse, size_t length)
 struct unit parse_source(struct parser *parser, const struct source *source)
 {
     struct parse parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
+    return parse_statements(&parse, source->length);
+}
+
+struct unit parse_file(struct parser *parser, const struct source *source)
+{
+    struct parse parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
+    struct unit unit = parse_statements(&parse, source->length);
+    if (!parse.scanner.has_mnemonic_label || !needs_separators(source, unit)) {
+        return unit;
+    }
+    struct syntax syntax = *parser->syntax;
+    syntax.prefers_separators = true;
+    parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
+    parse.scanner.syntax = &syntax;
     return parse_statements(&parse, source->length);
 }
 

@@ -32,6 +32,9 @@ struct parser {
 /* The text is scanned in place: see SCANNER_PADDING. */
 struct unit parse_source(struct parser *parser, const struct source *source);
 
+/* The same, but a file may decide what its colons mean. Its macros' expansions follow it. */
+struct unit parse_file(struct parser *parser, const struct source *source);
+
 /*
  * The same, for a text whose lines are mostly those of `model`, as a macro's expansions are. Their
  * statements are copied, not parsed again; the expressions in them keep their places in the model.

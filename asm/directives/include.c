@@ -20,7 +20,7 @@
 static struct unit parsed(struct engine *engine, struct file *file)
 {
     if (!file->unit.begin) {
-        file->unit = parse_source(&engine->parser, file->source);
+        file->unit = parse_file(&engine->parser, file->source);
     }
     return file->unit;
 }

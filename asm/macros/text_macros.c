@@ -221,7 +221,9 @@ static struct expansion *expand(struct engine *engine, const struct syntax *synt
         expansion->pasting_count = pastings.count;
     }
     expansion->has_colon_argument = syntax->has_separators != engine->syntax.has_separators;
-    engine->parser.syntax = syntax;
+    struct syntax own = *syntax;
+    own.prefers_separators = macro->definition->prefers_separators;
+    engine->parser.syntax = &own;
     expansion->unit = parse_expansion(engine, macro, expansion);
     engine->parser.syntax = &engine->syntax;
     expansion->is_sure_to_fail =

@@ -67,6 +67,10 @@ static const struct sample good[] = {
      "78 3c c9 00 47 eda0 eda0"},
     {"even after a line's first word, if a later colon must", ZILOG,
      "l: di : exx : ld a,b : jr l\n", "f3 d9 78 18fb"},
+    {"or if the file is sure to run another separator", ZILOG,
+     "m: macro\n ei : ret\n endm\n rra : rra : rra\n m\nl: ld a,b : inc a\n", "1f1f1f fbc9 783c"},
+    {"which it is not in an IF", ZILOG, " org 0\n if 0\n ld a,b : inc a\n endif\n ei : db ei\n",
+     "00"},
     {"otherwise that word is a label", ZILOG, " org 0\n ldi : ldi\n db ldi\n", "eda0 00"},
     {"an ENDIF, an IF or an ENDM after a colon is nothing in skipped text", ZILOG,
      "m: macro\n ld a,1 : endm\n halt\n endm\n"
