@@ -1,10 +1,11 @@
 # `make bench` prints every table of docs/performance.md; TABLES='growth' chooses among them.
 bench_tools = bench/draw$(EXEEXT) bench/generate$(EXEEXT) bench/reload$(EXEEXT) \
-	bench/stopwatch$(EXEEXT)
-EXTRA_PROGRAMS += bench/draw bench/generate bench/reload bench/stopwatch
+	bench/stepping$(EXEEXT) bench/stopwatch$(EXEEXT)
+EXTRA_PROGRAMS += bench/draw bench/generate bench/reload bench/stepping bench/stopwatch
 bench_draw_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 bench_generate_LDADD =
 bench_reload_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
+bench_stepping_LDADD = libtwin8.a libassembler.a $(DEPS_LIBS)
 bench_stopwatch_LDADD =
 
 .PHONY: bench

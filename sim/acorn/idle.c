@@ -253,11 +253,14 @@ static enum turn_end watch(struct acorn *acorn, unsigned cycles)
     return end;
 }
 
+static bool wants_every_step(const struct acorn *acorn)
+{
+    return acorn->machine.observer.step && !acorn->machine.observer.ignores_polling;
+}
+
 static bool may_skip(const struct acorn *acorn)
 {
-    const struct machine_observer *observer = &acorn->machine.observer;
-    return !acorn_has_slow_ram(acorn) && !acorn->cpu.interrupt_is_due &&
-           (!observer->step || observer->ignores_polling);
+    return !acorn_has_slow_ram(acorn) && !acorn->cpu.interrupt_is_due && !wants_every_step(acorn);
 }
 
 bool idle_would_pay(const struct acorn *acorn, uint16_t pc)
@@ -297,7 +300,9 @@ static bool search(struct acorn *acorn)
     if (may_watch && finds_loop(acorn)) {
         idle->search_gap /= 4;
     }
-    idle->search_gap = smaller(larger(2 * idle->search_gap, FIRST_SEARCH_GAP), LONGEST_SEARCH_GAP);
+    /* While steps are wanted nothing is learnt, and a copy that runs freely should look at once. */
+    uint32_t gap = wants_every_step(acorn) ? 0 : 2 * idle->search_gap;
+    idle->search_gap = smaller(larger(gap, FIRST_SEARCH_GAP), LONGEST_SEARCH_GAP);
     idle->next_search = acorn->cpu.cycle + idle->search_gap;
     return may_watch;
 }

@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { FIRST_SPAN = 128, SPAN_GROWTH = 4, LONGEST_SPAN_FRAMES = 64 };
+enum { FIRST_SPAN = 128, SPAN_GROWTH = 4, LONG_SPAN_FRAMES = 8, LONGEST_SPAN_FRAMES = 64 };
 
 struct debug_site {
     size_t point;
@@ -299,9 +299,15 @@ bool debugger_start(struct debugger *debugger, struct diagnostics *diagnostics)
     return true;
 }
 
+/* Whether only a breakpoint can end the motion in the stretch that is being searched. */
+static bool is_for_breakpoints_only(const struct debugger *debugger)
+{
+    return !is_stepping(debugger) || debugger->search.is_in_call;
+}
+
 static bool run_until(struct debugger *debugger, uint64_t cycle)
 {
-    bool wants_steps = is_stepping(debugger) || debugger->wants_every_step;
+    bool wants_steps = !is_for_breakpoints_only(debugger) || debugger->wants_every_step;
     struct observer observer = {debugger, wants_steps ? note_step : NULL, .write = note_access};
     debugger->mark.is_at_last = false;
     return playhead_run(&debugger->playhead, cycle, observer);
@@ -313,19 +319,44 @@ static void grow_span(struct debugger *debugger)
     debugger->search.span = earlier(debugger->search.span * SPAN_GROWTH, longest);
 }
 
-/*
- * With no breakpoints, a step back need not search a call that it passes over. The playhead stops
- * at least once a frame, so a call has begun within a frame of its `cycle`.
- */
-static void pass_over_call(struct debugger *debugger)
+/* Most stretches hold no breakpoint, which a run at full speed can show. */
+static bool is_clear_until(struct debugger *debugger, uint64_t cycle)
+{
+    enum { SHORTEST_TRIAL = 4096 };
+    uint64_t start = cycle_now(debugger);
+    if (!debugger->points.count) {
+        return true;
+    }
+    if (debugger->wants_every_step || cycle < start + SHORTEST_TRIAL) {
+        return false;
+    }
+    struct observer observer = {debugger, .write = note_access};
+    bool is_clear = playhead_passes_freely(&debugger->playhead, cycle, observer) &&
+                    debugger->search.match.cycle == NEVER;
+    debugger->search.match.cycle = NEVER;
+    seek(debugger, start);
+    return is_clear;
+}
+
+/* A step back cannot end in a call that it passes over, so it looks there only for breakpoints. */
+static void plan_next_stretch(struct debugger *debugger)
 {
     struct debug_search *search = &debugger->search;
-    const struct call_stack *stack = &debugger->playhead.profile->stack;
+    const struct playhead *playhead = &debugger->playhead;
+    const struct call_stack *stack = &playhead->profile->stack;
     const struct activation *call =
         stepping_find_passed_call(&search->stepping, stack->activations, stack->depth);
-    if (call && is_stepping(debugger) && !debugger->points.count) {
-        search->from =
-            earlier(search->from, call->cycle + debugger->playhead.machine->cycles_per_frame);
+    bool is_passing = is_stepping(debugger) && call && call->cycle + FIRST_SPAN < search->from;
+    search->call_cycle = NEVER;
+    grow_span(debugger);
+    if (is_passing && debugger->points.count) {
+        search->call_cycle = call->cycle;
+        search->span = later(search->span, LONG_SPAN_FRAMES * playhead->machine->cycles_per_frame);
+    } else if (is_passing || search->is_in_call) {
+        search->from = is_passing ? call->cycle : search->from;
+        search->span = FIRST_SPAN;
+    } else {
+        search->span += cycle_now(debugger) - playhead_last_step_cycle(playhead);
     }
 }
 
@@ -335,13 +366,23 @@ static void search_before(struct debugger *debugger, uint64_t cycle)
     struct debug_search *search = &debugger->search;
     const struct playhead *playhead = &debugger->playhead;
     uint64_t start = cycle - earlier(search->span, cycle - playhead->entry.cycle);
-    bool is_long = search->span > playhead->machine->cycles_per_frame;
-    seek(debugger, is_long ? playhead_checkpoint_before(playhead, start) : start);
+    if (search->span > (uint64_t)LONG_SPAN_FRAMES * playhead->machine->cycles_per_frame) {
+        start = playhead_checkpoint_before(playhead, start);
+    }
+    search->is_in_call = search->call_cycle != NEVER;
+    seek(debugger, search->is_in_call ? later(start, search->call_cycle) : start);
     search->from = earlier(cycle_now(debugger), cycle);
     search->to = cycle;
     search->match.cycle = NEVER;
-    grow_span(debugger);
-    pass_over_call(debugger);
+    search->is_clear = is_for_breakpoints_only(debugger) && is_clear_until(debugger, cycle);
+    plan_next_stretch(debugger);
+}
+
+static void begin_search_before(struct debugger *debugger, uint64_t cycle)
+{
+    debugger->search.span = FIRST_SPAN;
+    debugger->search.call_cycle = NEVER;
+    search_before(debugger, cycle);
 }
 
 static void note_instruction(void *latest, const struct machine_step *step)
@@ -397,8 +438,7 @@ static void take_last_match(struct debugger *debugger)
     bool is_data = point && point->kind == STOP_POINT_DATA;
     seek(debugger, match.cycle + is_data);
     if (!confirm_match(debugger)) {
-        debugger->search.span = FIRST_SPAN;
-        search_before(debugger, match.cycle);
+        begin_search_before(debugger, match.cycle);
         return;
     }
     if (is_data) {
@@ -411,8 +451,7 @@ static void take_last_visit(struct debugger *debugger, const struct test_visit *
 {
     if (!try_visit(debugger, visit)) {
         debugger->search.visit = debugger->mark.count - 1;
-        debugger->search.span = FIRST_SPAN;
-        search_before(debugger, visit->cycle);
+        begin_search_before(debugger, visit->cycle);
     }
 }
 
@@ -420,7 +459,8 @@ static void advance_backwards(struct debugger *debugger)
 {
     struct debug_search *search = &debugger->search;
     uint64_t before = cycle_now(debugger);
-    if (before < search->to && (run_until(debugger, search->to) || cycle_now(debugger) > before)) {
+    if (!search->is_clear && before < search->to &&
+        (run_until(debugger, search->to) || cycle_now(debugger) > before)) {
         return;
     }
     const struct test_visit *visit = visits_find_previous(
@@ -430,7 +470,8 @@ static void advance_backwards(struct debugger *debugger)
     } else if (search->match.cycle != NEVER) {
         take_last_match(debugger);
     } else if (search->from > debugger->playhead.entry.cycle) {
-        search_before(debugger, search->from);
+        /* The first instruction is tried again, as the one before it may now decide. */
+        search_before(debugger, earlier(search->from + 1, search->to));
     } else {
         stop_at_entry(debugger);
     }
@@ -541,7 +582,7 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
                        debugger->level + 1 < line_path_of(search->stepping.program, location).count;
     if (debugger_is_going_back(debugger)) {
         search->visit -= is_at_visit;
-        search_before(debugger, cycle_now(debugger));
+        begin_search_before(debugger, cycle_now(debugger));
     } else if (is_at_failure && !debug_run_drop_failed_check(&debugger->recording)) {
         debugger->stop = DEBUG_ENDED;
     } else if (motion == MOVE_IN && granularity == BY_LINE && is_at_macro) {

@@ -34,7 +34,10 @@ struct debug_search {
     uint64_t ignored_cycle; /* forwards: nothing there counts, as the user has seen it */
     uint64_t from;          /* backwards: the stretch that is being searched */
     uint64_t to;
-    uint64_t span; /* of the next stretch, in cycles; it grows */
+    uint64_t call_cycle; /* of a call that the step passes over and has yet to search; or NEVER */
+    bool is_in_call;     /* the whole stretch lies in such a call */
+    bool is_clear;       /* it has been found to hold nothing, and need not be run */
+    uint64_t span;       /* of the next stretch, in cycles; it grows */
     struct debug_match match;
     size_t visit; /* forwards, the first that may yet end it; backwards, one more than the last */
 

@@ -1,20 +1,9 @@
-/*
- * A replay of a recording that can be moved to any cycle, with its source map and call stack. It
- * keeps checkpoints, which lie close together near it and further apart with distance.
- */
+/* A replay of a recording that can be moved to any cycle, with its source map and call stack. */
 #ifndef TWIN8_VERIFY_DEBUG_PLAYHEAD_H
 #define TWIN8_VERIFY_DEBUG_PLAYHEAD_H
 
+#include "verify/debug/checkpoints.h"
 #include "verify/debug/debug_run.h"
-
-/* The part of a profile that says which routines are running. */
-struct call_state {
-    VECTOR(struct activation) activations;
-    struct routine *running;
-    struct instruction_counter *current;
-    unsigned sp;
-    struct location interrupted;
-};
 
 /* All zeros is ready for playhead_start(). After that it must not move. */
 struct playhead {
@@ -26,8 +15,8 @@ struct playhead {
     struct breakpoints breakpoints;
     struct profile *profile; /* for its call stack */
     struct run_mark entry;
-    VECTOR(uint16_t) watched;                /* for the caller to set: see playhead_run() */
-    VECTOR(struct checkpoint *) checkpoints; /* in order of time; the first is at entry */
+    VECTOR(uint16_t) watched; /* for the caller to set: see playhead_run() */
+    struct checkpoints checkpoints;
 };
 
 /* At the entry of the recording's program. */
@@ -44,6 +33,13 @@ void playhead_seek_visit(struct playhead *playhead, const struct test_visit *vis
  * `watched`. True if it has stopped at a breakpoint, whose owner has been told.
  */
 bool playhead_run(struct playhead *playhead, uint64_t until_cycle, struct observer observer);
+
+/*
+ * Whether it comes to no breakpoint on the way to the cycle. It runs at full speed, which loses the
+ * call stack, so seek afterwards. The observer hears of writes to `watched`.
+ */
+bool playhead_passes_freely(struct playhead *playhead, uint64_t until_cycle,
+                            struct observer observer);
 
 /* Runs all the way with one more observer. No breakpoint is hit. */
 void playhead_skim(struct playhead *playhead, uint64_t until_cycle, struct observer observer);
@@ -65,6 +61,9 @@ struct call_state playhead_calls(struct playhead *playhead);
 
 /* The address of the last instruction; NO_ADDRESS if an interrupt has come since. */
 int32_t playhead_last_pc(const struct playhead *playhead);
+
+/* No instruction has begun after this cycle, which is long ago during a HALT. */
+uint64_t playhead_last_step_cycle(const struct playhead *playhead);
 
 /* Whether the next instruction is a block instruction that is between rounds. */
 bool playhead_is_mid_instruction(const struct playhead *playhead);

@@ -186,7 +186,7 @@ static void push(struct call_stack *stack, struct routine *routine, enum activat
         .return_slot = kind == BY_JUMP ? NO_SLOT : slot_at(stack, transfer->sp),
         .outer_sp = transfer->sp_before,
         .since = *stack->totals,
-        .cycle = stack->machine->cycle,
+        .cycle = stack->totals->cycles,
     };
     if (routine) {
         routine->account.calls++;

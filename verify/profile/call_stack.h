@@ -74,7 +74,7 @@ struct activation {
     uint16_t outer_sp;   /* before that was pushed */
     struct arc *arc;     /* or NULL */
     struct cost since;   /* the totals when it was last charged, plus interrupts since */
-    uint64_t cycle; /* as the machine had it when this began, which may be that of its last stop */
+    uint64_t cycle;      /* at which it began */
 };
 
 enum { CALL_DEPTH_LIMIT = 256, BYTES_PER_BLOCK = 256 };

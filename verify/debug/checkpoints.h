@@ -1,0 +1,70 @@
+/*
+ * What a playhead keeps so that it can go back: copies of the machine, which lie close together
+ * near it and further apart with distance, and many copies of the call stack, which are small.
+ */
+#ifndef TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
+#define TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
+
+#include "verify/profile/profile.h"
+#include "verify/run/timeline.h"
+
+/* The part of a profile that says which routines are running. */
+struct call_state {
+    uint64_t cycle;
+    VECTOR(struct activation) activations;
+    struct routine *running;
+    struct instruction_counter *current;
+    uint64_t charged_cycle;
+    unsigned sp;
+    struct location interrupted;
+};
+
+void call_state_save(struct call_state *calls, const struct profile *profile);
+void call_state_restore(const struct call_state *calls, struct profile *profile);
+
+struct checkpoint {
+    struct moment moment;
+    struct observers observers;
+    struct block_tracker blocks;
+    uint32_t clock; /* of the playhead's tracker, while the same blocks owned the same bytes */
+    struct call_state calls;
+    VECTOR(struct call_state) later_calls; /* in order of time, until the next was due */
+    uint64_t longest_call;                 /* in cycles, of those that have begun since */
+};
+
+/* Set the first three, and leave the rest zero, for checkpoints_start(). */
+struct checkpoints {
+    const struct timeline *timeline;
+    struct moment *moment; /* the playhead's, as is the profile */
+    struct profile *profile;
+    VECTOR(struct checkpoint *) all; /* in order of time; the first is at entry */
+    struct checkpoint *recent;       /* one more, from the last long seek */
+};
+
+/* Saves the first. */
+void checkpoints_start(struct checkpoints *checkpoints);
+
+/* Saves whatever is due. Never call it at a breakpoint: a copy would not stop there again. */
+void checkpoints_update(struct checkpoints *checkpoints);
+
+/* The cycle at which that will next have something to save. */
+uint64_t checkpoints_next_due(const struct checkpoints *checkpoints);
+
+void checkpoints_save_recent(struct checkpoints *checkpoints);
+
+/* The last of `all` at or before the cycle, or else the first. */
+const struct checkpoint *checkpoints_before(const struct checkpoints *checkpoints, uint64_t cycle);
+
+/* Takes the playhead to that one, or to `recent` if it is nearer and no later. */
+void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle);
+
+/* The last call stack that was saved at or before the cycle. */
+const struct call_state *checkpoints_calls_before(const struct checkpoints *checkpoints,
+                                                  uint64_t cycle);
+
+void checkpoints_forget_from(struct checkpoints *checkpoints, uint64_t cycle);
+
+/* All zeros may be freed too. */
+void checkpoints_free(struct checkpoints *checkpoints);
+
+#endif
