@@ -103,7 +103,8 @@ static int current_line_number(const struct os_call *call)
     return line && basic_is_in_program(call->host->basic) ? line_number(call->ram + line) : -1;
 }
 
-void basic_host_report_break(struct os_call *call)
+/* Returns the BRK's address. */
+static uint16_t describe_break(struct os_call *call, char *text, size_t size)
 {
     uint16_t error = os_word(call, VAR_ERROR_POINTER);
     uint16_t address = error - 1;
@@ -122,11 +123,19 @@ void basic_host_report_break(struct os_call *call)
         snprintf(line, sizeof line, ", at line %d", current_line_number(call));
     }
     if (call->os->has_entered) {
-        os_fault(call, "unhandled BRK from &%04X: error %d, \"%s\"%s", address,
+        snprintf(text, size, "unhandled BRK from &%04X: error %d, \"%s\"%s", address,
                  os_read(call, error), message, line);
     } else {
-        os_fault(call, "%s gives \"%s\"", call->os->basic.command, message);
+        snprintf(text, size, "%s gives \"%s\"", call->os->basic.command, message);
     }
+    return address;
+}
+
+void basic_host_report_break(struct os_call *call)
+{
+    char text[sizeof call->os->basic.failure];
+    uint16_t address = describe_break(call, text, sizeof text);
+    os_fault(call, "%s", text);
     call->host->fault_pc = address;
 }
 
@@ -140,6 +149,10 @@ static void take_break(struct os_call *call)
     if (is_from_code && !has_handler && !may_outlive_error(call)) {
         basic_host_report_break(call);
         return;
+    }
+    struct os_basic *state = &call->os->basic;
+    if (is_in_ram && !is_from_os && !has_handler && !*state->failure) {
+        describe_break(call, state->failure, sizeof state->failure);
     }
     basic_break(call->host->basic);
     call->cpu->pc = ACORN_OS_RESUME_BASIC;
