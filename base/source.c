@@ -67,6 +67,15 @@ uint32_t source_line_index(struct source *source, place_t place)
     return low;
 }
 
+place_t source_line_start(struct source *source, uint32_t index)
+{
+    if (source->line_offsets.count == 0) {
+        index_lines(source);
+    }
+    return index < source->line_offsets.count ? source->start + source->line_offsets.items[index]
+                                              : NO_PLACE;
+}
+
 void sources_alias_after(struct sources *sources, place_t place, const char *path, uint32_t line)
 {
     struct source *source = sources_find(sources, place);

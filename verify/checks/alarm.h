@@ -56,6 +56,7 @@ struct alarm {
     bool is_copy;         /* empty memory has been copied here */
     bool is_blank;        /* it has been written, but with nothing but zeros */
     bool takes_interrupt; /* a return has taken the flags that an interrupt pushed */
+    bool was_empty;       /* or has found nothing on the stack */
     uint32_t tag;         /* of the shadow that was used */
     uint64_t cause_cycle; /* of the instruction that is to blame, for the kinds that know it */
 

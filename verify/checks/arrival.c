@@ -80,6 +80,15 @@ static void check_jump(struct sanitizer *sanitizer, struct location from, struct
     }
 }
 
+/* A call has come back, and no instruction follows it. */
+static bool has_returned_to_data(struct sanitizer *sanitizer, struct location here)
+{
+    shadow_t pulled = *cell_at(sanitizer, stack_address(sanitizer, sanitizer->step->sp, -1));
+    return assembled_is_data(here) && pulled & SHADOW_RETURN_HIGH &&
+           (int32_t)shadow_tag(pulled) == here.physical &&
+           code_effects(sanitizer->machine, sanitizer->state.last_pc).stack == STACK_RETURN;
+}
+
 void arrival_check(struct sanitizer *sanitizer)
 {
     const struct sanitizer_state *state = &sanitizer->state;
@@ -92,7 +101,7 @@ void arrival_check(struct sanitizer *sanitizer)
         return;
     }
     struct location here = location_of_step(map, sanitizer->step);
-    if (here.address != state->next_pc) {
+    if (here.address != state->next_pc && !has_returned_to_data(sanitizer, here)) {
         check_jump(sanitizer, from, here);
     } else if (assembled_starts_variables(map, here)) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_RAN_INTO_DATA, .address = here.address});

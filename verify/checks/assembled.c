@@ -171,6 +171,22 @@ static bool uses_as_data(struct source_map *map, const struct program_line *line
     return run.is_table && loaded_word(map->machine, line) == run.start;
 }
 
+static bool is_used_as_data(struct source_map *map, struct data_run run)
+{
+    VECTOR_EACH (line, map->program->lines) {
+        if (is_in_machine(map, line) && uses_as_data(map, line, run)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool assembled_is_read(struct source_map *map, uint16_t address)
+{
+    return source_map_symbol(map, address) &&
+           is_used_as_data(map, (struct data_run){.start = address, .length = 1});
+}
+
 bool assembled_starts_variables(struct source_map *map, struct location location)
 {
     enum { LONGEST_LIST = 256 }; /* anything longer is a file, which may well be code */
@@ -178,15 +194,8 @@ bool assembled_starts_variables(struct source_map *map, struct location location
         return false;
     }
     struct data_run run = measure_data(map, location);
-    if (run.length <= LONGEST_INSTRUCTION || location.line->length > LONGEST_LIST) {
-        return false;
-    }
-    VECTOR_EACH (line, map->program->lines) {
-        if (is_in_machine(map, line) && uses_as_data(map, line, run)) {
-            return true;
-        }
-    }
-    return false;
+    return run.length > LONGEST_INSTRUCTION && location.line->length <= LONGEST_LIST &&
+           is_used_as_data(map, run);
 }
 
 const struct program_symbol *assembled_overrun_table(struct source_map *map, uint16_t aim,

@@ -53,6 +53,9 @@ bool assembled_only_follows_on(struct source_map *map, uint16_t address);
 /* Whether some instruction of the program calls that address. */
 bool assembled_is_called(const struct source_map *map, uint16_t address);
 
+/* Whether the byte has a name, and some instruction that is in the machine reads it. */
+bool assembled_is_read(struct source_map *map, uint16_t address);
+
 /* Whether variables or a table start there, and not code that is written as bytes. */
 bool assembled_starts_variables(struct source_map *map, struct location location);
 

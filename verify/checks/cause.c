@@ -1,5 +1,6 @@
 #include "verify/checks/cause.h"
 
+#include "verify/checks/assembled.h"
 #include "verify/checks/interrupt.h"
 #include "verify/checks/stack.h"
 #include "verify/checks/step.h"
@@ -28,6 +29,7 @@ struct inquiry {
     int depth;
     struct replayed_step jumps[INTERRUPT_DEPTH_LIMIT + 1]; /* by the depth of interrupts */
     struct replayed_step loads[INTERRUPT_DEPTH_LIMIT + 1]; /* of SP; the same */
+    struct location lines[INTERRUPT_DEPTH_LIMIT + 1];      /* the last of the source; the same */
     struct replayed_step fresh_load;                       /* of SP */
     struct stack_start stack_starts[31];                   /* hashed by their tops */
     struct clues *clues;
@@ -169,6 +171,7 @@ static void take_interrupt(struct inquiry *inquiry)
     const struct alarm *alarm = inquiry->alarm;
     interrupt_enter(sanitizer);
     inquiry->loads[sanitizer->state.depth].has_happened = false;
+    inquiry->lines[sanitizer->state.depth] = inquiry->lines[sanitizer->state.depth - 1];
     if (alarm_check(alarm->kind) == CHECK_INTERRUPT &&
         sanitizer->state.interrupt_count == alarm->tag >> CLOBBER_NUMBER_SHIFT) {
         inquiry->handler =
@@ -183,12 +186,12 @@ static struct replayed_step make_event(struct inquiry *inquiry, const struct mac
     struct replayed_step event = {
         .has_happened = true,
         .is_interrupt = step->is_interrupt,
-        .is_in_firmware = step->physical < 0,
+        .is_in_firmware = step->physical < 0 || !machine->has_entered,
         .location = inquiry->last_in_program.location,
         .mark = {step->cycle, machine->frame, machine->stand_in_cycles},
         .sp = step->sp,
     };
-    if (step->physical >= 0) {
+    if (!event.is_in_firmware) {
         event.location = location_of_step(&inquiry->replay->map, step);
     }
     return event;
@@ -264,6 +267,9 @@ static void note_instruction(struct inquiry *inquiry, const struct opcode_entry 
         return;
     }
     inquiry->last_in_program = *current;
+    if (assembled_starts_instruction(current->location)) {
+        inquiry->lines[inquiry->sanitizer->state.depth] = current->location;
+    }
     if (effects_write(effects, BYTE_I)) {
         inquiry->evidence.vector_base = *current;
     }
@@ -314,6 +320,7 @@ static void gather_clues(struct inquiry *inquiry)
     const struct alarm *alarm = inquiry->alarm;
     struct evidence *evidence = &inquiry->evidence;
     evidence->last_load = inquiry->loads[sanitizer->state.depth];
+    evidence->last_line = inquiry->lines[sanitizer->state.depth];
     evidence->departure = clues_departure(inquiry->clues);
     evidence->imbalances = stack_clues_imbalances(inquiry->stack_clues);
     evidence->bad_vector = clues_bad_vector(inquiry->clues);

@@ -16,6 +16,8 @@ struct evidence {
     struct replayed_step write;      /* the last to the alarm's byte */
     struct replayed_step theft;      /* a pull that took the return address, since that write */
 
+    struct location last_line; /* of the source, at this depth of interrupts or else outside them */
+
     struct replayed_step read;        /* the last that gave the alarm's tag */
     struct replayed_step first_read;  /* of the same byte */
     struct nearby_fills fills;        /* at that read, or else at the alarm */

@@ -40,6 +40,15 @@ unsigned checks_named(const char *list, size_t length)
     return first && rest ? first | rest : 0;
 }
 
+void checks_add_names(unsigned checks, struct buffer *out)
+{
+    for (int check = 0; check < CHECK_COUNT; check++) {
+        if (checks >> check & 1) {
+            buffer_printf(out, "%s%s", names[check], checks >> (check + 1) ? "," : "");
+        }
+    }
+}
+
 const char *checks_take_option(unsigned *unwanted, const char *list)
 {
     unsigned checks = list ? checks_named(list, strlen(list)) : ALL_CHECKS;

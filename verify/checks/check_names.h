@@ -26,6 +26,9 @@ const char *check_name(enum check check);
 /* The set that a list such as "stack,crash" names; 0 if any name is unknown. */
 unsigned checks_named(const char *list, size_t length);
 
+/* Appends such a list. */
+void checks_add_names(unsigned checks, struct buffer *out);
+
 /* Adds what --no-check[=LIST] turns off. Returns NULL, or the form that LIST should have had. */
 const char *checks_take_option(unsigned *unwanted, const char *list);
 

@@ -117,6 +117,12 @@ static bool is_overwritten(const struct clues *clues, struct location location)
                 location.line->length);
 }
 
+static bool is_after_call(const struct replayed_step *call, struct location to)
+{
+    return call->stack == STACK_CALL && !call->is_in_firmware && call->location.line &&
+           call->location.address + call->location.line->length == to.address;
+}
+
 static void depart(struct clues *clues, const struct replayed_step *done, struct location to,
                    bool has_run_on)
 {
@@ -140,8 +146,12 @@ static void depart(struct clues *clues, const struct replayed_step *done, struct
         clues->departure.write = clues->writes[to.address];
     } else if (done->stack == STACK_RETURN) {
         clues->departure.write = clues->writes[stack_address(sanitizer, done->sp, 0)];
+        if (is_after_call(&clues->departure.write, to)) {
+            clues->departure.from = clues->departure.write;
+            clues->departure.has_run_on = true;
+        }
     }
-    if (is_computed || done->stack == STACK_RETURN) {
+    if (is_computed || clues->departure.from.stack == STACK_RETURN) {
         clues->departure.overrun = clues_overrun(clues);
     }
     if (is_computed) {
@@ -211,6 +221,15 @@ static int32_t find_vector(const struct sanitizer *sanitizer, const struct repla
     return is_vectored ? VECTOR_PAGE << 8 | memory_byte(sanitizer, pc + 1) : NO_ADDRESS;
 }
 
+/* A table of IM 2 vectors leads to a jump that the program has put there. */
+static bool leads_to_instruction(const struct sanitizer *sanitizer, struct location target)
+{
+    struct instruction jump = code_decode(sanitizer->machine, target.address);
+    return assembled_starts_instruction(target) ||
+           (jump.flow == FLOW_JUMP &&
+            assembled_starts_instruction(location_now(sanitizer->map, jump.address)));
+}
+
 static void follow_vector(struct clues *clues, const struct replayed_step *next)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
@@ -225,7 +244,7 @@ static void follow_vector(struct clues *clues, const struct replayed_step *next)
     int written = is_by_program(&bad.writes[0]) + is_by_program(&bad.writes[1]);
     if (bad.target.physical < 0 && !sanitizer->is_z80
             ? written == 1
-            : written && !assembled_starts_instruction(bad.target)) {
+            : written && !leads_to_instruction(sanitizer, bad.target)) {
         clues->bad_vector = bad;
     }
 }

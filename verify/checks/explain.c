@@ -117,7 +117,9 @@ static void explain_return(struct wording *wording)
         wording_blame(wording, &evidence->jump_over, "this jumped with it still on the stack");
         wording->advice = "match each push with a pull, on every path to the return";
     } else {
-        wording_blame(wording, write, "it took what was written here");
+        if (!wording->alarm->was_empty) {
+            wording_blame(wording, write, "it took what was written here");
+        }
         wording_blame(wording, &evidence->jump_over,
                       "this jumped, and so pushed no return address");
         blame_last_load(wording);
@@ -298,7 +300,9 @@ static void explain_empty_memory(struct wording *wording)
 static void explain_not_code(struct wording *wording)
 {
     bool is_jump = wording->alarm->kind == ALARM_WILD_JUMP;
-    wording->use = &wording->evidence->previous;
+    const struct evidence *evidence = wording->evidence;
+    bool follows_call = !is_jump && evidence->previous.stack == STACK_RETURN;
+    wording->use = follows_call ? &evidence->departure.from : &evidence->previous;
     buffer_add_text(&wording->error,
                     is_jump ? "this goes to " : "after this the CPU runs on into ");
     wording_add_address(wording, wording->alarm->address, &wording->error);
@@ -368,6 +372,16 @@ static void choose_words(struct wording *wording)
     }
 }
 
+/* The error is in code that has no line, such as generated code. */
+static void start_at_last_line(struct wording *wording)
+{
+    struct failure *failure = wording->failure;
+    failure->place = location_place(wording->evidence->last_line);
+    if (failure->place != NO_PLACE) {
+        buffer_add_text(&failure->cause, "this led to code that is not in the source; ");
+    }
+}
+
 static void write_error(struct wording *wording)
 {
     const struct alarm *alarm = wording->alarm;
@@ -376,6 +390,7 @@ static void write_error(struct wording *wording)
     failure->address = wording->use->location.address;
     if (failure->place == NO_PLACE &&
         (alarm->kind != ALARM_EMPTY_MEMORY || wording->use != &wording->evidence->use)) {
+        start_at_last_line(wording);
         wording_start_without_line(wording, wording->use, &failure->cause);
     }
     buffer_printf(&failure->cause, "%s [%s]", buffer_text(&wording->error),

@@ -79,7 +79,8 @@ static void explain_departure(struct wording *wording, const struct departure *d
                       buffer_text(&where), departure->to.line ? what : "not in the source");
     }
     buffer_free(&where);
-    if (departure->write.stack != STACK_CALL && !departure->write.is_interrupt) {
+    if (departure->write.stack != STACK_CALL && !departure->write.is_interrupt &&
+        !wording->alarm->was_empty) {
         wording_blame(wording, &departure->write, "the return took what was %s here",
                       departure->write.stack == STACK_NONE ? "written" : "pushed");
     }
@@ -126,7 +127,7 @@ static void explain_imbalance(struct wording *wording, const struct imbalance *i
         wording_blame_anew(wording, &imbalance->end, "%s here",
                            imbalance->is_loop ? "the loop went round" : "the routine returned");
     int bytes = abs(imbalance->bytes);
-    if (suspects->steps[0].stack != STACK_LOAD) {
+    if (suspects->steps[0].stack != STACK_LOAD && bytes) {
         buffer_printf(note, ", with %d byte%s too %s on the stack", bytes, bytes == 1 ? "" : "s",
                       imbalance->bytes > 0 ? "many" : "few");
     }
@@ -137,21 +138,38 @@ static bool is_overflow(enum alarm_kind kind)
     return kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
 }
 
+/* The last imbalance is the cause if it has put other bytes in the way of a pull or a return. */
+static bool follows_from_last(const struct wording *wording, const struct imbalance *last)
+{
+    const struct evidence *evidence = wording->evidence;
+    const struct alarm *alarm = wording->alarm;
+    if (alarm->kind == ALARM_REGISTER_CHANGED) {
+        return last->is_grave && last->end.mark.cycle == evidence->handler.exit.mark.cycle;
+    }
+    return alarm->kind == ALARM_BAD_RETURN && last->end.mark.cycle == alarm->cycle &&
+           !evidence->theft.has_happened &&
+           (evidence->write.is_interrupt || alarm->takes_interrupt);
+}
+
 void explain_earlier_slip(struct wording *wording)
 {
+    const struct imbalance *imbalances = wording->evidence->imbalances.items;
     enum alarm_kind kind = wording->alarm->kind;
     enum check check = alarm_check(kind);
-    if (kind != ALARM_NONE &&
-        (is_overflow(kind) || (check != CHECK_STACK && check != CHECK_CRASH))) {
-        return;
-    }
-    const struct imbalance *imbalances = wording->evidence->imbalances.items;
-    for (int i = 0; i < IMBALANCE_LIMIT && !wording->has_told_slip; i++) {
+    bool may_be_sequel =
+        kind == ALARM_NONE || check == CHECK_CRASH ||
+        (check == CHECK_STACK && !is_overflow(kind) && kind != ALARM_JUMP_FOR_CALL);
+    for (int i = 0; i < IMBALANCE_LIMIT && may_be_sequel && !wording->has_told_slip; i++) {
         if (imbalances[i].is_grave) {
             explain_imbalance(wording, &imbalances[0]);
             explain_imbalance(wording, &imbalances[i]);
             wording->has_told_slip = true;
         }
+    }
+    const struct imbalance *last = &imbalances[IMBALANCE_LIMIT - 1];
+    if (!wording->has_told_slip && last->suspects.count && follows_from_last(wording, last)) {
+        explain_imbalance(wording, last);
+        wording->has_told_slip = true;
     }
 }
 
@@ -159,7 +177,10 @@ static void explain_fall_through(struct wording *wording)
 {
     const struct replayed_step *step = wording->cause.has_happened ? &wording->cause : wording->use;
     struct fall_through fall = step->fall_through;
-    if (fall.from && step->mark.frame <= fall.frame + 1) {
+    bool is_explained = wording->alarm->kind >= ALARM_RETURN_PULLED &&
+                        wording->alarm->kind <= ALARM_BAD_RETURN &&
+                        (step->stack == STACK_PUSH || step->stack == STACK_PULL);
+    if (fall.from && step->mark.frame <= fall.frame + 1 && !is_explained) {
         buffer_printf(failure_add_note(wording->failure, fall.from->place),
                       "on the way, the CPU ran on from here into the routine %s", fall.into->name);
     }
@@ -229,7 +250,7 @@ void explain_clues(struct wording *wording)
         explain_overrun(wording, &evidence->overrun);
     }
     if (!is_overflow(kind) && evidence->hog.bytes >= SUSPICIOUS_BYTES &&
-        !assembled_is_data(evidence->hog.push.location)) {
+        !evidence->hog.push.is_in_firmware && !assembled_is_data(evidence->hog.push.location)) {
         explain_hog(wording, &evidence->hog);
     }
     for (int i = 0; i < IMBALANCE_LIMIT && !wording->has_told_slip; i++) {

@@ -5,6 +5,9 @@
 static void explain_fill(struct wording *wording, const struct fill *fill, uint16_t address,
                          int direction)
 {
+    if (fill->store.mark.cycle == wording->evidence->read.mark.cycle) {
+        return; /* a block copy, which read the byte before it wrote there */
+    }
     uint16_t near = address + direction * fill->nearest;
     uint16_t far = address + direction * fill->farthest;
     struct buffer *note = wording_blame(wording, &fill->store, "this wrote to &%04X-&%04X",
@@ -22,7 +25,7 @@ static bool is_same_table(const struct fill *fill, const struct replayed_step *r
     int reach = (int16_t)(read->operand.aim - address) * direction;
     return fill->store.has_happened && read->operand.exists &&
            (fill->store.operand.aim == read->operand.aim ||
-            (reach >= fill->nearest && reach <= fill->farthest));
+            (fill->nearest == 1 && reach >= 1 && reach <= fill->farthest));
 }
 
 void explain_fills(struct wording *wording, uint16_t address)

@@ -167,6 +167,14 @@ static bool is_meant_to_run(struct sanitizer *sanitizer)
            is_resumed(sanitizer);
 }
 
+/* Whether the write was aimed at an operand of the present instruction, and has spared its opcode.
+ */
+static bool is_patched_operand(struct sanitizer *sanitizer, uint16_t aim, uint16_t address)
+{
+    uint16_t pc = sanitizer->step->pc;
+    return aim > pc && aim <= address && !has_lost_code(sanitizer, pc);
+}
+
 static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint32_t stray)
 {
     struct source_map *map = sanitizer->map;
@@ -179,10 +187,11 @@ static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint
         location = next;
     }
 
-    /* A pointer that has been used for data is taken to be lost, unless it points at a label. */
+    /* A pointer that has been used for data is lost, unless it points at a label or an operand. */
     if (stray & STRAY_BY_DATA_WRITER) {
         return !assembled_is_code(location) ||
-               !assembled_has_label(map, location, LONGEST_INSTRUCTION - 1);
+               !(assembled_has_label(map, location, LONGEST_INSTRUCTION - 1) ||
+                 is_patched_operand(sanitizer, aim, address));
     }
     bool is_certain = !(stray & STRAY_IS_GUESSED) || source_map_symbol(map, location.address);
     return is_certain && !assembled_is_code(location);
@@ -235,12 +244,14 @@ static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_
     const struct effect_access *pointer = plan_find_access(entry->effects, BYTE_POINTER);
     if (pointer && entry->plan.form == FORM_POINTER) {
         uint8_t address = memory_byte(sanitizer, sanitizer->step->pc + 1);
-        workspace_note_access(sanitizer, address, true);
-        workspace_note_access(sanitizer, address + 1, true);
+        workspace_note_access(sanitizer, address, ACCESS_READ);
+        workspace_note_access(sanitizer, address + 1, ACCESS_READ);
     }
     struct operand operand = step_find_operand(sanitizer, entry);
     if (operand.is_direct) {
-        workspace_note_access(sanitizer, operand.address, operand.is_read);
+        enum access access = operand.is_read ? ACCESS_READ : ACCESS_WRITE;
+        workspace_note_access(sanitizer, operand.address,
+                              entry->plan.kind == PLAN_STEP_MEMORY ? ACCESS_COUNT : access);
     }
     if (operand.is_written && operand.is_direct &&
         entry->effects->addressing == ADDRESSING_INDEXED) {

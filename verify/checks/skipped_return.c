@@ -55,6 +55,15 @@ static bool is_work(struct source_map *map, struct location jump)
            code_decode(map->machine, jump.address - before.line->length).flow < FLOW_JUMP;
 }
 
+/* A heading as long as this starts another routine, even if nothing uses it. */
+static bool is_set_apart(struct source_map *map, struct location jump, struct location next)
+{
+    enum { SHORTEST_HEADING = 20 };
+    struct position before = source_map_position(map, jump);
+    struct position after = source_map_position(map, next);
+    return before.path == after.path && after.line > before.line + SHORTEST_HEADING;
+}
+
 void skipped_return_note_jump(struct sanitizer *sanitizer)
 {
     enum { JUMP_LENGTH = 3 };
@@ -66,7 +75,7 @@ void skipped_return_note_jump(struct sanitizer *sanitizer)
     if (instruction.flow == FLOW_JUMP && instruction.length == JUMP_LENGTH &&
         assembled_starts_instruction(jump) && assembled_is_intact(map, jump, JUMP_LENGTH) &&
         location_now(map, next).line == jump.line + 1 && is_work(map, jump) &&
-        assembled_only_follows_on(map, next) &&
+        !is_set_apart(map, jump, location_now(map, next)) && assembled_only_follows_on(map, next) &&
         (!runs_on_to(map->machine, next, instruction.address) ||
          assembled_is_called(map, instruction.address))) {
         expect_return(sanitizer, ALARM_JUMP_FOR_CALL, stack_address(sanitizer, step->sp, 0), next);
@@ -227,7 +236,8 @@ void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot)
     uint32_t key = (uint32_t)sanitizer->step->pc << 16 | resumed;
     uint32_t *cleared = &stack->meant_pulls[key % COUNT_OF(stack->meant_pulls)];
     if (!sanitizer->consults_source || *cleared == key ||
-        sanitizer->state.excused >> CHECK_STACK & 1) {
+        sanitizer->state.excused >> CHECK_STACK & 1 ||
+        code_effects(sanitizer->machine, sanitizer->step->pc).stack == STACK_EXCHANGE) {
         return;
     }
     bool is_followed_by_code = assembled_starts_instruction(location_now(sanitizer->map, resumed));

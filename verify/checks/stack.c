@@ -90,7 +90,8 @@ static void check_page(struct sanitizer *sanitizer, uint16_t address, bool is_re
 static bool is_empty_at(const struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
 {
     const struct stack_state *stack = &sanitizer->state.stack;
-    return sanitizer->is_z80 && stack->has_calls && address >= stack->top &&
+    int32_t position = stack_position(stack, address);
+    return stack->has_calls && position >= (int32_t)stack->top &&
            stack->growth.start <= (int32_t)stack->top && !(cell & SHADOW_PUSHED) &&
            !stack->is_displaced;
 }
@@ -105,7 +106,8 @@ static bool is_overwritten(const struct sanitizer *sanitizer, uint16_t address, 
                     (cell & (SHADOW_STRAY | SHADOW_PUSHED)) == SHADOW_STRAY && aim != address &&
                     !(shadow_tag(cell) & STRAY_IS_GUESSED);
     bool is_meant = !sanitizer->is_z80 && (uint16_t)(aim - STACK_BOTTOM_6502) < LONGEST_FRAME;
-    bool was_pushed = stack->has_calls && (!sanitizer->is_z80 || address < stack->growth.start);
+    int32_t start = sanitizer->is_z80 ? stack->growth.start : (int32_t)stack->top;
+    bool was_pushed = stack->has_calls && address < start;
     return is_stray && !is_meant && was_pushed && sanitizer->consults_source &&
            !stack->is_displaced;
 }
@@ -142,8 +144,8 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
         sanitizer_raise_anywhere(sanitizer, (struct alarm){ALARM_STACK_WRAPPED, .address = address,
                                                            .physical = address});
     }
-    if (!is_return && address == stack->top && is_empty_at(sanitizer, address, cell) &&
-        !stack_blame_return(sanitizer)) {
+    if (!is_return && sanitizer->is_z80 && address == stack->top &&
+        is_empty_at(sanitizer, address, cell) && !stack_blame_return(sanitizer)) {
         sanitizer_raise(sanitizer,
                         (struct alarm){ALARM_STACK_EMPTY, .address = address, .physical = -1});
     }
@@ -175,7 +177,7 @@ static void return_by_data(struct sanitizer *sanitizer, uint16_t slot, shadow_t 
                                         .physical = physical_at(sanitizer, blamed)};
     state->stack.doubt.takes_interrupt = interrupt_has_flags_at(sanitizer, slot);
     state->stack.took_pushed = (low | high) & SHADOW_PUSHED;
-    state->stack.was_empty = is_empty_at(sanitizer, slot, low);
+    state->stack.doubt.was_empty = is_empty_at(sanitizer, slot, low);
     state->stack.took_flags = sanitizer->is_z80 && shadow_is_set(low) && !low_mark &&
                               (low & (SHADOW_PUSHED | SHADOW_STRAY)) == SHADOW_PUSHED &&
                               shadow_tag(low) == BYTE_FLAGS;
@@ -299,8 +301,8 @@ static const char *judge_target(struct sanitizer *sanitizer)
         return "what AF held";
     }
     struct location target = location_of_step(sanitizer->map, step);
-    if (stack->was_empty && sanitizer->consults_source && !assembled_starts_instruction(target) &&
-        step->physical >= 0) {
+    if (stack->doubt.was_empty && sanitizer->consults_source &&
+        !assembled_starts_instruction(target) && step->physical >= 0) {
         return "from above the top of the stack";
     }
     if (assembled_is_code(target) && assembled_is_intact(sanitizer->map, target, 1)) {

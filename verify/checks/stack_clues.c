@@ -153,6 +153,16 @@ static void keep_imbalance(struct stack_clues *clues, const struct imbalance *im
     clues->last_imbalance = *imbalance;
 }
 
+/* A routine that puts SP back by loading it returns safely, whatever it has left unpulled. */
+static void note_hidden_imbalance(struct stack_clues *clues, const struct open_call *call,
+                                  const struct replayed_step *done)
+{
+    struct suspects suspects = tally_suspects(&call->tally, STACK_PUSH, 0);
+    if (suspects.has_shifted) {
+        clues->last_imbalance = (struct imbalance){suspects, *done, .is_grave = true};
+    }
+}
+
 void stack_clues_note_return(struct stack_clues *clues, const struct replayed_step *done)
 {
     enum { LONGEST_DISPATCH_BYTES = 4 };
@@ -160,6 +170,9 @@ void stack_clues_note_return(struct stack_clues *clues, const struct replayed_st
     const struct replayed_step *push =
         &clues->bytes[stack_address(clues->sanitizer, done->sp, 0)].push;
     uint16_t distance = done->location.address - push->location.address;
+    if (clues->call_depth && call->sp == done->sp && call->load.has_happened) {
+        note_hidden_imbalance(clues, call, done);
+    }
     if (!clues->call_depth || call->sp == done->sp ||
         (push->stack == STACK_PUSH && distance <= LONGEST_DISPATCH_BYTES)) {
         return;
@@ -322,6 +335,18 @@ static void note_fall_through(struct stack_clues *clues, const struct replayed_s
     }
 }
 
+/* The firmware calls a handler through its vector. */
+static void note_handler(struct stack_clues *clues, struct location to)
+{
+    struct source_map *map = clues->sanitizer->map;
+    struct visit *visit = &clues->visits[to.address];
+    uint32_t distance;
+    if (clues->sanitizer->state.depth && !visit->routine && assembled_has_label(map, to, 0)) {
+        visit->routine = source_map_label(map, to, &distance);
+        visit->is_known = true;
+    }
+}
+
 void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *done,
                         const struct replayed_step *next, bool has_run_on)
 {
@@ -335,6 +360,10 @@ void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *d
     note_jump(clues, done, next);
     follow_calls(clues, done, next, has_run_on);
     follow_depth(clues, done, next);
+
+    if (done->is_in_firmware && done->stack != STACK_RETURN && !next->is_in_firmware) {
+        note_handler(clues, next->location);
+    }
 
     /* A call runs on to the next line when it is returned from. */
     const struct replayed_step *before = done;

@@ -114,7 +114,6 @@ struct stack_state {
     bool took_flags;
     bool took_halves; /* of two different things */
     bool follows_push;
-    bool was_empty;
     unsigned suspect_steps;
     int suspect_depth; /* of interrupts */
 };

@@ -55,6 +55,7 @@ static struct buffer *blame(struct wording *wording, const struct replayed_step 
         failure->damaged_at = step->mark.cycle;
         wording->cause = *step;
     }
+    wording->last_blamed_cycle = step->mark.cycle;
     struct buffer *note = failure_add_note(failure, location_place(step->location));
     wording_start_without_line(wording, step, note);
     buffer_add_text(note, text);
@@ -77,6 +78,9 @@ struct buffer *wording_blame(struct wording *wording, const struct replayed_step
 struct buffer *wording_blame_anew(struct wording *wording, const struct replayed_step *step,
                                   const char *format, ...)
 {
+    if (step->has_happened && step->mark.cycle == wording->last_blamed_cycle) {
+        return &wording->scratch;
+    }
     VECTOR_EACH (note, wording->failure->notes) {
         if (step->location.line && note->place == step->location.line->place) {
             return &wording->scratch;

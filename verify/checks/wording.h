@@ -17,7 +17,8 @@ struct wording {
     const struct replayed_step *use;
     const char *advice;
     struct replayed_step cause; /* the first that is blamed */
-    bool has_told_slip;         /* explain_earlier_slip() has found one */
+    uint64_t last_blamed_cycle;
+    bool has_told_slip; /* explain_earlier_slip() has found one */
 
     struct arena texts;
     struct buffer scratch; /* for text that has no line to go with */

@@ -42,14 +42,20 @@ struct range {
 
 /* Published tables, which programs index: clocks, ROM types, events, buffers, fonts and so on. */
 static const struct range tables[] = {
-    {0x200, 0x235}, {0x26D, 0x274}, {0x292, 0x2A0}, {0x2A1, 0x2B0}, {0x2BF, 0x2C8},
-    {0x2CF, 0x2E9}, {0x368, 0x36E}, {0x36F, 0x37E}, {0xD9F, 0xDEF}, {0xDF0, 0xDFF},
+    {0x200, 0x235}, {0x251, 0x253}, {0x26D, 0x274}, {0x292, 0x2A0}, {0x2A1, 0x2B0},
+    {0x2BF, 0x2C8}, {0x2CF, 0x2E9}, {0x350, 0x351}, {0x357, 0x35C}, {0x368, 0x36E},
+    {0x36F, 0x37E}, {0xD9F, 0xDEF}, {0xDF0, 0xDFF},
 };
 
-/* Variables that a program may set and then read back, because the OS changes them. */
-static const struct range shared_variables[] = {{0x0FF, 0x0FF}, {0x240, 0x240}, {0x251, 0x251},
-                                                {0x25A, 0x25A}, {0x26A, 0x26A}, {0x292, 0x2B0},
-                                                {0x2CF, 0x2E9}, {0x318, 0x319}};
+/*
+ * Variables that programs set on purpose, by name, and may then read back: the colour masks, the
+ * copies of the video ULA, flashing, ESCAPE and BREAK, the cursor, the screen's layout and so on.
+ */
+static const struct range shared_variables[] = {
+    {0x0D2, 0x0D3}, {0x0FF, 0x0FF}, {0x240, 0x240}, {0x248, 0x249}, {0x24B, 0x24B}, {0x251, 0x255},
+    {0x257, 0x25A}, {0x262, 0x266}, {0x26A, 0x26A}, {0x275, 0x279}, {0x27C, 0x27C}, {0x287, 0x289},
+    {0x28F, 0x2B0}, {0x2CF, 0x2E9}, {0x318, 0x319}, {0x34E, 0x34E}, {0x350, 0x35C}, {0x35F, 0x36E},
+};
 
 /* What calls overwrite, as measured on OS 1.20 with the 1770 DFS and on MOS 3.20. */
 static const struct scratch {
@@ -86,7 +92,7 @@ enum use {
     USE_NONE,
     USE_READ_FIRST, /* so the program knows that it is the OS's */
     USE_WRITTEN_FIRST,
-    USE_READ_BACK, /* as a variable of its own is */
+    USE_AS_VARIABLE, /* it is written and read back, or is counted in */
 };
 
 static void mark(struct sanitizer *sanitizer, struct range range, shadow_t marks)
@@ -153,6 +159,11 @@ static bool is_in(struct range range, uint32_t address)
     return address >= range.first && address <= range.last;
 }
 
+static bool is_vector(uint32_t address)
+{
+    return is_in((struct range){VECTORS, VECTORS_END - 1}, address);
+}
+
 static bool stays_in_table(int32_t physical, uint16_t aim)
 {
     for (const struct range *table = tables; table < tables + COUNT_OF(tables); table++) {
@@ -191,8 +202,9 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
     }
     bool is_stray = cell & SHADOW_STRAY && (uint16_t)shadow_tag(cell);
     bool is_load = state->is_firmware && is_loading_file(sanitizer, physical);
+    bool is_in_table = is_stray && stays_in_table(physical, physical - shadow_tag(cell));
     if ((state->is_firmware && !is_load) || state->excused >> CHECK_WORKSPACE & 1 ||
-        (is_stray && stays_in_table(physical, physical - shadow_tag(cell)))) {
+        (is_in_table && !is_vector(physical))) {
         set_damage(damage, physical, DAMAGE_NONE);
         return;
     }
@@ -200,15 +212,24 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
         damage->originals[physical] = sanitizer->machine->ops->ram(sanitizer->machine)[physical];
     }
     sanitizer->has_damage = true;
-    set_damage(damage, physical, is_stray || is_load ? DAMAGE_CERTAIN : DAMAGE_BY_PLAIN_STORE);
+    bool is_certain = (is_stray && !is_in_table) || is_load;
+    set_damage(damage, physical, is_certain ? DAMAGE_CERTAIN : DAMAGE_BY_PLAIN_STORE);
+}
+
+static bool is_shared(uint16_t address)
+{
+    for (size_t i = 0; i < COUNT_OF(shared_variables); i++) {
+        if (is_in(shared_variables[i], address)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 static bool is_followed(const struct sanitizer *sanitizer, uint16_t address)
 {
-    for (size_t i = 0; i < COUNT_OF(shared_variables); i++) {
-        if (is_in(shared_variables[i], address)) {
-            return false;
-        }
+    if (is_shared(address)) {
+        return false;
     }
     for (size_t i = 0; i < COUNT_OF(scratches); i++) {
         if (is_in(scratches[i].range, address)) {
@@ -218,16 +239,27 @@ static bool is_followed(const struct sanitizer *sanitizer, uint16_t address)
     return *cell_at(sanitizer, address) & SHADOW_GUARDED;
 }
 
-void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, bool is_read)
+/* Nothing is gained by counting in the OS's variables, and the read may come after the call. */
+static enum use first_use(struct sanitizer *sanitizer, uint16_t address, enum access access)
+{
+    if (access != ACCESS_WRITE) {
+        return access == ACCESS_COUNT ? USE_AS_VARIABLE : USE_READ_FIRST;
+    }
+    bool is_read_later = *cell_at(sanitizer, address) & SHADOW_GUARDED && !is_vector(address) &&
+                         assembled_is_read(sanitizer->map, address);
+    return is_read_later ? USE_AS_VARIABLE : USE_WRITTEN_FIRST;
+}
+
+void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, enum access access)
 {
     if (sanitizer->is_z80 || address >= WORKSPACE_END || !is_followed(sanitizer, address)) {
         return;
     }
     uint8_t *use = &sanitizer->damage.uses[address];
     if (*use == USE_NONE) {
-        *use = is_read ? USE_READ_FIRST : USE_WRITTEN_FIRST;
-    } else if (*use == USE_WRITTEN_FIRST && is_read) {
-        *use = USE_READ_BACK;
+        *use = first_use(sanitizer, address, access);
+    } else if (*use == USE_WRITTEN_FIRST && access != ACCESS_WRITE) {
+        *use = USE_AS_VARIABLE;
     }
     sanitizer->has_damage = true;
 }
@@ -248,7 +280,7 @@ void workspace_note_table(struct sanitizer *sanitizer, uint16_t base)
         if (source_map_label(map, location_now(map, address), &distance) != label) {
             break;
         }
-        workspace_note_access(sanitizer, address, false);
+        workspace_note_access(sanitizer, address, ACCESS_WRITE);
     }
 }
 
@@ -270,10 +302,10 @@ static bool is_damaged(struct sanitizer *sanitizer, bool is_published, uint16_t 
         return true;
     }
     const struct program_symbol *symbol = source_map_symbol(sanitizer->map, address);
-    if (damage->uses[address] == USE_READ_BACK) {
+    if (damage->uses[address] == USE_AS_VARIABLE) {
         return symbol || source_map_symbol(sanitizer->map, address - 1);
     }
-    return symbol && symbol->is_label && !is_in((struct range){VECTORS, VECTORS_END - 1}, address);
+    return symbol && symbol->is_label && !is_vector(address) && !is_shared(address);
 }
 
 static void raise_damage(struct sanitizer *sanitizer, uint16_t address, const char *user,
@@ -297,26 +329,38 @@ static void check_region(struct sanitizer *sanitizer, const struct region *regio
     workspace_mend(sanitizer, region->first, region->last);
 }
 
-static bool is_half_set(struct sanitizer *sanitizer, uint16_t vector, uint16_t address)
+static bool is_half_set(struct sanitizer *sanitizer, uint16_t address)
 {
     const struct workspace_damage *damage = &sanitizer->damage;
-    if (!damage->kinds[address] || damage->kinds[address ^ 1] || !sanitizer->consults_source ||
-        damage->originals[address] == memory_byte(sanitizer, address)) {
-        return false;
+    return damage->kinds[address] && !damage->kinds[address ^ 1] && sanitizer->consults_source &&
+           damage->originals[address] != memory_byte(sanitizer, address);
+}
+
+/* However it was written, a vector that leads to one of the program's routines is meant. */
+static void check_vector(struct sanitizer *sanitizer, uint16_t vector, const char *user)
+{
+    if (!sanitizer->damage.kinds[vector] && !sanitizer->damage.kinds[vector + 1]) {
+        return;
     }
     struct location target = location_now(sanitizer->map, memory_word(sanitizer, vector));
-    return !assembled_starts_instruction(target) && !assembled_has_label(sanitizer->map, target, 0);
+    bool has_label = assembled_has_label(sanitizer->map, target, 0);
+    if (has_label && assembled_is_code(target)) {
+        workspace_mend(sanitizer, vector, vector + 1);
+        return;
+    }
+    for (int address = vector; address <= vector + 1; address++) {
+        if (is_damaged(sanitizer, true, address)) {
+            raise_damage(sanitizer, address, user, "the OS's vectors");
+        } else if (is_half_set(sanitizer, address) && !has_label &&
+                   !assembled_starts_instruction(target)) {
+            raise_damage(sanitizer, address, user, "a vector whose other byte is still the OS's");
+        }
+    }
 }
 
 void workspace_check(struct sanitizer *sanitizer, unsigned needs, uint16_t vector, const char *user)
 {
-    for (int address = vector; address <= vector + 1; address++) {
-        if (is_damaged(sanitizer, true, address)) {
-            raise_damage(sanitizer, address, user, "the OS's vectors");
-        } else if (is_half_set(sanitizer, vector, address)) {
-            raise_damage(sanitizer, address, user, "a vector whose other byte is still the OS's");
-        }
-    }
+    check_vector(sanitizer, vector, user);
     for (const struct region *region = regions; region < regions + COUNT_OF(regions); region++) {
         if (region->needs & needs && applies(sanitizer, region)) {
             check_region(sanitizer, region, user);

@@ -25,6 +25,8 @@ enum need {
     NEED_INTERRUPT = 1 << 11,
 };
 
+enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_COUNT /* INC or DEC */ };
+
 /* workspace.c */
 
 /* Marks what the firmware has set, and guards what it relies on. */
@@ -34,7 +36,7 @@ void workspace_mark_at_power_on(struct sanitizer *sanitizer);
 void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_t cell);
 
 /* The present instruction names the byte, and is run for the first time. */
-void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, bool is_read);
+void workspace_note_access(struct sanitizer *sanitizer, uint16_t address, enum access access);
 
 /* The same, for an indexed write to the bytes that a label names. */
 void workspace_note_table(struct sanitizer *sanitizer, uint16_t base);

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/layout.h"
 #include "base/text.h"
+#include "verify/checks/check_names.h"
 #include "verify/reports/json.h"
 #include "verify/source/symbol_file_blocks.h"
 
@@ -124,6 +125,31 @@ static void write_line(struct symbol_writer *writer, const struct program_line *
                   line->section);
 }
 
+/* The lines whose comments turn checks off. */
+static void write_excuses(struct symbol_writer *writer)
+{
+    const struct program *program = writer->program;
+    if (!checks_may_be_excused(&program->sources)) {
+        return;
+    }
+    json_t *excuses = json_array();
+    struct buffer names = {0};
+    VECTOR_EACH (line, program->lines) {
+        names.length = 0;
+        checks_add_names(checks_excused_at(&program->sources, line->place), &names);
+        if (names.length) {
+            struct file_line where = find_file_line(writer, line->place);
+            json_array_append_new(
+                excuses, json_pack("[iis]", where.file, (int)where.line, buffer_text(&names)));
+        }
+    }
+    buffer_add_text(writer->out, "  \"no_check\": ");
+    json_write(writer->out, excuses, 0);
+    buffer_add_text(writer->out, ",\n");
+    buffer_free(&names);
+    json_decref(excuses);
+}
+
 /* An entry to a line, which suits diff and grep, and needs no tree of the whole in memory. */
 static void write_json(const struct program *program, struct buffer *out)
 {
@@ -144,6 +170,7 @@ static void write_json(const struct program *program, struct buffer *out)
     }
     buffer_add_text(out, "\n  ],\n");
     symbol_file_write_blocks(program, out);
+    write_excuses(&writer);
     buffer_add_text(out, "  \"files\": ");
     json_write(out, writer.files, 0);
     buffer_add_text(out, "\n}\n");
@@ -176,9 +203,9 @@ static bool is_word(const json_t *value, const char *word)
 /* NO_PLACE unless the file has such a line. */
 static place_t place_of(const struct sources *sources, json_int_t file, json_int_t line)
 {
-    const struct source *source =
-        (size_t)file < sources->all.count ? sources->all.items[file] : NULL;
-    return source && line > 0 && line <= source->length ? source->start + line - 1 : NO_PLACE;
+    struct source *source = (size_t)file < sources->all.count ? sources->all.items[file] : NULL;
+    return source && line > 0 && line <= source->length ? source_line_start(source, line - 1)
+                                                        : NO_PLACE;
 }
 
 /* Returns NULL, or the key whose value is missing or wrong. */
@@ -248,38 +275,78 @@ static bool read_row(const json_t *row, size_t file_count, json_int_t columns[RO
     return true;
 }
 
-static bool find_last_lines(const json_t *rows, size_t file_count, json_int_t *last_lines)
+/* The checks that each line of one file turns off. */
+struct file_excuses {
+    json_int_t line_count;
+    uint8_t *checks;
+};
+
+static bool count_lines(const json_t *rows, size_t file_count, struct file_excuses *files)
 {
     for (size_t i = 0; i < json_array_size(rows); i++) {
         json_int_t row[ROW_SIZE];
         if (!read_row(json_array_get(rows, i), file_count, row)) {
             return false;
         }
-        if (row[ROW_FILE] != NO_FILE && row[ROW_LINE] > last_lines[row[ROW_FILE]]) {
-            last_lines[row[ROW_FILE]] = row[ROW_LINE];
+        if (row[ROW_FILE] != NO_FILE && row[ROW_LINE] > files[row[ROW_FILE]].line_count) {
+            files[row[ROW_FILE]].line_count = row[ROW_LINE];
         }
     }
     return true;
 }
 
-/* Each file becomes a text of empty lines, so that a place in it still means a file and a line. */
-static bool read_files(struct sources *sources, const json_t *files, const json_t *rows)
+static bool read_excuses(json_t *rows, size_t file_count, struct file_excuses *files)
+{
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        json_int_t file;
+        json_int_t line;
+        const char *names;
+        if (json_unpack(json_array_get(rows, i), "[IIs]", &file, &line, &names) != 0 ||
+            (size_t)file >= file_count || line < 1 || line > files[file].line_count) {
+            return false;
+        }
+        files[file].checks[line - 1] |= checks_named(names, strlen(names));
+    }
+    return true;
+}
+
+/* Its lines are empty, but for `no-check`, so that a place in it still means a file and a line. */
+static void add_file(struct sources *sources, const json_t *path, struct file_excuses excuses)
+{
+    struct buffer text = {0};
+    for (json_int_t line = 0; line < excuses.line_count; line++) {
+        if (excuses.checks[line]) {
+            buffer_add_text(&text, "; no-check=");
+            checks_add_names(excuses.checks[line], &text);
+        }
+        buffer_add_byte(&text, '\n');
+    }
+    sources_add(sources, copy_string(&sources->arena, path),
+                arena_copy(&sources->arena, buffer_text(&text), text.length), text.length);
+    buffer_free(&text);
+}
+
+static bool read_files(struct sources *sources, const json_t *files, const json_t *rows,
+                       json_t *excuse_rows)
 {
     size_t count = json_array_size(files);
-    json_int_t *last_lines = arena_alloc(&sources->arena, count * sizeof *last_lines);
-    if (!find_last_lines(rows, count, last_lines)) {
+    struct file_excuses *excuses = arena_alloc(&sources->arena, count * sizeof *excuses);
+    if (!count_lines(rows, count, excuses)) {
         return false;
     }
     json_int_t total = 0;
     for (size_t i = 0; i < count; i++) {
-        json_t *path = json_array_get(files, i);
-        total += last_lines[i];
-        if (!json_is_string(path) || total > LINE_LIMIT) {
+        total += excuses[i].line_count;
+        if (!json_is_string(json_array_get(files, i)) || total > LINE_LIMIT) {
             return false;
         }
-        char *text = arena_alloc(&sources->arena, last_lines[i] + 1);
-        memset(text, '\n', last_lines[i]);
-        sources_add(sources, copy_string(&sources->arena, path), text, last_lines[i]);
+        excuses[i].checks = arena_alloc(&sources->arena, excuses[i].line_count);
+    }
+    if (!read_excuses(excuse_rows, count, excuses)) {
+        return false;
+    }
+    for (size_t i = 0; i < count; i++) {
+        add_file(sources, json_array_get(files, i), excuses[i]);
     }
     return true;
 }
@@ -345,7 +412,8 @@ static const char *read_document(struct program *program, const json_t *document
     if (!symbol_file_read_blocks(program, document)) {
         return "its sections, blocks or extents are damaged";
     }
-    bool is_sound = read_files(&program->sources, files, rows);
+    bool is_sound =
+        read_files(&program->sources, files, rows, json_object_get(document, "no_check"));
     for (size_t i = 0; i < json_array_size(symbols); i++) {
         const char *key = read_symbol(program, json_array_get(symbols, i));
         if (key) {

@@ -14,7 +14,7 @@ void symbol_file_write(const struct program *program, const char *path, struct b
 
 /*
  * Reads the JSON form into an empty program, which gets symbols, lines and blocks. Its places
- * have a file and a line, but no text.
+ * have a file and a line, but no text other than `no-check`.
  */
 bool symbol_file_read(struct program *program, const char *path, struct diagnostics *diagnostics);
 
