@@ -35,6 +35,7 @@ static const char *const names[DIAG_ID_COUNT] = {
     [DIAG_EMPTY_OUTPUT] = "empty-output",
     [DIAG_JUMP_FOR_CALL] = "jump-for-call",
     [DIAG_KEY_NOT_PRESSED] = "key-not-pressed",
+    [DIAG_MISSING_FILE] = "missing-file",
     [DIAG_MISSING_HASH] = "missing-hash",
     [DIAG_MISSING_SAVE] = "missing-save",
     [DIAG_MISSING_TESTS] = "missing-tests",

@@ -49,26 +49,6 @@ void basic_break(struct basic *basic)
     basic->restart = basic_handle_break;
 }
 
-uint16_t basic_current_line(const struct basic *basic, const uint8_t *ram)
-{
-    return basic_line_holding(ram, basic->statement);
-}
-
-int basic_current_level(const struct basic *basic)
-{
-    return basic->statement_level;
-}
-
-bool basic_is_after_call(const struct basic *basic)
-{
-    return basic->statement_follows_call;
-}
-
-bool basic_is_in_program(const struct basic *basic)
-{
-    return basic->statement >> 8 != AT_COMMAND >> 8;
-}
-
 const struct basic_error *basic_last_error(const struct basic *basic)
 {
     return &basic->error;

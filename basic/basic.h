@@ -8,6 +8,7 @@
 #define TWIN8_BASIC_BASIC_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 enum basic_version { BASIC_II, BASIC_IV, BASIC_VERSION_COUNT };
@@ -40,7 +41,7 @@ struct basic_registers {
 
 enum basic_need {
     BASIC_NEEDS_TIME,    /* nothing more: a statement has ended, or is about to read a device */
-    BASIC_NEEDS_CALL,    /* a JSR to the address. One of BASIC's own errors is a call to a BRK */
+    BASIC_NEEDS_CALL,    /* a JSR to the address */
     BASIC_NEEDS_COMMAND, /* the same, to read a line at the prompt */
     BASIC_HAS_FAILED,    /* it has printed an error that nothing caught; next comes the prompt */
     BASIC_HAS_STOPPED,   /* the recorder has all that it wants */
@@ -51,6 +52,7 @@ struct basic_request {
     enum basic_need need;
     uint32_t cycles;
     uint16_t address;
+    bool is_error; /* the address is of BASIC's own BRK */
     struct basic_registers registers;
 };
 
@@ -80,11 +82,28 @@ struct basic_request basic_resume(struct basic *basic, const struct basic_host *
 /* The address of the line whose statement is being run; 0 if it was typed at the prompt. */
 uint16_t basic_current_line(const struct basic *basic, const uint8_t *ram);
 
-/* How deep that statement is in PROCs, FNs and GOSUBs: 0 in none, and more with each one. */
-int basic_current_level(const struct basic *basic);
+/* A statement of a program. */
+struct basic_position {
+    uint16_t line;      /* its line's address; 0 if there is none */
+    int level;          /* 0 in no PROC, FN or GOSUB, and more with each one */
+    bool is_after_call; /* one of those has returned into the middle of the line */
+    bool is_next;       /* it has yet to start */
+    bool begins_line;   /* and it is the first on its line */
+};
 
-/* Whether its line is running because one of those has returned into the middle of it. */
-bool basic_is_after_call(const struct basic *basic);
+/* The one that is being run; or, just before a resumption that will start another, that one. */
+struct basic_position basic_position(const struct basic *basic, const uint8_t *ram,
+                                     bool is_resuming);
+
+struct basic_running_call {
+    char name[64]; /* such as "PROCdraw" or "GOSUB 200" */
+    uint16_t line; /* the address of the line that made it */
+};
+
+/* The calls that the same statement is in, from the innermost. Returns how many it has filled in.
+ */
+size_t basic_list_calls(const struct basic *basic, const uint8_t *ram, bool is_resuming,
+                        struct basic_running_call *calls, size_t limit);
 
 /* Whether the next resumption starts a statement of a program, or the last one did. */
 bool basic_is_in_program(const struct basic *basic);

@@ -2,7 +2,7 @@
 #include "basic/interpreter.h"
 #include "basic/real.h"
 
-enum { FOR_LIMIT = 10, REPEAT_LIMIT = 20, GOSUB_LIMIT = 26 };
+enum { FOR_LIMIT = 10, REPEAT_LIMIT = 20 };
 
 /* A FOR loop in RAM. It starts with its variable's address. */
 enum { FOR_KIND = 2, FOR_STEP = 3, FOR_END = 8, FOR_BODY = 13, FOR_SIZE = 15 };
@@ -76,6 +76,9 @@ static void jump(struct basic *basic, const struct basic_frame *frame)
     }
     if (frame->token == T_GOSUB) {
         push_place(basic, &gosubs);
+        basic->gosubs[basic->ram[AT_GOSUB_COUNT] - 1] =
+            (struct basic_gosub){basic->statement, basic_line_number(basic, basic->value.integer)};
+        basic->transfer = TRANSFER_CALL;
     }
     basic_enter_line(basic, basic->value.integer);
 }
@@ -100,6 +103,7 @@ static void run_return(struct basic *basic, const struct basic_arguments *argume
     basic->at = top_place(basic, &gosubs);
     basic->ram[AT_GOSUB_COUNT]--;
     basic->has_returned = true;
+    basic->transfer = TRANSFER_RETURN;
 }
 
 /* After THEN or ELSE, a line number alone is a jump. */

@@ -54,6 +54,7 @@ static _Noreturn void raise_error(struct basic *basic, uint16_t at, enum basic_e
 {
     basic->error_at = at;
     basic->restart = basic_prompt;
+    basic->request.is_error = true;
     basic->request.address = FIRST_ERROR + id * ERROR_SIZE;
     basic_leave(basic, BASIC_NEEDS_CALL);
 }

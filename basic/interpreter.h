@@ -20,7 +20,9 @@
 
 #include <setjmp.h>
 
-enum { BASIC_STRING_LIMIT = 255, ARGUMENT_LIMIT = 14 };
+enum { BASIC_STRING_LIMIT = 255, ARGUMENT_LIMIT = 14, GOSUB_LIMIT = 26 };
+
+enum { ESCAPE_IS_PENDING = 0x80 };
 
 /* Deep recursion fills BASIC's own stack first. The queue has room for the longest listed line. */
 enum { FRAME_LIMIT = 8192, QUEUE_SIZE = 4096 };
@@ -66,7 +68,13 @@ typedef void basic_step(struct basic *basic, const struct basic_frame *frame);
 struct basic_frame {
     basic_step *step;
     struct basic_value value;
-    struct basic_variable variable;
+    union {
+        struct basic_variable variable;
+        struct {
+            uint16_t name;       /* its address, just after the token */
+            uint8_t gosub_count; /* when it was made */
+        } call;
+    };
     uint16_t at;
     uint16_t address;
     uint16_t statement;
@@ -97,6 +105,14 @@ struct basic_keyword {
     void (*run)(struct basic *basic, const struct basic_arguments *arguments);
 };
 
+struct basic_gosub {
+    uint16_t statement;
+    uint16_t line_number; /* that it went to */
+};
+
+/* What the present statement has done to the calls. Its time passes after that. */
+enum basic_transfer { TRANSFER_NONE, TRANSFER_CALL, TRANSFER_ENDPROC, TRANSFER_RETURN };
+
 struct basic {
     enum basic_version version;
 
@@ -112,11 +128,16 @@ struct basic {
 
     uint16_t at; /* the next byte of text */
     uint16_t statement;
-    int statement_level;            /* see basic_current_level() */
+    int statement_level;            /* see struct basic_position */
     bool statement_follows_call;    /* on its line */
     bool has_returned;              /* since the statement or the line began */
     struct basic_value value;       /* the result of an expression */
     struct basic_variable variable; /* the result of basic_find_variable() */
+
+    /* These are only for basic_list_calls(). */
+    enum basic_transfer transfer;
+    struct basic_frame ended_call;
+    struct basic_gosub gosubs[GOSUB_LIMIT];
 
     struct basic_error error;
     uint16_t error_at;

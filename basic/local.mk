@@ -20,6 +20,7 @@ libassembler_a_SOURCES += \
 	basic/number_functions.c \
 	basic/operators.c \
 	basic/os_calls.c \
+	basic/position.c \
 	basic/print.c \
 	basic/procedures.c \
 	basic/program.c \

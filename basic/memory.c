@@ -109,6 +109,7 @@ void basic_restart_heap(struct basic *basic, uint16_t lomem)
 void basic_empty_stacks(struct basic *basic)
 {
     basic->depth = 0;
+    basic->transfer = TRANSFER_NONE;
     then(basic, NULL);
     basic->ram[AT_REPEAT_COUNT] = 0;
     basic->ram[AT_GOSUB_COUNT] = 0;

@@ -108,6 +108,7 @@ static void enter_body(struct basic *basic, const struct basic_frame *call, uint
     frame->flags = 0;
     frame->value = basic_integer(basic_word_at(basic, AT_STACK));
     basic->at = body;
+    basic->transfer = TRANSFER_CALL;
 }
 
 /*
@@ -183,6 +184,7 @@ static void run_call(struct basic *basic, const struct basic_arguments *argument
         basic->at++;
     }
     struct basic_frame call = {.token = arguments->token,
+                               .call = {name + 1, basic->ram[AT_GOSUB_COUNT]},
                                .at = basic->at,
                                .statement = basic->statement,
                                .address = basic_word_at(basic, AT_STACK)};
@@ -277,6 +279,9 @@ static void run_endproc(struct basic *basic, const struct basic_arguments *argum
     const struct basic_frame *call = end_call(basic);
     if (!ends_statement(this_byte(basic))) {
         resume_statement(basic, call);
+    } else {
+        basic->ended_call = *call;
+        basic->transfer = TRANSFER_ENDPROC;
     }
 }
 

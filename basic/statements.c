@@ -193,8 +193,6 @@ static void start_statement(struct basic *basic, uint8_t first)
 /* Or, if the text ends first, starts the prompt. */
 void basic_run_statement(struct basic *basic)
 {
-    enum { ESCAPE_IS_PENDING = 0x80 };
-
     int depth = basic->depth;
     bool is_assembling = basic->frames[depth - 1].flags & IS_ASSEMBLING;
     if (basic->ram[AT_ESCAPE] & ESCAPE_IS_PENDING) {
@@ -211,6 +209,7 @@ void basic_run_statement(struct basic *basic)
     basic->statement_level = depth - 1 + basic->ram[AT_GOSUB_COUNT];
     basic->statement_follows_call = basic->has_returned;
     basic->has_returned = false;
+    basic->transfer = TRANSFER_NONE;
     set_word(basic, AT_TEXT, basic->at);
     basic->ram[AT_TEXT_OFFSET] = 0;
     charge(basic, COST_STATEMENT, 1);

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/host.h"
+#include "project/assembly.h"
 #include "verify/media/film.h"
 
 #include <inttypes.h>
@@ -20,10 +21,19 @@ static const char *source_path(const struct session *session)
 bool record_check(const struct session *session, const char *path, struct diagnostics *diagnostics)
 {
     const struct project *project = &session->game->project;
-    if (!project->programs.count || project->is_listing) {
+    if (!project->programs.count) {
         return diag_error(diagnostics, NO_PLACE,
-                          "--record needs an assembly source: a test cannot include '%s'",
+                          "--record needs a source: a test cannot include '%s'",
                           source_path(session));
+    }
+    if (project->is_listing && !project_looks_like_listing(project, source_path(session))) {
+        return diag_error(diagnostics, NO_PLACE,
+                          "a test would not know '%s' for BASIC; give it a name that ends in .bas",
+                          source_path(session));
+    }
+    if (path_has_suffix(path, ".bas")) {
+        return diag_error(diagnostics, NO_PLACE,
+                          "a test is not BASIC, so '%s' needs another ending, such as .6502", path);
     }
     if (outputs_is_stream(path)) {
         return diag_error(diagnostics, NO_PLACE,
@@ -114,9 +124,11 @@ static bool fits_first_line(const struct setting *setting)
 static void add_heading(struct buffer *out, const struct session *session, const char *path)
 {
     const setting_list *settings = &session->context.options->settings;
-    buffer_printf(out, "; twin8: --machine %s", target_name(session->game->project.target));
+    const struct project *project = &session->game->project;
+    buffer_printf(out, "; twin8: --machine %s", target_name(project->target));
     VECTOR_EACH (setting, *settings) {
-        if (fits_first_line(setting) && setting->code != OPTION_MACHINE) {
+        bool is_for_listing = setting->code == OPTION_SYNTAX && project->is_listing;
+        if (fits_first_line(setting) && setting->code != OPTION_MACHINE && !is_for_listing) {
             add_setting(out, setting, path);
         }
     }

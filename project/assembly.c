@@ -61,7 +61,7 @@ static enum target target_of_dialect(int dialect)
     return is_for_acorn(dialect) ? TARGET_BBC : TARGET_SAM;
 }
 
-static bool is_listing(const struct project *project, const char *path)
+bool project_looks_like_listing(const struct project *project, const char *path)
 {
     const struct buffer *file = file_cache_read(project->context->files, path, NULL);
     bool fits = file && file->length < ADDRESS_COUNT;
@@ -76,7 +76,7 @@ static int choose_dialect(const struct project *project, const char *path,
     if (name) {
         return dialect_from_name(name);
     }
-    return is_listing(project, path) ? DIALECT_BASIC : NO_DIALECT;
+    return project_looks_like_listing(project, path) ? DIALECT_BASIC : NO_DIALECT;
 }
 
 /* The first source settles it for any others. */

@@ -35,4 +35,7 @@ bool project_define(struct project *project, const char *definition, bool is_str
 /* Refuses an empty file, which a failed save leaves and which would make an empty output. */
 bool project_check_source(struct project *project, const char *path);
 
+/* Whether it is BBC BASIC with no need of --syntax. */
+bool project_looks_like_listing(const struct project *project, const char *path);
+
 #endif

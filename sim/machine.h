@@ -16,11 +16,11 @@
 #include "base/diagnostics.h"
 #include "base/sink.h"
 #include "base/target.h"
+#include "basic/basic.h"
 #include "sim/cpu/outcome.h"
 #include "sim/cpu/profile_counters.h"
 #include "sim/sound.h"
 
-struct basic_recorder;
 struct disk_image;
 
 /*
@@ -230,12 +230,6 @@ struct machine {
     uint8_t *breakpoints;
 };
 
-/* Where BBC BASIC's statement is among its PROCs, FNs and GOSUBs. */
-struct basic_nesting {
-    int level;          /* 0 in none, and more with each */
-    bool is_after_call; /* one has returned into the middle of the line */
-};
-
 /* What each kind of machine provides. */
 struct machine_ops {
     void (*destroy)(struct machine *machine);
@@ -310,13 +304,13 @@ struct machine_ops {
     void (*jump)(struct machine *machine, uint16_t address);
 
     /*
-     * The tokens of the line that the stand-in's BBC BASIC is running, from its CR on. NULL at the
-     * prompt, and in the program's own machine code. A machine with no such BASIC leaves this NULL.
+     * The statement that the stand-in's BBC BASIC is running, or that the next instruction starts.
+     * It has no line at the prompt, or in the program's own machine code. A machine with no such
+     * BASIC leaves these NULL.
      */
-    const uint8_t *(*basic_line)(const struct machine *machine);
-
-    /* Only while there is such a line. */
-    struct basic_nesting (*basic_nesting)(const struct machine *machine);
+    struct basic_position (*basic_position)(const struct machine *machine);
+    size_t (*basic_calls)(const struct machine *machine, struct basic_running_call *calls,
+                          size_t limit);
 };
 
 /* Switched on and about to boot the disk. NULL, with an error, if the disk or a ROM is refused. */
@@ -329,9 +323,11 @@ struct machine *machine_create(const struct machine_config *config,
  */
 void machine_park(struct machine *machine);
 
+/* The tokens of that statement's line, from its CR on; or NULL. */
 static inline const uint8_t *machine_basic_line(const struct machine *machine)
 {
-    return machine->ops->basic_line ? machine->ops->basic_line(machine) : NULL;
+    uint16_t line = machine->ops->basic_position ? machine->ops->basic_position(machine).line : 0;
+    return line ? machine->ops->ram(machine) + line : NULL;
 }
 
 /* The next instruction, as an observer would be shown it. */

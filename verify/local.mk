@@ -1,4 +1,5 @@
 libtwin8_a_SOURCES += \
+	verify/debug/basic_variables.c verify/debug/basic_variables.h \
 	verify/debug/checkpoints.c verify/debug/checkpoints.h \
 	verify/debug/data_labels.c verify/debug/data_labels.h \
 	verify/debug/debugger.c verify/debug/debugger.h \

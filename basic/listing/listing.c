@@ -187,8 +187,9 @@ static void evaluate_tokens(struct basic_plan *plan, struct program *program,
 {
     const struct basic_options *options = plan->options;
     bool has_assembler = has_any_of(plan->tokens, "[");
-    plan->is_plain = !has_assembler && !options->makes_binary && !options->is_included;
-    bool needs_running = !plan->is_plain || options->listing || has_any_of(plan->tokens, "?!$");
+    plan->is_plain = !has_assembler && !options->makes_binary;
+    bool needs_running = !plan->is_plain || options->is_included || options->listing ||
+                         has_any_of(plan->tokens, "?!$");
     bool starts_disk = true;
     if (needs_running && make_disk(plan, diagnostics)) {
         starts_disk = run_listing(plan, program, diagnostics);

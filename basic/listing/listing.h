@@ -83,7 +83,4 @@ bool recorder_lacks_keys(struct basic_recorder *recorder);
 void recorder_finish(struct basic_recorder *recorder, const uint8_t *ram,
                      const struct disk_image *disk, const char *fault);
 
-/* How the warning starts that a listing loads a file which is not on its disk. */
-#define LISTING_LACKS_FILE "the listing does not make "
-
 #endif

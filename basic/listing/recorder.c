@@ -250,7 +250,9 @@ bool recorder_takes_error(struct basic *basic)
         return false;
     }
     bool is_stop = error->is_basics && byte_at(basic, basic->statement) == T_STOP;
-    if (!is_stop && !(is_plain && recorder->saves.count == 0)) {
+    bool has_wanted_bytes = recorder->saves.count > 0 ||
+                            (recorder->plan->options->is_included && recorder->output_end > 0);
+    if (!is_stop && (!is_plain || has_wanted_bytes)) {
         report_error(basic);
     }
     end_run(basic);

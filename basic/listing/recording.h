@@ -73,7 +73,7 @@ struct basic_plan {
     const struct source *source;
     const uint8_t *tokens;
     struct disk_image disk;
-    bool is_plain; /* it has no assembler, and is wanted only for a disk */
+    bool is_plain; /* it has no assembler, and no binary is wanted */
 };
 
 struct basic_recorder {

@@ -240,14 +240,16 @@ void recorder_make_results(struct basic_recorder *recorder, const uint8_t *ram,
                            const struct disk_image *disk)
 {
     const struct program *program = recorder->program;
+    const struct basic_plan *plan = recorder->plan;
     export_memory(recorder);
     export_lines(recorder);
     export_symbols(recorder, ram);
-    if (recorder->plan->options->makes_binary) {
+    if (plan->options->makes_binary) {
         if ((uint32_t)piece_end(recorder, program->start) < program->end) {
             report_pieces(recorder);
         }
-    } else if (recorder->saves.count && (program->end > 0 || !recorder->plan->is_plain)) {
+    } else if (recorder->saves.count &&
+               (program->end > 0 || !plan->is_plain || plan->options->is_included)) {
         export_files_of(recorder, disk, NULL);
         VECTOR_EACH (save, recorder->saves) {
             export_files_of(recorder, disk, save);

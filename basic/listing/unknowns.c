@@ -99,9 +99,10 @@ void recorder_note_missing_file(struct basic *basic)
     recorder->is_loading = false;
     recorder->missing_file = recorder->file_name;
     if (!recorder->plan->options->makes_binary) {
-        recorder_warn(basic, basic->statement,
-                      LISTING_LACKS_FILE "'%s': add it with --template or 'twin8 disk put'",
-                      recorder->file_name);
+        recorder_warn_as(
+            basic, DIAG_MISSING_FILE, basic->statement,
+            "the listing does not make '%s': add it with --template or 'twin8 disk put'",
+            recorder->file_name);
     }
     int start = recorder->load_address ? recorder->load_address : LOWEST_PAGE;
     for (int address = start; address < BASIC_RAM_SIZE; address++) {

@@ -202,7 +202,7 @@ static json_t *describe_frame(const struct dap_session *session, const struct de
 
 bool dap_stack_trace(struct dap_session *session, struct dap_request *request)
 {
-    frame_list frames = frames_list(&session->target->debugger);
+    frame_list frames = frames_list(&session->target->debugger, &session->variable_arena);
     size_t first = larger(0, dap_number(request->arguments, "startFrame"));
     int32_t wanted = dap_number(request->arguments, "levels");
     size_t end = wanted > 0 ? earlier(first + wanted, frames.count) : frames.count;

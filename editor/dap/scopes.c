@@ -25,6 +25,9 @@ bool dap_scopes(struct dap_session *session, struct dap_request *request)
 {
     json_t *scopes = json_array();
     for (int kind = 0; kind < VARIABLE_ROOT_COUNT; kind++) {
+        if (!variable_root_applies(&session->target->debugger, kind)) {
+            continue;
+        }
         struct variable root = variable_root(kind);
         json_array_append_new(scopes, json_pack("{s:s, s:i, s:b, s:s*}", "name", root.name,
                                                 "variablesReference", reference_to(session, &root),

@@ -1,6 +1,5 @@
 #include "editor/lsp/publish.h"
 
-#include "basic/listing/listing.h"
 #include "verify/reports/json.h"
 
 /* The protocol's DiagnosticSeverity. */
@@ -80,9 +79,8 @@ static void gather(const struct lsp_workspace *workspace, const struct lsp_progr
 {
     const struct lsp_analysis *analysis = program->analysis;
     VECTOR_EACH (each, analysis->project.diagnostics.all) {
-        bool lacks_file =
-            strncmp(each->message, LISTING_LACKS_FILE, strlen(LISTING_LACKS_FILE)) == 0;
-        if (each->severity == SEVERITY_NOTE || (lacks_file && program->disk_source)) {
+        if (each->severity == SEVERITY_NOTE ||
+            (each->id == DIAG_MISSING_FILE && program->disk_source)) {
             continue;
         }
         json_t *uri = workspace_uri(workspace, locate(analysis, each).file);

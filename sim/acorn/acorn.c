@@ -182,19 +182,28 @@ static void jump(struct machine *machine, uint16_t address)
     machine->pc = address;
 }
 
-static const uint8_t *basic_line(const struct machine *machine)
+static bool is_resuming_basic(const struct acorn *acorn)
+{
+    return acorn_os_resumes_basic_at(acorn->cpu.pc) && !acorn->cpu.interrupt_is_due &&
+           !*acorn->machine.fault;
+}
+
+static struct basic_position position_in_basic(const struct machine *machine)
+{
+    const struct acorn *acorn = (const struct acorn *)machine;
+    if (!acorn->own.basic || acorn->os.basic.is_in_code) {
+        return (struct basic_position){0};
+    }
+    return basic_position(acorn->own.basic, ram(machine), is_resuming_basic(acorn));
+}
+
+static size_t list_basic_calls(const struct machine *machine, struct basic_running_call *calls,
+                               size_t limit)
 {
     const struct acorn *acorn = (const struct acorn *)machine;
     const struct basic *basic = acorn->own.basic;
-    bool is_running = basic && basic_is_in_program(basic) && !acorn->os.basic.is_in_code;
-    uint16_t line = is_running ? basic_current_line(basic, ram(machine)) : 0;
-    return line ? ram(machine) + line : NULL;
-}
-
-static struct basic_nesting basic_nesting(const struct machine *machine)
-{
-    const struct basic *basic = ((const struct acorn *)machine)->own.basic;
-    return (struct basic_nesting){basic_current_level(basic), basic_is_after_call(basic)};
+    return basic ? basic_list_calls(basic, ram(machine), is_resuming_basic(acorn), calls, limit)
+                 : 0;
 }
 
 static void reset_cpu(struct acorn *acorn)
@@ -227,8 +236,8 @@ static const struct machine_ops operations = {
     .outcome = acorn_outcome,
     .set_key = set_key,
     .jump = jump,
-    .basic_line = basic_line,
-    .basic_nesting = basic_nesting,
+    .basic_position = position_in_basic,
+    .basic_calls = list_basic_calls,
     .save_cpu = acorn_save_cpu,
     .divert = acorn_divert,
     .restore_cpu = acorn_restore_cpu,

@@ -56,6 +56,17 @@ START_TEST(a_brk_in_called_code_names_the_instruction_and_the_line)
 }
 END_TEST
 
+START_TEST(a_call_into_the_basic_rom_is_named)
+{
+    static const char *const programs[] = {
+        "10 CALL &8100",
+        "10 ON ERROR END\n20 PRINT USR &8100",
+        "10 P%=&900:[OPT 2:JMP &8100:]\n20 CALL &900",
+    };
+    ASSERT_HAS(run_program(1, programs[_i]).err, "has no routine at &8100, inside a paged ROM");
+}
+END_TEST
+
 START_TEST(the_profile_and_the_trace_name_its_lines)
 {
     test_write_text("main.bas", "10 FOR I%=1 TO 9\n20 x=SIN I%\n30 NEXT");
@@ -167,6 +178,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_plain_program_may_catch_errors_and_wait_for_keys);
     tcase_add_test(tests, escape_is_an_error);
     tcase_add_test(tests, a_brk_in_called_code_names_the_instruction_and_the_line);
+    tcase_add_loop_test(tests, a_call_into_the_basic_rom_is_named, 0, 3);
     tcase_add_test(tests, the_profile_and_the_trace_name_its_lines);
     tcase_add_test(tests, output_goes_through_a_claimed_vector);
     tcase_add_test(tests, events_are_served_in_the_middle_of_an_expression);

@@ -12,6 +12,7 @@ EXTRA_DIST += \
 	tests/dap/programs/waits.6502 \
 	tests/dap/programs/count.6502 \
 	tests/dap/programs/key.6502 \
+	tests/dap/programs/nested.bas \
 	tests/dap/programs/pages.z80s \
 	tests/dap/programs/runaway.6502 \
 	tests/dap/programs/sum.6502 \

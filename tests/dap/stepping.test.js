@@ -195,6 +195,13 @@ test("lines of BASIC take steps and breakpoints, both ways", async (t) => {
   assert.equal(await session.move("reverseContinue"), "for");
 });
 
+test("a step stops at a line of BASIC whose breakpoint does not", async (t) => {
+  const session = await Session.open(t, "nested.bas");
+  await session.breakAt({ mark: "values", condition: "0" });
+  assert.deepEqual(await session.walk("next", 2), ["values", "main"]);
+  assert.deepEqual(await session.walk("stepBack", 2), ["values", "first"]);
+});
+
 test("a step goes over, into and out of a PROC, a GOSUB and a FN", async (t) => {
   const session = await Session.open(t, "calls.6502");
   session.path = programPath("calls.bas");
@@ -209,6 +216,82 @@ test("a step goes over, into and out of a PROC, a GOSUB and a FN", async (t) => 
   assert.equal(await session.move("stepIn"), "subroutine");
   assert.equal(await session.move("stepOut"), "gosub");
   assert.deepEqual(await session.walk("stepIn", 2), ["fn", "function"]);
+});
+
+test("the stack lists BASIC's calls, under the machine code that they call", async (t) => {
+  const session = await Session.open(t, "nested.bas");
+  const callers = ["GOSUB 200 subroutine", "PROCouter gosub", "BASIC main"];
+  const [onDefinition] = (
+    await session.ask("setBreakpoints", {
+      source: { path: session.path },
+      breakpoints: [{ line: session.lineOf("gosub") - 1 }],
+    })
+  ).breakpoints;
+  assert.equal(onDefinition.line, session.lineOf("gosub"));
+  await session.move("continue");
+  assert.deepEqual(await session.stack(), callers.slice(1));
+  await session.breakAt();
+  await session.walk("stepIn", 2);
+  assert.deepEqual(await session.stack(), ["FNtwice function", ...callers]);
+  await session.ask("setFunctionBreakpoints", { breakpoints: [{ name: "code" }] });
+  await session.move("continue");
+  assert.deepEqual(await session.stack(), ["code function", "FNtwice function", ...callers]);
+});
+
+test("a routine of BASIC is on the stack for just as long as its own lines run", async (t) => {
+  const session = await Session.open(t, "calls.6502");
+  session.path = programPath("calls.bas");
+  const routineAt = (line) =>
+    [
+      [14, "FNtwice"],
+      [12, "GOSUB 200"],
+      [9, "PROCinner"],
+      [6, "PROCouter"],
+      [1, "BASIC"],
+    ].find(([first]) => line >= first)[1];
+  while ((await session.move("stepIn", { granularity: "instruction" })) !== "print") {
+    const frames = await session.frames();
+    if (!frames.some((frame) => frame.name.endsWith("(interrupt)"))) {
+      assert.deepEqual(
+        frames.map((frame) => frame.name),
+        frames.map((frame) => routineAt(frame.line)),
+      );
+    }
+  }
+});
+
+test("a stop on a line of BASIC comes before it has any effect", async (t) => {
+  const session = await Session.open(t, "nested.bas");
+  assert.equal(await session.number("A%"), 0);
+  assert.equal(await session.move("next"), "values");
+  assert.deepEqual(Object.keys(await session.children(await session.scope("BASIC"))), ["A%"]);
+  await session.breakAt("loop");
+  for (const expected of [7, 8, 9]) {
+    assert.equal(await session.move("continue"), "loop");
+    assert.equal(await session.number("A%"), expected);
+  }
+  await session.breakAt();
+  assert.equal(await session.move("stepBack"), "loop");
+  assert.equal(await session.number("A%"), 8);
+});
+
+test("BASIC's variables are shown, set and watched", async (t) => {
+  const session = await Session.open(t, "nested.bas");
+  await session.walk("next", 3);
+  assert.equal(await session.shown("BASIC", "name$"), '"Al"');
+  assert.equal(await session.shown("BASIC", "half"), "0.5");
+  const grid = (await session.children(await session.scope("BASIC")))["grid%()"];
+  assert.equal(Object.keys(await session.children(grid)).length, 6);
+  assert.equal(await session.number("grid%(1,2)"), 8);
+  await session.watch("grid%(1,2)");
+  assert.equal(await session.move("reverseContinue"), "result");
+  await session.ask("setDataBreakpoints", { breakpoints: [] });
+  assert.equal(await session.set("BASIC", "half", "-1.1"), "-1.1");
+  await session.set("BASIC", "A%", "20");
+  await assert.rejects(session.set("BASIC", "name$", "1"), /only a number/);
+  await assert.rejects(session.set("BASIC", "half", "1E300"), /too big/);
+  assert.equal(await session.finish(), 0);
+  assert.match(session.output, /-2\.2 21/);
 });
 
 test("the library's source is given by reference, and takes breakpoints", async (t) => {

@@ -320,15 +320,38 @@ START_TEST(a_game_with_a_loader_in_basic_can_be_recorded)
 }
 END_TEST
 
-START_TEST(a_listing_can_be_played_but_not_recorded)
+/* Each turns the screen red once X has been pressed. */
+static const char *const listings[] = {
+    "10 MODE 2\n20 REPEAT UNTIL GET$=\"X\"\n30 VDU 17,129,12\n40 GOTO 40\n",
+    "10 MODE 2:ON ERROR GOTO 30\n20 PRINT 1/0\n30 ?&70=1:IF INKEY(-67) VDU 17,129,12\n40 GOTO 30\n",
+    "10 MODE 2:P%=&2000\n20 [OPT 2:.wait JSR &FFE0:CMP #88:BNE wait:RTS:]\n"
+    "30 CALL wait\n40 VDU 17,129,12\n50 GOTO 50\n",
+};
+
+START_TEST(a_recording_of_a_listing_passes_until_it_changes)
+{
+    test_write_text("game.bas", listings[_i]);
+    struct session_rig *rig =
+        start(false, TEST_ARGV("game.bas", "--syntax", "basic", "-D", "N%=3"));
+    play(rig, NULL, 30);
+    play(rig, "X", 5);
+    play(rig, NULL, 30);
+    ck_assert_int_eq(middle_colour(rig), RED);
+    record(rig, "level.6502");
+    finish(rig);
+    TWIN8(0, "test", "level.6502");
+    edit("game.bas", "17,129", "17,132");
+    TWIN8(1, "test", "level.6502");
+}
+END_TEST
+
+START_TEST(a_listing_is_recorded_only_under_names_that_a_test_understands)
 {
     struct diagnostics diagnostics = {0};
     const char *name = _i ? "game.txt" : "game.bas";
-    const char *first_line = _i ? "5 REM twin8: --syntax basic --machine bbc\n" : "";
-    const char *listing = "10 P%=&2000\n20 [\n30 .loop JMP loop\n40 ]\n50 CALL loop\n";
-    test_write_text(name, test_printf("%s%s", first_line, listing));
+    test_write_text(name, "5 REM twin8: --syntax basic --machine bbc\n10 GOTO 10\n");
     struct session_rig *rig = start(false, TEST_ARGV(name));
-    ck_assert(!record_check(&rig->session, "level.6502", &diagnostics));
+    ck_assert(!record_check(&rig->session, _i ? "level.6502" : "level.bas", &diagnostics));
     diag_free(&diagnostics);
     finish(rig);
 }
@@ -367,7 +390,10 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_recording_of_a_fault_fails_until_that_is_mended);
     tcase_add_test(tests, a_recording_has_the_mouse_and_any_key);
     tcase_add_test(tests, a_game_with_a_loader_in_basic_can_be_recorded);
-    tcase_add_loop_test(tests, a_listing_can_be_played_but_not_recorded, 0, 2);
+    tcase_add_loop_test(tests, a_recording_of_a_listing_passes_until_it_changes, 0,
+                        COUNT_OF(listings));
+    tcase_add_loop_test(tests, a_listing_is_recorded_only_under_names_that_a_test_understands, 0,
+                        2);
     tcase_add_test(tests, a_recording_may_not_replace_a_source);
     tcase_add_test(tests, without_its_window_program_play_says_what_to_install);
     return "session";

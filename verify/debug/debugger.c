@@ -62,7 +62,8 @@ static bool hit_site(void *context, size_t index)
     struct stop_point *point = &debugger->points.items[site->point];
     if (could_match(debugger, cycle_now(debugger)) &&
         !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
-        debugger->search.match = (struct debug_match){cycle_now(debugger), point->id, site->level};
+        debugger->search.match =
+            (struct debug_match){cycle_now(debugger), point->id, .level = site->level};
     }
     return true;
 }
@@ -85,21 +86,27 @@ static bool covers(const struct debugger *debugger, const struct stop_point *poi
 
 /*
  * A match's cycle is within the instruction, or at its end. Going backwards the match is one cycle
- * less, so that an access that has only just been made is found.
+ * less, so that an access that has only just been made is found. A read bears the cycle in which
+ * its instruction starts, and so does a trap's write.
  */
 static void note_access(void *context, const struct machine_write *access)
 {
     struct debugger *debugger = context;
-    uint64_t cycle = later(access->cycle + access->is_read, cycle_now(debugger) + 1);
+    if (access->video_register || !debugger->is_watched[access->address]) {
+        return;
+    }
+    bool is_at_start = access->is_read ||
+                       stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
+    uint64_t cycle = later(access->cycle + is_at_start, cycle_now(debugger) + 1);
     cycle -= debugger_is_going_back(debugger);
-    if (access->video_register || !debugger->is_watched[access->address] ||
-        !could_match(debugger, cycle)) {
+    if (!could_match(debugger, cycle)) {
         return;
     }
     VECTOR_EACH (point, debugger->points) {
         if ((access->is_read ? point->on_read : point->on_write) &&
             covers(debugger, point, access->address)) {
-            debugger->search.match = (struct debug_match){cycle, point->id, LINE_LEVEL_LIMIT};
+            debugger->search.match =
+                (struct debug_match){cycle, point->id, .level = LINE_LEVEL_LIMIT};
             return;
         }
     }
@@ -108,17 +115,19 @@ static void note_access(void *context, const struct machine_write *access)
 static void follow_basic(struct debugger *debugger, place_t place, uint64_t cycle)
 {
     struct debug_search *search = &debugger->search;
-    if (place == NO_PLACE || place == search->basic_place) {
+    if (place == NO_PLACE) {
         return;
     }
-    search->basic_place = place;
     const struct machine *machine = debugger->playhead.machine;
-    if (machine->ops->basic_nesting(machine).is_after_call) {
+    struct basic_position position = machine->ops->basic_position(machine);
+    bool is_jumped_into = place != search->basic_place && !position.is_after_call;
+    search->basic_place = place;
+    if (!position.begins_line && !is_jumped_into) {
         return;
     }
     VECTOR_EACH (point, debugger->points) {
         if (point->basic_place == place && could_match(debugger, cycle)) {
-            search->match = (struct debug_match){cycle, point->id, 0};
+            search->match = (struct debug_match){cycle, .point_id = point->id};
         }
     }
 }
@@ -129,10 +138,12 @@ static void follow_stepping(struct debugger *debugger, struct location location,
     const struct call_stack *stack = &debugger->playhead.profile->stack;
     struct step_point point =
         step_point_at(debugger->playhead.machine, location, stack->activations, stack->depth);
-    if (could_match(debugger, cycle) &&
+    bool is_at_match = cycle == search->match.cycle;
+    if ((is_at_match || could_match(debugger, cycle)) &&
         stepping_may_end(&search->stepping, &point,
                          search->has_previous ? &search->previous : NULL)) {
-        search->match = (struct debug_match){.cycle = cycle};
+        search->match = is_at_match ? search->match : (struct debug_match){.cycle = cycle};
+        search->match.ends_step = true;
     }
     if (location_place(location) != NO_PLACE &&
         point.interrupt_depth <= search->stepping.start.interrupt_depth) {
@@ -408,13 +419,18 @@ static void seek_instruction(struct debugger *debugger, uint64_t cycle)
  */
 static bool confirm_match(struct debugger *debugger)
 {
-    struct debug_match match = debugger->search.match;
-    struct stop_point *point = debugger_find_point(debugger, match.point_id);
-    if (!match.point_id) {
+    struct debug_search *search = &debugger->search;
+    struct stop_point *point = debugger_find_point(debugger, search->match.point_id);
+    bool is_basic = point && point->basic_place != NO_PLACE;
+    bool is_untried = is_basic || (point && point->kind == STOP_POINT_DATA);
+    if (is_untried ? hits_should_stop(debugger, point) : point != NULL) {
         return true;
     }
-    bool is_untried = point && (point->kind == STOP_POINT_DATA || point->basic_place != NO_PLACE);
-    return is_untried ? hits_should_stop(debugger, point) : point != NULL;
+    if (is_basic) {
+        search->ignored_cycle = search->match.cycle;
+    }
+    search->match.point_id = 0;
+    return search->match.ends_step;
 }
 
 static void stop_at_match(struct debugger *debugger)

@@ -26,6 +26,7 @@ struct debug_match {
     uint64_t cycle; /* NEVER if there is none. For data, the access is over by then */
     int point_id;   /* 0 for the end of a step */
     size_t level;
+    bool ends_step; /* even if its breakpoint turns out not to stop */
 };
 
 /* A motion in progress. The machine cannot be stopped on a match, so it runs on and seeks back. */

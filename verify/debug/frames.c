@@ -23,6 +23,7 @@ static void add_routine(frame_list *frames, const struct program *program,
         .place = path.levels[0].place,
         .address = location.address,
         .is_interrupt = activation->kind == BY_INTERRUPT,
+        .is_basic = location.basic_place != NO_PLACE,
     };
 }
 
@@ -40,6 +41,30 @@ static void show_failure(struct debug_frame *frame, const struct debug_run *reco
         if (message->severity == SEVERITY_ERROR && message->place != NO_PLACE) {
             frame->place = message->place;
         }
+    }
+}
+
+/* The outermost frame that BASIC is in becomes one for each PROC, FN and GOSUB. */
+static void add_basic_calls(frame_list *frames, struct source_map *map, struct arena *arena)
+{
+    enum { CALL_LIMIT = 256 };
+    size_t end = frames->count;
+    while (end > 0 && !frames->items[end - 1].is_basic) {
+        end--;
+    }
+    if (end == 0) {
+        return;
+    }
+    const struct machine *machine = map->machine;
+    struct basic_running_call calls[CALL_LIMIT];
+    size_t count = machine->ops->basic_calls(machine, calls, CALL_LIMIT);
+    for (size_t i = 0; i < count; i++) {
+        (void)VECTOR_ADD(*frames);
+        struct debug_frame *callee = &frames->items[end - 1 + i];
+        memmove(callee + 1, callee, (frames->count - end - i) * sizeof *callee);
+        const uint8_t *line = calls[i].line ? machine->ops->ram(machine) + calls[i].line : NULL;
+        callee->name = arena_printf(arena, "%s", calls[i].name);
+        callee[1].place = source_map_find_basic_line(map, line);
     }
 }
 
@@ -71,13 +96,14 @@ static void add_visit(frame_list *frames, const struct debugger *debugger,
 }
 
 /* Under a test's action is the program, where it has been stopped. */
-frame_list frames_list(struct debugger *debugger)
+frame_list frames_list(struct debugger *debugger, struct arena *arena)
 {
     const struct test_visit *visit = debugger_visit(debugger);
     frame_list frames = {0};
     add_visit(&frames, debugger, visit);
     if (!visit || !visit->has_own_code) {
         add_routines(&frames, debugger);
+        add_basic_calls(&frames, &debugger->playhead.map, arena);
     }
     add_visit(&frames, debugger, visits_find_running(debugger));
     if (debugger->stop == DEBUG_AT_FAILURE && frames.count) {

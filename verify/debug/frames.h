@@ -1,4 +1,4 @@
-/* The call stack as a user sees it: routines, and the macros that are expanded in them. */
+/* The call stack as a user sees it: routines, the macros in them, and BASIC's calls. */
 #ifndef TWIN8_VERIFY_DEBUG_FRAMES_H
 #define TWIN8_VERIFY_DEBUG_FRAMES_H
 
@@ -10,12 +10,13 @@ struct debug_frame {
     uint16_t address;
     bool is_macro;
     bool is_interrupt;
+    bool is_basic;
 };
 
 /* The innermost first. */
 typedef VECTOR(struct debug_frame) frame_list;
 
-/* Free its items. */
-frame_list frames_list(struct debugger *debugger);
+/* Free its items. Some of the names are in the arena. */
+frame_list frames_list(struct debugger *debugger, struct arena *arena);
 
 #endif

@@ -11,7 +11,7 @@ struct step_point step_point_at(const struct machine *machine, struct location l
         point.interrupt_depth += activations[level].kind == BY_INTERRUPT;
     }
     if (location.basic_place != NO_PLACE) {
-        point.basic = machine->ops->basic_nesting(machine);
+        point.basic = machine->ops->basic_position(machine);
     }
     return point;
 }
@@ -70,7 +70,7 @@ static bool enters_line(const struct stepping *stepping, const struct step_point
                         const struct step_point *previous, const struct line_path *path)
 {
     size_t level = line_path_shared_level(path, &stepping->path);
-    if (begins_line(stepping, point->location, level)) {
+    if (begins_line(stepping, point->location, level) || point->basic.begins_line) {
         return true;
     }
     if (!previous || point->basic.is_after_call ||
@@ -91,7 +91,7 @@ static bool may_end_in_same_call(const struct stepping *stepping, const struct s
     if (stepping->motion == MOVE_OUT) {
         return false;
     }
-    return begins_line(stepping, point->location, level) ||
+    return begins_line(stepping, point->location, level) || point->basic.begins_line ||
            is_on_other_line(stepping, path, &stepping->path, level);
 }
 

@@ -20,7 +20,7 @@ struct step_point {
     struct location location;
     size_t call_depth; /* interrupts count too */
     size_t interrupt_depth;
-    struct basic_nesting basic; /* on a line of BASIC */
+    struct basic_position basic; /* on a line of BASIC */
 };
 
 struct step_point step_point_at(const struct machine *machine, struct location location,

@@ -3,6 +3,7 @@
 #include "asm/core/library.h"
 #include "base/host.h"
 #include "base/text.h"
+#include "disk/basic_tokens.h"
 #include "verify/source/argument.h"
 
 #include <stdlib.h>
@@ -76,6 +77,29 @@ static void bind_action(struct line_binding *binding, const struct action *actio
     }
 }
 
+/* A call goes straight on from a DEF that has no statement after it. */
+static bool is_bare_definition(const uint8_t *line)
+{
+    const uint8_t *end = line + line_length(line);
+    const uint8_t *at = line + LINE_HEADER_SIZE;
+    while (at < end && *at == ' ') {
+        at++;
+    }
+    if (at == end || *at++ != T_DEF) {
+        return false;
+    }
+    while (at < end && (*at == ' ' || *at == T_PROC || *at == T_FN)) {
+        at++;
+    }
+    while (at < end && is_name_byte(*at)) {
+        at++;
+    }
+    for (int depth = 0; at < end && (depth > 0 || strchr(" :(", *at)); at++) {
+        depth += (*at == '(') - (*at == ')');
+    }
+    return at == end;
+}
+
 bool stop_point_bind_line(struct stop_point *point, const struct program *program,
                           const struct test *test)
 {
@@ -89,7 +113,8 @@ bool stop_point_bind_line(struct stop_point *point, const struct program *progra
         }
     }
     VECTOR_EACH (line, program->basic_lines) {
-        if (is_on_best_line(&binding, line->place) && !point->sites.count) {
+        if (!is_bare_definition(line->tokens) && is_on_best_line(&binding, line->place) &&
+            !point->sites.count) {
             point->basic_place = line->place;
         }
     }

@@ -2,6 +2,7 @@
 
 #include "base/extremes.h"
 #include "base/text.h"
+#include "verify/debug/basic_variables.h"
 #include "verify/debug/data_labels.h"
 #include "verify/source/symbol_lookup.h"
 #include "verify/tests/expect_cpu.h"
@@ -16,14 +17,25 @@ enum { PREVIEW_LENGTH = 8 };
 
 struct variable variable_root(enum variable_kind kind)
 {
-    static const char *const names[VARIABLE_ROOT_COUNT] = {"Registers", "Flags", "Variables",
-                                                           "Paging", "Timing"};
+    static const char *const names[VARIABLE_ROOT_COUNT] = {"Registers", "Flags",  "Variables",
+                                                           "BASIC",     "Paging", "Timing"};
     return (struct variable){kind, names[kind], .text = ""};
+}
+
+static bool has_basic(const struct debugger *debugger)
+{
+    const struct playhead *playhead = &debugger->playhead;
+    return playhead->map.program->basic_lines.count || machine_basic_line(playhead->machine);
+}
+
+bool variable_root_applies(const struct debugger *debugger, enum variable_kind kind)
+{
+    return kind != VARIABLE_BASIC_ROOT || has_basic(debugger);
 }
 
 bool variable_has_children(const struct variable *variable)
 {
-    return variable->kind < VARIABLE_REGISTER ||
+    return variable->kind < VARIABLE_REGISTER || variable->kind == VARIABLE_BASIC_ARRAY ||
            (variable->kind == VARIABLE_MEMORY && (variable->length > 1 || variable->type));
 }
 
@@ -130,6 +142,12 @@ variable_list variable_children(struct debugger *debugger, const struct variable
     case VARIABLE_LABELS:
         data_labels_list(program, arena, &list);
         break;
+    case VARIABLE_BASIC_ROOT:
+        basic_variables_list(machine, arena, &list);
+        break;
+    case VARIABLE_BASIC_ARRAY:
+        basic_variables_list_elements(machine, parent, arena, &list);
+        break;
     case VARIABLE_PAGING:
         list_registers(machine, true, &list);
         list_memory_map(machine, arena, &list);
@@ -219,6 +237,11 @@ bool variable_of_expression(struct debugger *debugger, const char *text, struct 
                             struct variable *variable, struct diagnostics *diagnostics)
 {
     const struct program *program = debugger->playhead.map.program;
+    const struct machine *machine = debugger->playhead.machine;
+    bool may_be_basic = machine_basic_line(machine) || (has_basic(debugger) && strpbrk(text, "%$"));
+    if (may_be_basic && basic_variables_find(machine, text, arena, variable)) {
+        return true;
+    }
     const char *comma = strrchr(text, ',');
     if (comma && !strpbrk(comma, ")\"'")) {
         return read_shape(debugger, arena_copy(arena, text, comma - text),
@@ -226,7 +249,7 @@ bool variable_of_expression(struct debugger *debugger, const char *text, struct 
                           diagnostics);
     }
     bool is_symbol = symbol_lookup_has(program, text);
-    if (!is_symbol && find_register(debugger->playhead.machine, text, variable)) {
+    if (!is_symbol && find_register(machine, text, variable)) {
         return true;
     }
     struct expression_result result;
@@ -282,6 +305,10 @@ void variable_add_value(struct debugger *debugger, const struct variable *variab
         break;
     case VARIABLE_MEMORY:
         add_memory(&debugger->playhead.map.blocks, variable, out);
+        break;
+    case VARIABLE_BASIC:
+    case VARIABLE_BASIC_ARRAY:
+        basic_variable_add_value(machine, variable, out);
         break;
     default:
         buffer_add_text(out, variable->text);
@@ -341,9 +368,22 @@ static bool read_new_value(struct debugger *debugger, const struct variable *var
     return is_read;
 }
 
+static bool set_in_basic(struct debugger *debugger, const struct variable *variable,
+                         const char *text, struct diagnostics *diagnostics)
+{
+    struct expression_result result;
+    uint8_t bytes[BASIC_NUMBER_SIZE];
+    return debugger_evaluate(debugger, "expression", text, &result, diagnostics) &&
+           basic_variable_encode(variable, result.number, bytes, diagnostics) &&
+           variable_write_bytes(debugger, variable->anchor, bytes, variable->length, diagnostics);
+}
+
 bool variable_set(struct debugger *debugger, const struct variable *variable, const char *text,
                   struct diagnostics *diagnostics)
 {
+    if (variable->kind == VARIABLE_BASIC || variable->kind == VARIABLE_BASIC_ARRAY) {
+        return set_in_basic(debugger, variable, text, diagnostics);
+    }
     if (variable->kind == VARIABLE_TEXT || variable->length > 2) {
         return diag_error(diagnostics, NO_PLACE,
                           "only a register, a flag, a byte or a word can be set");

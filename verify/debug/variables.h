@@ -12,12 +12,15 @@ enum variable_kind {
     VARIABLE_REGISTERS,
     VARIABLE_FLAGS,
     VARIABLE_LABELS,
+    VARIABLE_BASIC_ROOT,
     VARIABLE_PAGING,
     VARIABLE_TIMING,
 
     VARIABLE_REGISTER,
     VARIABLE_FLAG,
     VARIABLE_MEMORY,
+    VARIABLE_BASIC,
+    VARIABLE_BASIC_ARRAY,
     VARIABLE_TEXT, /* it cannot be set */
 };
 
@@ -37,6 +40,9 @@ typedef VECTOR(struct variable) variable_list;
 
 struct variable variable_root(enum variable_kind kind);
 
+/* Whether a root has anything to show for this program. */
+bool variable_root_applies(const struct debugger *debugger, enum variable_kind kind);
+
 bool variable_has_children(const struct variable *variable);
 
 /* Their texts are put in the arena. Free the list's items. */
@@ -44,8 +50,8 @@ variable_list variable_children(struct debugger *debugger, const struct variable
                                 struct arena *arena);
 
 /*
- * What an expression shows: a register, the memory of a label, `ADDRESS,LENGTH`, `ADDRESS,STRUCT`,
- * or else its value, as a text with that for its anchor.
+ * What an expression shows: a variable of BASIC, a register, the memory of a label,
+ * `ADDRESS,LENGTH`, `ADDRESS,STRUCT`, or else its value, as a text with that for its anchor.
  */
 bool variable_of_expression(struct debugger *debugger, const char *text, struct arena *arena,
                             struct variable *variable, struct diagnostics *diagnostics);

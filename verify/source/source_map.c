@@ -135,9 +135,8 @@ static const struct program_line *find_line(const struct source_map *map, struct
 }
 
 /* A line is known by its tokens, as several programs may be loaded in turn, at any PAGE. */
-static place_t find_basic_place(struct source_map *map)
+place_t source_map_find_basic_line(struct source_map *map, const uint8_t *running)
 {
-    const uint8_t *running = machine_basic_line(map->machine);
     size_t count = map->program->basic_lines.count;
     for (size_t i = 0; running && i < count; i++) {
         size_t index = (map->basic_line + i) % count;
@@ -162,7 +161,7 @@ struct location source_map_look_up(struct source_map *map, uint16_t address, int
         location.line = find_line(map, anchor);
     }
     if (source_map_follows_basic(map, physical)) {
-        location.basic_place = find_basic_place(map);
+        location.basic_place = source_map_find_basic_line(map, machine_basic_line(map->machine));
     }
     map->cache[address] = (struct cached_location){location, map->blocks.clock};
     return location;

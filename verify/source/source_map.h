@@ -77,6 +77,9 @@ static inline struct location location_of_step(struct source_map *map,
 
 struct location location_now(struct source_map *map, uint16_t address);
 
+/* The place of a line of BBC BASIC, from its tokens, which may be NULL; or NO_PLACE. */
+place_t source_map_find_basic_line(struct source_map *map, const uint8_t *running);
+
 /* The address of the first of these bytes that is not what was assembled, or NO_ADDRESS. */
 int32_t source_map_find_change(const struct source_map *map, struct location location,
                                uint32_t length);

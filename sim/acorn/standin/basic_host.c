@@ -146,6 +146,12 @@ static void take_break(struct os_call *call)
     bool is_in_ram = os_word(call, VAR_ERROR_POINTER) < RAM_END;
     bool is_from_os = os_word(call, VAR_ERROR_POINTER) == STACK_PAGE + 1;
     bool is_from_code = call->os->basic.is_in_code || (is_in_ram && !is_from_os);
+    uint16_t address = os_word(call, VAR_ERROR_POINTER) - 1;
+    if (call->os->basic.is_in_code && call->ram[VAR_BREAK_ROM] == call->ram[VAR_BASIC_ROM] &&
+        address >= PAGED_START && address < OS_ROM_START) {
+        os_report_stray_jump(call, address);
+        return;
+    }
     if (is_from_code && !has_handler && !may_outlive_error(call)) {
         basic_host_report_break(call);
         return;
@@ -204,6 +210,13 @@ static bool is_key_request(const struct basic_request *request)
            (request->address == OSBYTE && a == BYTE_INKEY && request->registers.x != 0);
 }
 
+/* The stand-ins keep their error messages and fonts where the real ROMs have code. */
+static bool is_data_in_rom(struct os_call *call, uint16_t address)
+{
+    uint16_t end = os_is_master(call) ? OS_ROM_START : ACORN_OS_START;
+    return address >= PAGED_START && address < end && os_read(call, address) != ACORN_OS_TRAP;
+}
+
 static void prepare_call(struct os_call *call, const struct basic_request *request)
 {
     struct acorn_os_registers *cpu = call->cpu;
@@ -218,7 +231,9 @@ static void prepare_call(struct os_call *call, const struct basic_request *reque
     if (request->address < RAM_END) {
         cpu->s = UINT8_MAX; /* code may count on that, to return from any depth */
     }
-    if (state->is_at_prompt && !has_command(call)) {
+    if (!request->is_error && is_data_in_rom(call, request->address)) {
+        os_report_stray_jump(call, request->address);
+    } else if (state->is_at_prompt && !has_command(call)) {
         finish(call);
     } else if (!state->is_at_prompt && is_key_request(request) && !has_command(call)) {
         enter(call);

@@ -144,3 +144,9 @@ bool os_error(struct os_call *call, uint8_t number, const char *message)
     call->has_failed = true;
     return false;
 }
+
+void os_report_stray_jump(struct os_call *call, uint16_t address)
+{
+    os_lacks(call, "routine at &%04X, inside %s", address,
+             address < OS_ROM_START ? "a paged ROM" : "the OS ROM");
+}

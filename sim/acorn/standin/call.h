@@ -134,6 +134,8 @@ bool os_fault(struct os_call *call, const char *format, ...) PRINTF_FORMAT(2, 3)
 /* Stops the run, saying that the stand-in has no such thing, and who asked for it. */
 bool os_lacks(struct os_call *call, const char *format, ...) PRINTF_FORMAT(2, 3);
 
+void os_report_stray_jump(struct os_call *call, uint16_t address);
+
 /* Raises an error by BRK, as the real OS would, for the program to handle. */
 bool os_error(struct os_call *call, uint8_t number, const char *message);
 

@@ -70,6 +70,11 @@ void acorn_os_init(struct acorn_os *os, enum target target, bool is_from_source)
                             .library.letter = '$'};
 }
 
+bool acorn_os_resumes_basic_at(uint16_t address)
+{
+    return address == ACORN_OS_RESUME_BASIC;
+}
+
 static void go_to_unless(struct os_call *call, bool carries_on, uint16_t label)
 {
     if (!carries_on) {
@@ -140,15 +145,6 @@ static void write_character(struct os_call *call)
 {
     vdu_write(call, call->cpu->a);
     os_set_sign_and_zero(call, call->cpu->a);
-}
-
-static void report_stray_jump(struct os_call *call, uint16_t address)
-{
-    if (address < OS_ROM_START) {
-        os_lacks(call, "routine at &%04X, inside a paged ROM", address);
-    } else {
-        os_lacks(call, "routine at &%04X, inside the OS ROM", address);
-    }
 }
 
 static void raise_event(struct os_call *call)
@@ -239,7 +235,7 @@ static void dispatch(struct os_call *call, uint16_t address)
         }
     }
     if (!basic_host_take_entry(call, address)) {
-        report_stray_jump(call, address);
+        os_report_stray_jump(call, address);
     }
 }
 

@@ -99,4 +99,6 @@ enum acorn_os_outcome acorn_os_trap(struct acorn_os *os, struct acorn_os_host *h
  */
 char acorn_os_printed_text(const uint8_t *ram, uint8_t byte);
 
+bool acorn_os_resumes_basic_at(uint16_t address);
+
 #endif
