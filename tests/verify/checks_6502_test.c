@@ -215,44 +215,6 @@ static const struct checked_program bbc_programs[] = {
      "JMP l\n.irq LDA #1\nSTA &FC ; cause\n"
      "JMP (old)\n.old EQUW 0\n"
      END},
-    {"a variable of its own has a constant for its name", "workspace",
-     "lives = &308 ; also\n"
-     START
-     "LDA #30 : STA lives : LDX lives\nDEC lives ; cause\n"
-     "LDA #65\nJSR &FFEE ; use\n"
-     "RTS\n"
-     END},
-    {"a published variable is read and changed", INNOCENT,
-     "status = &D0\n"
-     START
-     "LDX #2\n.l LDA status : ORA #2 : STA status : LDA #65 : JSR &FFEE : DEX : BNE l\nRTS\n"
-     END},
-    {"a count is kept where OSBYTE keeps X", "workspace",
-     "count = &F0 ; also\n"
-     START
-     "LDA #3 : STA count\n.l LDA #19\nJSR &FFF4 ; cause\n"
-     "DEC count ; use\n"
-     "BNE l : RTS\n"
-     END},
-    {"a variable at &FC", "workspace",
-     "count = &FC ; also\n"
-     START
-     "LDA #3 : STA count\n.l LDA count ; use\n"
-     "BNE l : RTS\n"
-     END},
-    {"the OS's scratch space is borrowed between calls", INNOCENT,
-     "count = &F0\n"
-     START
-     "LDY #3\n"
-     ".l STY count : LDX count : TYA : PHA : LDA #19 : JSR &FFF4 : PLA : TAY : DEY : BNE l\n"
-     "RTS\n"
-     END},
-    {"a table runs on over the vectors", "workspace",
-     START
-     "SEI : LDX #&0B : LDA #&55\n.l STA &1FE,X ; cause\n"
-     "INX : CPX #&0E : BNE l : LDA #19\nJSR &FFF4 ; use\n"
-     "RTS\n"
-     END},
     {"a handler pulls what it did not push, and passes the interrupt on", "stack",
      START
      "SEI : LDA &204 : STA old : LDA &205 : STA old+1\n"
@@ -270,11 +232,6 @@ static const struct checked_program bbc_programs[] = {
      "SEI : LDA #LO(table)\nSTA &204 ; cause\n"
      "LDA #HI(table) : STA &205 : CLI\n.l JMP l\n.table EQUB 2, 2\n"
      END},
-    {"half of a vector is set", "workspace",
-     START
-     "SEI : LDA #&C1\nSTA &205 ; cause\n"
-     "CLI\n.l JMP l\n"
-     END},
     {"JMP for JSR in the main loop", "stack",
      START
      "JSR move\n.l INX : JMP move ; cause\n"
@@ -283,12 +240,6 @@ static const struct checked_program bbc_programs[] = {
     {"a table of jumps", INNOCENT,
      START
      "JSR one : JSR table : JSR table+3 : RTS\n.table JMP one : JMP one : JMP one\n.one RTS\n"
-     END},
-    {"a table lies across &FC", "workspace",
-     "ORG &F8\n.xs SKIP 8 ; also\n"
-     START
-     "LDX #7 : TXA\n.m STA xs,X : DEX : BPL m\nLDX #4\n.l LDA xs,X ; use\n"
-     "BNE l : RTS\n"
      END},
     {"a missing RTS is noted when the next routine goes wrong", "uninitialised",
      START
@@ -398,52 +349,6 @@ static const struct checked_program bbc_programs[] = {
      "LDA #LO(event) : STA &220 : LDA #HI(event) : STA &221\nLDA #14 : LDX #4 : JSR &FFF4\n"
      ".l INX : STX &70 : JMP l\n.event PHP : PHA : LDX #0 : LDY #0 : PLA : PLP : RTS\n"
      END},
-    {"a table over the OS's variables, with its interrupt running", "workspace",
-     START
-     "SEI : LDX #&3F : LDA #&55\n.l STA &280,X ; cause\n"
-     "DEX : BPL l : CLI\n.done JMP done ; use\n"
-     END},
-    {"variables that are laid out in page 3", "workspace",
-     "ORG &308\n.lives SKIP 1\n"
-     START
-     "LDA #30\nSTA lives ; cause\n"
-     "LDA #65\nJSR &FFEE ; use\n"
-     "RTS\n"
-     END},
-    {"a buffer over an open file's", "workspace",
-     START
-     "LDA #&40 : LDX #LO(name) : LDY #HI(name) : JSR &FFCE : TAY : LDX #0 : LDA #7\n"
-     ".l STA &1100,X ; cause\n"
-     "INX : BNE l\nJSR &FFD7 ; use\n"
-     "RTS\n.name EQUS \"MAIN\", 13\n"
-     END},
-    {"the windows are copied in from a table", INNOCENT,
-     START
-     "LDX #11\n.l LDA windows,X : STA &300,X : DEX : BPL l\nLDA #65 : JMP &FFEE\n"
-     ".windows EQUW 0, 128, 127, 255 : EQUB 1, 20, 30, 0\n"
-     END},
-    {"MODE mends page 3", INNOCENT,
-     START
-     "LDX #0\n.l TXA : STA &300,X : STA &D0 : INX : BPL l\n"
-     "LDA #22 : JSR &FFEE : LDA #2 : JSR &FFEE : LDA #65 : JMP &FFEE\n"
-     END},
-    {"the filing system's pages are put back", INNOCENT,
-     START
-     "LDX #0\n.l LDA &1000,X : STA &3000,X : TXA : STA &1000,X : INX : BNE l\n"
-     ".m LDA &3000,X : STA &1000,X : INX : BNE m\nLDX #LO(text) : LDY #HI(text) : JMP &FFF7\n"
-     ".text EQUS \"LOAD MAIN 4000\", 13\n"
-     END},
-    {"the filing system's memory is taken, and only the OS is called", INNOCENT,
-     START
-     "LDX #0\n.l TXA : STA &E00,X : STA &1000,X : INX : BNE l\n"
-     "LDA #65 : JSR &FFEE : LDA #19 : JSR &FFF4\nLDX #LO(text) : LDY #HI(text) : JMP &FFF7\n"
-     ".text EQUS \"FX 15\", 13\n"
-     END},
-    {"published variables and tables are written", INNOCENT,
-     START
-     "LDA #1 : STA &258 : STA &30A : LDX #15 : LDA #0\n.l STA &2A1,X : DEX : BPL l\n"
-     "LDA #65 : JSR &FFEE : LDA #19 : JMP &FFF4\n"
-     END},
     {"the high byte of a pointer", "uninitialised",
      START
      "LDA #0 : STA &70 : TAY\nSTA (&70),Y ; use\n"
@@ -500,6 +405,51 @@ static const struct checked_program bbc_programs[] = {
     {"an overrun is excused where it is made", INNOCENT,
      START
      "LDX #2 : LDA #&EA\nSTA rows,X \\ no-check\nJMP after\n.rows SKIP 2\n.after CLC : RTS\n"
+     END},
+    {"a call is followed by variables", CHECKED_CRASH,
+     START
+     "LDA speeds\nJSR work ; use\n"
+     ".speeds EQUB &EA, &EA, &EA, &EA, &EA\n.work RTS\n"
+     END},
+    {"a call names a label whose overlay has been replaced", CHECKED_CRASH,
+     "ORG &3000\n.one NOP\n.draw RTS\nSAVE \"ONE\", one, P%\nCLEAR &3000, &3100\n"
+     "ORG &3000\n.two LDA #&EA : LDX #1 : RTS\nSAVE \"TWO\", two, P%\n"
+     START
+     "LDX #LO(load) : LDY #HI(load)\nJSR &FFF7 ; cause\n"
+     "JSR draw ; use\n"
+     "RTS\n.load EQUS \"LOAD TWO\", 13\n"
+     END},
+    {"a call skips into an instruction by an offset", INNOCENT,
+     START
+     "JSR two+1 : RTS\n.two LDA #&EA : RTS\n"
+     END},
+    {"a word is stored in a byte's place", "code-write",
+     START
+     "LDA #&EA : STA count\nSTA count+1 ; first\n"
+     "JMP next\n.count EQUB 0\n.next CLC ; use\n"
+     "RTS\n"
+     END},
+    {"one routine pokes data, and then an operand with no label", INNOCENT,
+     START
+     "LDA #LO(value) : LDX #HI(value) : JSR poke\nLDA #LO(far+7) : LDX #HI(far+7) : JSR poke\n"
+     ".far NOP : NOP : NOP : NOP : NOP : NOP : LDA &2020 : RTS\n"
+     ".poke STA &70 : STX &71 : LDY #1 : LDA #&21 : STA (&70),Y : RTS\n.value EQUW 0\n"
+     END},
+    {"an unset address is pushed and returned to", "uninitialised",
+     START
+     "LDA #HI(start) : PHA\nLDA &70 ; first\n"
+     "PHA\nRTS ; use\n"
+     END},
+    {"a return from the main loop, after S was set", "stack",
+     START
+     "LDA #&1F : STA &1F1 : LDA #&20 : STA &1F2 : LDX #&F0\nTXS ; first\n"
+     "JSR work\nRTS ; use\n"
+     ".work RTS\nSKIPTO &2020 : EQUB 1, 2, 3\n"
+     END},
+    {"a routine that nothing uses follows a jump, under a long heading", INNOCENT,
+     START
+     "JSR work : RTS\n.work INX : JMP last\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"
+     "INY : RTS\n.last RTS\n"
      END},
 };
 

@@ -83,6 +83,16 @@ static const struct checked_program bbc_programs[] = {
      ".inner LDA #1 : STA &70 : STA &72 : LDA &70 : PHA : LDA &72 : PHA\n"
      "PLA ; clear\nSTA &72\nPLA ; cause\nSTA &71\nPLA\nSTA &70\nRTS ; use\n"
      BBC_END},
+    {"a handler is run on into", "stack",
+     BBC_START BBC_CHAIN_IRQ
+     "LDA #19 : JSR &FFF4 : JSR work\n.l JMP l\n.work INX ; first\n.irq LDA #0 : PHA\nPLA : BIT &FE4D : BMI os\n"
+     "RTI ; use\n.os JMP (&80)\n"
+     BBC_END},
+    {"generated code reads unset memory", "uninitialised",
+     BBC_START
+     "LDX #4\n.l LDA code,X : STA &900,X : DEX : BPL l\nLDA #&71 : STA &901\nJSR &900 ; use\nRTS\n"
+     ".code EQUB &A5, 0, &F0, 0, &60\n"
+     BBC_END},
 };
 
 static const struct checked_program sam_programs[] = {
@@ -160,6 +170,21 @@ static const struct checked_program sam_programs[] = {
      SAM_START
      " call blit\ndone: jr done\n"
      "blit: ld (back+1),sp\n ld sp,&b000\n push hl\n push hl\nback: ld sp,0\n ret\n"},
+    {"a handler with a stack of its own has a PUSH too many", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     " ld bc,&1234\nagain: ld (&a000),bc ; use\n jr again\n"
+     "irq: ld (back+1),sp\n ld sp,&b000\n push bc\n push hl ; first\n ld b,0\n pop bc\n"
+     "back: ld sp,0\n ei\n ret\n"},
+    {"a table of vectors that leads to a jump is not blamed", "uninitialised",
+     SAM_START
+     " ld a,&c3\n ld (&9191),a\n ld hl,irq\n ld (&9192),hl\n ld hl,&9191\n"
+     " ld (&90ff),hl ; clear\n ld a,&90\n ld i,a\n im 2\n ei\n halt\n"
+     " ld a,(&a000) ; first\n or a\n ret z ; use\nirq: ei\n ret\n"},
+    {"a handler with a stack of its own lacks a POP after a call", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     " ld bc,&1234\nagain: ld (&a000),bc ; use\n jr again\n"
+     "irq: ld (back+1),sp\n ld sp,&b000\n push bc\n push hl ; first\n call tune\n pop bc\n"
+     "back: ld sp,0\n ei\ntune: ret\n"},
 };
 /* clang-format on */
 

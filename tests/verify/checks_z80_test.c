@@ -4,6 +4,7 @@
 #include "tests/verify/checks_rig.h"
 
 #define START " org &8000\nstart:\n"
+#define LEAVE_HANDLER "irq: ei\n ret\n"
 #define CLAIM_IRQ " di\n ld sp,&c000\n ld hl,irq\n ld (&90ff),hl\n ld a,&90\n ld i,a\n im 2\n ei\n"
 
 /* clang-format off */
@@ -334,6 +335,39 @@ static const struct checked_program sam_programs[] = {
      CLAIM_IRQ
      " ld e,0\nagain: ld a,e\n ld (&a000),a\n jr again\nirq: ld e,1 ; no-check=interrupt\n"
      " ei\n ret\n"},
+    {"a jump through a variable that holds 0", CHECKED_CRASH,
+     START
+     " ld hl,(state)\n jp (hl) ; use\n"
+     "state: dw 0\n"},
+    {"a reset by JP (HL)", INNOCENT,
+     START
+     " ld hl,0\n jp (hl)\n"},
+    {"an interrupt comes while a table is read by POP", "stack",
+     START
+     CLAIM_IRQ
+     "again: ld sp,table ; first\n pop hl ; use\n halt\n pop de\n jr again\n" LEAVE_HANDLER
+     " ds 8\ntable: dw 1,2\n"},
+    {"a table is read by POP with interrupts off", INNOCENT,
+     START
+     CLAIM_IRQ
+     "again: di\n ld sp,table\n pop hl\n pop de\n ld sp,&c000\n ei\n halt\n jr again\n" LEAVE_HANDLER
+     "table: dw 1,2\n"},
+    {"an interrupt comes while a buffer is filled by PUSH", INNOCENT,
+     START
+     CLAIM_IRQ
+     "again: ld sp,table+4\n push hl\n halt\n push hl\n ld sp,&c000\n ld a,(table)\n jr again\n"
+     LEAVE_HANDLER "table: dw 1,2\n"},
+    {"a stack is declared with DEFW, and first used by an interrupt", INNOCENT,
+     START
+     CLAIM_IRQ
+     " ld sp,top\nagain: halt\n push hl\n pop hl\n jr again\n" LEAVE_HANDLER " dw 0,0,0,0\ntop:\n"},
+    {"a routine swaps its return address for another", INNOCENT,
+     START
+     " call swap\n nop\nback: ret\nswap: ld hl,back\n ex (sp),hl\n ret\n"},
+    {"an index is added to L", "code-write",
+     START
+     " ld hl,table\n ld a,(index)\n add a,l\n ld l,a\n ld (hl),0 ; first\n jr next\n"
+     "index: db 4\ntable: ds 4\nnext: scf ; use\n ret\n"},
 };
 /* clang-format on */
 

@@ -5,6 +5,7 @@ check_PROGRAMS += \
 	tests/verify/budget_test \
 	tests/verify/checks_6502_test \
 	tests/verify/checks_cause_test \
+	tests/verify/checks_firmware_test \
 	tests/verify/checks_test \
 	tests/verify/checks_z80_test \
 	tests/verify/expect_test \

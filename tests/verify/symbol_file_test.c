@@ -80,6 +80,17 @@ START_TEST(json_keeps_a_sam_programs_pages_and_letter_case_rule)
 }
 END_TEST
 
+START_TEST(json_keeps_the_lines_that_turn_checks_off)
+{
+    test_write_text("a.6502", "ORG &2000\n.start\nLDA &70 ; no-check=uninitialised\nBNE start\n"
+                              "LDA &71\nBNE start\nRTS\nSAVE \"CODE\", start, P%\n");
+    TWIN8(0, "build", "a.6502", "--symbols", "a.json");
+    ASSERT_HAS(test_read("a.json").text, "\"no_check\": [[0, 3, \"uninitialised\"]]");
+    ASSERT_HAS(TWIN8(1, "run", "a.ssd", "--symbols", "a.json", "--check").err,
+               "a.6502:6:1: error:");
+}
+END_TEST
+
 #define HEAD "{\"format\": \"twin8-symbols\", \"version\": 1, "
 
 static const struct {
@@ -97,6 +108,7 @@ static const struct {
     {HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 1, 1]]}", "line map"},
     {HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 0]]}", "line map"},
     {HEAD "\"files\": [\"a\"], \"lines\": [[0, 0, 1, 0, 0, 4000000000]]}", "line map"},
+    {HEAD "\"files\": [\"a\"], \"lines\": [], \"no_check\": [[0, 1, \"stack\"]]}", "line map"},
     {HEAD "\"files\": [7], \"lines\": []}", "line map"},
 };
 
@@ -124,6 +136,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, json_has_constants_labels_and_lines);
     tcase_add_test(tests, image_takes_labels_and_lines_from_the_json);
     tcase_add_test(tests, json_keeps_a_sam_programs_pages_and_letter_case_rule);
+    tcase_add_test(tests, json_keeps_the_lines_that_turn_checks_off);
     tcase_add_test(tests, json_may_have_a_byte_order_mark);
     tcase_add_loop_test(tests, damaged_file_is_refused_with_its_name_and_the_cause, 0,
                         COUNT_OF(damaged));

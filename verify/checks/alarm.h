@@ -21,6 +21,7 @@ enum alarm_kind {
     ALARM_RETURN_PULLED,
     ALARM_BAD_RETURN,
     ALARM_STACK_OVERWRITTEN,
+    ALARM_STACK_INTRUDED,
     ALARM_STACK_EMPTY,
     ALARM_STACK_LEAKS,
     ALARM_STACK_WRAPPED,
@@ -43,6 +44,7 @@ enum alarm_kind {
     ALARM_RAN_INTO_DATA,
     ALARM_WILD_JUMP,
     ALARM_BRK_LOOP,
+    ALARM_NULL_JUMP,
     ALARM_RESET,
 };
 
@@ -62,7 +64,7 @@ struct alarm {
 
     /* Text that outlives the run, for some kinds. */
     const char *user;    /* the call that needs the workspace */
-    const char *subject; /* whose workspace it is, what a return has reached, or a label */
+    const char *subject; /* whose workspace, what a return has reached, a label or a register */
 };
 
 static inline enum check alarm_check(enum alarm_kind kind)

@@ -61,6 +61,41 @@ static bool is_in_slide(const struct sanitizer *sanitizer, uint16_t address)
     return run == LEAST_RUN;
 }
 
+static bool is_inside_instruction(struct source_map *map, struct location location)
+{
+    return assembled_is_code(location) && !assembled_starts_instruction(location) &&
+           assembled_is_intact(map, location, 1) && !assembled_has_label(map, location, 0);
+}
+
+/* The label may be in another page, or in an overlay that another has replaced. */
+static void check_named_jump(struct sanitizer *sanitizer, struct location from,
+                             struct location here)
+{
+    struct source_map *map = sanitizer->map;
+    if (here.line && assembled_has_label(map, here, 0)) {
+        return;
+    }
+    check_page(sanitizer, from.line,
+               (struct alarm){ALARM_TARGET_PAGED_OUT, .address = here.address});
+    if (!is_inside_instruction(map, here)) {
+        return;
+    }
+    const struct program_symbol *label = assembled_named_symbol(map, from.line, here.address);
+    if (label && label->is_label && label->value == here.address) {
+        sanitizer_raise(sanitizer, (struct alarm){ALARM_WILD_JUMP, .address = here.address,
+                                                  .subject = label->name});
+    }
+}
+
+/* `LD HL,0` and `JP (HL)` may be meant, but a 0 from a variable or a table is a missing address. */
+static bool is_null_jump(struct sanitizer *sanitizer, struct location from, struct location here)
+{
+    struct location before = location_now(sanitizer->map, from.address - 1);
+    return sanitizer->is_z80 && here.address == 0 && here.physical < 0 &&
+           !(assembled_is_code(before) &&
+             assembled_loaded_word(sanitizer->machine, before.line) == 0);
+}
+
 static void check_jump(struct sanitizer *sanitizer, struct location from, struct location here)
 {
     struct source_map *map = sanitizer->map;
@@ -69,13 +104,11 @@ static void check_jump(struct sanitizer *sanitizer, struct location from, struct
         return;
     }
     if (flow != FLOW_END && assembled_is_intact(map, from, from.line->length)) {
-        if (!here.line || !assembled_has_label(map, here, 0)) {
-            check_page(sanitizer, from.line,
-                       (struct alarm){ALARM_TARGET_PAGED_OUT, .address = here.address});
-        }
-    } else if (assembled_is_code(here) && !assembled_starts_instruction(here) &&
-               assembled_is_intact(map, here, 1) && !assembled_has_label(map, here, 0) &&
-               flow != FLOW_BRANCH && !is_in_slide(sanitizer, here.address)) {
+        check_named_jump(sanitizer, from, here);
+    } else if (flow == FLOW_END && is_null_jump(sanitizer, from, here)) {
+        sanitizer_raise(sanitizer, (struct alarm){.kind = ALARM_NULL_JUMP});
+    } else if (is_inside_instruction(map, here) && flow != FLOW_BRANCH &&
+               !is_in_slide(sanitizer, here.address)) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_WILD_JUMP, .address = here.address});
     }
 }

@@ -55,8 +55,7 @@ static bool is_in_machine(struct source_map *map, const struct program_line *lin
     return line->is_instruction && location_now(map, line->address).line == line;
 }
 
-/* The word that a Z80 loads into a pair of registers, or NO_ADDRESS. */
-static int32_t loaded_word(const struct machine *machine, const struct program_line *line)
+int32_t assembled_loaded_word(const struct machine *machine, const struct program_line *line)
 {
     struct instruction_effects effects = code_effects(machine, line->address);
     uint16_t end = line->address + effects.length;
@@ -70,8 +69,8 @@ static int32_t loaded_word(const struct machine *machine, const struct program_l
 static bool may_lead_to(struct source_map *map, const struct program_line *line, uint16_t address)
 {
     struct instruction instruction = code_decode(map->machine, line->address);
-    int32_t named =
-        instruction.address_length ? instruction.address : loaded_word(map->machine, line);
+    int32_t named = instruction.address_length ? instruction.address
+                                               : assembled_loaded_word(map->machine, line);
     if (instruction.flow != FLOW_NEXT) {
         return named == address;
     }
@@ -168,7 +167,7 @@ static bool uses_as_data(struct source_map *map, const struct program_line *line
     if (access && access->is_read && instruction.address_length) {
         return (uint16_t)(instruction.address - run.start) < run.length;
     }
-    return run.is_table && loaded_word(map->machine, line) == run.start;
+    return run.is_table && assembled_loaded_word(map->machine, line) == run.start;
 }
 
 static bool is_used_as_data(struct source_map *map, struct data_run run)

@@ -50,6 +50,9 @@ const struct program_symbol *assembled_named_symbol(const struct source_map *map
  */
 bool assembled_only_follows_on(struct source_map *map, uint16_t address);
 
+/* The word that a Z80 loads into a pair of registers, or NO_ADDRESS. */
+int32_t assembled_loaded_word(const struct machine *machine, const struct program_line *line);
+
 /* Whether some instruction of the program calls that address. */
 bool assembled_is_called(const struct source_map *map, uint16_t address);
 

@@ -110,6 +110,7 @@ static void read_probes(struct inquiry *inquiry)
     struct evidence *evidence = &inquiry->evidence;
     if (probes->writes != inquiry->probes.writes) {
         evidence->write = inquiry->current;
+        evidence->load_at_write = inquiry->loads[0];
         evidence->theft.has_happened = false;
         if (inquiry->alarm->kind == ALARM_STACK_OVERFLOWED) {
             find_hog(inquiry, inquiry->alarm->address);
@@ -186,7 +187,7 @@ static struct replayed_step make_event(struct inquiry *inquiry, const struct mac
     struct replayed_step event = {
         .has_happened = true,
         .is_interrupt = step->is_interrupt,
-        .is_in_firmware = step->physical < 0 || !machine->has_entered,
+        .is_in_firmware = inquiry->sanitizer->state.is_firmware,
         .location = inquiry->last_in_program.location,
         .mark = {step->cycle, machine->frame, machine->stand_in_cycles},
         .sp = step->sp,
@@ -301,12 +302,22 @@ static void take_step(void *context, const struct machine_step *step)
                            effects->addressing == ADDRESSING_INDIRECT;
 }
 
+static void note_load(void *context, int32_t physical, uint32_t length)
+{
+    struct inquiry *inquiry = context;
+    if (inquiry->current.is_in_firmware) {
+        clues_note_load(inquiry->clues, &inquiry->current, physical, length);
+    }
+}
+
 static void set_probes(struct inquiry *inquiry)
 {
     struct sanitizer *sanitizer = inquiry->sanitizer;
     const struct alarm *alarm = inquiry->alarm;
     enum check check = alarm_check(alarm->kind);
     sanitizer->probes.tag = alarm->tag;
+    sanitizer->probes.note_load = note_load;
+    sanitizer->probes.context = inquiry;
     if (check >= CHECK_STACK && check <= CHECK_WORKSPACE && alarm->physical >= 0) {
         sanitizer->probes.physical = alarm->physical;
         sanitizer->memory.cells[alarm->physical] |= SHADOW_GUARDED;
@@ -372,6 +383,7 @@ struct evidence cause_find(struct checked_replay *replay, const struct alarm *al
         stack_clues_note_empty_pull(inquiry.stack_clues, &inquiry.current);
     }
     gather_clues(&inquiry);
+    replay->sanitizer->probes.note_load = NULL;
     observers_remove(&replay->observers, &inquiry);
     clues_free(inquiry.clues);
     stack_clues_free(inquiry.stack_clues);

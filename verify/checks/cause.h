@@ -8,13 +8,14 @@
 #include "verify/checks/stack_clues.h"
 
 struct evidence {
-    struct replayed_step use;        /* at the alarm's cycle */
-    struct replayed_step previous;   /* just before that */
-    struct replayed_step jump;       /* the last by a line of the source, if there is a source */
-    struct replayed_step paging;     /* the last that took the alarm's byte out of the map */
-    struct replayed_step any_paging; /* the last write to a paging register */
-    struct replayed_step write;      /* the last to the alarm's byte */
-    struct replayed_step theft;      /* a pull that took the return address, since that write */
+    struct replayed_step use;           /* at the alarm's cycle */
+    struct replayed_step previous;      /* just before that */
+    struct replayed_step jump;          /* the last by a line of the source, if there is a source */
+    struct replayed_step paging;        /* the last that took the alarm's byte out of the map */
+    struct replayed_step any_paging;    /* the last write to a paging register */
+    struct replayed_step write;         /* the last to the alarm's byte */
+    struct replayed_step load_at_write; /* of SP: the last outside handlers, by then */
+    struct replayed_step theft;         /* a pull that took the return address, since that write */
 
     struct location last_line; /* of the source, at this depth of interrupts or else outside them */
 

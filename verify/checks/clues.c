@@ -1,5 +1,6 @@
 #include "verify/checks/clues.h"
 
+#include "base/extremes.h"
 #include "base/memory.h"
 #include "verify/checks/assembled.h"
 #include "verify/checks/interrupt.h"
@@ -45,6 +46,19 @@ static void note_writes(struct clues *clues, const struct replayed_step *done, u
         uint16_t address = step_written_address(done, i);
         clues->writes[address] = *done;
         clues->writes[address].operand.address = address;
+    }
+}
+
+void clues_note_load(struct clues *clues, const struct replayed_step *step, int32_t physical,
+                     uint32_t length)
+{
+    for (int page = 0; page < MAP_PAGE_COUNT; page++) {
+        int32_t start = clues->sanitizer->state.map.starts[page];
+        int32_t first = larger(start, physical);
+        int32_t end = start < 0 ? 0 : smaller(start + MAP_PAGE_SIZE, physical + (int32_t)length);
+        for (int32_t at = first; at < end; at++) {
+            clues->writes[page * MAP_PAGE_SIZE + at - start] = *step;
+        }
     }
 }
 
@@ -123,6 +137,19 @@ static bool is_after_call(const struct replayed_step *call, struct location to)
            call->location.address + call->location.line->length == to.address;
 }
 
+/* The file that has taken the place of the label that the jump names. */
+static struct replayed_step find_load_over_label(const struct clues *clues,
+                                                 const struct replayed_step *jump,
+                                                 struct location to)
+{
+    const struct program_symbol *label =
+        assembled_named_symbol(clues->sanitizer->map, jump->location.line, to.address);
+    struct replayed_step write = clues->writes[to.address];
+    write.has_happened &=
+        write.is_in_firmware && label && label->is_label && to.line && label->section != to.section;
+    return write;
+}
+
 static void depart(struct clues *clues, const struct replayed_step *done, struct location to,
                    bool has_run_on)
 {
@@ -154,6 +181,9 @@ static void depart(struct clues *clues, const struct replayed_step *done, struct
     if (is_computed || clues->departure.from.stack == STACK_RETURN) {
         clues->departure.overrun = clues_overrun(clues);
     }
+    if (done->is_jump || done->stack == STACK_CALL) {
+        clues->departure.load = find_load_over_label(clues, done, to);
+    }
     if (is_computed) {
         clues->departure.look_up = find_look_up(clues);
     }
@@ -178,7 +208,8 @@ static void follow_departure(struct clues *clues, const struct replayed_step *do
         *departure = clues->departure_before;
     } else if (is_assembled) {
         departure->steps_since++;
-    } else if (assembled_starts_instruction(done->location) && !done->is_in_firmware) {
+    } else if (assembled_starts_instruction(done->location) &&
+               (!done->is_in_firmware || assembled_starts_instruction(to))) {
         depart(clues, done, to, has_run_on);
     }
 }

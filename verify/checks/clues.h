@@ -27,6 +27,7 @@ struct departure {
     bool is_computed;             /* `from` took its target from data, or had it patched in */
     bool is_overwritten;          /* `to` was an instruction, but is now another */
     struct replayed_step write;   /* of that; or of what a return took */
+    struct replayed_step load;    /* of a file, over the label that `from` names */
     struct replayed_step look_up; /* the last read of a table before a computed jump */
     struct overrun overrun;       /* shortly before */
     struct eviction eviction;     /* the last at that address */
@@ -58,6 +59,10 @@ struct clues *clues_create(struct sanitizer *sanitizer);
 /* `done` has been settled, and `next` is about to run. */
 void clues_follow(struct clues *clues, const struct replayed_step *done,
                   const struct replayed_step *next, bool has_run_on);
+
+/* Firmware in C has written these bytes of RAM, for that step. */
+void clues_note_load(struct clues *clues, const struct replayed_step *step, int32_t physical,
+                     uint32_t length);
 
 /* These are for the moment that the replay has reached. */
 

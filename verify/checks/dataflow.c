@@ -273,7 +273,7 @@ static shadow_t origin_of(const struct flow *flow, const struct effect *effect, 
     if (effect->operation == EFFECT_ADD && effect->right > BYTE_CONSTANT && !effect->is_word &&
         shadow_is_set(right)) {
         return shadow_of_sum(left, flow->values[effect->left], right, flow->values[effect->right],
-                             is_code_byte(effect->right));
+                             is_code_byte(effect->right) || is_half_of_pointer(effect->right));
     }
     bool adds_words = effect->is_word && effect->right > BYTE_CONSTANT;
     return adds_words ? SHADOW_CONSTANT : shadow_stepped(left, flow->values[effect->left + byte]);
@@ -398,6 +398,10 @@ static void fetch(struct flow *flow, int number)
         !plan_find_access(effects, BYTE_DESTINATION)) {
         stack_read_overrun(sanitizer, address, address - flow->strays[number],
                            is_code_byte(access->low));
+    }
+    if (cell & SHADOW_INTRUDER && effects->stack != STACK_RETURN &&
+        (is_on_stack(access) || !is_from_sp(flow, access))) {
+        stack_read_intruder(sanitizer, address, is_on_stack(access));
     }
     flow->cells[number] = cell;
     flow->shadows[access->byte] = memory_value(sanitizer, address, cell);

@@ -65,6 +65,9 @@ static void explain_paging(struct wording *wording)
     if (alarm->kind != ALARM_CODE_PAGED_OUT) {
         blame_paging(wording);
     }
+    if (wording->cause.is_in_firmware && machine->target != TARGET_SAM) {
+        wording->advice = "the OS pages in the bank that &F4 holds, so write that before ROMSEL";
+    }
     if (alarm->kind == ALARM_STACK_PAGED_OUT) {
         wording_blame(wording, &wording->evidence->stack_load, "SP was set here");
     }
@@ -112,6 +115,9 @@ static void explain_return(struct wording *wording)
         wording->advice =
             "end a 6502's handler with RTI, and leave the stack as the handler found it";
     } else if (write->stack != STACK_NONE && write->has_happened) {
+        if (write->stack == STACK_CALL) {
+            explain_fall_through(wording, &evidence->use);
+        }
         buffer_add_text(wording_blame_anew(wording, write, "it took what was pushed here"),
                         ", and never pulled");
         wording_blame(wording, &evidence->jump_over, "this jumped with it still on the stack");
@@ -138,6 +144,16 @@ static void explain_overwritten_stack(struct wording *wording)
     wording_add_address(wording, wording->alarm->other, note);
     wording_blame(wording, &wording->evidence->stack_load, "SP was set here");
     wording->advice = "check the index or the count, or move the stack";
+}
+
+static void explain_intrusion(struct wording *wording)
+{
+    const struct evidence *evidence = wording->evidence;
+    wording_add_address(wording, wording->alarm->address, &wording->error);
+    buffer_add_text(&wording->error, " is used here, but an interrupt has pushed over it");
+    wording_blame(wording, &evidence->load_at_write, "SP was pointed at data here");
+    wording_blame(wording, &evidence->write, "the interrupt came here");
+    wording->advice = "keep interrupts off while SP is used to move data";
 }
 
 static void explain_empty_stack(struct wording *wording)
@@ -310,6 +326,10 @@ static void explain_not_code(struct wording *wording)
                     is_jump ? ", which is the middle of an instruction" : ", which is data");
     wording->advice = is_jump ? "check the index, and the table that the address came from"
                               : "look for a missing return or jump";
+    if (wording->alarm->subject) {
+        buffer_printf(&wording->error, ": %s is not in the machine", wording->alarm->subject);
+        wording->advice = "load the code first, or again after whatever replaced it";
+    }
 }
 
 static void explain_brk_loop(struct wording *wording)
@@ -319,6 +339,13 @@ static void explain_brk_loop(struct wording *wording)
                   evidence->use.location.address);
     wording_blame(wording, &evidence->jump, "the program's last jump, call or return was here");
     wording->advice = "see how the program came here, and what BRKV, at &202, points to";
+}
+
+static void explain_null_jump(struct wording *wording)
+{
+    wording->use = &wording->evidence->previous;
+    buffer_add_text(&wording->error, "this goes to &0000, and so resets the machine");
+    wording->advice = "check where the address came from; JP 0 resets the machine on purpose";
 }
 
 static void explain_reset(struct wording *wording)
@@ -343,6 +370,7 @@ static void choose_words(struct wording *wording)
         [ALARM_RETURN_PULLED] = explain_skipped_return,
         [ALARM_BAD_RETURN] = explain_return,
         [ALARM_STACK_OVERWRITTEN] = explain_overwritten_stack,
+        [ALARM_STACK_INTRUDED] = explain_intrusion,
         [ALARM_STACK_EMPTY] = explain_empty_stack,
         [ALARM_STACK_LEAKS] = explain_overflow,
         [ALARM_STACK_WRAPPED] = explain_overflow,
@@ -361,6 +389,7 @@ static void choose_words(struct wording *wording)
         [ALARM_RAN_INTO_DATA] = explain_not_code,
         [ALARM_WILD_JUMP] = explain_not_code,
         [ALARM_BRK_LOOP] = explain_brk_loop,
+        [ALARM_NULL_JUMP] = explain_null_jump,
         [ALARM_RESET] = explain_reset,
     };
     explainers[wording->alarm->kind](wording);

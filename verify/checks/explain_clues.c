@@ -37,8 +37,8 @@ void explain_eviction(struct wording *wording, const struct eviction *eviction)
 static void explain_overwritten(struct wording *wording, const struct replayed_step *write,
                                 struct location instruction)
 {
-    struct buffer *note = wording_blame(wording, write, "this wrote over an instruction");
-    buffer_add_text(note, ", which was then run: ");
+    struct buffer *note = wording_blame(wording, write, "an instruction was overwritten here");
+    buffer_add_text(note, ", and then run: ");
     source_map_add_address(wording->map, instruction, note);
     buffer_add_text(note, ", at ");
     source_map_add_position(wording->map, instruction, note);
@@ -84,6 +84,7 @@ static void explain_departure(struct wording *wording, const struct departure *d
         wording_blame(wording, &departure->write, "the return took what was %s here",
                       departure->write.stack == STACK_NONE ? "written" : "pushed");
     }
+    wording_blame(wording, &departure->load, "something else was loaded there");
     explain_overrun(wording, &departure->overrun);
     if (!departure->overrun.table) {
         struct buffer *note =
@@ -173,17 +174,21 @@ void explain_earlier_slip(struct wording *wording)
     }
 }
 
-static void explain_fall_through(struct wording *wording)
+void explain_fall_through(struct wording *wording, const struct replayed_step *step)
 {
-    const struct replayed_step *step = wording->cause.has_happened ? &wording->cause : wording->use;
     struct fall_through fall = step->fall_through;
-    bool is_explained = wording->alarm->kind >= ALARM_RETURN_PULLED &&
-                        wording->alarm->kind <= ALARM_BAD_RETURN &&
-                        (step->stack == STACK_PUSH || step->stack == STACK_PULL);
-    if (fall.from && step->mark.frame <= fall.frame + 1 && !is_explained) {
+    if (fall.from && step->mark.frame <= fall.frame + 1 && !wording->has_told_fall) {
         buffer_printf(failure_add_note(wording->failure, fall.from->place),
                       "on the way, the CPU ran on from here into the routine %s", fall.into->name);
+        wording->has_told_fall = true;
     }
+}
+
+static bool blames_push_or_pull(const struct wording *wording)
+{
+    enum alarm_kind kind = wording->alarm->kind;
+    return kind >= ALARM_RETURN_PULLED && kind <= ALARM_BAD_RETURN &&
+           (wording->cause.stack == STACK_PUSH || wording->cause.stack == STACK_PULL);
 }
 
 static void explain_bad_vector(struct wording *wording, const struct bad_vector *bad)
@@ -224,7 +229,8 @@ static bool is_relevant(const struct wording *wording, const struct departure *d
     if (departure->steps_since) {
         return departure->to.line && departure->steps_since < LONGEST_DELAY;
     }
-    return alarm_check(kind) == CHECK_CRASH || departure->from.stack == STACK_RETURN ||
+    return alarm_check(kind) == CHECK_CRASH || departure->is_overwritten ||
+           departure->from.stack == STACK_RETURN ||
            (departure->is_computed && assembled_is_data(departure->to)) ||
            (!assembled_is_code(wording->use->location) &&
             (!wording->use->location.line || departure->steps < LONGEST_EXCURSION));
@@ -256,7 +262,9 @@ void explain_clues(struct wording *wording)
     for (int i = 0; i < IMBALANCE_LIMIT && !wording->has_told_slip; i++) {
         explain_imbalance(wording, &evidence->imbalances.items[i]);
     }
-    explain_fall_through(wording);
+    if (!blames_push_or_pull(wording)) {
+        explain_fall_through(wording, wording->cause.has_happened ? &wording->cause : wording->use);
+    }
     explain_bad_vector(wording, &evidence->bad_vector);
     if (kind != ALARM_DECIMAL_INHERITED) {
         buffer_add_text(wording_blame(wording, &evidence->decimal, "decimal mode was set here"),

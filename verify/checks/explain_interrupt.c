@@ -38,7 +38,11 @@ static void explain_change(struct wording *wording, enum cpu_byte byte)
     bool is_astray = story->fetch.has_happened && story->fetched_into != byte && other;
     bool is_saved_late = !story->save.has_happened && story->late_save.has_happened &&
                          story->loss.has_happened && story->late_save.stack == STACK_PUSH;
-    if (is_astray) {
+    bool is_covered = story->save.has_happened && !story->fetch.has_happened &&
+                      story->late_save.stack == STACK_PUSH && story->change.stack == STACK_PULL;
+    if (is_covered) {
+        wording_blame_anew(wording, &story->late_save, "this push was not matched by a pull");
+    } else if (is_astray) {
         wording_blame(wording, &story->fetch, "the saved %s went into %s here", name, other);
         wording_blame_anew(wording, &story->drop, "and %s was overwritten here", other);
     } else if (is_saved_late) {

@@ -82,13 +82,16 @@ void explain_unset(struct wording *wording)
         [ALARM_UNSET_BRANCH] = "this branch",
         [ALARM_UNSET_ADDRESS] = "this address",
         [ALARM_UNSET_OUTPUT] = "this write to a device",
-        [ALARM_UNSET_ARGUMENT] = "the value of A for this call",
+        [ALARM_UNSET_ARGUMENT] = "this call",
         [ALARM_UNSET_OPCODE] = "this opcode",
         [ALARM_UNSET_VECTOR] = "the vector of an interrupt here",
         [ALARM_UNSET_EXPECT] = "this EXPECT",
     };
     const struct alarm *alarm = wording->alarm;
     uint16_t source = alarm_unset_address(alarm);
+    if (alarm->kind == ALARM_UNSET_ARGUMENT) {
+        buffer_printf(&wording->error, "the value of %s for ", alarm->subject);
+    }
     buffer_printf(&wording->error, "%s depends on ", uses[alarm->kind]);
     wording_add_address(wording, source, &wording->error);
     buffer_add_text(&wording->error, ", which nothing had set");

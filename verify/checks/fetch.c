@@ -203,8 +203,8 @@ static void vet_written_byte(struct sanitizer *sanitizer, uint16_t address, shad
         return;
     }
     struct alarm alarm = {.address = address, .physical = physical_at(sanitizer, address)};
-    if (cell & SHADOW_OVERRAN) {
-        alarm.kind = ALARM_STACK_OVERFLOWED;
+    if (cell & (SHADOW_OVERRAN | SHADOW_INTRUDER)) {
+        alarm.kind = cell & SHADOW_OVERRAN ? ALARM_STACK_OVERFLOWED : ALARM_STACK_INTRUDED;
         sanitizer_raise(sanitizer, alarm);
     } else if (is_aimed_at_data(sanitizer, address, shadow_tag(cell))) {
         alarm.kind = ALARM_CODE_OVERWRITTEN;
@@ -235,6 +235,25 @@ static shadow_t judge_writer(struct sanitizer *sanitizer, const struct opcode_en
     return *known == writer.line->place ? SHADOW_DATA_WRITER : 0;
 }
 
+/* `STA count + 1` is aimed at `count`, if that is one byte of data with an instruction after it. */
+static void aim_at_label(struct sanitizer *sanitizer, const struct opcode_entry *entry,
+                         uint16_t address)
+{
+    struct source_map *map = sanitizer->map;
+    struct location writer = location_of_step(map, sanitizer->step);
+    uint16_t aim = address - 1;
+    if (entry->plan.form != FORM_ABSOLUTE ||
+        !assembled_starts_instruction(location_now(map, address)) ||
+        !assembled_is_data(location_now(map, aim))) {
+        return;
+    }
+    const struct program_symbol *label = assembled_named_symbol(map, writer.line, address);
+    for (int i = 0; i < 2 && label && label->is_label && label->value == aim; i++) {
+        shadow_t *cell = cell_at(sanitizer, writer.address + entry->plan.operand + i);
+        shadow_memory_put(&sanitizer->memory, cell, shadow_stepped(*cell, aim >> 8 * i));
+    }
+}
+
 /* For an instruction's first run. Returns marks for its opcode. */
 static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_entry *entry)
 {
@@ -257,6 +276,9 @@ static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_
         entry->effects->addressing == ADDRESSING_INDEXED) {
         workspace_note_table(sanitizer, operand.aim);
     }
+    if (operand.is_written && operand.is_direct) {
+        aim_at_label(sanitizer, entry, operand.address);
+    }
     if (operand.is_read && operand.is_direct) {
         arrival_check_read(sanitizer, operand);
     }
@@ -270,7 +292,7 @@ static void vet_byte(struct sanitizer *sanitizer, uint16_t address, shadow_t mar
     if (marks & SHADOW_OPCODE && !sanitizer->state.is_firmware) {
         is_vetted = vet_opcode(sanitizer, cell) && !sanitizer->state.excused;
     }
-    if (cell & (SHADOW_STRAY | SHADOW_OVERRAN) && !(cell & SHADOW_VETTED) &&
+    if (cell & (SHADOW_STRAY | SHADOW_OVERRAN | SHADOW_INTRUDER) && !(cell & SHADOW_VETTED) &&
         sanitizer->consults_source) {
         vet_written_byte(sanitizer, address, cell);
     }

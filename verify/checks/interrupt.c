@@ -49,15 +49,6 @@ static void forget_abandoned(struct sanitizer *sanitizer)
     }
 }
 
-static void push_frame(struct sanitizer *sanitizer)
-{
-    const struct machine_step *step = sanitizer->step;
-    stack_push_return(sanitizer, step->sp, step->pc, step->pc);
-    if (!sanitizer->is_z80) {
-        stack_push(sanitizer, stack_address(sanitizer, step->sp, -3), SHADOW_CONSTANT);
-    }
-}
-
 /* Nothing drives the SAM's data bus when an interrupt is acknowledged, so it reads as &FF. */
 int32_t interrupt_vector(const struct sanitizer *sanitizer)
 {
@@ -83,7 +74,7 @@ void interrupt_enter(struct sanitizer *sanitizer)
 {
     struct sanitizer_state *state = &sanitizer->state;
     const struct machine_step *step = sanitizer->step;
-    push_frame(sanitizer);
+    stack_push_interrupt(sanitizer);
     forget_abandoned(sanitizer);
     struct interrupted *interrupted = &sanitizer->interrupted[state->depth++];
     *interrupted = (struct interrupted){
@@ -118,7 +109,9 @@ void interrupt_start_handler(struct sanitizer *sanitizer)
 {
     struct interrupted *interrupted = interrupt_innermost(sanitizer);
     interrupted->is_nmi = !sanitizer->is_z80 && sanitizer->step->pc == NMI_HANDLER;
-    if (!interrupted->is_nmi) {
+    if (sanitizer->is_z80 && sanitizer->step->physical < 0) {
+        workspace_check_sam_vector(sanitizer);
+    } else if (!interrupted->is_nmi) {
         os_call_take_interrupt(sanitizer);
     }
 }

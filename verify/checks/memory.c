@@ -121,8 +121,11 @@ static void find_basic_pointer(struct sanitizer *sanitizer, uint16_t address)
 shadow_t memory_read_cell(struct sanitizer *sanitizer, uint16_t address)
 {
     use_page(sanitizer, address);
-    find_basic_pointer(sanitizer, address);
     shadow_t *cell = cell_at(sanitizer, address);
+    if (*cell == SHADOW_LEFT_OVER) {
+        return *cell;
+    }
+    find_basic_pointer(sanitizer, address);
 
     /* RAM starts as zeros, so anything else is the work of firmware that did not say so. */
     if (!(*cell & SHADOW_WRITTEN) && memory_byte(sanitizer, address)) {
@@ -185,6 +188,9 @@ void memory_note_load(void *context, int32_t physical, uint32_t length)
         write_ram(sanitizer, physical + (int32_t)i, shadow);
     }
     sanitizer->state.is_firmware = was_firmware;
+    if (sanitizer->probes.note_load) {
+        sanitizer->probes.note_load(sanitizer->probes.context, physical, length);
+    }
 }
 
 static shadow_t read_value(struct sanitizer *sanitizer, uint16_t address)

@@ -1,5 +1,6 @@
 /* What a call to the firmware is about to do, as far as its memory is concerned. */
 #include "verify/checks/interrupt.h"
+#include "verify/checks/register_names.h"
 #include "verify/checks/workspace.h"
 
 #include <ctype.h>
@@ -184,11 +185,33 @@ static const struct vectored_call *find_call(uint16_t entry)
 }
 
 /* The firmware would branch on it, but what firmware does is not followed. */
-static void use_accumulator(struct sanitizer *sanitizer)
+static void use_argument(struct sanitizer *sanitizer, enum cpu_byte byte)
 {
-    shadow_t shadow = sanitizer->state.registers.bytes[BYTE_A];
-    if (!shadow_is_set(shadow)) {
-        sanitizer_use(sanitizer, shadow, ALARM_UNSET_ARGUMENT);
+    struct sanitizer_state *state = &sanitizer->state;
+    if (!shadow_is_set(state->registers.bytes[byte]) && !state->alarm.kind) {
+        sanitizer_use(sanitizer, state->registers.bytes[byte], ALARM_UNSET_ARGUMENT);
+    }
+    if (state->alarm.kind == ALARM_UNSET_ARGUMENT && !state->alarm.subject) {
+        state->alarm.subject = register_byte_name(byte);
+    }
+}
+
+/* Many OSBYTE calls ignore X or Y, so only those that are certain to use them count. */
+static void use_arguments(struct sanitizer *sanitizer, uint16_t entry)
+{
+    enum { LAST_SETTING = 16, FLUSH = 21, ADVAL = 128, INKEY = 129, FIRST_VARIABLE = 166 };
+    uint8_t a = register_value(sanitizer, BYTE_A);
+    bool prints = (entry == OSASCI || entry == OSWRCH) && !memory_byte(sanitizer, VDU_QUEUE);
+    bool has_block = entry == OSWORD || entry == OSFILE || entry == OSGBPB || entry == OSCLI;
+    bool uses_y = has_block || (entry == OSBYTE && (a == INKEY || a >= FIRST_VARIABLE));
+    if (prints || entry == OSBYTE || entry == OSWORD) {
+        use_argument(sanitizer, BYTE_A);
+    }
+    if (uses_y || (entry == OSBYTE && (a <= LAST_SETTING || a == FLUSH || a == ADVAL))) {
+        use_argument(sanitizer, BYTE_X);
+    }
+    if (uses_y) {
+        use_argument(sanitizer, BYTE_Y);
     }
 }
 
@@ -207,7 +230,7 @@ void os_call_enter(struct sanitizer *sanitizer)
     uint16_t entry = sanitizer->step->pc;
     if (sanitizer->is_z80) {
         if (entry == SAM_PRINT) {
-            use_accumulator(sanitizer);
+            use_argument(sanitizer, BYTE_A);
         }
         return;
     }
@@ -216,10 +239,7 @@ void os_call_enter(struct sanitizer *sanitizer)
         pass_interrupt_on(sanitizer);
         return;
     }
-    bool is_padding = entry != OSBYTE && entry != OSWORD && memory_byte(sanitizer, VDU_QUEUE);
-    if ((entry == OSASCI || (entry >= OSWRCH && entry <= OSBYTE)) && !is_padding) {
-        use_accumulator(sanitizer);
-    }
+    use_arguments(sanitizer, entry);
     if (sanitizer->has_damage || entry == OSFILE || entry == OSCLI) {
         sanitizer->state.call_needs = call_needs(sanitizer, entry);
         workspace_check(sanitizer, sanitizer->state.call_needs, call->vector, call->name);

@@ -88,6 +88,12 @@ static inline bool is_code_byte(enum cpu_byte byte)
     return byte >= BYTE_CODE && byte < BYTE_POINTER;
 }
 
+/* As in `ADD A,L`. C and B more often hold a count. */
+static inline bool is_half_of_pointer(enum cpu_byte byte)
+{
+    return byte >= BYTE_E && byte <= BYTE_IYH;
+}
+
 /* Masks for a description's `reads` and `writes`. The flags are kept apart. */
 #define BYTE_BIT(byte) (UINT64_C(1) << (byte))
 #define REGISTER_BYTES (BYTE_BIT(BYTE_PC) - BYTE_BIT(BYTE_A))

@@ -220,6 +220,7 @@ static void cross_firmware_edge(struct sanitizer *sanitizer, bool has_resumed)
     if (state->pending & PENDING_BOOT && sanitizer->machine->has_entered) {
         state->pending &= ~PENDING_BOOT;
         state->write_marks = SHADOW_WRITTEN;
+        workspace_mark_at_entry(sanitizer);
     }
     bool is_firmware =
         step->physical < 0 || state->pending & PENDING_BOOT || (interrupted && interrupted->is_nmi);

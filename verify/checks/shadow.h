@@ -54,6 +54,12 @@ enum {
     SHADOW_BOOTED = 1 << 29,  /* it was written before entry */
     SHADOW_LAP_SHIFT = 30,    /* two bits: how often the 6502's stack had wrapped at the push */
     SHADOW_TAG_SHIFT = 32,
+
+    /* With no other mark: it holds only what the firmware left there. */
+    SHADOW_LEFT_OVER = SHADOW_BOOTED,
+
+    /* A Z80's stack has no laps. An interrupt pushed this while SP was being used for data. */
+    SHADOW_INTRUDER = 1 << SHADOW_LAP_SHIFT,
 };
 
 #define SHADOW_LAP (UINT64_C(3) << SHADOW_LAP_SHIFT)
@@ -89,9 +95,12 @@ static inline shadow_t shadow_stepped(shadow_t shadow, uint8_t value)
                                    : shadow | SHADOW_STEPPED | value << SHADOW_ORIGIN_SHIFT;
 }
 
-/* For the sum of two set bytes. It takes the origin of whichever looks more like an address. */
+/*
+ * For the sum of two set bytes. It takes the origin of whichever looks more like an address, as the
+ * right one does if it is a constant or half of a Z80's pointer.
+ */
 static inline shadow_t shadow_of_sum(shadow_t left, uint8_t left_value, shadow_t right,
-                                     uint8_t right_value, bool is_immediate)
+                                     uint8_t right_value, bool prefers_right)
 {
     enum { ADDRESS_LIKE = SHADOW_POINTER | SHADOW_FROM_SP };
     if (left & ADDRESS_LIKE || right_value == 0) {
@@ -100,7 +109,7 @@ static inline shadow_t shadow_of_sum(shadow_t left, uint8_t left_value, shadow_t
     if (right & ADDRESS_LIKE) {
         return shadow_stepped(right, right_value);
     }
-    bool takes_right = is_immediate || left_value == 0;
+    bool takes_right = prefers_right || left_value == 0;
     return SHADOW_GUESSED |
            (takes_right ? shadow_stepped(right, right_value) : shadow_stepped(left, left_value));
 }

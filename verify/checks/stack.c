@@ -37,6 +37,48 @@ void stack_call(struct sanitizer *sanitizer, uint16_t pushed, uint16_t target)
     stack_push_return(sanitizer, sanitizer->step->sp, pushed, target);
 }
 
+/* Whether SP is being used as a pointer, and the byte is the program's data or code. */
+static bool would_intrude(struct sanitizer *sanitizer, uint16_t address)
+{
+    const struct stack_state *stack = &sanitizer->state.stack;
+    shadow_t cell = *cell_at(sanitizer, address);
+    if (!stack->is_loaded || stack->has_calls || !sanitizer->consults_source) {
+        return false;
+    }
+    if (cell & SHADOW_PUSHED) {
+        return cell & SHADOW_INTRUDER;
+    }
+    return cell & SHADOW_WRITTEN &&
+           (!(cell & SHADOW_BOOTED) || location_now(sanitizer->map, address).line);
+}
+
+void stack_push_interrupt(struct sanitizer *sanitizer)
+{
+    const struct machine_step *step = sanitizer->step;
+    uint16_t slot = stack_address(sanitizer, step->sp, -2);
+    bool intrudes[] = {would_intrude(sanitizer, slot), would_intrude(sanitizer, slot + 1)};
+    stack_push_return(sanitizer, step->sp, step->pc, step->pc);
+    for (int i = 0; i < 2; i++) {
+        if (intrudes[i] && physical_at(sanitizer, slot + i) >= 0) {
+            *cell_at(sanitizer, slot + i) |= SHADOW_INTRUDER;
+        }
+    }
+    if (!sanitizer->is_z80) {
+        stack_push(sanitizer, stack_address(sanitizer, step->sp, -3), SHADOW_CONSTANT);
+    }
+}
+
+/* The handler may look at its own return address, and so may one that has switched tasks. */
+void stack_read_intruder(struct sanitizer *sanitizer, uint16_t address, bool is_pull)
+{
+    bool is_data = is_pull ? !sanitizer->state.stack.has_calls
+                           : location_now(sanitizer->map, address).line != NULL;
+    if (sanitizer->is_z80 && !sanitizer->state.depth && is_data) {
+        sanitizer_raise(sanitizer, (struct alarm){ALARM_STACK_INTRUDED, .address = address,
+                                                  .physical = physical_at(sanitizer, address)});
+    }
+}
+
 /* A firmware written in C changes the stack unseen, so a mark holds only while the value does. */
 static shadow_t return_mark(const struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
 {
@@ -187,6 +229,11 @@ static void return_by_data(struct sanitizer *sanitizer, uint16_t slot, shadow_t 
     state->stack.follows_push =
         (uint16_t)(sanitizer->step->pc - state->stack.after_push) <= LONGEST_DISPATCH_BYTES;
     state->pending |= PENDING_DATA_RETURN;
+    shadow_t unset = shadow_is_set(low) ? high : low;
+    if (state->stack.follows_push && !shadow_is_set(unset) && unset & SHADOW_PUSHED &&
+        !state->stack.took_halves) {
+        sanitizer_use(sanitizer, unset, ALARM_UNSET_ADDRESS);
+    }
 }
 
 /* A stack may be copied away and back, and then its returns still lead to code. */

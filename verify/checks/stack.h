@@ -47,8 +47,10 @@ static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, sha
 {
     struct stack_state *stack = &sanitizer->state.stack;
     shadow_t *cell = cell_at(sanitizer, address);
-    shadow_t shadow = value | SHADOW_PUSHED | stack->lap | (*cell & SHADOW_OVERRAN);
-    if ((*cell & (SHADOW_WRITTEN | SHADOW_PUSHED)) == SHADOW_WRITTEN && stack->has_calls) {
+    shadow_t shadow = value | SHADOW_PUSHED | stack->lap;
+    bool overruns =
+        *cell & SHADOW_OVERRAN || (*cell & (SHADOW_WRITTEN | SHADOW_PUSHED)) == SHADOW_WRITTEN;
+    if (overruns && stack->has_calls) {
         shadow |= SHADOW_OVERRAN;
     }
     if (RARELY(stack->has_calls && stack_position(stack, address) < stack->growth.lowest)) {
@@ -81,6 +83,9 @@ static inline void stack_push_register(struct sanitizer *sanitizer, uint16_t add
 /* Pushes the two bytes below `sp`. They hold `pushed`, and lead back to `target`. */
 void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed, uint16_t target);
 
+/* The same, for an interrupt. */
+void stack_push_interrupt(struct sanitizer *sanitizer);
+
 void stack_call(struct sanitizer *sanitizer, uint16_t pushed, uint16_t target);
 
 /* Returns the cell, as memory_read_cell() does. */
@@ -103,5 +108,8 @@ void stack_after_paging(struct sanitizer *sanitizer, const struct address_map *o
 /* The present instruction reads a byte that a push overran, having aimed at `aim`. */
 void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t aim,
                         bool is_direct);
+
+/* The present instruction reads or pulls a byte that may have SHADOW_INTRUDER. */
+void stack_read_intruder(struct sanitizer *sanitizer, uint16_t address, bool is_pull);
 
 #endif

@@ -247,6 +247,10 @@ struct sanitizer_probes {
     unsigned source_reads; /* of the byte that the tag names, by any instruction */
     unsigned stolen_returns;
     unsigned losses; /* of that byte, to the OS */
+
+    /* Hears what firmware in C writes. It may be NULL. */
+    void (*note_load)(void *context, int32_t physical, uint32_t length);
+    void *context;
 };
 
 struct sanitizer {

@@ -143,8 +143,10 @@ INLINE bool load(struct sanitizer *sanitizer, const struct opcode_plan *plan, co
         return false;
     }
     if (kind == PLAN_ADD) {
+        bool is_base =
+            form == FORM_IMMEDIATE || (form == FORM_REGISTER && is_half_of_pointer(plan->operand));
         registers[plan->to] = shadow_of_sum(other, register_value(sanitizer, plan->left),
-                                            input.shadow, input.value, form == FORM_IMMEDIATE);
+                                            input.shadow, input.value, is_base);
     } else if (kind == PLAN_STEP) {
         registers[plan->to] = shadow_stepped(other, register_value(sanitizer, plan->left));
     } else if (kind == PLAN_LOAD_WORD) {

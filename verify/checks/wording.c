@@ -47,7 +47,8 @@ void wording_start_without_line(const struct wording *wording, const struct repl
 static struct buffer *blame(struct wording *wording, const struct replayed_step *step,
                             const char *text)
 {
-    if (!step->has_happened) {
+    bool is_before_program = step->is_in_firmware && step->location.physical < 0;
+    if (!step->has_happened || is_before_program) {
         return &wording->scratch;
     }
     struct failure *failure = wording->failure;

@@ -19,6 +19,7 @@ struct wording {
     struct replayed_step cause; /* the first that is blamed */
     uint64_t last_blamed_cycle;
     bool has_told_slip; /* explain_earlier_slip() has found one */
+    bool has_told_fall;
 
     struct arena texts;
     struct buffer scratch; /* for text that has no line to go with */
@@ -59,6 +60,9 @@ void explain_fills(struct wording *wording, uint16_t address);
 
 /* Adds the first notes, if the failure is likely to be the sequel of an unmatched push or pull. */
 void explain_earlier_slip(struct wording *wording);
+
+/* Names the missing return, if the CPU ran on into another routine on its way to the step. */
+void explain_fall_through(struct wording *wording, const struct replayed_step *step);
 
 void explain_hog(struct wording *wording, const struct hog *hog);
 void explain_eviction(struct wording *wording, const struct eviction *eviction);

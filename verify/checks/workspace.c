@@ -6,6 +6,7 @@
 
 #include "verify/checks/assembled.h"
 #include "verify/checks/interrupt.h"
+#include "verify/source/code.h"
 
 enum { VECTORS = 0x200, VECTORS_END = 0x236 };
 
@@ -63,8 +64,11 @@ static const struct scratch {
     unsigned needs;
     const char *user;
 } scratches[] = {
-    {{0x0BC, 0x0C3}, NEED_DISK, "the filing system"},
+    {{0x0A0, 0x0A7}, NEED_DISK, "the filing system"},
+    {{0x0B0, 0x0B7}, NEED_DISK, "the filing system"},
+    {{0x0BA, 0x0C3}, NEED_DISK, "the filing system"},
     {{0x0C5, 0x0CD}, NEED_DISK, "the filing system"},
+    {{0x0D0, 0x0D0}, NEED_MODE, "the VDU driver"},
     {{0x0D4, 0x0D7}, NEED_GRAPHICS, "the VDU driver"},
     {{0x0D8, 0x0D9}, NEED_WINDOW | NEED_MODE, "the VDU driver"},
     {{0x0DA, 0x0DA}, NEED_FONT | NEED_GRAPHICS | NEED_MODE, "the VDU driver"},
@@ -78,9 +82,10 @@ static const struct scratch {
     {{0xD00, 0xD3F}, NEED_DISK, "the filing system"},
 };
 
-/* By physical address. */
-static const struct range set_by_acorn_os[] = {
-    {0x00A0, 0x00FF}, {0x01C0, 0x03FF}, {0x0800, 0x08FF}, {0x0D00, 0x0DFF}};
+/* By physical address. The tape's and the printer's buffers are left out. */
+static const struct range set_by_acorn_os[] = {{0x00BC, 0x00FF}, {0x01C0, 0x037F},
+                                               {0x03B2, 0x03FF}, {0x0800, 0x087F},
+                                               {0x08C0, 0x08FF}, {0x0D00, 0x0DFF}};
 static const struct range set_by_sam_rom[] = {
     {0x0000, 0x1CFF},                              /* the stack and the system variables */
     {30 * SAM_PAGE_SIZE, 32 * SAM_PAGE_SIZE - 1}}; /* BASIC's screen */
@@ -144,6 +149,23 @@ void workspace_mark_at_power_on(struct sanitizer *sanitizer)
     for (const struct region *region = regions; region < regions + COUNT_OF(regions); region++) {
         if (applies(sanitizer, region)) {
             mark(sanitizer, (struct range){region->first, region->last}, SHADOW_GUARDED);
+        }
+    }
+}
+
+static bool has_own_label(struct sanitizer *sanitizer, uint16_t address)
+{
+    struct location location = location_now(sanitizer->map, address);
+    return !location.line && assembled_has_label(sanitizer->map, location, 1);
+}
+
+/* A variable is not set by the value that BASIC happened to leave in its place. */
+void workspace_mark_at_entry(struct sanitizer *sanitizer)
+{
+    enum { BASIC_VARIABLES_END = 0x50 };
+    for (int address = 0; address < BASIC_VARIABLES_END; address++) {
+        if (!sanitizer->is_z80 && sanitizer->consults_source && has_own_label(sanitizer, address)) {
+            shadow_memory_put(&sanitizer->memory, cell_at(sanitizer, address), SHADOW_LEFT_OVER);
         }
     }
 }
@@ -377,6 +399,26 @@ static void lose_byte(struct sanitizer *sanitizer, uint16_t address)
     }
 }
 
+/* Every interrupt that the SAM's ROM takes goes through ANYIV. */
+void workspace_check_sam_vector(struct sanitizer *sanitizer)
+{
+    enum { ANYIV = 0x5B70, PHYSICAL = ANYIV - SAM_PAGE_SIZE, ROM_HANDLER = 0x49 };
+    const uint8_t *ram = sanitizer->machine->ops->ram(sanitizer->machine);
+    uint16_t target = ram[PHYSICAL] | ram[PHYSICAL + 1] << 8;
+    for (int i = 0; i < 2 && target != ROM_HANDLER; i++) {
+        shadow_t cell = sanitizer->memory.cells[PHYSICAL + i];
+        bool is_stray =
+            shadow_is_set(cell) && cell & SHADOW_STRAY && (uint16_t)shadow_tag(cell) > 1;
+        if (is_stray && !assembled_starts_instruction(location_now(sanitizer->map, target))) {
+            sanitizer_raise_anywhere(sanitizer,
+                                     (struct alarm){ALARM_WORKSPACE_OVERWRITTEN,
+                                                    .address = ANYIV + i, .physical = PHYSICAL + i,
+                                                    .subject = "the system variables",
+                                                    .user = "the ROM's interrupt handler"});
+        }
+    }
+}
+
 void workspace_lose_scratch(struct sanitizer *sanitizer, unsigned needs)
 {
     for (size_t i = 0; i < COUNT_OF(scratches) && sanitizer->has_damage; i++) {
@@ -391,9 +433,14 @@ void workspace_lose_scratch(struct sanitizer *sanitizer, unsigned needs)
 void workspace_read_lost(struct sanitizer *sanitizer, uint16_t address, uint16_t aim)
 {
     const struct program_line *line = location_of_step(sanitizer->map, sanitizer->step).line;
+
+    /* An indexed read with no name may be saving the whole page. */
+    bool is_indexed =
+        code_effects(sanitizer->machine, sanitizer->step->pc).addressing == ADDRESSING_INDEXED;
+    bool is_meant =
+        assembled_named_symbol(sanitizer->map, line, aim) || (!is_indexed && aim == address);
     for (size_t i = 0; i < COUNT_OF(scratches); i++) {
-        if (is_in(scratches[i].range, address) &&
-            assembled_named_symbol(sanitizer->map, line, aim)) {
+        if (is_in(scratches[i].range, address) && is_meant) {
             sanitizer_raise(sanitizer, (struct alarm){ALARM_VARIABLE_LOST, .address = address,
                                                       .physical = address, .other = aim,
                                                       .user = scratches[i].user});

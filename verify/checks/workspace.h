@@ -1,5 +1,5 @@
 /*
- * The memory that belongs to an Acorn machine's firmware. Private to the sanitizer: workspace.c has
+ * The memory that belongs to the firmware. Private to the sanitizer: workspace.c has
  * what lies where, and os_calls.c what each call needs.
  */
 #ifndef TWIN8_VERIFY_CHECKS_WORKSPACE_H
@@ -32,6 +32,9 @@ enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_COUNT /* INC or DEC */ };
 /* Marks what the firmware has set, and guards what it relies on. */
 void workspace_mark_at_power_on(struct sanitizer *sanitizer);
 
+/* Unsets the program's variables that lie where BASIC has kept its own. */
+void workspace_mark_at_entry(struct sanitizer *sanitizer);
+
 /* A guarded byte of RAM is about to be written, and to get this shadow. */
 void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_t cell);
 
@@ -47,6 +50,9 @@ void workspace_mend(struct sanitizer *sanitizer, int first, int last);
 /* Raises the alarm if the program has overwritten the vector, or anything else that is needed. */
 void workspace_check(struct sanitizer *sanitizer, unsigned needs, uint16_t vector,
                      const char *user);
+
+/* The SAM's ROM is about to serve an interrupt. */
+void workspace_check_sam_vector(struct sanitizer *sanitizer);
 
 /* A call with those needs has ended, and has used its scratch space. */
 void workspace_lose_scratch(struct sanitizer *sanitizer, unsigned needs);

@@ -298,7 +298,6 @@ static void load_sideways(struct command_line *line)
         take_slot(line, &slot)) {
         os_page_in(call, slot & 0x0F);
         files_load(call, &file, (uint16_t)address);
-        os_page_in(call, call->ram[VAR_PAGED_ROM]);
     }
 }
 

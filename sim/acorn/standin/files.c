@@ -150,6 +150,9 @@ bool files_load(struct os_call *call, const struct os_file *file, int32_t addres
     bool is_read = files_read(call, file, &contents);
     put_in_memory(call, contents.bytes, contents.length, address, file->entry.load);
     buffer_free(&contents);
+
+    /* The real filing system is in a paged ROM, and the OS comes back from it by way of &F4. */
+    os_page_in(call, call->ram[VAR_PAGED_ROM]);
     return is_read;
 }
 

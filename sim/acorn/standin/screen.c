@@ -94,6 +94,7 @@ void screen_set_cursor(struct os_call *call, uint16_t address)
     /* The CRTC compares its own count, which goes on past the end of RAM. */
     bool has_wrapped = address < os_word(call, VAR_SCREEN_TOP);
     uint16_t counted = has_wrapped ? address + (call->ram[VAR_SCREEN_PAGES] << 8) : address;
+    os_set_word(call, VAR_CURSOR_POINTER, address);
     os_set_word(call, VAR_CURSOR_ADDRESS, counted);
     write_crtc_address(call, CRTC_CURSOR_HIGH, counted);
 }

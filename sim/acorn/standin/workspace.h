@@ -8,6 +8,7 @@
 
 enum os_variable {
     VAR_VDU_STATUS = 0xD0,
+    VAR_CURSOR_POINTER = 0xD8,
     VAR_STRING_FLAGS = 0xE4, /* from GSINIT, for GSREAD */
     VAR_REPEAT_COUNTDOWN = 0xE7,
     VAR_LAST_KEY = 0xEC, /* its number + &80, while it is held */
