@@ -113,15 +113,17 @@ struct machine_step {
 static inline bool machine_count_step(struct profile_counters *counters,
                                       const struct machine_step *step)
 {
-    struct instruction_counter *next = counters->by_address[step->pc];
-    if (step->is_interrupt || !counters->current ||
-        !counter_goes_on_to(counters->current, step->pc) ||
-        !counters_can_count(counters, next, step->opcode, step->sp) ||
-        next->physical != step->physical) {
+    if (!counters->current) {
         return false;
     }
     counters_charge_cycles(counters, step->cycle);
     counters_charge_waits(counters, step->wait_cycles);
+    struct instruction_counter *next = counters->by_address[step->pc];
+    if (step->is_interrupt || !counter_goes_on_to(counters->current, step->pc) ||
+        !counters_can_count(counters, next, step->opcode, step->sp) ||
+        next->physical != step->physical) {
+        return false;
+    }
     counters_move_to(counters, next);
     counters->sp = step->sp;
     return true;

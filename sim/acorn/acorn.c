@@ -50,12 +50,6 @@ static const uint8_t *memory_at(const struct machine *machine, uint16_t address)
     return &acorn->own.bus.memory->bytes[acorn_locate(acorn, address)];
 }
 
-static int32_t physical(const struct machine *machine, uint16_t address)
-{
-    const struct acorn *acorn = (const struct acorn *)machine;
-    return acorn_physical(acorn_locate(acorn, address), acorn_is_ram(acorn, address));
-}
-
 static const uint8_t *ram(const struct machine *machine)
 {
     return ((const struct acorn *)machine)->own.bus.memory->bytes;
@@ -222,7 +216,7 @@ static const struct machine_ops operations = {
     .run = acorn_run,
     .peek = peek,
     .memory_at = memory_at,
-    .physical = physical,
+    .physical = acorn_physical_at,
     .ram = ram,
     .poke_ram = poke_ram,
     .disk_to_write = disk_to_write,
@@ -263,7 +257,6 @@ struct machine *acorn_create(const struct machine_config *config, struct diagnos
     acorn->machine.cycles_per_second = ACORN_CYCLES_PER_SECOND;
     acorn->machine.cycles_per_frame = ACORN_CYCLES_PER_FRAME;
     acorn->board = config->target == TARGET_ELECTRON ? &electron_board : &bbc_board;
-    acorn->disk_name = config->disk_name;
     acorn->breakpoint_cycle = UINT64_MAX;
 
     wd1772_init(&acorn->own.fdc, config->disk, disk_timing);

@@ -111,6 +111,7 @@ struct acorn_own {
     struct wd1772 fdc; /* it holds the disk, even for the stand-in */
     struct acorn_tv tv;
     struct m6502_fast_run fast_run;
+    struct acorn_os_host host;
     /* The last that pc was in: for each 8K, and then for the devices and what lies above them. */
     struct acorn_region regions[ACORN_CACHED_REGIONS + 1];
     struct basic *basic;    /* NULL with real ROMs */
@@ -122,9 +123,7 @@ struct acorn {
     struct acorn_own own;
 
     const struct acorn_board *board;
-    const char *disk_name;
     bool has_real_roms;
-    struct basic_recorder *basic_recorder;
 
     struct m6502 cpu;
     struct acorn_saved_cpu saved_cpu;
@@ -215,8 +214,13 @@ static inline bool acorn_may_run_fast(const struct acorn *acorn)
 
 void acorn_connect_bus(struct acorn *acorn);
 
-/* Call before a step. */
-void acorn_limit_direct_accesses(struct acorn *acorn);
+/* Call before a step. It may bypass the bus until the next event, unless IRQ has just changed. */
+static inline void acorn_limit_direct_accesses(struct acorn *acorn)
+{
+    bool sees_every_access = acorn_has_slow_ram(acorn) || acorn->irq != acorn->cpu.irq;
+    acorn->own.bus.direct_until = sees_every_access ? 0 : acorn->next_event;
+    acorn->own.bus.sees_every_write = acorn->machine.observer.write || acorn->own.turn;
+}
 
 /* As the CPU would, but in no time. */
 uint8_t acorn_read(void *context, uint16_t address);

@@ -1,14 +1,6 @@
 /* The CPU's accesses that plain memory cannot serve: devices, and writes that someone must see. */
 #include "sim/acorn/board.h"
 
-/* A step may bypass the bus until the next event, unless the IRQ line has just changed. */
-void acorn_limit_direct_accesses(struct acorn *acorn)
-{
-    bool sees_every_access = acorn_has_slow_ram(acorn) || acorn->irq != acorn->cpu.irq;
-    acorn->own.bus.direct_until = sees_every_access ? 0 : acorn->next_event;
-    acorn->own.bus.sees_every_write = acorn->machine.observer.write || acorn->own.turn;
-}
-
 static __attribute__((noinline)) uint8_t read_and_report(struct acorn *acorn, uint16_t address)
 {
     struct machine_write read = {

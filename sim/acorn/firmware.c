@@ -116,38 +116,6 @@ static void install_basic(struct acorn *acorn, const struct machine_config *conf
     acorn_os_make_basic_rom(config->target, store(acorn, STORE_SLOTS + slot * ACORN_ROM_SIZE));
     acorn->paging.rom_slots |= 1U << slot;
     acorn->own.basic = basic_create(acorn_os_basic_version(config->target));
-    acorn->basic_recorder = config->basic_recorder;
-}
-
-bool acorn_install_firmware(struct acorn *acorn, const struct machine_config *config,
-                            struct diagnostics *diagnostics)
-{
-    if (config->rom_count == 0) {
-        acorn_os_make_roms(config->target, store(acorn, STORE_OS_ROM),
-                           store(acorn, STORE_EMPTY_SLOT));
-        install_basic(acorn, config);
-        acorn_os_init(&acorn->os, config->target, config->is_from_source);
-        return true;
-    }
-    if (config->target == TARGET_ELECTRON) {
-        return diag_error(diagnostics, NO_PLACE,
-                          "%s cannot be used: the simulated Electron has no disk interface for "
-                          "real ROMs to boot from",
-                          config->roms->path);
-    }
-    acorn->has_real_roms = true;
-    acorn->machine.is_powering_up = true;
-    if (!install_roms(acorn, config, diagnostics)) {
-        return false;
-    }
-    acorn_rom_boot_start(acorn, config->disk);
-    return true;
-}
-
-void acorn_enter(struct acorn *acorn)
-{
-    acorn->machine.has_entered = true;
-    acorn_stop(acorn, STOP_ENTRY);
 }
 
 static struct disk_image *disk_to_write(void *context)
@@ -180,11 +148,9 @@ static bool needs_every_probe(void *context)
            machine->observer.write || machine->observer.device || machine->sound.bus.is_enabled;
 }
 
-void acorn_trap(struct acorn *acorn)
+static void connect_stand_in(struct acorn *acorn, const struct machine_config *config)
 {
-    struct m6502 *cpu = &acorn->cpu;
-    struct m6502_registers *r = &cpu->registers;
-    struct acorn_os_host host = {
+    acorn->own.host = (struct acorn_os_host){
         .read = acorn_read,
         .write = write_for_trap,
         .write_sound = write_sound,
@@ -192,25 +158,66 @@ void acorn_trap(struct acorn *acorn)
         .idle = acorn_idle,
         .context = acorn,
         .ram = store(acorn, STORE_MAIN_RAM),
-        .disk = wd1772_disk(&acorn->own.fdc),
         .disk_to_write = disk_to_write,
-        .disk_name = acorn->disk_name,
-        .text = acorn->machine.observer.text,
+        .disk_name = config->disk_name,
         .basic = acorn->own.basic,
-        .recorder = acorn->basic_recorder,
-        .watches_writes = acorn->machine.observer.write || acorn->machine.observer.edits.load,
-        .cpu = {cpu->pc, r->a, r->x, r->y, r->s, m6502_pack_status(r->status)},
+        .recorder = config->basic_recorder,
     };
-    enum acorn_os_outcome outcome = acorn_os_trap(&acorn->os, &host);
-    cpu->pc = host.cpu.pc;
-    cpu->cycle += host.trap_cycles;
-    *r = (struct m6502_registers){host.cpu.a, host.cpu.x, host.cpu.y, host.cpu.s,
-                                  m6502_unpack_status(host.cpu.p)};
+}
+
+bool acorn_install_firmware(struct acorn *acorn, const struct machine_config *config,
+                            struct diagnostics *diagnostics)
+{
+    if (config->rom_count == 0) {
+        acorn_os_make_roms(config->target, store(acorn, STORE_OS_ROM),
+                           store(acorn, STORE_EMPTY_SLOT));
+        install_basic(acorn, config);
+        connect_stand_in(acorn, config);
+        acorn_os_init(&acorn->os, config->target, config->is_from_source);
+        return true;
+    }
+    if (config->target == TARGET_ELECTRON) {
+        return diag_error(diagnostics, NO_PLACE,
+                          "%s cannot be used: the simulated Electron has no disk interface for "
+                          "real ROMs to boot from",
+                          config->roms->path);
+    }
+    acorn->has_real_roms = true;
+    acorn->machine.is_powering_up = true;
+    if (!install_roms(acorn, config, diagnostics)) {
+        return false;
+    }
+    acorn_rom_boot_start(acorn, config->disk);
+    return true;
+}
+
+void acorn_enter(struct acorn *acorn)
+{
+    acorn->machine.has_entered = true;
+    acorn_stop(acorn, STOP_ENTRY);
+}
+
+void acorn_trap(struct acorn *acorn)
+{
+    const struct machine_observer *observer = &acorn->machine.observer;
+    struct m6502 *cpu = &acorn->cpu;
+    struct m6502_registers *r = &cpu->registers;
+    struct acorn_os_host *host = &acorn->own.host;
+    host->disk = wd1772_disk(&acorn->own.fdc);
+    host->text = observer->text;
+    host->watches_writes = observer->write || observer->edits.load;
+    host->cpu =
+        (struct acorn_os_registers){cpu->pc, r->a, r->x, r->y, r->s, m6502_pack_status(r->status)};
+    enum acorn_os_outcome outcome = acorn_os_trap(&acorn->os, host);
+    cpu->pc = host->cpu.pc;
+    cpu->cycle += host->trap_cycles;
+    *r = (struct m6502_registers){host->cpu.a, host->cpu.x, host->cpu.y, host->cpu.s,
+                                  m6502_unpack_status(host->cpu.p)};
     if (outcome == ACORN_OS_ENTRY) {
         acorn_enter(acorn);
     } else if (outcome == ACORN_OS_RETURNED) {
         acorn_stop(acorn, STOP_RETURNED);
     } else if (outcome == ACORN_OS_FAULT) {
-        acorn_fault(acorn, host.fault_pc, "%s", host.fault);
+        acorn_fault(acorn, host->fault_pc, "%s", host->fault);
     }
 }

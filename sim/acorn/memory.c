@@ -64,6 +64,12 @@ bool acorn_is_device(const struct acorn *acorn, uint16_t address)
            (is_paged(address) && (slot_bit(&acorn->paging) & acorn->paging.keyboard_slots));
 }
 
+__attribute__((flatten)) int32_t acorn_physical_at(const struct machine *machine, uint16_t address)
+{
+    const struct acorn *acorn = (const struct acorn *)machine;
+    return acorn_physical(acorn_locate(acorn, address), acorn_is_ram(acorn, address));
+}
+
 void acorn_store(struct acorn *acorn, int32_t physical, uint8_t value)
 {
     if (physical >= STORE_SLOTS) {

@@ -62,6 +62,7 @@ struct acorn_paging {
 };
 
 struct acorn;
+struct machine;
 
 void acorn_memory_create(struct acorn *acorn);
 
@@ -78,6 +79,8 @@ static inline int32_t acorn_physical(int32_t index, bool is_ram)
 {
     return is_ram ? index : -1 - index;
 }
+
+int32_t acorn_physical_at(const struct machine *machine, uint16_t address);
 
 /* Changes a byte of RAM, whether or not it is paged in. */
 void acorn_store(struct acorn *acorn, int32_t physical, uint8_t value);

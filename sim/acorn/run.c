@@ -254,6 +254,12 @@ static void notice_brk(struct acorn *acorn)
     }
 }
 
+static bool is_at_trap(const struct acorn *acorn)
+{
+    const struct acorn_region *region = &acorn->region;
+    return region->is_stand_in && region->code.address_zero[acorn->cpu.pc] == ACORN_OS_TRAP;
+}
+
 static void step(struct acorn *acorn)
 {
     struct m6502 *cpu = &acorn->cpu;
@@ -265,7 +271,7 @@ static void step(struct acorn *acorn)
     }
     if (cpu->interrupt_is_due) {
         m6502_interrupt(cpu, &acorn->own.bus);
-    } else if (opcode == ACORN_OS_TRAP && acorn->region.is_stand_in) {
+    } else if (is_at_trap(acorn)) {
         idle_end_turn(acorn);
         acorn_trap(acorn);
     } else if (!m6502_step(cpu, &acorn->own.bus)) {
@@ -280,7 +286,8 @@ static inline __attribute__((always_inline)) void advance(struct acorn *acorn, u
     if (acorn->machine.observer.step) {
         announce_step(acorn);
     }
-    if (fast_cycles == 0 || acorn->cpu.interrupt_is_due || !run_fast(acorn, fast_cycles)) {
+    bool needs_step = fast_cycles == 0 || acorn->cpu.interrupt_is_due || is_at_trap(acorn);
+    if (needs_step || !run_fast(acorn, fast_cycles)) {
         step(acorn);
     }
     if (acorn->region.is_stand_in) {

@@ -16,19 +16,21 @@ struct cost {
     uint64_t instructions;
 };
 
-enum { COUNTER_ANY = -1, COUNTER_NEVER = -2, NO_ROUTINE_ID = 0 };
+enum { COUNTER_ANY = -1, COUNTER_NEVER = -2 };
+
+/* Ids are this far apart, so that one comparison checks both the routine and the opcode. */
+enum { NO_ROUTINE_ID = 0, ROUTINE_ID_STEP = 256 };
 
 /*
  * The cost of one instruction. Instructions of one routine share an id. While the id stays the
  * same, the CPU counts without calling the profiler.
  */
 struct instruction_counter {
-    uint32_t routine_id;
-    uint32_t next_routine_id; /* the same, or NO_ROUTINE_ID for a jump, call or return */
+    uint32_t tag;             /* its routine's id plus its opcode */
+    uint32_t next_routine_id; /* that id, or NO_ROUTINE_ID for a jump, call or return */
     int32_t sp;               /* count only with this SP; or COUNTER_ANY or COUNTER_NEVER */
-    int32_t next_pc;          /* the address after it, or COUNTER_ANY for a branch */
+    int32_t next_pc;          /* COUNTER_ANY for a branch; COUNTER_NEVER if there is no id above */
     int32_t physical;
-    uint8_t opcode;
     struct cost cost;
     uint64_t accesses; /* on the 6502's fast path; counters_settle() adds them to `cost` */
 };
@@ -50,12 +52,7 @@ static inline bool counters_can_count(const struct profile_counters *counters,
                                       const struct instruction_counter *next, uint8_t opcode,
                                       unsigned sp)
 {
-    if (__builtin_expect(!next, false)) {
-        return false;
-    }
-    if (__builtin_expect(next->routine_id != counters->current->next_routine_id ||
-                             next->opcode != opcode,
-                         false)) {
+    if (__builtin_expect(!next || next->tag != counters->current->next_routine_id + opcode, false)) {
         return false;
     }
     return __builtin_expect(next->sp == COUNTER_ANY, true) || next->sp == (int32_t)sp;
@@ -64,8 +61,7 @@ static inline bool counters_can_count(const struct profile_counters *counters,
 /* False after a jump, a call, or a return that was taken. */
 static inline bool counter_goes_on_to(const struct instruction_counter *counter, unsigned pc)
 {
-    return counter->next_routine_id != NO_ROUTINE_ID &&
-           (counter->next_pc == (int32_t)pc || counter->next_pc == COUNTER_ANY);
+    return counter->next_pc == (int32_t)pc || counter->next_pc == COUNTER_ANY;
 }
 
 /* These two charge the time since the last charge to `current`, which must not be NULL. */

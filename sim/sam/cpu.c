@@ -17,7 +17,7 @@ enum { MODE_1_BAND = 64 };
 struct general_bus {
     struct sam *sam;
     uint32_t clock;
-    bool is_observed;
+    uint32_t nominal_clock; /* as it would be with no waits since the time was last published */
 };
 
 /* Mode 1 is slowed in bands all through the frame, to pass for a Spectrum. */
@@ -49,12 +49,10 @@ __attribute__((noinline)) void sam_begin_span(struct sam *sam, uint32_t clock)
     }
 }
 
-Z80_INLINE void wait_for_slot(z80_bus_t *bus, uint32_t clock)
+Z80_INLINE void z80_bus_idle(z80_bus_t *bus, unsigned time)
 {
-    if (bus->is_observed) {
-        bus->sam->machine.wait_cycles += clock - bus->clock;
-    }
-    bus->clock = clock;
+    bus->clock += time;
+    bus->nominal_clock += time;
 }
 
 Z80_INLINE void memory_cycle(z80_bus_t *bus, uint16_t address, unsigned length)
@@ -63,25 +61,28 @@ Z80_INLINE void memory_cycle(z80_bus_t *bus, uint16_t address, unsigned length)
     if (UNLIKELY(bus->clock >= map->span_end)) {
         sam_begin_span(bus->sam, bus->clock);
     }
-    wait_for_slot(bus, bus->clock | map->wait_masks[address / SAM_PAGE_SIZE]);
-    bus->clock += length;
+    bus->clock |= map->wait_masks[address / SAM_PAGE_SIZE];
+    z80_bus_idle(bus, length);
 }
 
-Z80_INLINE z80_bus_t take_bus(struct sam *sam, bool is_observed)
+Z80_INLINE z80_bus_t take_bus(struct sam *sam)
 {
-    return (z80_bus_t){sam, sam->state.time + CLOCK_LEAD, is_observed};
+    uint32_t clock = sam->state.time + CLOCK_LEAD;
+    return (z80_bus_t){sam, clock, clock};
 }
 
 /* For code outside this file, which reads the time from the machine's state. */
-Z80_INLINE void publish_time(const z80_bus_t *bus)
+Z80_INLINE void publish_time(z80_bus_t *bus)
 {
     bus->sam->state.time = bus->clock - CLOCK_LEAD;
+    bus->sam->machine.wait_cycles += bus->clock - bus->nominal_clock;
+    bus->nominal_clock = bus->clock;
 }
 
 Z80_INLINE void port_cycle(z80_bus_t *bus, uint16_t port)
 {
-    wait_for_slot(bus, port_slot(bus->clock, port));
-    bus->clock += Z80_PORT_TIME;
+    bus->clock = port_slot(bus->clock, port);
+    z80_bus_idle(bus, Z80_PORT_TIME);
     publish_time(bus);
 }
 
@@ -136,11 +137,6 @@ Z80_INLINE void z80_bus_out(z80_bus_t *bus, uint16_t port, uint8_t value)
 {
     port_cycle(bus, port);
     sam_out(bus->sam, port, value);
-}
-
-Z80_INLINE void z80_bus_idle(z80_bus_t *bus, unsigned time)
-{
-    bus->clock += time;
 }
 
 Z80_INLINE void z80_bus_state_changed(z80_bus_t *bus)
@@ -231,9 +227,8 @@ Z80_INLINE unsigned pass_iterations(z80_bus_t *bus, const struct iteration *iter
             iterations += skip_in_span(&timer, iteration, ONE_IN_4, most - iterations);
         }
     }
-    /* What they took beyond their nominal time was waiting. */
-    bus->clock += iterations * time_iteration(iteration, 0);
-    wait_for_slot(bus, timer.clock);
+    bus->nominal_clock += iterations * time_iteration(iteration, 0);
+    bus->clock = timer.clock;
     return iterations;
 }
 
@@ -299,7 +294,7 @@ __attribute__((noinline)) unsigned sam_copy_ahead(struct sam *sam, const struct 
         4,
         {Z80_FETCH_TIME, Z80_FETCH_TIME, Z80_MEMORY_TIME,
          Z80_MEMORY_TIME + Z80_COPY_IDLE_TIME + Z80_REPEAT_TIME}};
-    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam);
     unsigned iterations = pass_iterations(&bus, &iteration, copy->pc, plain_iterations(sam, copy));
     if (iterations > 0) {
         move_bytes(&sam->map.write[copy->destination / SAM_PAGE_SIZE][copy->destination],
@@ -314,7 +309,7 @@ Z80_INLINE unsigned z80_bus_copy_ahead(z80_bus_t *bus, struct z80_copy copy)
 {
     publish_time(bus);
     unsigned iterations = sam_copy_ahead(bus->sam, &copy);
-    bus->clock = bus->sam->state.time + CLOCK_LEAD;
+    *bus = take_bus(bus->sam);
     return iterations;
 }
 
@@ -346,18 +341,18 @@ Z80_INLINE bool is_repeating(const struct sam *sam, uint16_t pc)
     return UNLIKELY(pc == sam->state.last_pc) && sam_peek(sam, pc) == PREFIX_EXTENDED;
 }
 
-/* To the end of the timeslice if there is an observer, and else just one instruction. */
+/* At least one, and then up to the deadline. */
 static __attribute__((noinline)) void run_instructions(struct sam *sam)
 {
-    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     do {
-        if (bus.is_observed && !is_repeating(sam, core.pc)) {
+        if (sam->machine.observer.step && !is_repeating(sam, core.pc)) {
             report_step(&core, false);
         }
         sam->state.last_pc = core.pc;
         z80_step(&core);
-    } while (bus.is_observed && bus.clock < sam->deadline && !must_stop_at(sam, core.pc));
+    } while (bus.clock < sam->deadline && !must_stop_at(sam, core.pc));
     sam->state.cpu.pc = core.pc;
     publish_time(&bus);
 }
@@ -366,7 +361,7 @@ static __attribute__((noinline)) void run_instructions(struct sam *sam)
 static void run_halted(struct sam *sam)
 {
     static const struct iteration iteration = {1, {Z80_FETCH_TIME}};
-    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam);
     sam->state.cpu.refreshes += pass_iterations(&bus, &iteration, sam->state.cpu.pc, UINT32_MAX);
     publish_time(&bus);
 }
@@ -376,7 +371,10 @@ void sam_cpu_run(struct sam *sam, uint32_t time)
     sam->deadline = time + CLOCK_LEAD;
     if (sam->state.cpu.is_halted) {
         run_halted(sam);
-    } else if (sam->machine.observer.step || is_at_section_end(sam->state.cpu.pc)) {
+    } else if (sam->machine.observer.step) {
+        run_instructions(sam);
+    } else if (is_at_section_end(sam->state.cpu.pc)) {
+        sam->deadline = 0;
         run_instructions(sam);
     } else {
         sam_run_fast_path(sam);
@@ -385,9 +383,9 @@ void sam_cpu_run(struct sam *sam, uint32_t time)
 
 void sam_cpu_interrupt(struct sam *sam)
 {
-    z80_bus_t bus = take_bus(sam, sam->machine.observer.step != NULL);
+    z80_bus_t bus = take_bus(sam);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
-    if (bus.is_observed) {
+    if (sam->machine.observer.step) {
         report_step(&core, true);
     }
     sam->state.last_pc = core.pc;

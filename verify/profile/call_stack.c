@@ -178,25 +178,27 @@ static void push(struct call_stack *stack, struct routine *routine, enum activat
     if (stack->depth == CALL_DEPTH_LIMIT) {
         return;
     }
-    struct activation activation = {
-        .routine = routine ? routine : stack->running,
-        .kind = kind,
-        .from = transfer->from,
-        .is_outermost = routine && (kind == BY_INTERRUPT || is_outermost(stack, routine)),
-        .return_slot = kind == BY_JUMP ? NO_SLOT : slot_at(stack, transfer->sp),
-        .outer_sp = transfer->sp_before,
-        .since = *stack->totals,
-        .cycle = stack->totals->cycles,
-    };
+    int32_t return_slot = kind == BY_JUMP ? NO_SLOT : slot_at(stack, transfer->sp);
+    struct arc *arc = NULL;
     if (routine) {
         routine->account.calls++;
     }
     if (routine && kind != BY_INTERRUPT) {
-        activation.arc = find_arc(stack, transfer->arcs, routine);
-        activation.arc->calls++;
+        arc = find_arc(stack, transfer->arcs, routine);
+        arc->calls++;
     }
-    stack->activations[stack->depth++] = activation;
-    switch_to(stack, activation.routine);
+    struct activation *activation = &stack->activations[stack->depth];
+    activation->routine = routine ? routine : stack->running;
+    activation->kind = kind;
+    activation->from = *transfer->from;
+    activation->is_outermost = routine && (kind == BY_INTERRUPT || is_outermost(stack, routine));
+    activation->return_slot = return_slot;
+    activation->outer_sp = transfer->sp_before;
+    activation->arc = arc;
+    activation->since = *stack->totals;
+    activation->cycle = stack->totals->cycles;
+    stack->depth++;
+    switch_to(stack, activation->routine);
 }
 
 /* Keeps the first and the running one, whatever became of their return addresses. */
@@ -273,7 +275,7 @@ static bool end_abandoned(struct call_stack *stack, uint16_t sp, struct location
     return false;
 }
 
-static bool end_by_return(struct call_stack *stack, uint16_t sp_before)
+bool call_stack_return(struct call_stack *stack, uint16_t sp_before)
 {
     int32_t slot = slot_at(stack, sp_before);
     for (size_t level = stack->depth; level-- > 1;) {
@@ -357,7 +359,7 @@ static bool goes_back_within(const struct call_stack *stack,
                              const struct control_transfer *transfer)
 {
     return stack->running->entry.physical <= transfer->to.physical &&
-           transfer->to.physical <= transfer->from.physical;
+           transfer->to.physical <= transfer->from->physical;
 }
 
 /* For a direct jump to code that has never run. A relative jump stays in its routine. */
@@ -367,7 +369,7 @@ static bool starts_routine(struct call_stack *stack, const struct control_transf
     uint32_t distance = 0;
     const struct program_symbol *label = source_map_label(stack->map, transfer->to, &distance);
     return label && label->is_global && distance == 0 && !goes_back_within(stack, transfer) &&
-           code_decode(stack->machine, transfer->from.address).length == ABSOLUTE_JUMP_LENGTH &&
+           code_decode(stack->machine, transfer->from->address).length == ABSOLUTE_JUMP_LENGTH &&
            has_nothing_pushed(stack, transfer->sp) && !is_fallen_into(stack, transfer->to);
 }
 
@@ -376,7 +378,7 @@ static __attribute__((noinline)) void follow_jump(struct call_stack *stack,
 {
     const struct code_byte *target = call_stack_byte(stack, transfer->to);
     struct routine *routine = known_routine(stack, transfer->to);
-    bool is_crossing = is_ram(transfer->from) != is_ram(transfer->to);
+    bool is_crossing = is_ram(*transfer->from) != is_ram(transfer->to);
     bool is_computed = transfer->flow != FLOW_JUMP;
     if (!is_computed && !is_crossing && !routine && target->owner == stack->running) {
         return;
@@ -386,7 +388,7 @@ static __attribute__((noinline)) void follow_jump(struct call_stack *stack,
         resume(stack, routine ? routine : find_owner(stack, transfer->to))) {
         return;
     }
-    bool is_vector = transfer->from.physical == stack->running->entry.physical;
+    bool is_vector = transfer->from->physical == stack->running->entry.physical;
     if (routine || is_crossing ||
         (is_computed ? has_label(stack, transfer->to)
                      : !target->owner && starts_routine(stack, transfer))) {
@@ -414,17 +416,15 @@ static struct routine *find_callee(struct call_stack *stack,
 
 void call_stack_follow(struct call_stack *stack, const struct control_transfer *transfer)
 {
-    /* A 6502's stack wraps within its page. */
-    int8_t popped = (int8_t)(transfer->sp - transfer->sp_before);
-    bool is_in_firmware = !is_ram(transfer->from) && !is_ram(transfer->to);
-    if (popped < 0) {
+    int growth = stack_growth(transfer->sp_before, transfer->sp);
+    bool is_in_firmware = !is_ram(*transfer->from) && !is_ram(transfer->to);
+    if (growth > 0) {
         push(stack, is_in_firmware ? NULL : find_callee(stack, transfer), BY_CALL, transfer);
         return;
     }
-    bool has_returned = popped > 0 && end_by_return(stack, transfer->sp_before);
-    bool is_jump = popped > 0 || transfer->flow == FLOW_JUMP || transfer->flow == FLOW_END ||
-                   is_ram(transfer->from) != is_ram(transfer->to);
-    if (!has_returned && is_jump && !is_in_firmware) {
+    bool is_jump = growth < 0 || transfer->flow == FLOW_JUMP || transfer->flow == FLOW_END ||
+                   is_ram(*transfer->from) != is_ram(transfer->to);
+    if (is_jump && !is_in_firmware) {
         follow_jump(stack, transfer);
     }
 }

@@ -97,7 +97,7 @@ struct call_stack {
 
 /* Control passing other than to the next instruction. */
 struct control_transfer {
-    struct location from;
+    const struct location *from;
     struct location to;
     uint16_t sp_before;
     uint16_t sp;
@@ -122,7 +122,16 @@ static inline struct code_byte *call_stack_byte(struct call_stack *stack, struct
                : call_stack_find_overlay(stack, code, location.section);
 }
 
+/* How many bytes have been pushed. A 6502's stack wraps within its page. */
+static inline int stack_growth(uint16_t sp_before, uint16_t sp)
+{
+    return (int8_t)(sp_before - sp);
+}
+
 void call_stack_begin(struct call_stack *stack, struct location entry);
+
+/* Ends the call whose return address was there, if any. Otherwise the return is to be followed. */
+bool call_stack_return(struct call_stack *stack, uint16_t sp_before);
 void call_stack_follow(struct call_stack *stack, const struct control_transfer *transfer);
 void call_stack_interrupt(struct call_stack *stack, const struct control_transfer *transfer);
 

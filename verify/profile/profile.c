@@ -3,7 +3,6 @@
 #include "sim/stand_in.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static struct profile_site *site_in_progress(const struct profile *profile)
 {
@@ -22,7 +21,7 @@ static void charge(struct profile_counters *counters, uint64_t cycle, uint64_t w
 /* A routine has one id in RAM and another in ROM, so that we see every crossing between them. */
 static uint32_t routine_id_of(const struct routine *routine, int32_t physical)
 {
-    return NO_ROUTINE_ID + 1 + 2 * routine->number + (physical < 0);
+    return NO_ROUTINE_ID + ROUTINE_ID_STEP * (1 + 2 * routine->number + (physical < 0));
 }
 
 /* Most instructions go on to the next, or branch: neither changes the routine. */
@@ -30,15 +29,18 @@ static struct instruction_counter make_counter(const struct profile_site *site)
 {
     const struct instruction *instruction = &site->instruction;
     uint32_t routine_id = routine_id_of(site->routine, site->location.physical);
-    uint16_t next_pc = site->location.address + instruction->length;
-    bool goes_on = instruction->flow == FLOW_NEXT || instruction->flow == FLOW_BRANCH;
-    return (struct instruction_counter){
-        .routine_id = routine_id,
-        .next_routine_id = goes_on ? routine_id : NO_ROUTINE_ID,
-        .next_pc = instruction->flow == FLOW_BRANCH ? COUNTER_ANY : next_pc,
+    struct instruction_counter counter = {
+        .tag = routine_id + site->location.byte,
+        .next_routine_id = NO_ROUTINE_ID,
+        .next_pc = COUNTER_NEVER,
         .physical = site->location.physical,
-        .opcode = site->location.byte,
     };
+    if (instruction->flow == FLOW_NEXT || instruction->flow == FLOW_BRANCH) {
+        uint16_t next_pc = site->location.address + instruction->length;
+        counter.next_routine_id = routine_id;
+        counter.next_pc = instruction->flow == FLOW_BRANCH ? COUNTER_ANY : next_pc;
+    }
+    return counter;
 }
 
 static bool is_at_main_loop(const struct profile *profile, uint16_t address)
@@ -101,18 +103,21 @@ static void mark_beam(struct profile *profile)
 static inline void follow(struct profile *profile, const struct machine_step *step)
 {
     struct profile_site *site = site_in_progress(profile);
+    if (site && stack_growth(profile->counters.sp, step->sp) < 0 &&
+        call_stack_return(&profile->stack, profile->counters.sp)) {
+        return;
+    }
     struct control_transfer transfer = {
+        .from = site ? &site->location : &profile->interrupted,
         .to = location_of_step(profile->map, step),
         .sp_before = profile->counters.sp,
         .sp = step->sp,
+        .flow = site ? site->instruction.flow : FLOW_NEXT,
+        .arcs = site ? &site->arcs : NULL,
     };
     if (site) {
-        transfer.from = site->location;
-        transfer.flow = site->instruction.flow;
-        transfer.arcs = &site->arcs;
         call_stack_follow(&profile->stack, &transfer);
     } else if (profile->stack.running) {
-        transfer.from = profile->interrupted;
         call_stack_interrupt(&profile->stack, &transfer);
     } else {
         call_stack_begin(&profile->stack, transfer.to);
@@ -164,10 +169,19 @@ static struct instruction_counter *find_counter(struct profile *profile,
                                                 const struct machine_step *step)
 {
     struct instruction_counter *latest = profile->counters.by_address[step->pc];
-    bool is_right = latest && latest->sp == COUNTER_ANY && latest->opcode == step->opcode &&
-                    latest->physical == step->physical &&
-                    latest->routine_id == routine_id_of(profile->stack.running, step->physical);
+    uint32_t tag = routine_id_of(profile->stack.running, step->physical) + step->opcode;
+    bool is_right = latest && latest->sp == COUNTER_ANY && latest->tag == tag &&
+                    latest->physical == step->physical;
     return is_right ? latest : install_counter(profile, step);
+}
+
+/* Code has been loaded, and may have the old code's opcodes. */
+static void forget_counters(struct profile *profile)
+{
+    profile->counters_clock = profile->map->blocks.clock;
+    VECTOR_EACH (site, profile->sites) {
+        profile->counters.by_address[(*site)->location.address] = NULL;
+    }
 }
 
 /*
@@ -177,7 +191,6 @@ static __attribute__((noinline)) void follow_uncounted_step(struct profile *prof
                                                             const struct machine_step *step)
 {
     struct profile_counters *counters = &profile->counters;
-    charge(counters, step->cycle, step->wait_cycles);
     if (!counters->current || !counter_goes_on_to(counters->current, step->pc)) {
         follow(profile, step);
     }
@@ -188,9 +201,7 @@ static __attribute__((noinline)) void follow_uncounted_step(struct profile *prof
         return;
     }
     if (profile->counters_clock != profile->map->blocks.clock) {
-        /* Code has been loaded. It may have the old code's opcodes, so forget the counters. */
-        profile->counters_clock = profile->map->blocks.clock;
-        memset(counters->by_address, 0, sizeof counters->by_address);
+        forget_counters(profile);
     }
     bool starts_handler = !counters->current;
     counters_move_to(counters, find_counter(profile, step));

@@ -183,19 +183,20 @@ static void await_timed_key(struct os_call *call)
     }
 }
 
+/* The most used come first. */
 static const struct trap {
     uint16_t address;
     void (*handle)(struct os_call *call);
 } traps[] = {
     {ACORN_OS_SPEND_CYCLES, wait_spend},
+    {ACORN_OS_SERVICE_INTERRUPT, service_interrupt},
+    {ACORN_OS_RAISE_EVENTS, raise_event},
     {ACORN_OS_RESUME_BASIC, basic_host_resume},
     {ACORN_OS_JUMP_FOR_BASIC, basic_host_jump},
     {ACORN_OS_AWAIT_VSYNC, await_vsync},
     {ACORN_OS_AWAIT_KEY, await_key},
     {ACORN_OS_AWAIT_TIMED_KEY, await_timed_key},
     {ACORN_OS_AWAIT_SOUND_QUEUE, os_sound_await_room},
-    {ACORN_OS_SERVICE_INTERRUPT, service_interrupt},
-    {ACORN_OS_RAISE_EVENTS, raise_event},
     {ACORN_OS_GENERATE_EVENT, generate_event},
     {ACORN_OS_BREAK_ENTRY, enter_break},
     {ACORN_OS_UNHANDLED_BREAK, basic_host_report_break},

@@ -4,19 +4,29 @@
 
 enum { ADDRESS_SIZE = 2, FLAGS_SIZE = 1, CYCLES_SIZE = 4 };
 
-static void push(struct os_call *call, int size, uint32_t value)
+/* These work on a copy of S, which the compiler must otherwise reload after each byte. */
+
+static inline void push(struct os_call *call, int size, uint32_t value)
 {
+    uint8_t *stack = &call->ram[STACK_PAGE];
+    uint8_t s = call->cpu->s;
+#pragma GCC unroll 4
     for (int i = size - 1; i >= 0; i--) {
-        call->ram[STACK_PAGE + call->cpu->s--] = value >> (8 * i);
+        stack[s--] = value >> (8 * i);
     }
+    call->cpu->s = s;
 }
 
-static uint32_t pull(struct os_call *call, int size)
+static inline uint32_t pull(struct os_call *call, int size)
 {
+    const uint8_t *stack = &call->ram[STACK_PAGE];
+    uint8_t s = call->cpu->s;
     uint32_t value = 0;
+#pragma GCC unroll 4
     for (int i = 0; i < size; i++) {
-        value |= (uint32_t)call->ram[STACK_PAGE + ++call->cpu->s] << (8 * i);
+        value |= (uint32_t)stack[++s] << (8 * i);
     }
+    call->cpu->s = s;
     return value;
 }
 

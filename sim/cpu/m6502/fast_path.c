@@ -206,10 +206,9 @@ INLINE void charge_announced(const core_t *core)
 }
 
 /* Counts an instruction that has run without being announced. */
-INLINE void count_instruction(const core_t *core, struct instruction_counter *counter,
-                              unsigned sp_before)
+INLINE void count_instruction(const core_t *core, struct profile_counters *counters,
+                              struct instruction_counter *counter, unsigned sp_before)
 {
-    struct profile_counters *counters = core->cpu->fast.counters;
     counters_move_to(counters, counter);
     counter->accesses += core->cycles;
     if (core->has_jumped) {
@@ -280,7 +279,7 @@ INLINE void count_instruction(const core_t *core, struct instruction_counter *co
             return CALL(cpu->fast.exits->announce);                                                \
         }                                                                                          \
         RUN_OR_ELSE(REACH_MAPPED, meaning, cpu->fast.exits->announce);                             \
-        count_instruction(core, counter, sp);                                                      \
+        count_instruction(core, counters, counter, sp);                                                     \
         return GO_ON();                                                                            \
     }
 #define BOTH(opcode, meaning) DEFINE_HANDLERS(both_##opcode, opcode, meaning)
