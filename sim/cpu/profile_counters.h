@@ -52,7 +52,8 @@ static inline bool counters_can_count(const struct profile_counters *counters,
                                       const struct instruction_counter *next, uint8_t opcode,
                                       unsigned sp)
 {
-    if (__builtin_expect(!next || next->tag != counters->current->next_routine_id + opcode, false)) {
+    if (__builtin_expect(!next || next->tag != counters->current->next_routine_id + opcode,
+                         false)) {
         return false;
     }
     return __builtin_expect(next->sp == COUNTER_ANY, true) || next->sp == (int32_t)sp;

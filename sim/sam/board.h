@@ -35,6 +35,9 @@ enum { LMPR_RAM_0 = 0x20, LMPR_ROM_1 = 0x40, LMPR_PROTECT = 0x80, HMPR_EXTERNAL 
 /* One megabyte of external RAM. Its offsets follow those of the internal RAM. */
 enum { SAM_EXTERNAL_PAGES = 64, SAM_EXTERNAL_SIZE = SAM_EXTERNAL_PAGES * SAM_PAGE_SIZE };
 
+/* RAM is marked as dirty in pieces of this size, so that the marks fit in one word. */
+enum { SAM_DIRTY_SIZE = 2 * SAM_PAGE_SIZE };
+
 /* Where a boot sector is found, and where it runs. */
 enum { SAM_BOOT_TRACK = 4, SAM_BOOT_PAGE = 29, SAM_BOOT_ADDRESS = 0x8000 + MGT_HEADER_SIZE };
 
@@ -106,7 +109,7 @@ struct sam_state {
     uint8_t lmpr;
     uint8_t hmpr;
     uint8_t external_pages[2]; /* for sections C and D */
-    bool has_used_external_ram;
+    uint64_t dirty_ram;        /* a bit for each SAM_DIRTY_SIZE that may not be all zeros */
     uint8_t interrupt_line;
     uint64_t midi_interrupt; /* the cycle at which it starts, or 0 */
     struct sam_video video;
@@ -262,6 +265,21 @@ unsigned sam_cpu_outcome(struct machine *machine);
 
 /* Call after a change to paging, the screen's page, the breakpoints, `is_in_rom` or drawing. */
 void sam_map_memory(struct sam *sam);
+
+/*
+ * For writing to that many bytes, one or more. Every writer must come here: a copy of the machine
+ * leaves out the RAM that nobody has asked for, which is most of it.
+ */
+static inline uint8_t *sam_dirty_ram(struct sam *sam, uint32_t physical, size_t length)
+{
+    uint64_t first = UINT64_C(1) << physical / SAM_DIRTY_SIZE;
+    uint64_t last = UINT64_C(1) << (physical + length - 1) / SAM_DIRTY_SIZE;
+    sam->state.dirty_ram |= 2 * last - first;
+    return &sam->memory.ram[physical];
+}
+
+/* Call before copying the state. */
+void sam_copy_ram(struct sam *to, const struct sam *from);
 
 /* Changes a byte of RAM at the present time. The observer is not told. */
 void sam_store(struct sam *sam, int32_t physical, uint8_t value);

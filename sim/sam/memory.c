@@ -45,7 +45,8 @@ static uint8_t *section_base(struct sam *sam, int section, size_t start)
 static void map_ram(struct sam *sam, int section, int32_t offset)
 {
     struct sam_map *map = &sam->map;
-    uint8_t *base = section_base(sam, section, offsetof(union sam_memory, ram) + offset);
+    const uint8_t *page = sam_dirty_ram(sam, offset, SAM_PAGE_SIZE);
+    uint8_t *base = section_base(sam, section, page - sam->memory.whole);
     bool is_slow =
         is_protected(sam, section) || is_being_drawn(sam, offset) || is_watched(sam, section);
     map->read[section] = base;
@@ -74,7 +75,6 @@ static void map_external_page(struct sam *sam, int section)
 {
     int page = sam->state.external_pages[section - SECTION_C];
     if (page < SAM_EXTERNAL_PAGES) {
-        sam->state.has_used_external_ram = true;
         map_ram(sam, section, SAM_RAM_SIZE + page * SAM_PAGE_SIZE);
     } else {
         map_rom(sam, section, offsetof(union sam_memory, open_bus));
@@ -104,6 +104,16 @@ void sam_map_memory(struct sam *sam)
     sam->map.span_end = 0;
 }
 
+void sam_copy_ram(struct sam *to, const struct sam *from)
+{
+    uint64_t dirty = to->state.dirty_ram | from->state.dirty_ram;
+    for (size_t start = 0; dirty != 0; start += SAM_DIRTY_SIZE, dirty >>= 1) {
+        if (dirty & 1) {
+            memcpy(&to->memory.ram[start], &from->memory.ram[start], SAM_DIRTY_SIZE);
+        }
+    }
+}
+
 void sam_report_write(struct sam *sam, uint16_t address, uint8_t value, const char *video_register)
 {
     const struct machine_observer *observer = &sam->machine.observer;
@@ -128,7 +138,7 @@ void sam_store(struct sam *sam, int32_t physical, uint8_t value)
     if (sam->trap != SAM_NO_TRAP) {
         machine_report_load(&sam->machine, physical, 1);
     }
-    sam->memory.ram[physical] = value;
+    *sam_dirty_ram(sam, physical, 1) = value;
 }
 
 void sam_write_slowly(struct sam *sam, uint16_t address, uint8_t value)
@@ -148,7 +158,7 @@ static void write_in_page(struct sam *sam, uint32_t physical, const uint8_t *byt
     enum { PAGE_0_IN_SECTION_B = 0x1F };
     if (!sam->machine.observer.write && !sam->is_drawing) {
         machine_report_load(&sam->machine, (int32_t)physical, length);
-        memcpy(&sam->memory.ram[physical], bytes, length);
+        memcpy(sam_dirty_ram(sam, physical, length), bytes, length);
         return;
     }
     uint8_t lmpr = sam->state.lmpr;

@@ -260,8 +260,7 @@ static void copy(struct machine *to_machine, const struct machine *from_machine)
     head.observer = to->machine.observer;
     head.breakpoints = to->machine.breakpoints;
     to->machine = head;
-    bool has_external = to->state.has_used_external_ram || from->state.has_used_external_ram;
-    memcpy(to->memory.ram, from->memory.ram, has_external ? sizeof to->memory.ram : SAM_RAM_SIZE);
+    sam_copy_ram(to, from);
     to->state = from->state;
     to->is_drawing = false;
     wd1772_copy(&to->drive, &from->drive);

@@ -279,7 +279,7 @@ INLINE void count_instruction(const core_t *core, struct profile_counters *count
             return CALL(cpu->fast.exits->announce);                                                \
         }                                                                                          \
         RUN_OR_ELSE(REACH_MAPPED, meaning, cpu->fast.exits->announce);                             \
-        count_instruction(core, counters, counter, sp);                                                     \
+        count_instruction(core, counters, counter, sp);                                            \
         return GO_ON();                                                                            \
     }
 #define BOTH(opcode, meaning) DEFINE_HANDLERS(both_##opcode, opcode, meaning)

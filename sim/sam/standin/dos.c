@@ -31,9 +31,10 @@ void sam_dos_reset(struct sam *sam)
     enum { DOS_PAGE_MARK = 0x60, VERSION_OFFSET = 7, MASTERDOS_2_3 = 43 };
 
     if (sam->boot.dos != SAM_DOS_ABSENT) {
-        memcpy(&sam->memory.ram[SAM_DOS_VARIABLES], variables, sizeof variables);
+        uint8_t *start = sam_dirty_ram(sam, SAM_DOS_VARIABLES, sizeof variables);
+        memcpy(start, variables, sizeof variables);
         if (sam->boot.is_masterdos) {
-            sam->memory.ram[SAM_DOS_VARIABLES + VERSION_OFFSET] = MASTERDOS_2_3;
+            start[VERSION_OFFSET] = MASTERDOS_2_3;
         }
         *sam_variable(sam, SAM_ROM_ALLOCT + SAM_BOOT_PAGE) = DOS_PAGE_MARK;
         *sam_variable(sam, SAM_ROM_DOSFLG) = SAM_BOOT_PAGE;

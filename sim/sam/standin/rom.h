@@ -8,10 +8,10 @@
 #include "firmware/sam_rom.h"
 #include "sim/sam/board.h"
 
-/* A system variable, by its address when page 0 is at &4000. */
+/* A system variable, by its address when page 0 is at &4000. The longest is a sector. */
 static inline uint8_t *sam_variable(struct sam *sam, uint16_t address)
 {
-    return &sam->memory.ram[(uint16_t)(address - SAM_PAGE_SIZE)];
+    return sam_dirty_ram(sam, (uint16_t)(address - SAM_PAGE_SIZE), MGT_SECTOR_SIZE);
 }
 
 static inline uint16_t sam_word_variable(struct sam *sam, uint16_t address)

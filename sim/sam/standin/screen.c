@@ -33,7 +33,7 @@ struct sam_text sam_current_text(struct sam *sam)
     return (struct sam_text){
         .sam = sam,
         .mode = mode,
-        .screen = &sam->memory.ram[sam_screen_start(vmpr)],
+        .screen = sam_dirty_ram(sam, sam_screen_start(vmpr), 2 * SAM_PAGE_SIZE),
         .pixel_bits = pixel_bits[mode],
         .width = mode == 3 && size[1] == NARROW_WIDTH ? NARROW_WIDTH : 8,
         .height = size[0],

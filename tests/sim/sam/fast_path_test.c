@@ -166,7 +166,7 @@ START_TEST(random_code_runs_as_it_does_step_by_step)
      */
     sam->has_real_rom = true;
     ((struct sam *)pair->stepped.machine)->has_real_rom = true;
-    sam->state.has_used_external_ram = true;
+    sam_dirty_ram(sam, 0, sizeof sam->memory.ram);
     for (size_t i = 0; i < sizeof sam->memory.whole; i++) {
         unsigned byte = random_below(&pair->seed, 256 + 32);
         sam->memory.whole[i] = byte < 256 ? byte : prefixes[byte % COUNT_OF(prefixes)];

@@ -1,5 +1,6 @@
 /* The SAM Coupé through sim/machine.h. Programs timed on SimCoupe are in cases/sam-machine. */
 #include "disk/mgt.h"
+#include "sim/chips/sam_video.h"
 #include "sim/keys.h"
 #include "sim/sam/sam.h"
 #include "tests/support/registers.h"
@@ -278,6 +279,22 @@ START_TEST(a_copy_of_the_machine_has_its_external_ram)
 }
 END_TEST
 
+START_TEST(a_copy_gains_and_loses_the_bytes_of_any_page)
+{
+    struct rig *rig = start(CODE(DI, STAY));
+    struct machine *machine = rig->machine;
+    struct machine *copy = sam_create(&rig->config, &rig->diagnostics);
+    int32_t gained = (_i + 1) * SAM_PAGE_SIZE - 1;
+    int32_t lost = (_i + 7) % SAM_PAGES * SAM_PAGE_SIZE;
+    machine->ops->poke_ram(machine, gained, 0x55);
+    copy->ops->poke_ram(copy, lost, 0xAA);
+    copy->ops->copy(copy, machine);
+    ck_assert(memcmp(copy->ops->ram(copy), machine->ops->ram(machine), SAM_RAM_SIZE) == 0);
+    copy->ops->destroy(copy);
+    close_rig(rig);
+}
+END_TEST
+
 START_TEST(return_and_reset_end_the_run)
 {
     struct rig *rig = _i ? start(CODE(RET)) : start(CODE(JP(0)));
@@ -472,6 +489,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_breakpoint_stops_each_arrival_in_ram_and_none_in_rom);
     tcase_add_loop_test(tests, a_key_reads_as_zero_in_its_own_row, 0, COUNT_OF(keys));
     tcase_add_test(tests, a_copy_of_the_machine_has_its_external_ram);
+    tcase_add_loop_test(tests, a_copy_gains_and_loses_the_bytes_of_any_page, 0, SAM_PAGES);
     tcase_add_loop_test(tests, return_and_reset_end_the_run, 0, 2);
     tcase_add_test(tests, halt_with_interrupts_off_is_a_fault);
     tcase_add_test(tests, a_foreign_boot_sector_is_the_program);

@@ -172,7 +172,7 @@ struct sam_name {
 
 static inline uint8_t *sam_byte_at(struct sam *sam, uint32_t physical)
 {
-    return &sam->memory.ram[physical % SAM_RAM_SIZE];
+    return &sam_dirty_ram(sam, 0, SAM_RAM_SIZE)[physical % SAM_RAM_SIZE];
 }
 
 static inline uint16_t sam_word_at(struct sam *sam, uint32_t physical)

@@ -101,7 +101,8 @@ static bool move_up(struct sam *sam, uint32_t start, int64_t distance)
         sam_raise(sam, SAM_ERROR_OUT_OF_MEMORY);
         return false;
     }
-    memmove(&sam->memory.ram[start + distance], &sam->memory.ram[start], end - start);
+    uint8_t *ram = sam_dirty_ram(sam, 0, SAM_RAM_SIZE);
+    memmove(&ram[start + distance], &ram[start], end - start);
     sam_charge(sam, MOVE_TIME + (end - start) * BYTE_TIME);
     advance_pointer(sam, SAM_ROM_ELINE, distance);
     advance_pointer(sam, SAM_ROM_WORKSP, distance);
