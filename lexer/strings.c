@@ -8,6 +8,7 @@ struct string *string_create(struct arena *arena, const char *bytes, size_t leng
 {
     struct string *string = arena_alloc(arena, sizeof *string + length + 1);
     string->length = length;
+    string->bytes = string->storage;
     if (bytes) {
         memcpy(string->bytes, bytes, length);
     }

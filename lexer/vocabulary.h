@@ -273,7 +273,8 @@ enum operation {
 struct string {
     uint32_t length;
     uint32_t room; /* for more bytes; 0 unless one variable alone has the string, and may grow it */
-    char bytes[];
+    char *bytes;   /* in `storage`, at its start unless there is room before them too */
+    char storage[];
 };
 
 #endif

@@ -250,20 +250,24 @@ static void check_not_updating_constant(struct engine *engine, const struct expr
     }
 }
 
-/* The string that `LET s = s + ...` adds to; NULL for any other LET. An editor keeps old values. */
-static const struct string *string_being_grown(struct engine *engine, const struct expr *setting,
-                                               const struct symbol *old)
+/* Of `LET s = a + s + b`, the part up to the string; otherwise NULL. An editor keeps old values. */
+static const struct expr *sum_up_to_string(struct engine *engine, const struct expr *setting,
+                                           const struct symbol *old)
 {
     if (!old || old->kind != SYMBOL_VARIABLE || old->value.type != VALUE_STRING ||
         old->value.shape != SHAPE_PLAIN || depth_of_variable(engine, old) != old->depth ||
         engine->symbols.recorder) {
         return NULL;
     }
-    const struct expr *term = setting->rest[0];
-    while (term->op == OP_ADD) {
-        term = term->first;
+    for (const struct expr *sum = setting->rest[0];; sum = sum->first) {
+        const struct expr *last = sum->op == OP_ADD ? sum->rest[0] : sum;
+        if (last->op == OP_SYMBOL && last->name->key == old->name->key) {
+            return sum;
+        }
+        if (sum->op != OP_ADD) {
+            return NULL;
+        }
     }
-    return term->op == OP_SYMBOL && term->name->key == old->name->key ? old->value.string : NULL;
 }
 
 void run_let(struct engine *engine, const struct statement *statement)
@@ -272,12 +276,12 @@ void run_let(struct engine *engine, const struct statement *statement)
     struct reference reference = evaluate_defined_name(engine, setting->first);
     const struct symbol *old =
         reference.name ? symbol_peek(&engine->symbols, reference.name) : NULL;
-    const struct string *grown = string_being_grown(engine, setting, old);
+    const struct expr *own = sum_up_to_string(engine, setting, old);
     uint32_t room = 0;
     symbols_begin_tracking(&engine->symbols, FORWARD_AS_FALLBACK);
     struct value value =
-        grown ? evaluate_appending(&engine->evaluator, setting->rest[0], grown, &room)
-              : evaluate(&engine->evaluator, setting->rest[0]);
+        own ? evaluate_growing(&engine->evaluator, setting->rest[0], own, old->value.string, &room)
+            : evaluate(&engine->evaluator, setting->rest[0]);
     uint8_t depends_on = symbols_end_tracking(&engine->symbols);
     if (value.type == VALUE_REAL && engine->syntax.family == SYNTAX_ZILOG) {
         int64_t whole;

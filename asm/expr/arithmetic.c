@@ -355,14 +355,30 @@ struct value evaluate_binary(struct evaluator *evaluator, const struct expr *exp
     return apply_to_any(evaluator, expr, sides);
 }
 
-struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum)
+static struct value evaluate_up_to_string(struct evaluator *evaluator, const struct expr *own,
+                                          struct value *before)
 {
-    if (sum->op != OP_ADD) {
-        evaluate(evaluator, sum);
-        return make_string(evaluator, sum->place, "", 0);
+    struct value empty = make_string(evaluator, own->place, "", 0);
+    if (own->op != OP_ADD) {
+        evaluate(evaluator, own);
+        *before = empty;
+        return empty;
+    }
+    struct value sides[2] = {evaluate(evaluator, own->first)};
+    sides[1] = evaluate(evaluator, own->rest[0]);
+    bool is_plain_string = sides[0].type == VALUE_STRING && sides[0].shape == SHAPE_PLAIN;
+    *before = is_plain_string ? sides[0] : UNKNOWN_VALUE;
+    return is_plain_string ? empty : apply_to_any(evaluator, own, sides);
+}
+
+struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum,
+                              const struct expr *own, struct value *before)
+{
+    if (sum == own) {
+        return evaluate_up_to_string(evaluator, own, before);
     }
     limits_charge_steps(evaluator->limits, 1);
-    struct value sides[2] = {evaluate_addends(evaluator, sum->first), UNKNOWN_VALUE};
+    struct value sides[2] = {evaluate_addends(evaluator, sum->first, own, before), UNKNOWN_VALUE};
     if (sides[0].type != VALUE_UNKNOWN || !evaluator->stops_at_unknown) {
         sides[1] = evaluate(evaluator, sum->rest[0]);
     }

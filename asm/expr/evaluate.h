@@ -100,11 +100,12 @@ struct value make_string(struct evaluator *evaluator, place_t place, const void 
                          size_t length);
 
 /*
- * For `LET s = s + a + b`, where s is that string. If it has room it is grown in place. Sets `room`
- * to what the result has to spare, since symbol_define() takes that away.
+ * For `LET s = a + s + b`, where s is that string and `own` the part of the sum that ends with it.
+ * If it has room it is grown in place. Sets `room` to what the result has to spare, since
+ * symbol_define() takes that away.
  */
-struct value evaluate_appending(struct evaluator *evaluator, const struct expr *sum,
-                                const struct string *string, uint32_t *room);
+struct value evaluate_growing(struct evaluator *evaluator, const struct expr *sum,
+                              const struct expr *own, const struct string *string, uint32_t *room);
 
 /* As STR$ writes it. */
 void add_number_text(struct buffer *text, struct value number);

@@ -17,7 +17,12 @@ struct value apply_string_function(struct evaluator *evaluator, const struct exp
 struct value join_strings(struct evaluator *evaluator, place_t place, const struct string *left,
                           const struct string *right);
 
-/* The sum, with an empty string in place of its first term. */
-struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum);
+/*
+ * `own` is the start of the sum, up to a string. Gives the terms after that string, and sets
+ * `before` to those before it. If they are no plain string, it gives the whole sum and `before` is
+ * unknown.
+ */
+struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum,
+                              const struct expr *own, struct value *before);
 
 #endif

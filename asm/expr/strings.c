@@ -70,31 +70,49 @@ struct value join_strings(struct evaluator *evaluator, place_t place, const stru
     return as_value(joined);
 }
 
-struct value evaluate_appending(struct evaluator *evaluator, const struct expr *sum,
-                                const struct string *string, uint32_t *room)
+/* A copy that has room for those bytes at each end, and perhaps as much again. */
+static struct string *with_room(struct evaluator *evaluator, place_t place,
+                                const struct string *string, uint32_t before, uint32_t after)
 {
-    struct value value = evaluate_addends(evaluator, sum);
-    if (value.type != VALUE_STRING) {
+    uint32_t length = before + string->length + after;
+
+    /* One that is shared after each addition would only waste more room. */
+    uint32_t spare =
+        string->room && length < STRING_LIMIT ? smaller(length, STRING_LIMIT - length) : 0;
+    uint32_t spare_before = before || string->bytes != string->storage ? spare / 2 : 0;
+    struct string *copy =
+        new_string(evaluator, place, NULL, length + spare + (length < STRING_LIMIT && !spare));
+    if (copy) {
+        copy->room = copy->length - spare_before - before - string->length;
+        copy->bytes += spare_before + before;
+        copy->length = string->length;
+        memcpy(copy->bytes, string->bytes, string->length);
+    }
+    return copy;
+}
+
+struct value evaluate_growing(struct evaluator *evaluator, const struct expr *sum,
+                              const struct expr *own, const struct string *string, uint32_t *room)
+{
+    struct value start;
+    struct value value = evaluate_addends(evaluator, sum, own, &start);
+    if (value.type != VALUE_STRING || start.type != VALUE_STRING) {
         return value;
     }
-    const struct string *added = value.string;
-    uint32_t length = string->length + added->length;
+    const struct string before = *start.string;
+    const struct string after = *value.string;
     struct string *grown = (struct string *)string;
-    if (added->length >= string->room) {
-        /* One that is shared after each addition would only waste more room. */
-        uint32_t wanted = string->room ? 2 * length : length + 1;
-        uint32_t capacity = larger(length, smaller(wanted, STRING_LIMIT));
-        grown = new_string(evaluator, sum->place, NULL, capacity);
+    if (after.length >= string->room || before.length > string->bytes - string->storage) {
+        grown = with_room(evaluator, sum->place, string, before.length, after.length);
         if (!grown) {
             return UNKNOWN_VALUE;
         }
-        memcpy(grown->bytes, string->bytes, string->length);
-        *room = capacity - length;
-    } else {
-        *room = string->room - added->length;
     }
-    memcpy(grown->bytes + length - added->length, added->bytes, added->length);
-    grown->length = length;
+    memcpy(grown->bytes + grown->length, after.bytes, after.length);
+    grown->bytes -= before.length;
+    memcpy(grown->bytes, before.bytes, before.length);
+    grown->length += before.length + after.length;
+    *room = grown->room - after.length;
     value.string = grown;
     return value;
 }

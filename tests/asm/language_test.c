@@ -140,6 +140,12 @@ static const struct sample samples[] = {
      "01 0a 03 06 06 08 09"},
     {"in either syntax", ZILOG, " db 1, &A,(2+1), min(5,4,6), 10h,11b, 9\n",
      "01 0a 03 04 10 03 09"},
+    {"LET grows a string at both ends", ACORN,
+     "LET s = \"\" : FOR i, 1, 4 : LET s = CHR$(96 + i) + s + STR$(i) : NEXT\n"
+     "t = s : LET s = \"x\" + \"y\" + s : LET s = \"z\" + s : LET s = s + s : EQUS t, s\n",
+     "6463626131323334 7a7879 6463626131323334 7a7879 6463626131323334"},
+    {"and takes room only for its length", ACORN,
+     "LET s = \"\" : FOR i, 1, 65536 : LET s = \"ab\" + s : NEXT : EQUD LEN(s)\n", "00000200"},
     {"a string that LET grows leaves its copies as they were", ACORN,
      "MACRO m p : LET s = s + \"e\" : EQUS p : ENDMACRO\n"
      "LET s = \"\" : FOR i, 1, 3 : LET s = s + CHR$(96 + i) : NEXT\n"
