@@ -207,16 +207,24 @@ static void add_whole_section(struct program *program, uint32_t number, struct p
     *VECTOR_ADD(program->blocks) = block;
 }
 
+/* Lines that follow each other. */
+struct line_run {
+    const struct program_line *first;
+    const struct program_line *last;
+};
+
 /* A part of a SAM section. */
 struct section_part {
     uint32_t section;
-    uint32_t start; /* offsets */
+    struct line_run lines; /* from the section's first to its last */
+    uint32_t start;        /* offsets */
     uint32_t end;
 };
 
-static bool holds_a_line(const struct program *program, struct section_part part)
+static bool holds_a_line(struct section_part part)
 {
-    VECTOR_EACH (line, program->lines) {
+    for (const struct program_line *line = part.lines.first; line && line <= part.lines.last;
+         line++) {
         if (line->section == part.section && line->offset < part.end &&
             line->offset + line->length > part.start) {
             return true;
@@ -232,13 +240,13 @@ static bool holds_a_line(const struct program *program, struct section_part part
 static const struct saved_span *cut_part(const struct layout *layout, struct section_part *part)
 {
     VECTOR_EACH (saved, layout->saved) {
-        struct section_part shared = {part->section, larger(part->start, saved->start),
+        struct section_part shared = {part->section, part->lines, larger(part->start, saved->start),
                                       smaller(part->end, saved->end)};
         if (part->section == saved->last_section) {
             shared.end = smaller(shared.end, saved->last_section_end);
         }
         if (part->section > saved->last_section || shared.start >= shared.end ||
-            !holds_a_line(layout->program, shared)) {
+            !holds_a_line(shared)) {
             continue;
         }
         if (shared.start == part->start) {
@@ -251,14 +259,15 @@ static const struct saved_span *cut_part(const struct layout *layout, struct sec
 }
 
 /* Space that a SAVE leaves out gets no block, so its labels go with the bytes beside it. */
-static void add_section_in_parts(struct layout *layout, uint32_t number, struct program_block whole)
+static void add_section_in_parts(struct layout *layout, uint32_t number, struct line_run lines,
+                                 struct program_block whole)
 {
     struct program *program = layout->program;
     uint32_t start = whole.load;
     uint32_t end = start + whole.length;
-    struct section_part part = {number, start, start};
+    struct section_part part = {number, lines, start, start};
     do {
-        part = (struct section_part){number, part.end, end};
+        part = (struct section_part){number, lines, part.end, end};
         const struct saved_span *saved = cut_part(layout, &part);
         struct program_block block = whole;
         block.bytes =
@@ -269,7 +278,7 @@ static void add_section_in_parts(struct layout *layout, uint32_t number, struct 
         if (whole.address != NO_ADDRESS) {
             block.address = (uint16_t)(whole.address + part.start - start);
         }
-        if (saved || block.length == whole.length || holds_a_line(program, part)) {
+        if (saved || block.length == whole.length || holds_a_line(part)) {
             *VECTOR_ADD(program->extents) =
                 (struct program_extent){number, part.start, block.length, program->blocks.count, 0};
             *VECTOR_ADD(program->blocks) = block;
@@ -281,9 +290,10 @@ static void add_section_in_parts(struct layout *layout, uint32_t number, struct 
 static void finish_pages(struct layout *layout)
 {
     struct program *program = layout->program;
-    bool *has_bytes = memory_alloc(program->sections.count + 1);
+    struct line_run *lines = memory_alloc((program->sections.count + 1) * sizeof *lines);
     VECTOR_EACH (line, program->lines) {
-        has_bytes[line->section] = true;
+        struct line_run *run = &lines[line->section];
+        *run = (struct line_run){run->first ? run->first : line, line};
     }
     size_t unpacked_count = 0;
     for (size_t i = 0; i < program->sections.count; i++) {
@@ -298,11 +308,11 @@ static void finish_pages(struct layout *layout)
                                       .address = layout->addresses.items[i],
                                       .load = (int32_t)section.offset,
                                       .is_saved = true};
-        if (has_bytes[i + 1] || block_runs_in_its_page(&block)) {
-            add_section_in_parts(layout, i + 1, block);
+        if (lines[i + 1].first || block_runs_in_its_page(&block)) {
+            add_section_in_parts(layout, i + 1, lines[i + 1], block);
         }
     }
-    free(has_bytes);
+    free(lines);
 }
 
 static void add_unpacked_blocks(struct layout *layout)
@@ -385,12 +395,6 @@ static bool continues(const struct program_line *line, const struct program_line
     return next->section == NO_SECTION && next->offset == line->offset + line->length &&
            next->address == line->address + line->length;
 }
-
-/* Lines that follow each other. */
-struct line_run {
-    const struct program_line *first;
-    const struct program_line *last;
-};
 
 /* Gives a new section to the run that starts there. */
 static struct line_run infer_section(struct program *program, struct program_line *first)
