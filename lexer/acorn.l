@@ -2,6 +2,7 @@
 
 %option reentrant prefix="acorn_" full 8bit never-interactive
 %option noyywrap nodefault noinput nounput nounistd warn
+%option noyyalloc noyyrealloc noyyfree
 
 %{
 #include "backends/m6502/forms.h"

@@ -86,16 +86,41 @@ enum { FLEX_PADDING = 2 };
 /* flex declares these only after it has included this file. */
 YY_DECL;
 int yylex_init_extra(YY_EXTRA_TYPE extra, yyscan_t *flex);
-int yylex_destroy(yyscan_t flex);
+YY_EXTRA_TYPE yyget_extra(yyscan_t flex);
+
+/* Each expansion of a macro opens a scanner, so flex's three small records stay off the heap. */
+void *yyalloc(yy_size_t size, yyscan_t flex)
+{
+    struct scanner *scanner = yyget_extra(flex);
+    size_t start = scanner->flex_word_count;
+    scanner->flex_word_count += (size + sizeof(void *) - 1) / sizeof(void *);
+    return scanner->flex_word_count <= COUNT_OF(scanner->flex_words) ? &scanner->flex_words[start]
+                                                                     : NULL;
+}
+
+/* The text is never refilled, and flex has one buffer, so nothing grows. */
+void *yyrealloc(void *block, yy_size_t size, yyscan_t flex)
+{
+    (void)block;
+    (void)size;
+    (void)flex;
+    return NULL;
+}
+
+void yyfree(void *block, yyscan_t flex)
+{
+    (void)block;
+    (void)flex;
+}
 
 static inline yyscan_t open_flex(struct scanner *scanner, size_t length)
 {
+    scanner->flex_word_count = 0;
     if (yylex_init_extra(scanner, &scanner->flex) != 0) {
         memory_exhausted();
     }
     yy_scan_buffer(scanner->text, length + FLEX_PADDING, scanner->flex);
     scanner->next = scan;
-    scanner->close = yylex_destroy;
     return scanner->flex;
 }
 

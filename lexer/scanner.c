@@ -29,11 +29,6 @@ void scanner_open(struct scanner *scanner, size_t length, enum scan_goal goal)
     }
 }
 
-void scanner_close(struct scanner *scanner)
-{
-    scanner->close(scanner->flex);
-}
-
 size_t syntax_name_length(const struct syntax *syntax, const char *text)
 {
     bool is_acorn = syntax->family == SYNTAX_ACORN;

@@ -27,6 +27,12 @@ struct syntax {
     bool divides_integers;
 };
 
+/* A register of a whole instruction, or ARG_NONE. */
+struct whole_z80_operand {
+    struct z80_operand form;
+    uint8_t offset; /* from the token's place */
+};
+
 struct token {
     place_t place;
     uint8_t code;   /* a statement kind, an operation or a mnemonic */
@@ -43,6 +49,7 @@ struct token {
         struct name *name;
         const struct keyword_row *keyword;
         struct z80_operand z80_operand;
+        struct whole_z80_operand z80_operands[2];
     };
 };
 
@@ -60,6 +67,8 @@ struct lexicon {
 
 void lexicon_free(struct lexicon *lexicon);
 
+enum { FLEX_WORD_LIMIT = 48 };
+
 /* The caller fills in the first five members. */
 struct scanner {
     const struct syntax *syntax;
@@ -69,8 +78,9 @@ struct scanner {
     place_t start;
 
     int (*next)(void *value, void *flex); /* gives a token's kind, and a struct token */
-    int (*close)(void *flex);
     void *flex;
+    void *flex_words[FLEX_WORD_LIMIT]; /* all of flex's memory */
+    size_t flex_word_count;
 
     place_t place;             /* of the last token */
     const char *complaint;     /* about the last TOKEN_BAD */
@@ -80,14 +90,13 @@ struct scanner {
     bool wants_text;      /* "c" is a string, not a character's code */
     bool is_in_condition; /* so operators are read as docs/conditions.md says */
     bool is_in_compress;
-    bool has_mnemonic_label; /* which would be an instruction if separators were preferred */
+    bool has_doubtful_label; /* which would be a statement if separators were preferred */
 };
 
 /* A copy that can be scanned: the text, an LF and the padding. */
 char *scanner_copy_text(struct arena *arena, const char *text, size_t length);
 
 void scanner_open(struct scanner *scanner, size_t length, enum scan_goal goal);
-void scanner_close(struct scanner *scanner);
 
 /* The length of the name that the text starts with; 0 if none. */
 size_t syntax_name_length(const struct syntax *syntax, const char *text);

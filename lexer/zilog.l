@@ -2,6 +2,7 @@
 
 %option reentrant prefix="zilog_" full 8bit never-interactive
 %option noyywrap nodefault noinput nounput nounistd warn
+%option noyyalloc noyyrealloc noyyfree
 
 %{
 #include "lexer/flex_support.h"
@@ -50,7 +51,16 @@ TAIL   [A-Za-z0-9_]*
 
 <INITIAL>{
 [;#\n]                  RESUME_AT(next_statement(yytext, TEXT_LIMIT, '#'));
-{WORD}                  { DECIDE(zilog_first_word(scanner, token, yytext, &end)); }
+{WORD}                  {
+    const char *end = yytext + yyleng;
+    int kind = zilog_first_word(scanner, token, yytext, &end);
+    if (kind == TOKEN_Z80 && zilog_take_registers(scanner, token, yytext, &end)) {
+        RESUME_AT(next_statement(end, TEXT_LIMIT, '#'));
+        return TOKEN_WHOLE_Z80;
+    }
+    RESUME_AT(end);
+    RETURN_THEN(kind, state_after(kind, token));
+}
 .                       {
     RESUME_AT(yytext);
     DECIDE(zilog_first_word(scanner, token, yytext, &end));
@@ -220,7 +230,7 @@ TAIL   [A-Za-z0-9_]*
 
 %%
 
-static int state_after(int kind, const struct token *token)
+static inline int state_after(int kind, const struct token *token)
 {
     switch (kind) {
     case TOKEN_DIRECTIVE:

@@ -133,3 +133,51 @@ int zilog_operand_bracket(struct scanner *scanner, struct token *token, const ch
     }
     return TOKEN_OPEN;
 }
+
+/* Just past one to three letters, which may be in brackets; or NULL. */
+static inline const char *short_word_end(const char *text)
+{
+    const char *word = text + (*text == '(');
+    const char *end = word;
+    while (end - word < LONGEST_REGISTER && (uint8_t)((*end | 0x20) - 'a') <= 'z' - 'a') {
+        end++;
+    }
+    return end > word && (word == text || *end++ == ')') ? end : NULL;
+}
+
+static inline bool take_register(struct scanner *scanner, struct whole_z80_operand *operand,
+                                 const char *text, const char *end)
+{
+    operand->form = *text == '(' ? z80_in_brackets(find_register(scanner, text + 1, end - 1))
+                                 : find_register(scanner, text, end);
+    return operand->form.kind != ARG_NONE;
+}
+
+static inline bool ends_line(char c)
+{
+    return c == '\n' || c == ';';
+}
+
+bool zilog_take_registers(struct scanner *scanner, struct token *token, const char *text,
+                          const char **end)
+{
+    struct whole_z80_operand *operands = token->z80_operands;
+    memset(token->z80_operands, 0, sizeof token->z80_operands);
+    const char *first = *end;
+    if (ends_line(*first)) {
+        return true;
+    }
+    const char *first_end = short_word_end(first);
+    const char *second = first_end && *first_end == ',' ? text_skip_blanks(first_end + 1) : NULL;
+    const char *last_end = second ? short_word_end(second) : first_end;
+    const char *after = last_end ? text_skip_blanks(last_end) : NULL;
+    if (!after || !ends_line(*after) || last_end - text > UINT8_MAX ||
+        !take_register(scanner, &operands[0], first, first_end) ||
+        (second && !take_register(scanner, &operands[1], second, last_end))) {
+        return false;
+    }
+    operands[0].offset = first - text;
+    operands[1].offset = second ? second - text : 0;
+    *end = after;
+    return true;
+}

@@ -40,14 +40,8 @@ static bool must_be_directive(const struct scanner *scanner, const struct keywor
                               const char *next)
 {
     return ((directive->code == STMT_COMPRESS || directive->code == STMT_SAVE) && *next == '"') ||
-           (directive->code == STMT_END_COMPRESS && scanner->is_in_compress);
-}
-
-/* Whether a DEFL that ends there is a symbol, as in `print defl` or `align defl * 2`. */
-static bool is_operand(const struct keyword_row *directive, const char *end)
-{
-    char next = *text_skip_blanks(end);
-    return directive && !isalnum((uint8_t)next) && next != '_' && next != '(';
+           (directive->code == STMT_END_COMPRESS && scanner->is_in_compress &&
+            zilog_ends_statement(*next));
 }
 
 static bool is_new_word(const struct keyword_row *directive)
@@ -60,16 +54,27 @@ static bool ends_word(const char *text)
     return text_is_blank(*text) || (zilog_ends_statement(*text) && *text != ':');
 }
 
+/* Whether a DEFL that ends there is a symbol, as in `print defl` or `align defl * 2`. */
+static bool is_operand(struct scanner *scanner, const char *end)
+{
+    const char *next = text_skip_blanks(end);
+    const char *next_end = zilog_name_end(scanner->syntax, next);
+    return (!isalnum((uint8_t)*next) && *next != '_' && *next != '(') ||
+           takes_a_name(keywords_look_up_text(scanner, next, next_end)->directive);
+}
+
 /* Whether the text starts with EQU or the like; or, if `may_be_code`, with code or data. */
 static bool follows_label(struct scanner *scanner, const struct keyword_row *directive,
                           const char *text, bool may_be_code)
 {
     const char *end = zilog_name_end(scanner->syntax, text);
     const struct word *word = keywords_look_up_text(scanner, text, end);
+    if (takes_a_name(word->directive) && word->directive->code == STMT_LET) {
+        return ends_word(end) && *text_skip_blanks(end) != ':' &&
+               !(directive && is_operand(scanner, end));
+    }
     if (takes_a_name(word->directive)) {
-        bool is_defl = word->directive->code == STMT_LET;
-        return (ends_word(end) || (is_new_word(directive) && *end != ':' && !is_defl)) &&
-               !(is_defl && is_operand(directive, end));
+        return ends_word(end) || (is_new_word(directive) && *end != ':');
     }
     return may_be_code && ends_word(end) && lays_down_bytes(word);
 }
@@ -91,18 +96,55 @@ static bool is_whole_statement(const struct word *word)
     return word->mnemonic >= 0 || (word->directive && word->directive->most_arguments == 0);
 }
 
-/* Whether a colon in the rest of the line ends a statement, and not just another label. */
-static bool has_separator(struct scanner *scanner, const char *text)
+/* In `nop #1`, the # cannot start a number. */
+static bool starts_comment(int mnemonic, const char *operands)
 {
-    for (;;) {
-        text = text_skip_blanks(text);
-        const char *end = zilog_label_end(scanner->syntax, text);
-        const char *colon = text_skip_blanks(end);
-        if (*colon != ':' || is_whole_statement(keywords_look_up_text(scanner, text, end))) {
-            return *zilog_statement_end(scanner->syntax, text) == ':';
+    return *operands == '#' && !z80_can_start_with_value(mnemonic);
+}
+
+/* In `ld a,"c" #1 : nop` the colon is in a comment, though it would not be in a macro's call. */
+static bool ends_at_colon(const struct syntax *syntax, const char *operands)
+{
+    const char *end = zilog_statement_end(syntax, operands);
+    for (const char *text = operands; text < end; text++) {
+        if (strchr("'\"$_.}", *text) && *text_skip_blanks(text + 1) == '#') {
+            return false;
         }
-        text = colon + 1;
     }
+    return *end == ':';
+}
+
+/* Whether any more words with colons lead to ENDR, or to code or data that ends at a colon. */
+static bool precedes_separator(struct scanner *scanner, const char *colon)
+{
+    const struct syntax *syntax = scanner->syntax;
+    const char *text;
+    do {
+        text = text_skip_blanks(colon + 1);
+        colon = text_skip_blanks(zilog_label_end(syntax, text));
+    } while (*colon == ':' && colon > text);
+    const char *name_end = zilog_name_end(syntax, text);
+    const struct word *word = keywords_look_up_text(scanner, text, name_end);
+    if (word->directive && word->directive->code == STMT_END_REPT) {
+        return true;
+    }
+    if (word->mnemonic >= 0 && starts_comment(word->mnemonic, text_skip_blanks(name_end))) {
+        return false;
+    }
+    return lays_down_bytes(word) && ends_at_colon(syntax, name_end);
+}
+
+/*
+ * A word before a colon is a label, as in pyz80. The colon can end a statement only in a line or a
+ * file that has a colon which could be nothing but a separator.
+ */
+static bool is_separator(struct scanner *scanner, const char *colon)
+{
+    if (scanner->syntax->prefers_separators || precedes_separator(scanner, colon)) {
+        return true;
+    }
+    scanner->has_doubtful_label = true;
+    return false;
 }
 
 /* Whether what follows a new directive's name could be the rest of a line after a label. */
@@ -110,13 +152,14 @@ static bool could_be_statement(struct scanner *scanner, const struct keyword_row
                                const char *text)
 {
     const struct syntax *syntax = scanner->syntax;
+    const char *colon = text_skip_blanks(zilog_label_end(syntax, text));
+    if (*colon == ':') {
+        return !is_separator(scanner, colon);
+    }
     const char *end = zilog_name_end(syntax, text);
     const char *next = text_skip_blanks(end);
     if (end == text) {
         return false;
-    }
-    if (*next == ':') {
-        return !has_separator(scanner, next + 1);
     }
     const struct word *word = keywords_look_up_text(scanner, text, end);
     if (is_new_word(word->directive)) {
@@ -147,7 +190,9 @@ static bool is_bare_label(struct scanner *scanner, const struct word *word, cons
     const struct keyword_row *directive = word->directive;
     bool is_in_place = is_label_place(scanner, text);
     if (!directive) {
-        return is_in_place || follows_label(scanner, NULL, next, false);
+        /* A macro's name may start with @, but a variable's may not. */
+        bool is_call = *text == '@' && strncasecmp(next, "DEFL", strlen("DEFL")) == 0;
+        return is_in_place || (!is_call && follows_label(scanner, NULL, next, false));
     }
     if (!is_in_place || !(directive->flags & KEYWORD_MAY_BE_LABEL)) {
         return is_new_word(directive) && follows_label(scanner, directive, next, false);
@@ -174,8 +219,9 @@ static const struct keyword_row *with_second_word(const struct scanner *scanner,
         return first;
     }
     const char *after = zilog_name_end(scanner->syntax, *end);
-    bool has_operand =
-        (text_is_blank(*after) || *after == '(') && !zilog_ends_statement(*text_skip_blanks(after));
+    char next = *text_skip_blanks(after);
+    bool has_operand = (text_is_blank(*after) || *after == '(') &&
+                       (!zilog_ends_statement(next) || (next == ':' && first->code == STMT_ELSE));
     const struct keyword_row *pair =
         has_operand ? keywords_find_pair(first, *end, after - *end) : NULL;
     if (!pair) {
@@ -252,7 +298,7 @@ static int statement_token(struct scanner *scanner, struct token *token, struct 
         scanner->is_in_condition = false;
         scanner->wants_text = false;
         scanner->after_comma = EXPECT_OPERAND;
-        if (**end == '#' && !z80_can_start_with_value(word->mnemonic)) {
+        if (starts_comment(word->mnemonic, *end)) {
             *end += text_line_length(*end);
         }
         return TOKEN_Z80;
@@ -276,24 +322,6 @@ static bool follows_separator(const struct scanner *scanner, const char *text)
     return separator && !memchr(separator, '\n', text - separator);
 }
 
-/* Whether, after any more words with colons, an instruction and its operands end at a colon. */
-static bool precedes_separator(struct scanner *scanner, const char *colon)
-{
-    const struct syntax *syntax = scanner->syntax;
-    const char *text;
-    do {
-        text = text_skip_blanks(colon + 1);
-        colon = text_skip_blanks(zilog_label_end(syntax, text));
-    } while (*colon == ':' && colon > text);
-    const char *name_end = zilog_name_end(syntax, text);
-    return name_end > text && keywords_look_up_text(scanner, text, name_end)->mnemonic >= 0 &&
-           *zilog_statement_end(syntax, name_end) == ':';
-}
-
-/*
- * A word before a colon is a label, as in pyz80. It can be a statement only in a line or a file
- * that has a colon which could be nothing but a separator.
- */
 static bool is_statement_before_colon(struct scanner *scanner, const char *text,
                                       const char *word_end, const char *colon)
 {
@@ -302,14 +330,7 @@ static bool is_statement_before_colon(struct scanner *scanner, const char *text,
     if (follows_separator(scanner, text)) {
         return is_spaced || (text == scanner->separator_end && is_whole_statement(word));
     }
-    if (!is_spaced || word->mnemonic < 0) {
-        return false;
-    }
-    if (scanner->syntax->prefers_separators || precedes_separator(scanner, colon)) {
-        return true;
-    }
-    scanner->has_mnemonic_label = true;
-    return false;
+    return is_spaced && word->mnemonic >= 0 && is_separator(scanner, colon);
 }
 
 static int word_before_colon(struct scanner *scanner, struct token *token, const char *text,

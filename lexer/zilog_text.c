@@ -29,11 +29,24 @@ const char *zilog_string_end(const struct syntax *syntax, const char *start, con
     return *text == '"' || is_apostrophe ? literal_string_end(syntax, text) : NULL;
 }
 
+static inline const char *skip_plain_text(const char *text)
+{
+    static const bool is_special[256] = {
+        ['\n'] = true, [';'] = true, [','] = true, ['#'] = true,  [':'] = true,
+        ['('] = true,  [')'] = true, ['"'] = true, ['\''] = true,
+    };
+    while (!is_special[(uint8_t)*text]) {
+        text++;
+    }
+    return text;
+}
+
 static inline const char *item_end(const struct syntax *syntax, const char *text,
                                    bool stops_at_colon)
 {
     const char *start = text;
     int depth = 0;
+    text = skip_plain_text(text);
     while (*text != '\n' && *text != ';' && (*text != ',' || depth > 0)) {
         if (*text == '#' && is_hash_comment(syntax, start, text)) {
             break;
@@ -43,7 +56,7 @@ static inline const char *item_end(const struct syntax *syntax, const char *text
         }
         depth += (*text == '(') - (*text == ')');
         const char *after = zilog_string_end(syntax, start, text);
-        text = after ? after : text + 1;
+        text = skip_plain_text(after ? after : text + 1);
     }
     return text;
 }

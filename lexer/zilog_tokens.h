@@ -22,4 +22,11 @@ int zilog_value_word(struct scanner *scanner, struct token *token, const char *t
                      const char **end);
 int zilog_operand_bracket(struct scanner *scanner, struct token *token, const char **end);
 
+/*
+ * Most instructions have only registers, and become one token, as in acorn_operands.h. `text` is
+ * the mnemonic, and `*end` its operands. If they are such, `*end` moves to the comment or LF.
+ */
+bool zilog_take_registers(struct scanner *scanner, struct token *token, const char *text,
+                          const char **end);
+
 #endif

@@ -54,7 +54,8 @@ static inline int read_token(struct parse *parse, const struct token **value)
                               ? &parse->token_pool[parse->pooled_count]
                               : ARENA_NEW(parse->scanner.arena, struct token);
     int kind = parse->scanner.next(token, parse->scanner.flex);
-    bool ends_statement = (kind == TOKEN_END) | (kind == TOKEN_WHOLE_M6502);
+    bool ends_statement =
+        (kind == TOKEN_END) | (kind == TOKEN_WHOLE_M6502) | (kind == TOKEN_WHOLE_Z80);
     parse->pooled_count = ends_statement ? 0 : parse->pooled_count + 1;
     *value = token;
     return kind;
@@ -121,6 +122,7 @@ void add_whole_m6502(struct parse *parse, const struct token *instruction);
 void push_z80_operand(struct parse *parse, const struct token *register_name,
                       const struct expr *value);
 void add_z80(struct parse *parse, const struct token *mnemonic);
+void add_whole_z80(struct parse *parse, const struct token *instruction);
 
 /* blocks.c */
 void pair_blocks(struct parse *parse, const struct source *source);

@@ -51,6 +51,16 @@ static const struct statement *block_end(const struct statement *statement)
     return statement;
 }
 
+/* What follows an END, even one in an IF, may never be read. */
+static const struct statement *first_end(struct unit unit)
+{
+    const struct statement *end = unit.begin;
+    while (end < unit.end && end->kind != STMT_END) {
+        end++;
+    }
+    return end;
+}
+
 /* Whether it is neither repeated nor possibly a macro's argument. */
 static bool starts_its_line(const struct source *source, struct unit unit,
                             const struct statement *statement)
@@ -66,10 +76,7 @@ static bool starts_its_line(const struct source *source, struct unit unit,
 
 bool needs_separators(const struct source *source, struct unit unit)
 {
-    const struct statement *end = unit.begin;
-    while (end < unit.end && end->kind != STMT_END) {
-        end++;
-    }
+    const struct statement *end = first_end(unit);
     bool is_in_test = false;
     for (const struct statement *each = unit.begin; each < end; each = block_end(each) + 1) {
         is_in_test = each->kind == STMT_TEST || (is_in_test && each->kind != STMT_END_TEST);
@@ -90,8 +97,8 @@ static bool is_unmatched(struct unit paired, struct unit unpaired, const struct 
 
 static bool stops_pyz80(const struct source *source, struct unit unpaired, struct unit seen)
 {
-    for (const struct statement *each = seen.begin; each < seen.end && each->kind != STMT_END;
-         each = block_end(each) + 1) {
+    const struct statement *end = first_end(seen);
+    for (const struct statement *each = seen.begin; each < end; each = block_end(each) + 1) {
         const struct statement *written = unpaired.begin + (each - seen.begin);
         if ((is_unmatched(seen, unpaired, each) && is_seen_by_pyz80(source, unpaired, written)) ||
             is_if_before_colon(source, seen, each)) {

@@ -47,7 +47,7 @@ struct parse;
 %token <token> MACRO_THEN_NAME M6502 Z80 CALL TEXT_CALL
 
 /* For speed: a simple instruction with its operand and its END, and a number with its comma. */
-%token <token> WHOLE_M6502 LIST_ITEM
+%token <token> WHOLE_M6502 WHOLE_Z80 LIST_ITEM
 
 /* FUNCTION and OPERAND include their opening bracket, and OPEN_INDEX its register. */
 %token <token> LEAF SYMBOL DEFINED FUNCTION OPERAND ARGUMENT_NAME REGISTER
@@ -89,6 +89,7 @@ statements
     : %empty
     | statements statement
     | statements WHOLE_M6502                { add_whole_m6502(parse, $2); }
+    | statements WHOLE_Z80                  { add_whole_z80(parse, $2); }
     | statements faulty END                 { yyerrok; }
     ;
 

@@ -199,3 +199,13 @@ void add_z80(struct parse *parse, const struct token *mnemonic)
     statement->z80.row = mnemonic->code;
     statement->argument_count = count;
 }
+
+void add_whole_z80(struct parse *parse, const struct token *instruction)
+{
+    for (int i = 0; i < 2 && instruction->z80_operands[i].form.kind != ARG_NONE; i++) {
+        struct whole_z80_operand operand = instruction->z80_operands[i];
+        parse->z80_operands[parse->z80_operand_count++] =
+            (struct written_operand){operand.form, instruction->place + operand.offset, NULL};
+    }
+    add_z80(parse, instruction);
+}

@@ -34,7 +34,6 @@ static void run_grammar(struct parse *parse, size_t length)
     parse->scanner.place = parse->scanner.start;
     scanner_open(&parse->scanner, length, parse->goal);
     int status = grammar_parse(parse);
-    scanner_close(&parse->scanner);
     parse->token_pool = NULL;
     parse->parser->arguments.count = parse->first_argument;
     if (parse->parser->token_count > TOKEN_LIMIT) {
@@ -83,7 +82,7 @@ struct unit parse_file(struct parser *parser, const struct source *source)
 {
     struct parse parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
     struct unit unit = parse_statements(&parse, source->length);
-    if (!parse.scanner.has_mnemonic_label || !needs_separators(source, unit)) {
+    if (!parse.scanner.has_doubtful_label || !needs_separators(source, unit)) {
         return unit;
     }
     struct syntax syntax = *parser->syntax;
