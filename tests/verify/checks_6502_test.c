@@ -451,6 +451,11 @@ static const struct checked_program bbc_programs[] = {
      "JSR work : RTS\n.work INX : JMP last\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n\n"
      "INY : RTS\n.last RTS\n"
      END},
+    {"a table is copied in, with code for the BRKs that follow it", INNOCENT,
+     START
+     "LDX #4\n.l LDA track,X : STA table,X : DEX : BPL l\nJSR hook : RTS\n"
+     ".table SKIP 2\n.hook BRK : BRK : BRK\n.track EQUB 1, 2, &A9, 1, &60\n"
+     END},
 };
 
 static const struct checked_program master_programs[] = {

@@ -93,6 +93,10 @@ static const struct checked_program bbc_programs[] = {
      "LDX #4\n.l LDA code,X : STA &900,X : DEX : BPL l\nLDA #&71 : STA &901\nJSR &900 ; use\nRTS\n"
      ".code EQUB &A5, 0, &F0, 0, &60\n"
      BBC_END},
+    {"half of a vector is written as it was", "uninitialised",
+     BBC_START
+     "LDA &20B\nSTA &20B ; clear\nLDA #19 : JSR &FFF4\nLDA &70 ; first\nBNE start ; use\nRTS\n"
+     BBC_END},
 };
 
 static const struct checked_program sam_programs[] = {

@@ -52,6 +52,18 @@ START_TEST(a_program_may_read_himem_from_basic)
 }
 END_TEST
 
+START_TEST(a_loader_or_a_test_may_set_a_variable_that_lies_among_basics)
+{
+    test_write_text("t.bas", "10 *LOAD MAIN\n20 ?&40=0\n30 CALL &2000\n");
+    test_write_text("t.6502",
+                    "ORG &40\n.level SKIP 1\nORG &2000\n.start LDA level : BNE start\n"
+                    "RTS\nSAVE \"MAIN\", start, P%\nPUTBASIC \"t.bas\", \"GO\"\n"
+                    "TEST \"poked\"\nPOKE level, 0\nJSR start\nEXPECT REG(A) == 0\nENDTEST\n");
+    TWIN8(0, "run", "t.6502", "--boot", "GO", "--check");
+    TWIN8(0, "test", "t.6502");
+}
+END_TEST
+
 START_TEST(options_choose_the_checks)
 {
     test_write_text("t.6502", unset_branch);
@@ -151,6 +163,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, the_calls_at_the_cause_are_given_if_they_were_others);
     tcase_add_test(tests, recursion_is_folded_in_the_call_stack);
     tcase_add_test(tests, a_program_may_read_himem_from_basic);
+    tcase_add_test(tests, a_loader_or_a_test_may_set_a_variable_that_lies_among_basics);
     tcase_add_test(tests, options_choose_the_checks);
     tcase_add_test(tests, an_image_with_no_symbols_is_checked_by_address);
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);

@@ -261,6 +261,12 @@ static bool leads_to_instruction(const struct sanitizer *sanitizer, struct locat
             assembled_starts_instruction(location_now(sanitizer->map, jump.address)));
 }
 
+/* Elite's loader writes back the high byte that each vector had. */
+static bool has_changed(const struct sanitizer *sanitizer, uint16_t vector_byte)
+{
+    return sanitizer->damage.originals[vector_byte] != memory_byte(sanitizer, vector_byte);
+}
+
 static void follow_vector(struct clues *clues, const struct replayed_step *next)
 {
     const struct sanitizer *sanitizer = clues->sanitizer;
@@ -274,7 +280,7 @@ static void follow_vector(struct clues *clues, const struct replayed_step *next)
                              next->mark.frame};
     int written = is_by_program(&bad.writes[0]) + is_by_program(&bad.writes[1]);
     if (bad.target.physical < 0 && !sanitizer->is_z80
-            ? written == 1
+            ? written == 1 && has_changed(sanitizer, vector + is_by_program(&bad.writes[1]))
             : written && !leads_to_instruction(sanitizer, bad.target)) {
         clues->bad_vector = bad;
     }

@@ -167,8 +167,7 @@ static bool is_meant_to_run(struct sanitizer *sanitizer)
            is_resumed(sanitizer);
 }
 
-/* Whether the write was aimed at an operand of the present instruction, and has spared its opcode.
- */
+/* Whether the write was aimed at the present instruction's operand, and spared its opcode. */
 static bool is_patched_operand(struct sanitizer *sanitizer, uint16_t aim, uint16_t address)
 {
     uint16_t pc = sanitizer->step->pc;
@@ -197,9 +196,23 @@ static bool is_aimed_at_data(struct sanitizer *sanitizer, uint16_t address, uint
     return is_certain && !assembled_is_code(location);
 }
 
+static bool is_assembled_brk(struct sanitizer *sanitizer, uint16_t address)
+{
+    struct location location = location_now(sanitizer->map, address);
+    return !sanitizer->is_z80 && assembled_is_code(location) && location.line->first_byte == 0;
+}
+
+/* A row of BRKs keeps room for code that is to be copied in, as for the tracks' hook in Revs. */
+static bool is_placeholder(struct sanitizer *sanitizer, uint16_t address)
+{
+    return is_assembled_brk(sanitizer, address) &&
+           (is_assembled_brk(sanitizer, address - 1) || is_assembled_brk(sanitizer, address + 1));
+}
+
 static void vet_written_byte(struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
 {
-    if (!has_lost_code(sanitizer, address) || !is_meant_to_run(sanitizer)) {
+    if (!has_lost_code(sanitizer, address) || !is_meant_to_run(sanitizer) ||
+        is_placeholder(sanitizer, address)) {
         return;
     }
     struct alarm alarm = {.address = address, .physical = physical_at(sanitizer, address)};

@@ -206,6 +206,15 @@ struct workspace_damage {
     bool owns_vdu; /* the program has shown that it sets the VDU driver's variables on purpose */
 };
 
+enum { BASIC_VARIABLES_END = 0x50 };
+
+/* The bytes among BASIC's that the program has labels for. Each test's entry needs them. */
+struct own_variables {
+    bool is_known;
+    int count;
+    uint8_t addresses[BASIC_VARIABLES_END];
+};
+
 /* The part of the state that is put back with the CPU, after a test has run code of its own. */
 struct saved_thread {
     unsigned pending;
@@ -276,6 +285,7 @@ struct sanitizer {
     struct saved_thread saved_thread;
     bool has_damage;
     struct workspace_damage damage;
+    struct own_variables own_variables;
 
     shadow_t *rom_cells;
     shadow_t *stale_cells; /* made when first needed */

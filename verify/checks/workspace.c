@@ -153,19 +153,30 @@ void workspace_mark_at_power_on(struct sanitizer *sanitizer)
     }
 }
 
-static bool has_own_label(struct sanitizer *sanitizer, uint16_t address)
+static void find_own_variables(struct sanitizer *sanitizer)
 {
-    struct location location = location_now(sanitizer->map, address);
-    return !location.line && assembled_has_label(sanitizer->map, location, 1);
+    struct own_variables *own = &sanitizer->own_variables;
+    own->is_known = true;
+    for (int address = 0; address < BASIC_VARIABLES_END; address++) {
+        struct location location = location_now(sanitizer->map, address);
+        if (!location.line && assembled_has_label(sanitizer->map, location, 1)) {
+            own->addresses[own->count++] = address;
+        }
+    }
 }
 
 /* A variable is not set by the value that BASIC happened to leave in its place. */
 void workspace_mark_at_entry(struct sanitizer *sanitizer)
 {
-    enum { BASIC_VARIABLES_END = 0x50 };
-    for (int address = 0; address < BASIC_VARIABLES_END; address++) {
-        if (!sanitizer->is_z80 && sanitizer->consults_source && has_own_label(sanitizer, address)) {
-            shadow_memory_put(&sanitizer->memory, cell_at(sanitizer, address), SHADOW_LEFT_OVER);
+    const struct own_variables *own = &sanitizer->own_variables;
+    if (!own->is_known && !sanitizer->is_z80 && sanitizer->consults_source) {
+        find_own_variables(sanitizer);
+    }
+    for (int i = 0; i < own->count; i++) {
+        shadow_t *cell = cell_at(sanitizer, own->addresses[i]);
+        bool is_set_by_test = (*cell & (SHADOW_WRITTEN | SHADOW_BOOTED)) == SHADOW_WRITTEN;
+        if (!is_set_by_test) {
+            shadow_memory_put(&sanitizer->memory, cell, SHADOW_LEFT_OVER);
         }
     }
 }
