@@ -364,9 +364,11 @@ static void keep(struct machine_host *host, uint32_t number, struct value value)
     }
     if (value.type == VALUE_STRING && (const void *)value.string != captured->string.bytes) {
         captured->string.length = 0;
-        buffer_add(&captured->string, value.string,
-                   sizeof *value.string + value.string->length + 1);
-        value = string_value((const void *)captured->string.bytes);
+        buffer_add(&captured->string, value.string, sizeof *value.string);
+        buffer_add(&captured->string, value.string->bytes, value.string->length + 1);
+        struct string *copy = (void *)captured->string.bytes;
+        copy->bytes = copy->storage;
+        value = string_value(copy);
     }
     captured->value = value;
 }
