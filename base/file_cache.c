@@ -10,6 +10,7 @@
 
 /* It changes when the file does. All zeros if there is no file. */
 struct file_stamp {
+    int64_t type; /* as in st_mode */
     int64_t size;
     int64_t time;
     int64_t number;
@@ -17,13 +18,13 @@ struct file_stamp {
 
 struct cached_file {
     struct buffer contents;
-    struct file_stamp stamp; /* only in an editor's cache */
-    int fault;               /* the errno value of a read that failed */
-    char path[];
+    struct file_stamp stamp;
+    bool is_read; /* and not only looked for */
+    int fault;    /* the errno value of a read that failed */
+    const char *path;
 };
 
-/* Sorted by path. */
-typedef VECTOR(struct cached_file *) cached_files;
+typedef NAME_MAP(struct cached_file *) cached_files;
 
 struct file_cache {
     struct file_provider provider; /* first, so that its address is the cache's */
@@ -36,59 +37,37 @@ struct file_cache {
     struct names real_names;
 };
 
-/* Where the path is in the list, or where it would go. */
-static size_t position_of(const cached_files *files, const char *path)
+/* It holds NULL if there is no such file yet. */
+static struct cached_file **slot_of(cached_files *files, const char *path)
 {
-    size_t low = 0;
-    size_t high = files->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (strcmp(files->items[middle]->path, path) < 0) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-static struct cached_file *find(const cached_files *files, const char *path)
-{
-    size_t at = position_of(files, path);
-    return at < files->count && strcmp(files->items[at]->path, path) == 0 ? files->items[at] : NULL;
+    const struct name *key = names_intern_text(&files->keys, path);
+    return NAME_TABLE_AT(files->values, key);
 }
 
 static struct cached_file *add(cached_files *files, const char *path)
 {
-    size_t path_size = strlen(path) + 1;
-    struct cached_file *file = memory_alloc(sizeof *file + path_size);
-    memcpy(file->path, path, path_size);
-
-    size_t at = position_of(files, path);
-    *VECTOR_ADD(*files) = NULL;
-    for (size_t i = files->count - 1; i > at; i--) {
-        files->items[i] = files->items[i - 1];
-    }
-    files->items[at] = file;
+    const struct name *key = names_intern_text(&files->keys, path);
+    struct cached_file *file = memory_alloc(sizeof *file);
+    file->path = key->text;
+    NAME_TABLE_SET(files->values, key, file);
     return file;
 }
 
-static void remove_at(cached_files *files, size_t at)
+static void remove_file(struct cached_file **slot)
 {
-    buffer_free(&files->items[at]->contents);
-    free(files->items[at]);
-    files->count--;
-    for (size_t i = at; i < files->count; i++) {
-        files->items[i] = files->items[i + 1];
+    if (*slot) {
+        buffer_free(&(*slot)->contents);
+        free(*slot);
+        *slot = NULL;
     }
 }
 
 static void remove_all(cached_files *files)
 {
-    while (files->count) {
-        remove_at(files, files->count - 1);
+    VECTOR_EACH (file, files->values) {
+        remove_file(file);
     }
-    free(files->items);
+    NAME_MAP_FREE(*files);
     *files = (cached_files){0};
 }
 
@@ -118,10 +97,10 @@ const struct name *file_cache_real_path(struct file_cache *cache, const char *pa
 
 static struct cached_file *find_unsaved(struct file_cache *cache, const char *path)
 {
-    if (cache->unsaved.count == 0) {
+    if (cache->unsaved.keys.count == 0) {
         return NULL;
     }
-    return find(&cache->unsaved, file_cache_real_path(cache, path)->text);
+    return *slot_of(&cache->unsaved, file_cache_real_path(cache, path)->text);
 }
 
 static struct file_stamp stamp_of(const char *path)
@@ -130,21 +109,42 @@ static struct file_stamp stamp_of(const char *path)
     if (stat(path, &status) != 0) {
         return (struct file_stamp){0};
     }
-    return (struct file_stamp){status.st_size, host_write_time(&status), status.st_ino};
+    if (!S_ISREG(status.st_mode)) {
+        return (struct file_stamp){.type = status.st_mode & S_IFMT};
+    }
+    return (struct file_stamp){S_IFREG, status.st_size, host_write_time(&status), status.st_ino};
+}
+
+/* The host is asked about each path once. */
+static struct cached_file *look_for(struct file_cache *cache, const char *path)
+{
+    struct cached_file *file = find_unsaved(cache, path);
+    if (!file) {
+        file = *slot_of(&cache->read, path);
+    }
+    if (!file) {
+        file = add(&cache->read, path);
+        file->stamp = stamp_of(path);
+    }
+    return file;
+}
+
+static bool is_stream(const struct cached_file *file)
+{
+    return file->stamp.type && file->stamp.type != S_IFREG && file->stamp.type != S_IFDIR;
+}
+
+bool file_cache_is_stream(struct file_cache *cache, const char *path)
+{
+    return is_stream(look_for(cache, path));
 }
 
 static struct cached_file *fetch(struct file_cache *cache, const char *path)
 {
-    struct cached_file *file = find_unsaved(cache, path);
-    if (!file) {
-        file = find(&cache->read, path);
-    }
-    if (!file) {
-        file = add(&cache->read, path);
-        if (cache->is_for_editor) {
-            file->stamp = stamp_of(path);
-        }
-        bool is_refused = cache->is_for_editor && path_is_stream(path);
+    struct cached_file *file = look_for(cache, path);
+    if (!file->is_read) {
+        bool is_refused = cache->is_for_editor && is_stream(file);
+        file->is_read = true;
         file->fault = is_refused ? EINVAL : file_load(path, &file->contents);
         if (file->fault) {
             buffer_free(&file->contents);
@@ -158,8 +158,8 @@ static struct cached_file *fetch(struct file_cache *cache, const char *path)
 static bool can_give_away(const struct file_cache *cache, const struct cached_file *file)
 {
     enum { LARGE_LENGTH = 16 * 1024 };
-    return !cache->is_for_editor && cache->unsaved.count == 0 &&
-           file->contents.length >= LARGE_LENGTH && !path_is_stream(file->path);
+    return !cache->is_for_editor && cache->unsaved.keys.count == 0 &&
+           file->contents.length >= LARGE_LENGTH && !is_stream(file);
 }
 
 static int read_copy(struct file_provider *provider, const char *path, struct buffer *contents)
@@ -170,7 +170,7 @@ static int read_copy(struct file_provider *provider, const char *path, struct bu
         buffer_free(contents);
         *contents = file->contents;
         file->contents = (struct buffer){0};
-        remove_at(&cache->read, position_of(&cache->read, path));
+        file->is_read = false;
         return 0;
     }
     buffer_reserve(contents, file->contents.length);
@@ -180,14 +180,7 @@ static int read_copy(struct file_provider *provider, const char *path, struct bu
 
 static bool exists(struct file_provider *provider, const char *path)
 {
-    struct file_cache *cache = (struct file_cache *)provider;
-    const struct cached_file *file = find(&cache->read, path);
-    bool is_there =
-        (file && !file->fault) || find_unsaved(cache, path) || provider_exists(NULL, path);
-    if (!is_there && !file && cache->is_for_editor) {
-        add(&cache->read, path)->fault = ENOENT;
-    }
-    return is_there;
+    return look_for((struct file_cache *)provider, path)->stamp.type != 0;
 }
 
 static void list(struct file_provider *provider, const char *folder, struct folder_visitor visitor)
@@ -195,10 +188,12 @@ static void list(struct file_provider *provider, const char *folder, struct fold
     struct file_cache *cache = (struct file_cache *)provider;
     struct arena arena = {0};
     provider_list(NULL, folder, visitor);
-    VECTOR_EACH (file, cache->unsaved) {
-        const char *name = path_base_name((*file)->path);
+    for (uint32_t i = 0; i < cache->unsaved.keys.count; i++) {
+        const char *real = cache->unsaved.keys.all[i]->text;
+        const char *name = path_base_name(real);
         const char *path = arena_printf(&arena, "%s/%s", folder, name);
-        if (find_unsaved(cache, path) == *file && !provider_exists(NULL, path)) {
+        const struct cached_file *file = find_unsaved(cache, path);
+        if (file && file->path == real && !provider_exists(NULL, path)) {
             visitor.visit(visitor.context, name);
         }
     }
@@ -249,16 +244,15 @@ void file_cache_set_unsaved(struct file_cache *cache, const char *path, const vo
 {
     file_cache_drop_unsaved(cache, path);
     struct cached_file *file = add(&cache->unsaved, file_cache_real_path(cache, path)->text);
+    file->stamp.type = S_IFREG;
+    file->is_read = true;
     buffer_add(&file->contents, text, length);
     buffer_text(&file->contents);
 }
 
 void file_cache_drop_unsaved(struct file_cache *cache, const char *path)
 {
-    const struct cached_file *file = find_unsaved(cache, path);
-    if (file) {
-        remove_at(&cache->unsaved, position_of(&cache->unsaved, file->path));
-    }
+    remove_file(slot_of(&cache->unsaved, file_cache_real_path(cache, path)->text));
 }
 
 void file_cache_refresh(struct file_cache *cache)
@@ -270,9 +264,10 @@ void file_cache_refresh(struct file_cache *cache)
 
 bool file_cache_is_outdated(const struct file_cache *cache)
 {
-    VECTOR_EACH (file, cache->read) {
-        struct file_stamp stamp = stamp_of((*file)->path);
-        if (memcmp(&stamp, &(*file)->stamp, sizeof stamp) != 0) {
+    for (uint32_t i = 0; i < cache->read.keys.count; i++) {
+        const struct cached_file *file = cache->read.values.items[i];
+        struct file_stamp stamp = stamp_of(file->path);
+        if (memcmp(&stamp, &file->stamp, sizeof stamp) != 0) {
             return true;
         }
     }

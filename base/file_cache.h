@@ -12,7 +12,7 @@ struct name;
 
 struct file_cache *file_cache_create(void);
 
-/* This one notes when each file was changed, and refuses a pipe or a device, which could block. */
+/* This one refuses a pipe or a device, which could block. */
 struct file_cache *file_cache_create_for_editor(void);
 
 void file_cache_free(struct file_cache *cache);
@@ -31,6 +31,9 @@ struct file_provider *file_cache_provider(struct file_cache *cache);
 const struct buffer *file_cache_read(struct file_cache *cache, const char *path,
                                      struct diagnostics *diagnostics);
 
+/* Whether it is a pipe or a device. */
+bool file_cache_is_stream(struct file_cache *cache, const char *path);
+
 /* Copies the text. It stands for the file by whatever path that is reached, even if it is new. */
 void file_cache_set_unsaved(struct file_cache *cache, const char *path, const void *text,
                             size_t length);
@@ -39,7 +42,7 @@ void file_cache_drop_unsaved(struct file_cache *cache, const char *path);
 /* Forgets what was read from the host, so that changes are seen. Unsaved text stays. */
 void file_cache_refresh(struct file_cache *cache);
 
-/* For an editor's cache: whether a file that it has read, or not found, has changed since. */
+/* Whether a file that it has read, or looked for, has changed since. */
 bool file_cache_is_outdated(const struct file_cache *cache);
 
 /* One name for all the paths to a file, even a new one. It lasts as long as the cache. */

@@ -69,7 +69,7 @@ static void visit_includes(struct include_walk *walk, const char *path, const st
     size_t at = 0;
     for (const char *name; (name = outline_next_include(arena, text, &at));) {
         const char *included = file_finder_find(&walk->finder, arena, name, path);
-        if (included && !path_is_stream(included)) {
+        if (included && !file_cache_is_stream(walk->project->context->files, included)) {
             visit(walk, included, depth + 1);
         }
     }
