@@ -6,6 +6,7 @@
 
 #include <limits.h>
 #include <stdbool.h>
+#include <string.h>
 
 enum { EDGES_FOR_EACH_STRAY = 8 };
 
@@ -65,8 +66,34 @@ static void find_odd_pixel(const struct pixel_grid *grid, int left, int top, int
     }
 }
 
+static bool is_row_enlarged(const struct pixel_grid *grid, const uint8_t *row)
+{
+    uint8_t differences = 0;
+    for (int column = 1; column < grid->x_scale; column++) {
+        for (int left = 0; left < grid->width; left += grid->x_scale) {
+            differences |= row[left] ^ row[left + column];
+        }
+    }
+    return differences == 0;
+}
+
+static bool is_enlarged(const struct pixel_grid *grid)
+{
+    for (int y = 0; y < grid->height; y++) {
+        const uint8_t *row = grid->pixels + y * grid->width;
+        if (y % grid->y_scale ? memcmp(row, row - grid->width, grid->width) != 0
+                              : !is_row_enlarged(grid, row)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 enum enlargement enlargement_judge(const struct pixel_grid *grid, int *odd_x, int *odd_y)
 {
+    if (is_enlarged(grid)) {
+        return ENLARGED;
+    }
     int block_size = grid->x_scale * grid->y_scale;
     int mixed_count = 0;
     int edge_count = 0;
@@ -78,9 +105,6 @@ enum enlargement enlargement_judge(const struct pixel_grid *grid, int *odd_x, in
                 find_odd_pixel(grid, left, top, odd_x, odd_y);
             }
         }
-    }
-    if (mixed_count == 0) {
-        return ENLARGED;
     }
     return mixed_count <= 1 + edge_count / EDGES_FOR_EACH_STRAY ? ENLARGED_BUT_FOR_STRAYS
                                                                 : NOT_ENLARGED;

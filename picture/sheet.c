@@ -55,22 +55,32 @@ static int find_colour(const struct sheet *sheet, int count, struct rgba colour)
     return number;
 }
 
+/* How many pixels from that one on have its sample. */
+static int count_alike(const struct artwork *artwork, int first, int pixel_count)
+{
+    size_t size = artwork->palette_size ? 1 : sizeof(struct rgba);
+    const uint8_t *start = artwork->samples + first * size;
+    const uint8_t *end = artwork->samples + pixel_count * size;
+    const uint8_t *byte = start + size;
+    while (byte < end && *byte == *(byte - size)) {
+        byte++;
+    }
+    return (byte - start) / size;
+}
+
 /* Numbers the colours in order of appearance. Returns how many there are, or -1. */
 static int number_colours(struct sheet *sheet, const struct artwork *artwork,
                           struct buffer *complaint)
 {
     int count = 0;
-    int number = CLEAR_COLOUR;
-    struct rgba last = {0};
+    int pixel_count = artwork->width * artwork->height;
     memset(sheet->colours, 0, sizeof sheet->colours);
     sheet->colours[CLEAR_COLOUR].is_clear = true;
-    for (int pixel = 0; pixel < artwork->width * artwork->height; pixel++) {
+    for (int pixel = 0; pixel < pixel_count;) {
         struct rgba colour = artwork_colour(artwork, pixel);
-        if (colour.alpha < LEAST_OPAQUE) {
-            number = CLEAR_COLOUR;
-        } else if (memcmp(&colour, &last, sizeof last) != 0) {
-            number = find_colour(sheet, count, colour);
-            if (number == sheet->mode->entry_count) {
+        int number = colour.alpha < LEAST_OPAQUE ? CLEAR_COLOUR : find_colour(sheet, count, colour);
+        if (colour.alpha >= LEAST_OPAQUE && number == count) {
+            if (count == sheet->mode->entry_count) {
                 buffer_printf(complaint,
                               "too many colours: mode %d has %d, and pixel %d,%d brings another, "
                               "#%02X%02X%02X",
@@ -78,12 +88,11 @@ static int number_colours(struct sheet *sheet, const struct artwork *artwork,
                               pixel / artwork->width, colour.red, colour.green, colour.blue);
                 return -1;
             }
-            if (number == count) {
-                sheet->colours[count++].rgba = colour;
-            }
+            sheet->colours[count++].rgba = colour;
         }
-        last = colour;
-        sheet->pixels[pixel] = number;
+        int length = count_alike(artwork, pixel, pixel_count);
+        memset(sheet->pixels + pixel, number, length);
+        pixel += length;
     }
     return count;
 }
@@ -226,8 +235,9 @@ struct sheet *sheet_create(const struct screen_mode *mode, const uint8_t *png, s
         free(sheet);
         return NULL;
     }
-    for (int pixel = 0; pixel < pixel_count && !sheet->has_clear_pixels; pixel++) {
-        sheet->has_clear_pixels = sheet->colours[sheet->pixels[pixel]].is_clear;
+    for (int i = 0; i < ARTWORK_PALETTE_LIMIT && !sheet->has_clear_pixels; i++) {
+        sheet->has_clear_pixels =
+            sheet->colours[i].is_clear && memchr(sheet->pixels, i, pixel_count);
     }
     return sheet;
 }
