@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "cli/disk_export.h"
 #include "disk/dfs.h"
+#include "disk/mgt.h"
 #include "disk/uef.h"
 #include "project/disk.h"
 
@@ -134,11 +135,25 @@ static void list_lost_files(const struct volume *old, const struct disk_image *i
     volume_free(&replacement);
 }
 
+/* Nearly every rebuild keeps the same files, and reading 800K would take as long as assembling. */
+static bool has_same_sam_names(const char *path, const struct disk_image *image)
+{
+    uint8_t track[DISK_SECTORS_PER_TRACK * MGT_SECTOR_SIZE];
+    FILE *file = image->format == DISK_MGT ? fopen(path, "rb") : NULL;
+    if (!file) {
+        return false;
+    }
+    size_t length = fread(track, 1, sizeof track, file);
+    fclose(file);
+    return mgt_has_same_names(image, track, length);
+}
+
 static bool check_nothing_is_lost(const char *path, const struct disk_image *image,
                                   struct diagnostics *diagnostics)
 {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0) {
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0 ||
+        has_same_sam_names(path, image)) {
         return true;
     }
     struct buffer file = {0};

@@ -4,6 +4,7 @@
  */
 #include "disk/mgt.h"
 
+#include "base/extremes.h"
 #include "disk/bytes.h"
 #include "disk/mgt_entry.h"
 
@@ -124,6 +125,22 @@ bool mgt_next_file(const struct disk_image *image, int *slot, struct mgt_file *f
         bool is_file = mgt_read_slot(image, *slot, file);
         ++*slot;
         if (is_file) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool mgt_has_same_names(const struct disk_image *image, const uint8_t *dump, size_t length)
+{
+    enum { TYPE_AND_NAME_LENGTH = 1 + MGT_NAME_LENGTH };
+    size_t count = smaller(length / MGT_ENTRY_SIZE, image->sectors_per_track * SLOTS_PER_SECTOR);
+    for (size_t slot = 0; slot < count; slot++) {
+        const uint8_t *entry = mgt_slot_bytes(image, (int)slot);
+        if (!entry || memcmp(entry, dump + slot * MGT_ENTRY_SIZE, TYPE_AND_NAME_LENGTH) != 0) {
+            return false;
+        }
+        if (mgt_entry_is_unused(entry)) {
             return true;
         }
     }

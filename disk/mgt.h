@@ -68,6 +68,12 @@ int mgt_slot_count(const struct disk_image *image);
 /* A slot's MGT_ENTRY_SIZE bytes, or NULL if its sector is missing. */
 const uint8_t *mgt_slot_bytes(const struct disk_image *image, int slot);
 
+/*
+ * Whether a dump of a disk that starts with those bytes lists the same names as this disk. False if
+ * its first track is too little to tell.
+ */
+bool mgt_has_same_names(const struct disk_image *image, const uint8_t *dump, size_t length);
+
 /* False if the slot is free. */
 bool mgt_read_slot(const struct disk_image *image, int slot, struct mgt_file *file);
 
