@@ -10,6 +10,12 @@ struct stored_byte {
     uint16_t offset; /* at which it was assembled */
 };
 
+static struct stored_byte stored_at(const struct layout *layout, uint32_t offset)
+{
+    uint16_t distance = layout->distances ? layout->distances[offset] : 0;
+    return (struct stored_byte){layout->stored[offset], offset - distance};
+}
+
 void layout_restart(struct layout *layout, size_t section_count)
 {
     struct program *program = layout->program;
@@ -73,7 +79,10 @@ void layout_extend(struct layout *layout, uint32_t end)
     }
     note_stored(layout, old_end, end);
     for (uint32_t offset = old_end; offset < end; offset++) {
-        layout->stored[offset] = (struct stored_byte){layout->section, offset};
+        layout->stored[offset] = layout->section;
+    }
+    for (uint32_t offset = old_end; layout->distances && offset < end; offset++) {
+        layout->distances[offset] = 0;
     }
 }
 
@@ -87,6 +96,13 @@ void layout_move(struct layout *layout, uint32_t from, uint32_t to, uint32_t len
 {
     note_stored(layout, to, to + length);
     memmove(layout->stored + to, layout->stored + from, length * sizeof *layout->stored);
+    if (!layout->distances) {
+        layout->distances = memory_alloc(ADDRESS_COUNT * sizeof *layout->distances);
+    }
+    memmove(layout->distances + to, layout->distances + from, length * sizeof *layout->distances);
+    for (uint32_t offset = to; offset < to + length; offset++) {
+        layout->distances[offset] += to - from;
+    }
 }
 
 /* Adds a byte to the last block. */
@@ -114,7 +130,7 @@ static void add_blocks(struct layout *layout, uint32_t start, struct program_blo
         VECTOR_RESERVE(program->extents, program->sections.count);
     }
     for (uint32_t i = 0; i < file.length; i++) {
-        struct stored_byte byte = layout->stored[start + i];
+        struct stored_byte byte = stored_at(layout, start + i);
         if (byte.section == NO_SECTION) {
             continue;
         }
@@ -164,7 +180,7 @@ static void add_unsaved_code(struct layout *layout)
     }
     for (size_t i = 0; i < program->sections.count; i++) {
         const struct program_section *section = &program->sections.items[i];
-        if (is_wanted[i + 1] && layout->stored[section->offset].section == i + 1) {
+        if (is_wanted[i + 1] && layout->stored[section->offset] == i + 1) {
             add_blocks(layout, section->offset,
                        (struct program_block){.bytes = program->memory + section->offset,
                                               .length = section->length});
@@ -343,37 +359,42 @@ static int compare_extents(const void *left, const void *right)
     return (a->block > b->block) - (a->block < b->block);
 }
 
-/* There may be thousands of sections, but few have more than one extent: so a bucket sort, in
- * place. */
-void layout_sort_extents(struct program *program)
+/* A bucket sort, in place. Each section's bucket is filled from its end. */
+static void sort_by_section(struct program *program)
 {
     struct program_extent *extents = program->extents.items;
     size_t section_count = program->sections.count + 1;
-    struct bucket {
-        uint32_t next;
-        uint32_t end;
-    } *buckets = memory_alloc_touched(section_count * sizeof *buckets);
+    uint32_t *ends = memory_alloc_touched(section_count * sizeof *ends);
     VECTOR_EACH (extent, program->extents) {
-        buckets[extent->section].end++;
+        ends[extent->section]++;
     }
     for (size_t section = 1; section < section_count; section++) {
-        buckets[section].next = buckets[section - 1].end;
-        buckets[section].end += buckets[section].next;
+        ends[section] += ends[section - 1];
     }
-    for (size_t section = 0, start = 0; section < section_count; start = buckets[section++].end) {
-        struct bucket *bucket = &buckets[section];
-        while (bucket->next < bucket->end) {
-            struct program_extent extent = extents[bucket->next];
-            struct program_extent *home = &extents[buckets[extent.section].next];
-            extents[bucket->next] = *home;
-            *home = extent;
-            buckets[extent.section].next++;
-        }
-        if (bucket->end - start > 1) {
-            qsort(extents + start, bucket->end - start, sizeof *extents, compare_extents);
+    for (size_t i = 0; i < program->extents.count; i++) {
+        while (ends[extents[i].section] > i) {
+            struct program_extent extent = extents[i];
+            uint32_t home = --ends[extent.section];
+            extents[i] = extents[home];
+            extents[home] = extent;
         }
     }
-    free(buckets);
+    free(ends);
+}
+
+/* There may be thousands of sections, but few have more than one extent. */
+void layout_sort_extents(struct program *program)
+{
+    struct program_extent *extents = program->extents.items;
+    sort_by_section(program);
+    for (size_t start = 0, end = 0; start < program->extents.count; start = end) {
+        while (end < program->extents.count && extents[end].section == extents[start].section) {
+            end++;
+        }
+        if (end - start > 1) {
+            qsort(extents + start, end - start, sizeof *extents, compare_extents);
+        }
+    }
 }
 
 void layout_finish(struct layout *layout)
@@ -388,6 +409,7 @@ void layout_finish(struct layout *layout)
     free(layout->unpacked.items);
     free(layout->saved.items);
     free(layout->addresses.items);
+    free(layout->distances);
 }
 
 static bool continues(const struct program_line *line, const struct program_line *next)

@@ -30,10 +30,11 @@ struct layout {
     uint32_t outer_section; /* if that is compressed, the one that it is packed into */
     VECTOR(struct unpacked_section) unpacked;
     VECTOR(struct saved_span) saved;
-    VECTOR(int32_t) addresses;  /* of each section, as for a block */
-    struct stored_byte *stored; /* without pages, what each offset holds */
-    uint32_t stored_start;      /* all of that is zero outside these */
+    VECTOR(int32_t) addresses; /* of each section, as for a block */
+    uint32_t *stored;          /* without pages, the section of each offset's byte */
+    uint32_t stored_start;     /* all of that is zero outside these */
     uint32_t stored_end;
+    uint16_t *distances; /* how far each byte has been moved; NULL until one is */
 };
 
 /* Forgets all that it has been told, and makes room for about that many sections. */

@@ -44,8 +44,8 @@ static inline struct anchor anchor_plus(struct anchor anchor, int32_t distance)
 
 struct program_section {
     uint32_t offset;
-    uint32_t length;
-    bool is_compressed; /* so another section holds its packed bytes */
+    uint32_t length : 31;
+    uint32_t is_compressed : 1; /* so another section holds its packed bytes */
 };
 
 enum { NO_ADDRESS = -1 };

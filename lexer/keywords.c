@@ -233,7 +233,8 @@ static const struct keyword_row common_functions[] = {
 static const struct keyword_row *find_in(struct table table, const char *text)
 {
     for (const struct keyword_row *row = table.rows; row < table.rows + table.count; row++) {
-        if (row->text[0] != (text[0] & ~0x20)) {
+        if (row->text[0] != (text[0] & ~0x20) ||
+            (row->text[1] && (row->text[1] ^ text[1]) & ~0x20)) {
             continue;
         }
         size_t compared = strlen(row->text) + !(row->flags & KEYWORD_IS_PREFIX);
@@ -293,19 +294,10 @@ const struct keyword_row *keywords_find_pair(const struct keyword_row *first, co
     return NULL;
 }
 
-static size_t count_z80_forms(void)
-{
-    size_t count = 0;
-    while (z80_forms[count].mnemonic[0]) {
-        count++;
-    }
-    return count;
-}
-
 const char *keywords_spelling(const struct syntax *syntax, size_t index)
 {
     bool is_acorn = syntax->family == SYNTAX_ACORN;
-    size_t mnemonic_count = is_acorn ? FIRST_65C02_MNEMONIC - 1 : count_z80_forms();
+    size_t mnemonic_count = is_acorn ? FIRST_65C02_MNEMONIC - 1 : z80_form_count;
     if (index < mnemonic_count) {
         return is_acorn ? m6502_mnemonic_names[index + 1] : z80_forms[index].mnemonic;
     }

@@ -80,14 +80,18 @@ bool report_is_new(struct reporter *reporter, enum severity severity, place_t pl
     size_t alike = 0;
     limits_charge_steps(reporter->limits, list->all.count);
     for (size_t i = reporter->first_message; i < list->all.count; i++) {
-        if (list->all.items[i].severity == severity) {
-            if (is_same_line(reporter, list->all.items[i].place, place)) {
-                return false;
-            }
-            alike++;
+        alike += list->all.items[i].severity == severity;
+    }
+    if (alike >= MESSAGE_LIMIT || reporter->passes->is_aborted) {
+        return false;
+    }
+    for (size_t i = reporter->first_message; i < list->all.count; i++) {
+        if (list->all.items[i].severity == severity &&
+            is_same_line(reporter, list->all.items[i].place, place)) {
+            return false;
         }
     }
-    return alike < MESSAGE_LIMIT && !reporter->passes->is_aborted;
+    return true;
 }
 
 /* A word may be read as a keyword with its operand stuck on, or as a label with no colon. */

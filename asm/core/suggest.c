@@ -64,8 +64,8 @@ const char *suggest_statement(struct reporter *reporter, const struct name *name
             suggestion_consider(&suggestion, other->text, other->length);
         }
     }
-    for (size_t i = 0; keywords_spelling(reporter->parser->syntax, i); i++) {
-        const char *keyword = keywords_spelling(reporter->parser->syntax, i);
+    const char *keyword;
+    for (size_t i = 0; (keyword = keywords_spelling(reporter->parser->syntax, i)); i++) {
         suggestion_consider(&suggestion, keyword, strlen(keyword));
     }
     return end_suggestion(reporter, &suggestion);

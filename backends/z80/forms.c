@@ -1,5 +1,7 @@
 #include "backends/z80/forms.h"
 
+#include "base/memory.h"
+
 const char z80_operand_names[ARG_KIND_COUNT][7] = {
     [ARG_NONE] = "",        [ARG_A] = "A",
     [ARG_B] = "B",          [ARG_C] = "C",
@@ -190,6 +192,8 @@ const struct z80_form z80_forms[] = {
     {"OTDR", {ARG_NONE, ARG_NONE}, PREFIX_ED, 0xBB, 16, 21, 0, Z80_OP_OUTI},
     {"", {ARG_NONE, ARG_NONE}, 0, 0, 0, 0, 0, Z80_OP_NOP},
 };
+
+const size_t z80_form_count = COUNT_OF(z80_forms) - 1;
 
 bool z80_is_displaced(const struct z80_form *form)
 {

@@ -156,6 +156,7 @@ struct z80_field {
 
 /* Rows with one mnemonic are adjacent; an empty mnemonic ends the table. */
 extern const struct z80_form z80_forms[];
+extern const size_t z80_form_count;
 extern const struct z80_field z80_fields[ARG_KIND_COUNT];
 extern const char z80_operand_names[ARG_KIND_COUNT][7];
 

@@ -85,35 +85,38 @@ static struct file_line find_file_line(struct symbol_writer *writer, place_t pla
     return (struct file_line){json_integer_value(number), position.line};
 }
 
-static json_t *json_from_number(double value)
+static void write_number(double value, struct buffer *out)
 {
-    if (!isfinite(value)) {
-        return json_null();
+    if (value == trunc(value) && fabs(value) < 0x1p63) {
+        buffer_printf(out, "%" PRId64, (int64_t)value);
+    } else {
+        json_write(out, isfinite(value) ? json_real(value) : json_null(), 0);
     }
-    bool is_whole = value == trunc(value) && fabs(value) < 0x1p63;
-    return is_whole ? json_integer((json_int_t)value) : json_real(value);
 }
 
 static void write_symbol(struct symbol_writer *writer, const struct program_symbol *symbol)
 {
-    json_t *entry = json_pack("{s:o, s:o, s:s, s:b}", "name", json_from_text(symbol->name), "value",
-                              json_from_number(symbol->value), "kind",
-                              symbol->is_label ? "label" : "constant", "global", symbol->is_global);
+    struct buffer *out = writer->out;
+    buffer_add_text(out, "{\"name\": ");
+    json_write(out, json_from_text(symbol->name), 0);
+    buffer_add_text(out, ", \"value\": ");
+    write_number(symbol->value, out);
+    buffer_printf(out, ", \"kind\": \"%s\", \"global\": %s",
+                  symbol->is_label ? "label" : "constant", symbol->is_global ? "true" : "false");
     if (symbol->is_label || symbol->section) {
-        json_object_set_new(entry, "offset", json_integer(symbol->offset));
+        buffer_printf(out, ", \"offset\": %" PRIu32, symbol->offset);
     }
     if (symbol->section) {
-        json_object_set_new(entry, "section", json_integer(symbol->section));
+        buffer_printf(out, ", \"section\": %" PRIu32, symbol->section);
     }
     if (symbol->distance) {
-        json_object_set_new(entry, "distance", json_integer(symbol->distance));
+        buffer_printf(out, ", \"distance\": %" PRId32, symbol->distance);
     }
     struct file_line where = find_file_line(writer, symbol->place);
     if (where.file != NO_FILE) {
-        json_object_set_new(entry, "file", json_integer(where.file));
-        json_object_set_new(entry, "line", json_integer(where.line));
+        buffer_printf(out, ", \"file\": %d, \"line\": %" PRIu32, where.file, where.line);
     }
-    json_write(writer->out, entry, 0);
+    buffer_add_byte(out, '}');
 }
 
 static void write_line(struct symbol_writer *writer, const struct program_line *line)
