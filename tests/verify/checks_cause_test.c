@@ -97,6 +97,20 @@ static const struct checked_program bbc_programs[] = {
      BBC_START
      "LDA &20B\nSTA &20B ; clear\nLDA #19 : JSR &FFF4\nLDA &70 ; first\nBNE start ; use\nRTS\n"
      BBC_END},
+    {"Y is restored but was never saved", "stack",
+     BBC_START
+     "JSR outer\n.l JMP l\n.outer JSR work : INX : RTS\n.work PHA : TXA : PHA : INY\nPLA : TAY ; first\n"
+     "PLA : TAX\nPLA\nRTS ; use\n"
+     BBC_END},
+    {"a missing RTS leads back to a call of its own routine", "stack",
+     BBC_START
+     "JSR send\n.l JMP l\n.send STA &70 ; first\n\n.silence LDA #0\nJSR send ; also\nRTS\n"
+     BBC_END},
+    {"a routine is said to run on", "uninitialised",
+     BBC_START
+     "JSR one : JSR two : RTS\n.one INX ; clear\n; Fall through.\n.two LDA &70 ; first\n"
+     "BNE two ; use\nRTS\n"
+     BBC_END},
 };
 
 static const struct checked_program sam_programs[] = {
@@ -189,6 +203,26 @@ static const struct checked_program sam_programs[] = {
      " ld bc,&1234\nagain: ld (&a000),bc ; use\n jr again\n"
      "irq: ld (back+1),sp\n ld sp,&b000\n push bc\n push hl ; first\n call tune\n pop bc\n"
      "back: ld sp,0\n ei\ntune: ret\n"},
+    {"JP for CALL returns to a program that starts at 0", "stack",
+     " org 0\n dump 1,0\n autoexec\nstart: di\n ld a,&21\n out (250),a\n ld sp,top\n jp main\n"
+     "work: ret\nmain: call work\n jp work ; first\nturn: jr main\n ds 16\ntop: dw 0\n"},
+    {"a loop with no POP loses count, and runs off its table", "uninitialised",
+     SAM_START
+     " call work\ndone: jr done\nwork: ld hl,table\n ld b,2\nnext: push bc ; first\n ld a,(hl)\n"
+     " inc hl\n or a\n ret z ; use\n ld b,0\n djnz next\n ret\ntable: db 1,1,1,1,1,1,1,1\n"},
+    {"a blitter leaves SP in its data, which is later read", "uninitialised",
+     SAM_START
+     " call outer\ndone: jr done\nouter: call blit\n ret\n"
+     "blit: ld hl,lost\n ld (&a002),hl\n ld sp,&a000 ; first\n pop hl\n ret\n"
+     "lost: ld a,h\n or a\n jr z,done ; use\n jr done\n"},
+    {"a missing RET runs through data, which pages out the stack", "paging",
+     SAM_START
+     " call work\ndone: jr done\nwork: ld a,5 ; first\n db 0,0,0\n ld hl,&4000\n push hl\n"
+     " ld sp,&5000\n push hl\n out (250),a\n pop hl ; use\n ret\n"},
+    {"a handler with a stack of its own lacks its last POP", "interrupt",
+     SAM_START SAM_CLAIM_IRQ
+     " ld bc,&1234\nagain: ld (&a000),bc ; use\n jr again\n"
+     "irq: ld (back+1),sp\n ld sp,&b000\n push bc ; first\n ld b,0 ; cause\nback: ld sp,0\n ei\n ret\n"},
 };
 /* clang-format on */
 

@@ -91,9 +91,25 @@ static bool may_use(struct source_map *map, const struct program_line *line, uin
     return assembled_named_symbol(map, line, address);
 }
 
-bool assembled_only_follows_on(struct source_map *map, uint16_t address)
+static bool is_used_nearby(struct source_map *map, struct location location)
 {
     enum { NEARBY_LINES = 256 };
+    const struct program_line *lines = map->program->lines.items;
+    size_t here = location.line - lines;
+    for (size_t distance = 1; distance <= NEARBY_LINES; distance++) {
+        size_t sides[] = {here - distance, here + distance};
+        for (size_t i = 0; i < COUNT_OF(sides); i++) {
+            if (sides[i] < map->program->lines.count &&
+                may_use(map, &lines[sides[i]], location.address)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool assembled_only_follows_on(struct source_map *map, uint16_t address)
+{
     struct location location = location_now(map, address);
     if (!assembled_starts_instruction(location)) {
         return false;
@@ -102,20 +118,8 @@ bool assembled_only_follows_on(struct source_map *map, uint16_t address)
     const struct program_symbol *label = source_map_label(map, location, &reach);
 
     /* Some programmers write local labels as headings, and never use them. */
-    if (label && reach == 0 && label->name[0] != '@') {
-        return false;
-    }
-    const struct program_line *lines = map->program->lines.items;
-    size_t here = location.line - lines;
-    for (size_t distance = 1; distance <= NEARBY_LINES; distance++) {
-        size_t sides[] = {here - distance, here + distance};
-        for (size_t i = 0; i < COUNT_OF(sides); i++) {
-            if (sides[i] < map->program->lines.count && may_use(map, &lines[sides[i]], address)) {
-                return false;
-            }
-        }
-    }
-    return true;
+    bool has_own_label = label && reach == 0 && label->name[0] != '@';
+    return !has_own_label && !is_used_nearby(map, location);
 }
 
 bool assembled_is_called(const struct source_map *map, uint16_t address)
@@ -137,6 +141,43 @@ bool assembled_is_called(const struct source_map *map, uint16_t address)
         }
     }
     return false;
+}
+
+/* Whether a comment between the two statements says that the first is to run on. */
+static bool is_said_to_run_on(const struct sources *sources, place_t first, place_t second)
+{
+    static const char *const phrases[] = {"fall thr",  "falls thr",  "fallthr", "fall-thr",
+                                          "fall into", "falls into", "drop thr"};
+    if (second <= first || sources_find(sources, first) != sources_find(sources, second)) {
+        return false;
+    }
+    const char *end = sources_text(sources, second);
+    for (const char *text = sources_text(sources, first); text < end; text++) {
+        for (size_t i = 0; i < COUNT_OF(phrases); i++) {
+            if (strncasecmp(text, phrases[i], strlen(phrases[i])) == 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+const struct program_symbol *assembled_next_routine(struct source_map *map, struct location last,
+                                                    struct location next)
+{
+    uint32_t distance = 0;
+    const struct program_symbol *label = source_map_label(map, next, &distance);
+    const struct sources *sources = &map->program->sources;
+    if (!label || distance || label->place == NO_PLACE || last.line->place == NO_PLACE ||
+        is_said_to_run_on(sources, last.line->place, next.line->place)) {
+        return NULL;
+    }
+    struct position end = sources_position(sources, last.line->place);
+    struct position start = sources_position(sources, label->place);
+    bool is_set_apart = end.path != start.path || start.line > end.line + 1;
+    bool is_routine = (label->is_global && is_set_apart && !is_used_nearby(map, next)) ||
+                      assembled_is_called(map, next.address);
+    return is_routine ? label : NULL;
 }
 
 /* The data from an address up to the next instruction. */

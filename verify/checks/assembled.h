@@ -56,6 +56,13 @@ int32_t assembled_loaded_word(const struct machine *machine, const struct progra
 /* Whether some instruction of the program calls that address. */
 bool assembled_is_called(const struct source_map *map, uint16_t address);
 
+/*
+ * The label of `next`, if that seems to start another routine than the one that `last` is in, and
+ * no comment says that the first is to run on into it; otherwise NULL.
+ */
+const struct program_symbol *assembled_next_routine(struct source_map *map, struct location last,
+                                                    struct location next);
+
 /* Whether the byte has a name, and some instruction that is in the machine reads it. */
 bool assembled_is_read(struct source_map *map, uint16_t address);
 

@@ -236,37 +236,117 @@ static bool is_relevant(const struct wording *wording, const struct departure *d
             (!wording->use->location.line || departure->steps < LONGEST_EXCURSION));
 }
 
-void explain_clues(struct wording *wording)
+/* Whether it came before whatever the alarm's own notes blame. */
+static bool is_earlier(const struct wording *wording, const struct replayed_step *step)
 {
-    enum { SUSPICIOUS_BYTES = 12 };
+    const struct replayed_step *cause = &wording->cause;
+    return !cause->has_happened || step->mark.cycle < cause->mark.cycle ||
+           cause->mark.cycle == wording->evidence->jump.mark.cycle;
+}
+
+static void explain_way_astray(struct wording *wording)
+{
     const struct evidence *evidence = wording->evidence;
     const struct departure *departure = &evidence->departure;
+    const struct lost_code *lost = &evidence->lost_code;
     enum alarm_kind kind = wording->alarm->kind;
     bool has_departed = is_relevant(wording, departure);
-    const struct lost_code *lost = &evidence->lost_code;
     bool is_told = kind == ALARM_CODE_OVERWRITTEN || kind == ALARM_STACK_OVERFLOWED;
+    size_t index = wording->failure->notes.count;
     if (!is_told && has_departed && departure->is_overwritten) {
         explain_overwritten(wording, &departure->write, departure->to);
+        if (is_earlier(wording, &departure->write)) {
+            wording_put_first(wording, index, &departure->write);
+        }
     } else if (!is_told && evidence->use.mark.frame <= lost->frame + 1) {
         explain_overwritten(wording, &lost->write, lost->instruction);
     }
+    index = wording->failure->notes.count;
     if (has_departed && !departure->is_overwritten) {
         explain_departure(wording, departure);
+        bool is_slip = departure->has_run_on || departure->write.stack == STACK_PUSH;
+        if (is_slip && !wording->has_told_slip && is_earlier(wording, &departure->from)) {
+            wording_put_first(wording, index, &departure->from);
+        }
     } else if (kind == ALARM_NONE || kind == ALARM_UNSET_ADDRESS || kind == ALARM_RESET) {
         explain_overrun(wording, &evidence->overrun);
     }
-    if (!is_overflow(kind) && evidence->hog.bytes >= SUSPICIOUS_BYTES &&
-        !evidence->hog.push.is_in_firmware && !assembled_is_data(evidence->hog.push.location)) {
-        explain_hog(wording, &evidence->hog);
+}
+
+/* A loop that leaves something on the stack at each turn has most likely lost count by it. */
+static void explain_full_stack(struct wording *wording)
+{
+    enum { SUSPICIOUS_BYTES = 12 };
+    const struct hog *hog = &wording->evidence->hog;
+    size_t index = wording->failure->notes.count;
+    if (is_overflow(wording->alarm->kind) || hog->bytes < SUSPICIOUS_BYTES ||
+        hog->push.is_in_firmware || assembled_is_data(hog->push.location)) {
+        return;
     }
+    explain_hog(wording, hog);
+    if (hog->loop.has_happened && !wording->has_told_slip &&
+        (hog->push.stack == STACK_PUSH || wording->alarm->kind == ALARM_BAD_RETURN)) {
+        wording_put_first(wording, index, &hog->push);
+    }
+}
+
+static bool is_suspect(const struct imbalance *imbalance, const struct replayed_step *step)
+{
+    for (int i = 0; i < imbalance->suspects.count; i++) {
+        if (imbalance->suspects.steps[i].location.physical == step->location.physical) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The push that a return took may have a pull of its own, which another has put out of step. */
+static bool is_behind_cause(const struct wording *wording, const struct imbalance *imbalance)
+{
+    if (imbalance->is_grave && imbalance->suspects.steps[0].stack == STACK_LOAD) {
+        return alarm_check(wording->alarm->kind) != CHECK_STACK;
+    }
+    return blames_push_or_pull(wording) && imbalance->end.mark.cycle == wording->alarm->cycle &&
+           imbalance->suspects.steps[0].stack == wording->cause.stack &&
+           !is_suspect(imbalance, &wording->cause);
+}
+
+static void explain_imbalances(struct wording *wording)
+{
     for (int i = 0; i < IMBALANCE_LIMIT && !wording->has_told_slip; i++) {
-        explain_imbalance(wording, &evidence->imbalances.items[i]);
+        const struct imbalance *imbalance = &wording->evidence->imbalances.items[i];
+        size_t index = wording->failure->notes.count;
+        explain_imbalance(wording, imbalance);
+        if (is_behind_cause(wording, imbalance)) {
+            wording_put_first(wording, index, &imbalance->suspects.steps[0]);
+        }
     }
-    if (!blames_push_or_pull(wording)) {
-        explain_fall_through(wording, wording->cause.has_happened ? &wording->cause : wording->use);
+}
+
+/* Calls that pile up after a missing return are its work. */
+static void explain_missing_return(struct wording *wording)
+{
+    const struct replayed_step *cause = &wording->cause;
+    size_t index = wording->failure->notes.count;
+    if (blames_push_or_pull(wording)) {
+        return;
     }
+    explain_fall_through(wording, cause);
+    if (is_overflow(wording->alarm->kind) && cause->stack == STACK_CALL) {
+        wording_put_first(wording, index, cause);
+    }
+    explain_fall_through(wording, wording->use);
+}
+
+void explain_clues(struct wording *wording)
+{
+    const struct evidence *evidence = wording->evidence;
+    explain_way_astray(wording);
+    explain_full_stack(wording);
+    explain_imbalances(wording);
+    explain_missing_return(wording);
     explain_bad_vector(wording, &evidence->bad_vector);
-    if (kind != ALARM_DECIMAL_INHERITED) {
+    if (wording->alarm->kind != ALARM_DECIMAL_INHERITED) {
         buffer_add_text(wording_blame(wording, &evidence->decimal, "decimal mode was set here"),
                         ", and is still on");
     }

@@ -29,6 +29,13 @@ void explain_changed_paging(struct wording *wording)
                               : "have the handler put the paging back before it returns";
 }
 
+static void explain_unfetched(struct wording *wording, const char *name)
+{
+    const struct replayed_step *save = &wording->evidence->handler.save;
+    buffer_add_text(wording_blame_anew(wording, save, "%s was saved here", name),
+                    ", and never fetched back");
+}
+
 /* The likeliest slip comes first: in the restoring, the saving or an exchange. */
 static void explain_change(struct wording *wording, enum cpu_byte byte)
 {
@@ -38,8 +45,10 @@ static void explain_change(struct wording *wording, enum cpu_byte byte)
     bool is_astray = story->fetch.has_happened && story->fetched_into != byte && other;
     bool is_saved_late = !story->save.has_happened && story->late_save.has_happened &&
                          story->loss.has_happened && story->late_save.stack == STACK_PUSH;
-    bool is_covered = story->save.has_happened && !story->fetch.has_happened &&
-                      story->late_save.stack == STACK_PUSH && story->change.stack == STACK_PULL;
+    bool is_left_on_stack = story->save.stack == STACK_PUSH && !story->save.is_in_firmware &&
+                            !story->fetch.has_happened;
+    bool is_covered = is_left_on_stack && story->late_save.stack == STACK_PUSH &&
+                      story->change.stack == STACK_PULL;
     if (is_covered) {
         wording_blame_anew(wording, &story->late_save, "this push was not matched by a pull");
     } else if (is_astray) {
@@ -47,6 +56,8 @@ static void explain_change(struct wording *wording, enum cpu_byte byte)
         wording_blame_anew(wording, &story->drop, "and %s was overwritten here", other);
     } else if (is_saved_late) {
         wording_blame(wording, &story->loss, "changed here, before it was saved");
+    } else if (is_left_on_stack) {
+        explain_unfetched(wording, name);
     } else if (story->swap.has_happened) {
         buffer_add_text(wording_blame(wording, &story->swap, "exchanged here"),
                         ", and not exchanged back");
@@ -61,8 +72,7 @@ static void explain_change(struct wording *wording, enum cpu_byte byte)
                         ", and not restored");
     }
     if (!story->save.is_in_firmware && !story->fetch.has_happened) {
-        buffer_add_text(wording_blame_anew(wording, &story->save, "%s was saved here", name),
-                        ", and never fetched back");
+        explain_unfetched(wording, name);
     } else if (!story->save.has_happened && !story->loss.is_in_firmware) {
         wording_blame_anew(wording, &story->loss, "it was first changed here");
     }

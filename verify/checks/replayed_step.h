@@ -10,6 +10,7 @@ struct fall_through {
     const struct program_line *from; /* NULL if it has not */
     const struct program_symbol *into;
     uint64_t frame;
+    unsigned count; /* of the times that it had happened by then */
 };
 
 /* An instruction that ran, or an interrupt that came before it. */

@@ -348,8 +348,9 @@ static const char *judge_target(struct sanitizer *sanitizer)
         return "what AF held";
     }
     struct location target = location_of_step(sanitizer->map, step);
-    if (stack->doubt.was_empty && sanitizer->consults_source &&
-        !assembled_starts_instruction(target) && step->physical >= 0) {
+    bool may_be_laid_out = assembled_starts_instruction(target) && step->pc != 0;
+    if (stack->doubt.was_empty && sanitizer->consults_source && !may_be_laid_out &&
+        step->physical >= 0) {
         return "from above the top of the stack";
     }
     if (assembled_is_code(target) && assembled_is_intact(sanitizer->map, target, 1)) {

@@ -18,6 +18,7 @@ enum { LARGEST_IMBALANCE = 64 };
 struct stack_byte {
     struct replayed_step push;
     struct replayed_step jump_over;
+    bool is_jump_to_routine;
 };
 
 /* The CPU has come back to an instruction with more on the stack than before. */
@@ -34,8 +35,11 @@ struct visit {
     uint32_t stack_top;
     uint64_t cycle;
     unsigned imbalances; /* that it has ended, as a return or a jump back */
+    bool knows_callers;
+    bool is_called;
     bool is_known;
-    const struct program_symbol *routine; /* that starts there, and is called from somewhere */
+    const struct program_symbol *routine; /* that starts there */
+    unsigned falls;                       /* into that, from the instruction before */
 };
 
 struct open_call {
@@ -71,17 +75,31 @@ struct stack_clues *stack_clues_create(struct sanitizer *sanitizer)
     return clues;
 }
 
-/* A jump that was meant for a call leads out of the lines around it, to somewhere new. */
+static bool is_called(struct stack_clues *clues, uint16_t address)
+{
+    struct visit *visit = &clues->visits[address];
+    if (!visit->knows_callers) {
+        visit->is_called = assembled_is_called(clues->sanitizer->map, address);
+        visit->knows_callers = true;
+    }
+    return visit->is_called;
+}
+
+/* A jump that was meant for a call goes where other lines call, or else somewhere far and new. */
 static void note_jump(struct stack_clues *clues, const struct replayed_step *done,
                       const struct replayed_step *next)
 {
     enum { NEARBY = 64 };
-    struct replayed_step *jump =
-        &clues->bytes[stack_address(clues->sanitizer, next->sp, 0)].jump_over;
-    bool is_far = (uint16_t)(next->location.address - done->location.address + NEARBY) > 2 * NEARBY;
-    if (done->is_jump && !done->is_in_firmware &&
-        (!jump->has_happened || (is_far && !clues->visits[next->location.address].sp))) {
-        *jump = *done;
+    struct stack_byte *top = &clues->bytes[stack_address(clues->sanitizer, next->sp, 0)];
+    uint16_t target = next->location.address;
+    if (!done->is_jump || done->is_in_firmware || top->is_jump_to_routine) {
+        return;
+    }
+    bool is_far = (uint16_t)(target - done->location.address + NEARBY) > 2 * NEARBY;
+    top->is_jump_to_routine = !next->is_in_firmware && is_called(clues, target);
+    if (!top->jump_over.has_happened || top->is_jump_to_routine ||
+        (is_far && !clues->visits[target].sp)) {
+        top->jump_over = *done;
     }
 }
 
@@ -324,27 +342,43 @@ static void note_fall_through(struct stack_clues *clues, const struct replayed_s
         return;
     }
     if (!visit->is_known) {
-        uint32_t distance;
-        bool is_routine = assembled_has_label(map, to, 0) && assembled_is_called(map, to.address);
-        visit->routine = is_routine ? source_map_label(map, to, &distance) : NULL;
+        visit->routine = assembled_next_routine(map, done->location, to);
         visit->is_known = true;
     }
-    if (visit->routine && visit->routine->section == to.section) {
-        call_at(clues, 0)->fall_through =
-            (struct fall_through){done->location.line, visit->routine, done->mark.frame};
+    if (!visit->routine || visit->routine->section != to.section) {
+        return;
+    }
+
+    /* Of several, the one that has happened least is the likeliest to be a slip. */
+    struct fall_through *fall = &call_at(clues, 0)->fall_through;
+    visit->falls++;
+    bool is_rarer =
+        visit->falls < fall->count || (visit->falls == fall->count && visit->routine->is_global);
+    if (!fall->from || is_rarer || done->mark.frame > fall->frame) {
+        *fall = (struct fall_through){done->location.line, visit->routine, done->mark.frame,
+                                      visit->falls};
     }
 }
 
-/* The firmware calls a handler through its vector. */
-static void note_handler(struct stack_clues *clues, struct location to)
+/* A call through a pointer, or the firmware's through a vector, shows where a routine starts. */
+static void note_entry(struct stack_clues *clues, struct location to)
 {
     struct source_map *map = clues->sanitizer->map;
     struct visit *visit = &clues->visits[to.address];
     uint32_t distance;
-    if (clues->sanitizer->state.depth && !visit->routine && assembled_has_label(map, to, 0)) {
+    if (!visit->routine && assembled_has_label(map, to, 0)) {
         visit->routine = source_map_label(map, to, &distance);
         visit->is_known = true;
     }
+}
+
+static bool enters_unnamed(const struct stack_clues *clues, const struct replayed_step *done)
+{
+    if (done->is_in_firmware) {
+        return clues->sanitizer->state.depth && done->stack != STACK_RETURN;
+    }
+    return done->stack == STACK_CALL && !done->is_interrupt && done->location.line &&
+           !assembled_is_intact(clues->sanitizer->map, done->location, done->location.line->length);
 }
 
 void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *done,
@@ -361,8 +395,8 @@ void stack_clues_follow(struct stack_clues *clues, const struct replayed_step *d
     follow_calls(clues, done, next, has_run_on);
     follow_depth(clues, done, next);
 
-    if (done->is_in_firmware && done->stack != STACK_RETURN && !next->is_in_firmware) {
-        note_handler(clues, next->location);
+    if (!next->is_in_firmware && enters_unnamed(clues, done)) {
+        note_entry(clues, next->location);
     }
 
     /* A call runs on to the next line when it is returned from. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <stdarg.h>
+#include <string.h>
 
 void wording_add_address(const struct wording *wording, uint16_t address, struct buffer *out)
 {
@@ -92,4 +93,16 @@ struct buffer *wording_blame_anew(struct wording *wording, const struct replayed
     const char *text = arena_vprintf(&wording->texts, format, arguments);
     va_end(arguments);
     return blame(wording, step, text);
+}
+
+void wording_put_first(struct wording *wording, size_t index, const struct replayed_step *step)
+{
+    struct failure *failure = wording->failure;
+    struct failure_note *notes = failure->notes.items;
+    for (size_t i = index; i < failure->notes.count; i++) {
+        struct failure_note note = notes[i];
+        memmove(&notes[i - index + 1], &notes[i - index], index * sizeof note);
+        notes[i - index] = note;
+        failure->damaged_at = step->mark.cycle;
+    }
 }

@@ -43,6 +43,9 @@ struct buffer *wording_blame(struct wording *wording, const struct replayed_step
 struct buffer *wording_blame_anew(struct wording *wording, const struct replayed_step *step,
                                   const char *format, ...) PRINTF_FORMAT(3, 4);
 
+/* Moves the notes from that index on to the front, as they blame an earlier mistake: the step. */
+void wording_put_first(struct wording *wording, size_t index, const struct replayed_step *step);
+
 /* explain_interrupt.c */
 
 void explain_changed_register(struct wording *wording);
