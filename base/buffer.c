@@ -7,13 +7,10 @@
 #include <stdlib.h>
 #include <string.h>
 
-uint8_t *buffer_reserve(struct buffer *buffer, size_t extra)
+void buffer_grow(struct buffer *buffer, size_t extra)
 {
-    if (extra >= buffer->capacity - buffer->length) {
-        buffer->capacity = 2 * buffer->length + extra + 64;
-        buffer->bytes = memory_resize(buffer->bytes, buffer->capacity);
-    }
-    return buffer->bytes + buffer->length;
+    buffer->capacity = 2 * buffer->length + extra + 64;
+    buffer->bytes = memory_resize(buffer->bytes, buffer->capacity);
 }
 
 void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
@@ -22,12 +19,6 @@ void buffer_add(struct buffer *buffer, const void *bytes, size_t length)
         memcpy(buffer_reserve(buffer, length), bytes, length);
         buffer->length += length;
     }
-}
-
-void buffer_add_byte(struct buffer *buffer, uint8_t byte)
-{
-    *buffer_reserve(buffer, 1) = byte;
-    buffer->length++;
 }
 
 void buffer_add_repeated(struct buffer *buffer, uint8_t byte, size_t count)

@@ -13,11 +13,25 @@ struct buffer {
     size_t capacity;
 };
 
+void buffer_grow(struct buffer *buffer, size_t extra);
+
 /* Makes room for `extra` more bytes and returns where they go. The length is unchanged. */
-uint8_t *buffer_reserve(struct buffer *buffer, size_t extra);
+static inline uint8_t *buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    if (extra >= buffer->capacity - buffer->length) {
+        buffer_grow(buffer, extra);
+    }
+    return buffer->bytes + buffer->length;
+}
+
+static inline void buffer_add_byte(struct buffer *buffer, uint8_t byte)
+{
+    uint8_t *end = buffer_reserve(buffer, 1);
+    buffer->length++;
+    *end = byte;
+}
 
 void buffer_add(struct buffer *buffer, const void *bytes, size_t length);
-void buffer_add_byte(struct buffer *buffer, uint8_t byte);
 void buffer_add_repeated(struct buffer *buffer, uint8_t byte, size_t count);
 void buffer_add_text(struct buffer *buffer, const char *text);
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_FORMAT(2, 3);

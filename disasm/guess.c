@@ -27,8 +27,12 @@ struct code_trial {
     int start;
     int end;
     int count;
-    bool is_opcode[LONGEST_TRIAL];
 };
+
+static bool is_opcode(const struct code_trial *trial, int offset)
+{
+    return trial->survey->facts[offset].trial == trial->survey->trial_count;
+}
 
 /* LD d,s is 01dddsss in binary. Where LD (HL),(HL) would be is HALT. */
 static bool is_self_load(uint8_t opcode)
@@ -66,7 +70,7 @@ static bool walk(struct code_trial *trial)
                 return false;
             }
         }
-        trial->is_opcode[offset - trial->start] = true;
+        survey->facts[offset].trial = survey->trial_count;
         trial->count++;
         offset = survey_next(survey, offset);
         if (offset == OUTSIDE) {
@@ -99,7 +103,7 @@ static int weigh_jump_out(const struct survey *survey, struct step step)
 static int weigh_jump_in(const struct code_trial *trial, struct step step, int target)
 {
     if (target >= trial->start && target < trial->end && target - trial->start < LONGEST_TRIAL) {
-        return trial->is_opcode[target - trial->start] ? WEAK_SIGN : UNSOUND;
+        return is_opcode(trial, target) ? WEAK_SIGN : UNSOUND;
     }
     const struct byte_facts *facts = &trial->survey->facts[target];
     if (facts->marks & MARK_OPCODE) {
@@ -138,12 +142,13 @@ static int signs_needed(int count)
  */
 static int try_run(struct code_trial *trial)
 {
+    trial->survey->trial_count++;
     int signs = walk(trial) ? 0 : UNSOUND;
     int length = trial->end - trial->start;
     int last = smaller(length, LONGEST_TRIAL) - 1;
     int count = 0;
     for (int i = last; i >= 0; i--) {
-        if (!trial->is_opcode[i]) {
+        if (!is_opcode(trial, trial->start + i)) {
             continue;
         }
         int worth = signs == UNSOUND ? UNSOUND : weigh(trial, trial->start + i);

@@ -41,6 +41,7 @@ struct step {
 };
 
 struct byte_facts {
+    uint32_t trial; /* the last that took it for an opcode, counting from 1 */
     struct step step;
     uint16_t marks;
     uint16_t hint;
@@ -54,7 +55,8 @@ struct survey {
     int length;
     uint16_t origin; /* the part does not pass &FFFF */
     struct byte_facts *facts;
-    VECTOR(int) waiting; /* reached, and not yet followed */
+    VECTOR(int) waiting;  /* reached, and not yet followed */
+    uint32_t trial_count; /* of runs of bytes that might be code */
 };
 
 /* flow.c */
