@@ -1,90 +1,144 @@
 /*
- * stepping STEPS PROGRAM [OPTION...]
+ * stepping SECONDS KEY,KEY... PROGRAM [OPTION...]
  *
- * Runs a program in the debugger for an hour of machine time, and then steps back. It does all that
- * three times, and gives each step its least time, which leaves out what other processes have cost
- * it. It prints the milliseconds of the median step, of the slowest, and of 50 plain frames of the
- * last minute.
+ * Runs a program in the debugger for an hour of machine time, tapping the keys in turn for the
+ * first so many seconds. Then it steps back, steps out with the keys' help, sets a breakpoint
+ * there, and steps back again, over the call that it has left; and so on to the outermost routine.
+ * It prints part of a row of the table, with the processor's time for each step.
  */
 #include "base/extremes.h"
 #include "project/machine.h"
-#include "verify/debug/debugger.h"
+#include "sim/keys.h"
+#include "verify/debug/matches.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <time.h>
 
-enum { MINUTE_FRAMES = 60 * 50, HOUR_FRAMES = 60 * MINUTE_FRAMES, ROUNDS = 3 };
+enum {
+    SECOND_FRAMES = 50,
+    MINUTE_FRAMES = 60 * SECOND_FRAMES,
+    HOUR_FRAMES = 60 * MINUTE_FRAMES,
+    TAP_FRAMES = 25,
+    STEPS_PER_ROUTINE = 200,
+    ROUTINE_LIMIT = 16,
+};
 
 struct trial {
-    struct project project;
-    size_t step_count;
-    double *step_times;
-    double plain_time;
+    struct debugger debugger;
+    VECTOR(int) keys;
+    uint64_t key_changes;
+    uint64_t next_change_frame;
+    VECTOR(double) step_times;
+    uint64_t longest_step; /* in cycles */
 };
 
 static double milliseconds(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
-static bool run_to_frame(struct debugger *debugger, uint64_t frame)
+static uint64_t frame_now(const struct trial *trial)
 {
-    const struct playhead *playhead = &debugger->playhead;
-    debugger_move(debugger, MOVE_ON, BY_LINE);
-    while (debugger->stop == DEBUG_MOVING) {
-        debugger_advance(debugger);
-        if (playhead->machine->frame - playhead->entry.frame >= frame) {
-            debugger_pause(debugger);
-        }
+    const struct playhead *playhead = &trial->debugger.playhead;
+    return playhead->machine->frame - playhead->entry.frame;
+}
+
+static void tap_keys(struct trial *trial, bool may_press)
+{
+    bool is_press = trial->key_changes % 2 == 0;
+    if (frame_now(trial) >= trial->next_change_frame && (may_press || !is_press)) {
+        int key = trial->keys.items[trial->key_changes++ / 2 % trial->keys.count];
+        struct user_edit edit = {.edit = {.kind = EDIT_KEY, .at = key, .is_on = is_press}};
+        debugger_edit(&trial->debugger, &edit, 1);
+        trial->next_change_frame = frame_now(trial) + TAP_FRAMES;
     }
-    return debugger->stop == DEBUG_PAUSED;
+}
+
+/* It goes on from a failed check, as a user can. */
+static enum debug_stop move(struct trial *trial, enum motion motion, uint64_t frames,
+                            bool taps_keys)
+{
+    struct debugger *debugger = &trial->debugger;
+    uint64_t end_frame = frame_now(trial) + frames;
+    trial->next_change_frame = frame_now(trial) + TAP_FRAMES;
+    do {
+        debugger_move(debugger, motion, BY_LINE);
+        while (debugger->stop == DEBUG_MOVING && frame_now(trial) < end_frame) {
+            tap_keys(trial, taps_keys);
+            debugger_advance(debugger);
+        }
+    } while (debugger->stop == DEBUG_AT_FAILURE);
+    if (debugger->stop == DEBUG_MOVING) {
+        debugger_pause(debugger);
+    }
+    return debugger->stop;
 }
 
 static double time_plain_frames(const struct playhead *playhead)
 {
     uint64_t end_frame = playhead->machine->frame;
-    struct moment replay = replay_open(playhead->timeline, end_frame - MINUTE_FRAMES);
+    struct timeline past = *playhead->timeline;
+    uint64_t minute = (uint64_t)MINUTE_FRAMES * playhead->machine->cycles_per_frame;
+    past.snapshots[0] =
+        checkpoints_before(&playhead->checkpoints, playhead->machine->cycle - minute)->moment;
+    past.snapshot_count = 1;
+    struct moment replay = replay_open(&past, end_frame - MINUTE_FRAMES);
     double start = milliseconds();
-    while (replay.machine->frame < end_frame &&
-           replay_to_stop(playhead->timeline, &replay, playhead->machine->cycle) &&
-           replay.machine->cycle < playhead->machine->cycle) {
-    }
+    replay_to_breakpoint(&past, &replay, playhead->machine->cycle);
     double time = milliseconds() - start;
     replay_close(&replay);
     return time * 50 / MINUTE_FRAMES;
 }
 
-static double time_step_back(struct debugger *debugger)
+static void time_steps_back(struct trial *trial)
 {
-    double start = milliseconds();
-    debugger_move(debugger, MOVE_STEP_BACK, BY_LINE);
-    while (debugger->stop == DEBUG_MOVING) {
-        debugger_advance(debugger);
+    struct debugger *debugger = &trial->debugger;
+    for (int i = 0; i < STEPS_PER_ROUTINE && debugger->stop != DEBUG_AT_ENTRY; i++) {
+        double start = milliseconds();
+        debugger_move(debugger, MOVE_STEP_BACK, BY_LINE);
+        while (debugger->stop == DEBUG_MOVING) {
+            debugger_advance(debugger);
+        }
+        *VECTOR_ADD(trial->step_times) = milliseconds() - start;
+        uint64_t cycles = debugger->left_cycle - debugger->playhead.machine->cycle;
+        trial->longest_step = later(trial->longest_step, cycles);
     }
-    return milliseconds() - start;
 }
 
-static bool run_round(struct trial *trial)
+static void set_breakpoint(struct debugger *debugger, bool is_wanted)
 {
-    struct debugger *debugger = memory_alloc(sizeof *debugger);
-    debugger->recording.config = &trial->project.machine;
-    debugger->recording.program = &trial->project.program;
-    debugger->recording.checks = ONLY_CRASH;
-    bool ok = debugger_start(debugger, &trial->project.diagnostics) &&
-              run_to_frame(debugger, HOUR_FRAMES);
-    if (ok) {
-        trial->plain_time = fmin(trial->plain_time, time_plain_frames(&debugger->playhead));
+    VECTOR_EACH (point, debugger->points) {
+        stop_point_free(point);
     }
-    for (size_t i = 0; ok && i < trial->step_count; i++) {
-        trial->step_times[i] = fmin(trial->step_times[i], time_step_back(debugger));
+    debugger->points.count = 0;
+    if (is_wanted) {
+        struct stop_point point = {.id = 1, .kind = STOP_POINT_ADDRESS};
+        hit_rule_read(&point.hits, NULL);
+        *VECTOR_ADD(point.sites) = (struct stop_site){
+            expression_anchor(NULL, debugger->playhead.machine->pc), LINE_LEVEL_LIMIT};
+        *VECTOR_ADD(debugger->points) = point;
     }
-    debugger_free(debugger);
-    free(debugger);
-    return ok;
+    matches_apply_points(debugger);
+}
+
+static void step_in_each_routine(struct trial *trial)
+{
+    struct debugger *debugger = &trial->debugger;
+    for (int i = 0; i < ROUTINE_LIMIT; i++) {
+        uint64_t cycle = debugger->playhead.machine->cycle;
+        time_steps_back(trial);
+        set_breakpoint(debugger, false);
+        playhead_seek(&debugger->playhead, cycle);
+        if (move(trial, MOVE_OUT, MINUTE_FRAMES, true) != DEBUG_STEPPED) {
+            return;
+        }
+        set_breakpoint(debugger, true);
+    }
 }
 
 static int compare_times(const void *left, const void *right)
@@ -94,45 +148,63 @@ static int compare_times(const void *left, const void *right)
     return (*a > *b) - (*a < *b);
 }
 
-static bool measure(struct trial *trial)
+static bool measure(struct trial *trial, uint64_t played_frames)
 {
-    size_t count = trial->step_count;
-    double *times = memory_alloc(count * sizeof *times);
-    for (size_t i = 0; i < count; i++) {
-        times[i] = INFINITY;
+    const struct playhead *playhead = &trial->debugger.playhead;
+    if (move(trial, MOVE_ON, played_frames, true) != DEBUG_PAUSED ||
+        move(trial, MOVE_ON, HOUR_FRAMES - played_frames, false) != DEBUG_PAUSED) {
+        return false;
     }
-    trial->step_times = times;
-    trial->plain_time = INFINITY;
-    bool ok = true;
-    for (int round = 0; ok && round < ROUNDS; round++) {
-        ok = run_round(trial);
+    double plain_time = fmin(time_plain_frames(playhead), time_plain_frames(playhead));
+    step_in_each_routine(trial);
+
+    double *times = trial->step_times.items;
+    size_t count = trial->step_times.count;
+    struct rusage usage;
+    qsort(times, count, sizeof *times, compare_times);
+    getrusage(RUSAGE_SELF, &usage);
+    printf("%zu | %.2f | %.2f | %.2f | %.2f | %ld\n", count,
+           (double)trial->longest_step / playhead->machine->cycles_per_second, times[count / 2],
+           times[count - 1], plain_time, usage.ru_maxrss / 1024);
+    return true;
+}
+
+static bool start(struct trial *trial, struct project *project, char *key_names)
+{
+    for (char *name; (name = strsep(&key_names, ","));) {
+        *VECTOR_ADD(trial->keys) = keys_find(project->target, name);
+        if (*VECTOR_LAST(trial->keys) == NO_KEY) {
+            return false;
+        }
     }
-    if (ok) {
-        qsort(times, count, sizeof *times, compare_times);
-        printf("%.3f | %.3f | %.3f\n", times[count / 2], times[count - 1], trial->plain_time);
-    }
-    free(times);
-    return ok;
+    struct debug_run *recording = &trial->debugger.recording;
+    recording->config = &project->machine;
+    recording->program = &project->program;
+    recording->checks = ALL_CHECKS;
+    return debugger_start(&trial->debugger, &project->diagnostics);
 }
 
 int main(int argc, char **argv)
 {
-    enum { OWN_WORDS = 2 };
+    enum { OWN_WORDS = 3 };
     struct project_options options = {0};
     struct project_context context = {.options = &options, .files = file_cache_create()};
-    struct trial trial = {.project.context = &context};
+    struct project project = {.context = &context};
+    struct trial *trial = memory_alloc(sizeof *trial);
     bool ok = argc > OWN_WORDS &&
               project_options_read(&options, &(struct extra_options){.has_run_options = true}, NULL,
                                    argc - OWN_WORDS, (const char *const *)argv + OWN_WORDS) &&
-              options.operand_count == 1 && project_load(&trial.project, options.operands[0]);
-    if (ok) {
-        trial.step_count = larger(1, strtol(argv[1], NULL, 10));
-        ok = measure(&trial);
-    }
+              options.operand_count == 1 && project_load(&project, options.operands[0]) &&
+              start(trial, &project, argv[2]) &&
+              measure(trial, earlier(strtoul(argv[1], NULL, 10) * SECOND_FRAMES, HOUR_FRAMES));
     if (!ok) {
-        fputs("stepping: name a program that builds, and that runs for an hour\n", stderr);
+        fputs("stepping: name keys, and a program that builds and runs for an hour\n", stderr);
     }
-    project_free(&trial.project);
+    debugger_free(&trial->debugger);
+    free(trial->keys.items);
+    free(trial->step_times.items);
+    free(trial);
+    project_free(&project);
     file_cache_free(context.files);
     project_options_free(&options);
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

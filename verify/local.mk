@@ -6,6 +6,7 @@ libtwin8_a_SOURCES += \
 	verify/debug/frames.c verify/debug/frames.h \
 	verify/debug/hits.c verify/debug/hits.h \
 	verify/debug/line_path.c verify/debug/line_path.h \
+	verify/debug/matches.c verify/debug/matches.h \
 	verify/debug/playhead.c verify/debug/playhead.h \
 	verify/debug/debug_run.c verify/debug/debug_run.h \
 	verify/debug/stepping.c verify/debug/stepping.h \

@@ -2,6 +2,7 @@
 #include "editor/dap/session.h"
 
 #include "base/extremes.h"
+#include "verify/debug/matches.h"
 #include "verify/source/argument.h"
 
 #include <stdlib.h>
@@ -79,7 +80,7 @@ static bool replace_points(struct dap_session *session, struct dap_request *requ
         json_array_append_new(answers,
                               add_point(session, json_array_get(items, i), point, find_sites));
     }
-    debugger_apply_points(&session->target->debugger);
+    matches_apply_points(&session->target->debugger);
     request->body = json_pack("{s:o}", "breakpoints", answers);
     return true;
 }

@@ -8,6 +8,7 @@ check_PROGRAMS += \
 	tests/verify/checks_firmware_test \
 	tests/verify/checks_test \
 	tests/verify/checks_z80_test \
+	tests/verify/debugger_test \
 	tests/verify/expect_test \
 	tests/verify/film_test \
 	tests/verify/places_test \

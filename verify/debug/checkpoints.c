@@ -85,6 +85,36 @@ const struct call_state *checkpoints_calls_before(const struct checkpoints *chec
     return count ? &checkpoint->later_calls.items[count - 1] : &checkpoint->calls;
 }
 
+static bool may_reach(const struct code_run *code, const struct breakpoints *breakpoints,
+                      bool wants_source)
+{
+    VECTOR_EACH (link, breakpoints->links) {
+        if (code->addresses[link->at.address / 8] >> link->at.address % 8 & 1) {
+            return true;
+        }
+    }
+    return wants_source && code->has_source;
+}
+
+uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
+                                 const struct breakpoints *breakpoints, bool wants_source,
+                                 uint64_t cycle)
+{
+    size_t index = checkpoints->all.count - 1;
+    if (cycle_of(checkpoints, index) < cycle) {
+        return cycle;
+    }
+    while (index-- > 0) {
+        if (cycle_of(checkpoints, index) < cycle) {
+            if (may_reach(&checkpoints->all.items[index]->code, breakpoints, wants_source)) {
+                break;
+            }
+            cycle = cycle_of(checkpoints, index);
+        }
+    }
+    return cycle;
+}
+
 static void forget_calls_from(struct checkpoint *checkpoint, uint64_t cycle)
 {
     while (checkpoint->later_calls.count && VECTOR_LAST(checkpoint->later_calls)->cycle >= cycle) {
@@ -147,7 +177,7 @@ static void note_running_calls(struct checkpoints *checkpoints)
 
 /*
  * The gap that it would leave, for its distance from the playhead. One step back passes over a
- * call, so what came just before a long one is near. Half of them are kept just behind the
+ * call, so whatever is close to a long one's start is near. Half of them are kept just behind the
  * playhead, with no gaps.
  */
 static double loss_of(const struct checkpoints *checkpoints, size_t index)
@@ -157,10 +187,18 @@ static double loss_of(const struct checkpoints *checkpoints, size_t index)
     if (age >= 0 && age < (double)frames_as_cycles(checkpoints, dense_frames)) {
         return INFINITY;
     }
-    double distance =
-        fmin(fabs(age), fabs(age - (double)checkpoints->all.items[index]->longest_call));
+    double longest_call = (double)checkpoints->all.items[index - 1]->longest_call;
+    double distance = fmin(fabs(age), fabs(age - longest_call));
     uint64_t gap = cycle_of(checkpoints, index + 1) - cycle_of(checkpoints, index - 1);
     return (double)gap / (distance + (double)frames_as_cycles(checkpoints, 1));
+}
+
+static void add_code(struct code_run *code, const struct code_run *more)
+{
+    for (size_t i = 0; i < COUNT_OF(code->addresses); i++) {
+        code->addresses[i] |= more->addresses[i];
+    }
+    code->has_source |= more->has_source;
 }
 
 static struct checkpoint *take_spare(struct checkpoints *checkpoints)
@@ -177,6 +215,7 @@ static struct checkpoint *take_spare(struct checkpoints *checkpoints)
     }
     struct checkpoint **all = checkpoints->all.items;
     struct checkpoint *checkpoint = all[spare];
+    add_code(&all[spare - 1]->code, &checkpoint->code);
     checkpoints->all.count--;
     for (size_t i = spare; i < checkpoints->all.count; i++) {
         all[i] = all[i + 1];
@@ -184,8 +223,29 @@ static struct checkpoint *take_spare(struct checkpoints *checkpoints)
     return checkpoint;
 }
 
+/* Whatever the profile has counted since the last time. That may take in replays of the past. */
+static void note_code(struct checkpoints *checkpoints, struct code_run *code)
+{
+    const struct profile *profile = checkpoints->profile;
+    while (checkpoints->site_counts.count < profile->sites.count) {
+        *VECTOR_ADD(checkpoints->site_counts) = 0;
+    }
+    for (size_t i = 0; i < profile->sites.count; i++) {
+        const struct profile_site *site = profile->sites.items[i];
+        if (checkpoints->site_counts.items[i] != site->counter.cost.instructions) {
+            checkpoints->site_counts.items[i] = site->counter.cost.instructions;
+            code->addresses[site->location.address / 8] |= 1 << site->location.address % 8;
+            code->has_source |= location_place(site->location) != NO_PLACE;
+        }
+    }
+}
+
 static void add_checkpoint(struct checkpoints *checkpoints)
 {
+    if (checkpoints->all.count &&
+        cycle_now(checkpoints) > cycle_of(checkpoints, checkpoints->all.count - 1)) {
+        note_code(checkpoints, &(*VECTOR_LAST(checkpoints->all))->code);
+    }
     struct checkpoint *checkpoint = checkpoints->all.count < limit_of(checkpoints)
                                         ? create_checkpoint(checkpoints)
                                         : take_spare(checkpoints);
@@ -197,6 +257,8 @@ static void add_checkpoint(struct checkpoints *checkpoints)
         all[index] = all[index - 1];
     }
     all[index] = checkpoint;
+    bool is_last = index == checkpoints->all.count - 1;
+    checkpoint->code = is_last ? (struct code_run){0} : all[index - 1]->code;
 }
 
 void checkpoints_start(struct checkpoints *checkpoints)
@@ -294,4 +356,5 @@ void checkpoints_free(struct checkpoints *checkpoints)
         free_checkpoint(checkpoints->recent);
     }
     free(checkpoints->all.items);
+    free(checkpoints->site_counts.items);
 }

@@ -6,6 +6,7 @@
 #define TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
 
 #include "verify/profile/profile.h"
+#include "verify/run/breakpoints.h"
 #include "verify/run/timeline.h"
 
 /* The part of a profile that says which routines are running. */
@@ -22,6 +23,12 @@ struct call_state {
 void call_state_save(struct call_state *calls, const struct profile *profile);
 void call_state_restore(const struct call_state *calls, struct profile *profile);
 
+/* The instructions that ran in some stretch, and perhaps others. */
+struct code_run {
+    uint8_t addresses[ADDRESS_COUNT / 8]; /* a bit for each */
+    bool has_source;                      /* any of them has */
+};
+
 struct checkpoint {
     struct moment moment;
     struct observers observers;
@@ -30,6 +37,7 @@ struct checkpoint {
     struct call_state calls;
     VECTOR(struct call_state) later_calls; /* in order of time, until the next was due */
     uint64_t longest_call;                 /* in cycles, of those that have begun since */
+    struct code_run code; /* until the next checkpoint; it is filled in when that is made */
 };
 
 /* Set the first three, and leave the rest zero, for checkpoints_start(). */
@@ -39,6 +47,7 @@ struct checkpoints {
     struct profile *profile;
     VECTOR(struct checkpoint *) all; /* in order of time; the first is at entry */
     struct checkpoint *recent;       /* one more, from the last long seek */
+    VECTOR(uint64_t) site_counts;    /* of the profile's sites, when a `code` was last filled in */
 };
 
 /* Saves the first. */
@@ -61,6 +70,14 @@ void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle);
 /* The last call stack that was saved at or before the cycle. */
 const struct call_state *checkpoints_calls_before(const struct checkpoints *checkpoints,
                                                   uint64_t cycle);
+
+/*
+ * From the cycle that this returns until the one given, no instruction ran at a breakpoint's
+ * address; nor, if `wants_source`, any that has a source.
+ */
+uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
+                                 const struct breakpoints *breakpoints, bool wants_source,
+                                 uint64_t cycle);
 
 void checkpoints_forget_from(struct checkpoints *checkpoints, uint64_t cycle);
 

@@ -1,18 +1,13 @@
 #include "verify/debug/debugger.h"
 
 #include "base/extremes.h"
-#include "sim/stand_in.h"
 #include "verify/debug/hits.h"
+#include "verify/debug/matches.h"
 #include "verify/debug/visits.h"
 
 #include <stdlib.h>
 
 enum { FIRST_SPAN = 128, SPAN_GROWTH = 4, LONG_SPAN_FRAMES = 8, LONGEST_SPAN_FRAMES = 64 };
-
-struct debug_site {
-    size_t point;
-    size_t level;
-};
 
 static uint64_t cycle_now(const struct debugger *debugger)
 {
@@ -43,189 +38,6 @@ struct stop_point *debugger_find_point(const struct debugger *debugger, int id)
         }
     }
     return NULL;
-}
-
-/* Forwards the first match wins, and backwards the last. */
-static bool could_match(const struct debugger *debugger, uint64_t cycle)
-{
-    const struct debug_search *search = &debugger->search;
-    if (debugger_is_going_back(debugger)) {
-        return cycle < search->to && (search->match.cycle == NEVER || cycle > search->match.cycle);
-    }
-    return cycle != search->ignored_cycle && cycle < search->match.cycle;
-}
-
-static bool hit_site(void *context, size_t index)
-{
-    struct debugger *debugger = context;
-    const struct debug_site *site = &debugger->sites.items[index];
-    struct stop_point *point = &debugger->points.items[site->point];
-    if (could_match(debugger, cycle_now(debugger)) &&
-        !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
-        debugger->search.match =
-            (struct debug_match){cycle_now(debugger), point->id, .level = site->level};
-    }
-    return true;
-}
-
-static bool covers(const struct debugger *debugger, const struct stop_point *point,
-                   uint16_t address)
-{
-    const struct block_tracker *blocks = &debugger->playhead.map.blocks;
-    struct place_address starts[PLACE_ADDRESS_LIMIT];
-    size_t count = places_list_addresses(blocks, point->sites.items->anchor, starts);
-    for (size_t i = 0; i < count; i++) {
-        uint16_t index = address - starts[i].address;
-        if (index < point->length &&
-            places_is_copy_at(blocks, anchor_plus(point->sites.items->anchor, index), address)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/*
- * A match's cycle is within the instruction, or at its end. Going backwards the match is one cycle
- * less, so that an access that has only just been made is found. A read bears the cycle in which
- * its instruction starts, and so does a trap's write.
- */
-static void note_access(void *context, const struct machine_write *access)
-{
-    struct debugger *debugger = context;
-    if (access->video_register || !debugger->is_watched[access->address]) {
-        return;
-    }
-    bool is_at_start = access->is_read ||
-                       stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
-    uint64_t cycle = later(access->cycle + is_at_start, cycle_now(debugger) + 1);
-    cycle -= debugger_is_going_back(debugger);
-    if (!could_match(debugger, cycle)) {
-        return;
-    }
-    VECTOR_EACH (point, debugger->points) {
-        if ((access->is_read ? point->on_read : point->on_write) &&
-            covers(debugger, point, access->address)) {
-            debugger->search.match =
-                (struct debug_match){cycle, point->id, .level = LINE_LEVEL_LIMIT};
-            return;
-        }
-    }
-}
-
-static void follow_basic(struct debugger *debugger, place_t place, uint64_t cycle)
-{
-    struct debug_search *search = &debugger->search;
-    if (place == NO_PLACE) {
-        return;
-    }
-    const struct machine *machine = debugger->playhead.machine;
-    struct basic_position position = machine->ops->basic_position(machine);
-    bool is_jumped_into = place != search->basic_place && !position.is_after_call;
-    search->basic_place = place;
-    if (!position.begins_line && !is_jumped_into) {
-        return;
-    }
-    VECTOR_EACH (point, debugger->points) {
-        if (point->basic_place == place && could_match(debugger, cycle)) {
-            search->match = (struct debug_match){cycle, .point_id = point->id};
-        }
-    }
-}
-
-static void follow_stepping(struct debugger *debugger, struct location location, uint64_t cycle)
-{
-    struct debug_search *search = &debugger->search;
-    const struct call_stack *stack = &debugger->playhead.profile->stack;
-    struct step_point point =
-        step_point_at(debugger->playhead.machine, location, stack->activations, stack->depth);
-    bool is_at_match = cycle == search->match.cycle;
-    if ((is_at_match || could_match(debugger, cycle)) &&
-        stepping_may_end(&search->stepping, &point,
-                         search->has_previous ? &search->previous : NULL)) {
-        search->match = is_at_match ? search->match : (struct debug_match){.cycle = cycle};
-        search->match.ends_step = true;
-    }
-    if (location_place(location) != NO_PLACE &&
-        point.interrupt_depth <= search->stepping.start.interrupt_depth) {
-        search->previous = point;
-        search->has_previous = true;
-    }
-}
-
-/* A trap that passes time is shown again wherever a run happens to have stopped in it. */
-static bool is_trap_going_on(const struct debugger *debugger, uint16_t pc)
-{
-    if (pc != debugger->search.last_pc || debugger->search.stepping.granularity != BY_INSTRUCTION) {
-        return false;
-    }
-    enum stand_in_trap trap = stand_in_trap_at(debugger->playhead.machine, pc);
-    return trap == STAND_IN_SPENDS || trap == STAND_IN_WAITS;
-}
-
-static void note_step(void *context, const struct machine_step *step)
-{
-    struct debugger *debugger = context;
-    if (debugger->reads.machine) {
-        reads_step(&debugger->reads, step);
-    }
-    if (step->is_interrupt) {
-        return;
-    }
-    struct location location = location_of_step(&debugger->playhead.map, step);
-    follow_basic(debugger, location.basic_place, step->cycle);
-    if (is_stepping(debugger) && !is_trap_going_on(debugger, step->pc)) {
-        follow_stepping(debugger, location, step->cycle);
-    }
-    debugger->search.last_pc = step->pc;
-}
-
-static void watch_data(struct debugger *debugger, const struct stop_point *point)
-{
-    struct place_address starts[PLACE_ADDRESS_LIMIT];
-    size_t count =
-        places_list_addresses(&debugger->playhead.map.blocks, point->sites.items->anchor, starts);
-    for (size_t i = 0; i < count; i++) {
-        for (uint32_t index = 0; index < point->length; index++) {
-            debugger->is_watched[(uint16_t)(starts[i].address + index)] = true;
-        }
-    }
-    if (point->on_read) {
-        debugger->reads.machine = debugger->playhead.machine;
-    }
-}
-
-static void watch_code(struct debugger *debugger, const struct stop_point *point)
-{
-    VECTOR_EACH (site, point->sites) {
-        breakpoints_add(&debugger->playhead.breakpoints,
-                        (struct breakpoint){.anchor = site->anchor,
-                                            .outcomes = OUTCOME_ANY,
-                                            .is_label = point->kind == STOP_POINT_LABEL,
-                                            .hit = hit_site,
-                                            .owner = debugger,
-                                            .subject = debugger->sites.count});
-        *VECTOR_ADD(debugger->sites) =
-            (struct debug_site){point - debugger->points.items, site->level};
-    }
-}
-
-void debugger_apply_points(struct debugger *debugger)
-{
-    breakpoints_restart(&debugger->playhead.breakpoints, 0);
-    memset(debugger->is_watched, 0, sizeof debugger->is_watched);
-    debugger->sites.count = 0;
-    debugger->reads.machine = NULL;
-    debugger->wants_every_step = false;
-    VECTOR_EACH (point, debugger->points) {
-        (point->kind == STOP_POINT_DATA ? watch_data : watch_code)(debugger, point);
-        debugger->wants_every_step |= point->on_read || point->basic_place != NO_PLACE;
-    }
-    debugger->playhead.watched.count = 0;
-    for (uint32_t address = 0; address < ADDRESS_COUNT; address++) {
-        if (debugger->is_watched[address]) {
-            *VECTOR_ADD(debugger->playhead.watched) = address;
-        }
-    }
 }
 
 static void stop(struct debugger *debugger, enum debug_stop reason, size_t level)
@@ -304,7 +116,7 @@ bool debugger_start(struct debugger *debugger, struct diagnostics *diagnostics)
     }
     playhead_start(&debugger->playhead, &debugger->recording);
     debugger->reads = (struct reads){
-        .is_wanted = debugger->is_watched, .report = note_access, .context = debugger};
+        .is_wanted = debugger->is_watched, .report = matches_note_access, .context = debugger};
     debugger->left_cycle = cycle_now(debugger);
     stop_at_entry(debugger);
     return true;
@@ -319,7 +131,8 @@ static bool is_for_breakpoints_only(const struct debugger *debugger)
 static bool run_until(struct debugger *debugger, uint64_t cycle)
 {
     bool wants_steps = !is_for_breakpoints_only(debugger) || debugger->wants_every_step;
-    struct observer observer = {debugger, wants_steps ? note_step : NULL, .write = note_access};
+    struct observer observer = {debugger, wants_steps ? matches_note_step : NULL,
+                                .write = matches_note_access};
     debugger->mark.is_at_last = false;
     return playhead_run(&debugger->playhead, cycle, observer);
 }
@@ -341,7 +154,7 @@ static bool is_clear_until(struct debugger *debugger, uint64_t cycle)
     if (debugger->wants_every_step || cycle < start + SHORTEST_TRIAL) {
         return false;
     }
-    struct observer observer = {debugger, .write = note_access};
+    struct observer observer = {debugger, .write = matches_note_access};
     bool is_clear = playhead_passes_freely(&debugger->playhead, cycle, observer) &&
                     debugger->search.match.cycle == NEVER;
     debugger->search.match.cycle = NEVER;
@@ -371,17 +184,52 @@ static void plan_next_stretch(struct debugger *debugger)
     }
 }
 
-/* The next stretch ends at that cycle. A long one starts at a checkpoint, which costs no seek. */
+/* The checkpoints know what code has run, but not which data or which lines of BASIC. */
+static bool may_skip_stretches(const struct debugger *debugger)
+{
+    bool wants_any_instruction = !is_for_breakpoints_only(debugger) &&
+                                 debugger->search.stepping.granularity == BY_INSTRUCTION;
+    return !wants_any_instruction && !debugger->wants_every_step &&
+           !debugger->playhead.watched.count;
+}
+
+static uint64_t clear_since(struct debugger *debugger, uint64_t cycle)
+{
+    const struct playhead *playhead = &debugger->playhead;
+    uint64_t clear = checkpoints_clear_since(&playhead->checkpoints, &playhead->breakpoints,
+                                             !is_for_breakpoints_only(debugger), cycle);
+    debugger->search.to = cycle;
+    const struct test_visit *visit = visits_find_previous(debugger, clear);
+    return visit ? visit->cycle : clear;
+}
+
+/* A long stretch starts at a checkpoint, which costs no seek. */
+static uint64_t start_of_stretch(const struct debugger *debugger, uint64_t end)
+{
+    const struct playhead *playhead = &debugger->playhead;
+    uint64_t span = debugger->search.span;
+    uint64_t start = end - earlier(span, end - playhead->entry.cycle);
+    if (span > (uint64_t)LONG_SPAN_FRAMES * playhead->machine->cycles_per_frame) {
+        start = playhead_checkpoint_before(playhead, start);
+    }
+    if (may_skip_stretches(debugger) && end > start + 1) {
+        /* What lies before that checkpoint may need no search. */
+        start = later(start, playhead_checkpoint_before(playhead, end - 2));
+    }
+    return start;
+}
+
+/* The next stretch ends at that cycle, or sooner if nothing can lie between. */
 static void search_before(struct debugger *debugger, uint64_t cycle)
 {
     struct debug_search *search = &debugger->search;
     const struct playhead *playhead = &debugger->playhead;
-    uint64_t start = cycle - earlier(search->span, cycle - playhead->entry.cycle);
-    if (search->span > (uint64_t)LONG_SPAN_FRAMES * playhead->machine->cycles_per_frame) {
-        start = playhead_checkpoint_before(playhead, start);
-    }
     search->is_in_call = search->call_cycle != NEVER;
-    seek(debugger, search->is_in_call ? later(start, search->call_cycle) : start);
+    uint64_t earliest = search->is_in_call ? search->call_cycle : playhead->entry.cycle;
+    if (may_skip_stretches(debugger)) {
+        cycle = earlier(cycle, later(clear_since(debugger, cycle), earliest) + 1);
+    }
+    seek(debugger, later(start_of_stretch(debugger, cycle), earliest));
     search->from = earlier(cycle_now(debugger), cycle);
     search->to = cycle;
     search->match.cycle = NEVER;

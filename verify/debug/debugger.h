@@ -54,9 +54,9 @@ struct debugger {
     struct playhead playhead;
     struct buffer printed; /* for the caller to take */
 
-    VECTOR(struct stop_point) points;
-    VECTOR(struct debug_site) sites; /* by the subject of a breakpoint */
-    bool is_watched[ADDRESS_COUNT];  /* by a data breakpoint */
+    VECTOR(struct stop_point) points; /* see matches_apply_points() */
+    VECTOR(struct debug_site) sites;  /* by the subject of a breakpoint */
+    bool is_watched[ADDRESS_COUNT];   /* by a data breakpoint */
     struct reads reads;
     bool wants_every_step;
 
@@ -70,9 +70,6 @@ struct debugger {
 
 /* Leaves it at entry. Free it either way. */
 bool debugger_start(struct debugger *debugger, struct diagnostics *diagnostics);
-
-/* Call this after changing `points`. */
-void debugger_apply_points(struct debugger *debugger);
 
 /* NULL if it has gone. */
 struct stop_point *debugger_find_point(const struct debugger *debugger, int id);

@@ -1,0 +1,193 @@
+#include "verify/debug/matches.h"
+
+#include "base/extremes.h"
+#include "sim/stand_in.h"
+#include "verify/debug/hits.h"
+
+struct debug_site {
+    size_t point;
+    size_t level;
+};
+
+/* Forwards the first match wins, and backwards the last. */
+static bool could_match(const struct debugger *debugger, uint64_t cycle)
+{
+    const struct debug_search *search = &debugger->search;
+    if (debugger_is_going_back(debugger)) {
+        return cycle < search->to && (search->match.cycle == NEVER || cycle > search->match.cycle);
+    }
+    return cycle != search->ignored_cycle && cycle < search->match.cycle;
+}
+
+static bool hit_site(void *context, size_t index)
+{
+    struct debugger *debugger = context;
+    const struct debug_site *site = &debugger->sites.items[index];
+    struct stop_point *point = &debugger->points.items[site->point];
+    if (could_match(debugger, debugger->playhead.machine->cycle) &&
+        !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
+        debugger->search.match = (struct debug_match){debugger->playhead.machine->cycle, point->id,
+                                                      .level = site->level};
+    }
+    return true;
+}
+
+static bool covers(const struct debugger *debugger, const struct stop_point *point,
+                   uint16_t address)
+{
+    const struct block_tracker *blocks = &debugger->playhead.map.blocks;
+    struct place_address starts[PLACE_ADDRESS_LIMIT];
+    size_t count = places_list_addresses(blocks, point->sites.items->anchor, starts);
+    for (size_t i = 0; i < count; i++) {
+        uint16_t index = address - starts[i].address;
+        if (index < point->length &&
+            places_is_copy_at(blocks, anchor_plus(point->sites.items->anchor, index), address)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/*
+ * A match's cycle is within the instruction, or at its end. Going backwards the match is one cycle
+ * less, so that an access that has only just been made is found. A read bears the cycle in which
+ * its instruction starts, and so does a trap's write.
+ */
+void matches_note_access(void *context, const struct machine_write *access)
+{
+    struct debugger *debugger = context;
+    if (access->video_register || !debugger->is_watched[access->address]) {
+        return;
+    }
+    bool is_at_start = access->is_read ||
+                       stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
+    uint64_t cycle = later(access->cycle + is_at_start, debugger->playhead.machine->cycle + 1);
+    cycle -= debugger_is_going_back(debugger);
+    if (!could_match(debugger, cycle)) {
+        return;
+    }
+    VECTOR_EACH (point, debugger->points) {
+        if ((access->is_read ? point->on_read : point->on_write) &&
+            covers(debugger, point, access->address)) {
+            debugger->search.match =
+                (struct debug_match){cycle, point->id, .level = LINE_LEVEL_LIMIT};
+            return;
+        }
+    }
+}
+
+static void follow_basic(struct debugger *debugger, place_t place, uint64_t cycle)
+{
+    struct debug_search *search = &debugger->search;
+    if (place == NO_PLACE) {
+        return;
+    }
+    const struct machine *machine = debugger->playhead.machine;
+    struct basic_position position = machine->ops->basic_position(machine);
+    bool is_jumped_into = place != search->basic_place && !position.is_after_call;
+    search->basic_place = place;
+    if (!position.begins_line && !is_jumped_into) {
+        return;
+    }
+    VECTOR_EACH (point, debugger->points) {
+        if (point->basic_place == place && could_match(debugger, cycle)) {
+            search->match = (struct debug_match){cycle, .point_id = point->id};
+        }
+    }
+}
+
+static void follow_stepping(struct debugger *debugger, struct location location, uint64_t cycle)
+{
+    struct debug_search *search = &debugger->search;
+    const struct call_stack *stack = &debugger->playhead.profile->stack;
+    struct step_point point =
+        step_point_at(debugger->playhead.machine, location, stack->activations, stack->depth);
+    bool is_at_match = cycle == search->match.cycle;
+    if ((is_at_match || could_match(debugger, cycle)) &&
+        stepping_may_end(&search->stepping, &point,
+                         search->has_previous ? &search->previous : NULL)) {
+        search->match = is_at_match ? search->match : (struct debug_match){.cycle = cycle};
+        search->match.ends_step = true;
+    }
+    if (location_place(location) != NO_PLACE &&
+        point.interrupt_depth <= search->stepping.start.interrupt_depth) {
+        search->previous = point;
+        search->has_previous = true;
+    }
+}
+
+/* A trap that passes time is shown again wherever a run happens to have stopped in it. */
+static bool is_trap_going_on(const struct debugger *debugger, uint16_t pc)
+{
+    if (pc != debugger->search.last_pc || debugger->search.stepping.granularity != BY_INSTRUCTION) {
+        return false;
+    }
+    enum stand_in_trap trap = stand_in_trap_at(debugger->playhead.machine, pc);
+    return trap == STAND_IN_SPENDS || trap == STAND_IN_WAITS;
+}
+
+void matches_note_step(void *context, const struct machine_step *step)
+{
+    struct debugger *debugger = context;
+    if (debugger->reads.machine) {
+        reads_step(&debugger->reads, step);
+    }
+    if (step->is_interrupt) {
+        return;
+    }
+    struct location location = location_of_step(&debugger->playhead.map, step);
+    follow_basic(debugger, location.basic_place, step->cycle);
+    if (motion_is_step(debugger->search.stepping.motion) && !is_trap_going_on(debugger, step->pc)) {
+        follow_stepping(debugger, location, step->cycle);
+    }
+    debugger->search.last_pc = step->pc;
+}
+
+static void watch_data(struct debugger *debugger, const struct stop_point *point)
+{
+    struct place_address starts[PLACE_ADDRESS_LIMIT];
+    size_t count =
+        places_list_addresses(&debugger->playhead.map.blocks, point->sites.items->anchor, starts);
+    for (size_t i = 0; i < count; i++) {
+        for (uint32_t index = 0; index < point->length; index++) {
+            debugger->is_watched[(uint16_t)(starts[i].address + index)] = true;
+        }
+    }
+    if (point->on_read) {
+        debugger->reads.machine = debugger->playhead.machine;
+    }
+}
+
+static void watch_code(struct debugger *debugger, const struct stop_point *point)
+{
+    VECTOR_EACH (site, point->sites) {
+        breakpoints_add(&debugger->playhead.breakpoints,
+                        (struct breakpoint){.anchor = site->anchor,
+                                            .outcomes = OUTCOME_ANY,
+                                            .is_label = point->kind == STOP_POINT_LABEL,
+                                            .hit = hit_site,
+                                            .owner = debugger,
+                                            .subject = debugger->sites.count});
+        *VECTOR_ADD(debugger->sites) =
+            (struct debug_site){point - debugger->points.items, site->level};
+    }
+}
+
+void matches_apply_points(struct debugger *debugger)
+{
+    breakpoints_restart(&debugger->playhead.breakpoints, 0);
+    memset(debugger->is_watched, 0, sizeof debugger->is_watched);
+    debugger->sites.count = 0;
+    debugger->reads.machine = NULL;
+    debugger->wants_every_step = false;
+    VECTOR_EACH (point, debugger->points) {
+        (point->kind == STOP_POINT_DATA ? watch_data : watch_code)(debugger, point);
+        debugger->wants_every_step |= point->on_read || point->basic_place != NO_PLACE;
+    }
+    debugger->playhead.watched.count = 0;
+    for (uint32_t address = 0; address < ADDRESS_COUNT; address++) {
+        if (debugger->is_watched[address]) {
+            *VECTOR_ADD(debugger->playhead.watched) = address;
+        }
+    }
+}
