@@ -173,6 +173,16 @@ test("a step back passes over a long call, and out of a long wait in the OS", as
   }
 });
 
+test("a step back over an old call stops only at a breakpoint that is inside it", async (t) => {
+  const session = await Session.open(t, "waits.6502");
+  await session.breakAt("count");
+  assert.equal(await session.move("continue"), "count");
+  assert.equal(await session.move("stepBack"), "first");
+  assert.equal(await session.move("continue"), "count");
+  await session.breakAt("count", "wait");
+  assert.equal(await session.move("stepBack"), "wait");
+});
+
 test("a running program can be paused", async (t) => {
   const session = await Session.open(t, "pages.z80s");
   await session.ask("continue");
@@ -193,6 +203,15 @@ test("lines of BASIC take steps and breakpoints, both ways", async (t) => {
   assert.equal(await session.move("stepBack"), "print");
   await session.breakAt("for");
   assert.equal(await session.move("reverseContinue"), "for");
+});
+
+test("a condition reads BASIC's variables as they now are", async (t) => {
+  const session = await Session.open(t, "nested.bas");
+  await session.breakAt({ mark: "loop", condition: "A%=8 AND half<1" });
+  assert.equal(await session.move("continue"), "loop");
+  assert.equal(await session.number("A%*100 + grid%(1,2)*half + &A"), 814);
+  await session.set("BASIC", "half", "-1E-20");
+  assert.equal(await session.number("2-half*1E20"), 3);
 });
 
 test("a step stops at a line of BASIC whose breakpoint does not", async (t) => {

@@ -21,6 +21,11 @@ static const char acorn_source[] = "STRUCT ship\n.x RS 2\n.y RS 1\nENDS\n"
 static const char sam_source[] = "org 32768\nstart: call bump\ndjnz start\nret\n"
                                  "bump: ld hl,score\ninc (hl)\nret\nscore: defw 0\n";
 
+static const char basic_source[] = "10 DIM grid%(1,2):name$=\"Al\":half=0.5\n"
+                                   "20 FOR I%=0 TO 2:PROCfill(I%):NEXT:END\n"
+                                   "30 DEF PROCfill(N%):GOSUB 50\n40 ENDPROC\n"
+                                   "50 grid%(1,N%)=FNtwice:RETURN\n60 DEF FNtwice=N%*2\n";
+
 static void add_message(struct buffer *out, const void *body, size_t length)
 {
     buffer_printf(out, "Content-Length: %zu\r\n\r\n", length);
@@ -70,6 +75,7 @@ bool fuzz_debug_adapter(const struct fuzz_target *target, struct fuzz_input inpu
 {
     fuzz_write("game.6502", acorn_source, strlen(acorn_source));
     fuzz_write("game.z80s", sam_source, strlen(sam_source));
+    fuzz_write("game.bas", basic_source, strlen(basic_source));
     FILE *output = fopen(target->file_name, "wb");
     REQUIRE(output);
 

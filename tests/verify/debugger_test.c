@@ -24,7 +24,7 @@ struct machine_state {
     const struct routine *routine;
 };
 
-struct rig {
+struct debugger_rig {
     struct project_options options;
     struct project_context context;
     struct project project;
@@ -32,9 +32,9 @@ struct rig {
     uint32_t seed;
 };
 
-static struct rig *start(const char *game)
+static struct debugger_rig *start(const char *game)
 {
-    struct rig *rig = test_alloc(sizeof *rig);
+    struct debugger_rig *rig = test_alloc(sizeof *rig);
     rig->seed = 1;
     rig->context = (struct project_context){&rig->options, .files = file_cache_create()};
     rig->project.context = &rig->context;
@@ -46,7 +46,7 @@ static struct rig *start(const char *game)
     return rig;
 }
 
-static void finish(struct rig *rig)
+static void finish(struct debugger_rig *rig)
 {
     debugger_free(&rig->debugger);
     project_free(&rig->project);
@@ -84,7 +84,7 @@ static void move(struct debugger *debugger, enum motion motion, enum granularity
     }
 }
 
-static void play_a_leg(struct rig *rig)
+static void play_a_leg(struct debugger_rig *rig)
 {
     static const char *const keys[] = {"SPACE", "RETURN", "Z", "X"};
     struct debugger *debugger = &rig->debugger;
@@ -116,7 +116,7 @@ static struct moment replay_to_playhead(const struct playhead *playhead)
 
 START_TEST(steps_back_retrace_the_steps_forwards)
 {
-    struct rig *rig = start(games[_i]);
+    struct debugger_rig *rig = start(games[_i]);
     struct debugger *debugger = &rig->debugger;
     struct machine_state trail[LEG_COUNT][STEP_COUNT];
     for (int leg = 0; leg < LEG_COUNT; leg++) {
@@ -148,7 +148,7 @@ START_TEST(steps_back_retrace_the_steps_forwards)
 END_TEST
 
 /* A block instruction is left out, as the machine stops at each of its rounds. */
-static uint16_t choose_address(struct rig *rig)
+static uint16_t choose_address(struct debugger_rig *rig)
 {
     const struct profile *profile = rig->debugger.playhead.profile;
     const struct profile_site *site;
@@ -188,7 +188,7 @@ static void check_reverse_continue(struct debugger *debugger, uint16_t address)
 
 START_TEST(reverse_continue_finds_the_last_arrival)
 {
-    struct rig *rig = start(games[_i]);
+    struct debugger_rig *rig = start(games[_i]);
     struct debugger *debugger = &rig->debugger;
     const struct playhead *playhead = &debugger->playhead;
     for (int leg = 0; leg < LEG_COUNT; leg++) {

@@ -3,9 +3,11 @@
 #include "base/extremes.h"
 #include "basic/real.h"
 #include "basic/workspace.h"
+#include "disk/basic_tokens.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 
 /* A string's variable is its address, the room there, and its length. */
 enum { INTEGER_SIZE = 4, STRING_SIZE = 4, STRING_LENGTH_OFFSET = 3, LINK_SIZE = 2 };
@@ -178,8 +180,66 @@ void basic_variable_add_value(const struct machine *machine, const struct variab
         for (int i = 0; i < REAL_SIZE; i++) {
             packed = packed << 8 | byte_of(machine, address + i);
         }
-        buffer_printf(out, "%.9g", real_unpack(packed));
+        buffer_printf(out, "%.9G", real_unpack(packed));
     }
+}
+
+static size_t name_length(const char *text)
+{
+    size_t length = *text == '@';
+    while (is_name_byte(text[length])) {
+        length++;
+    }
+    return length + (length && text[length] == '%');
+}
+
+/* Returns how much of the text names a number, or else 0. */
+static size_t find_number(const struct machine *machine, const char *text, struct arena *arena,
+                          struct variable *variable)
+{
+    size_t length = name_length(text);
+    bool may_be_symbol = !length || text[length - 1] != '%';
+    if (text[length] == '$' || (may_be_symbol && !machine_basic_line(machine))) {
+        return 0;
+    }
+    if (text[length] == '(' && strchr(text, ')')) {
+        length = strchr(text, ')') + 1 - text;
+    }
+    bool is_found = basic_variables_find(machine, arena_copy(arena, text, length), arena, variable);
+    return is_found && variable->kind == VARIABLE_BASIC ? length : 0;
+}
+
+/* A word that names no variable, with anything in it that might look like one. */
+static size_t other_word_length(const char *text)
+{
+    if (strncasecmp(text, "REG(", strlen("REG(")) == 0 ||
+        strncasecmp(text, "FLAG(", strlen("FLAG(")) == 0) {
+        return strcspn(text, ")");
+    }
+    if (*text == '"' || *text == '\'') {
+        const char *end = strchr(text + 1, *text);
+        return end ? end + 1 - text : 1;
+    }
+    return strchr("&$.", *text) ? 1 + name_length(text + 1) : later(1, name_length(text));
+}
+
+void basic_variables_substitute(const struct machine *machine, const char *text, struct buffer *out)
+{
+    struct arena arena = {0};
+    while (*text) {
+        struct variable variable;
+        size_t length = name_length(text) ? find_number(machine, text, &arena, &variable) : 0;
+        if (length) {
+            buffer_add_byte(out, '(');
+            basic_variable_add_value(machine, &variable, out);
+            buffer_add_byte(out, ')');
+        } else {
+            length = other_word_length(text);
+            buffer_add(out, text, length);
+        }
+        text += length;
+    }
+    arena_free(&arena);
 }
 
 bool basic_variable_encode(const struct variable *variable, double number,

@@ -17,6 +17,13 @@ bool basic_variables_find(const struct machine *machine, const char *name, struc
 void basic_variable_add_value(const struct machine *machine, const struct variable *variable,
                               struct buffer *out);
 
+/*
+ * Copies an expression, with the value of each numeric variable in place of its name. In machine
+ * code only names that end in % are BASIC's.
+ */
+void basic_variables_substitute(const struct machine *machine, const char *text,
+                                struct buffer *out);
+
 enum { BASIC_NUMBER_SIZE = 5 };
 
 /* The variable's bytes for that value. False, with an error, if it cannot hold that. */

@@ -1,11 +1,20 @@
 #include "verify/debug/hits.h"
 
+#include "verify/debug/basic_variables.h"
+
 bool debugger_evaluate(struct debugger *debugger, const char *subject, const char *text,
                        struct expression_result *result, struct diagnostics *diagnostics)
 {
     const struct source_map *map = &debugger->playhead.map;
     struct expression_context context = {map->program, &map->blocks, subject, diagnostics};
-    return expression_evaluate_condition(&context, text, result);
+    if (!variable_root_applies(debugger, VARIABLE_BASIC_ROOT)) {
+        return expression_evaluate_condition(&context, text, result);
+    }
+    struct buffer plain = {0};
+    basic_variables_substitute(map->machine, text, &plain);
+    bool is_known = expression_evaluate_condition(&context, buffer_text(&plain), result);
+    buffer_free(&plain);
+    return is_known;
 }
 
 /* An error is printed. */
