@@ -183,6 +183,25 @@ static const struct checked_program bbc_programs[] = {
      START
      "LDA #12 : JSR &FFEE : LDA &D9 : CMP #&7C : BEQ out : BRK\n.out RTS\n"
      END},
+    {"a pointer is kept where OSCLI keeps its own", "workspace",
+     "sprite = &F2 ; also\n"
+     START
+     "LDA #0 : STA sprite : LDA #&20 : STA sprite+1 : LDX #LO(fx) : LDY #HI(fx)\nJSR &FFF7 ; first\n"
+     "LDY #0\nLDA (sprite),Y ; use\n"
+     "RTS\n.fx EQUS \"FX 4,1\", 13\n"
+     END},
+    {"a variable at &E6 is lost when a key is read", "workspace",
+     "lives = &E6\n"
+     START
+     "LDA #3 : STA lives : LDA #&81 : LDX #0 : LDY #0\nJSR &FFF4 ; first\n"
+     "DEC lives ; use\n"
+     "RTS\n"
+     END},
+    {"a variable at &E6 outlives a scan of the keys", INNOCENT,
+     "lives = &E6\n"
+     START
+     "LDA #3 : STA lives : LDA #&81 : LDX #&BE : LDY #&FF : JSR &FFF4 : DEC lives : RTS\n"
+     END},
 };
 
 static const struct checked_program master_programs[] = {

@@ -22,7 +22,7 @@ enum os_entry {
     SAM_PRINT = 0x10,
 };
 
-enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7 };
+enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7, INKEY = 129 };
 
 /* Programs with their own screen layouts copy in the windows. Other data seldom makes sense as one.
  */
@@ -135,7 +135,7 @@ static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
     case OSNEWL:
         return vdu_needs(sanitizer, '\n');
     case OSCLI:
-        return command_needs(sanitizer);
+        return command_needs(sanitizer) | NEED_COMMAND;
     case OSFIND:
         if (a) {
             workspace_mend(sanitizer, CHANNELS, WORKSPACE_END - 1);
@@ -156,7 +156,10 @@ static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
         if (a == SELECT_TAPE || a == SERVICE_CALL) {
             select_filing_system(sanitizer);
         }
-        return NEED_OS | NEED_ARGUMENTS;
+        bool reads_key = a == INKEY && register_value(sanitizer, BYTE_Y) <= INT8_MAX;
+        return NEED_OS | NEED_ARGUMENTS | (reads_key ? NEED_KEY : 0);
+    case OSRDCH:
+        return NEED_OS | NEED_KEY;
     default:
         return NEED_OS;
     }
@@ -199,7 +202,7 @@ static void use_argument(struct sanitizer *sanitizer, enum cpu_byte byte)
 /* Many OSBYTE calls ignore X or Y, so only those that are certain to use them count. */
 static void use_arguments(struct sanitizer *sanitizer, uint16_t entry)
 {
-    enum { LAST_SETTING = 16, FLUSH = 21, ADVAL = 128, INKEY = 129, FIRST_VARIABLE = 166 };
+    enum { LAST_SETTING = 16, FLUSH = 21, ADVAL = 128, FIRST_VARIABLE = 166 };
     uint8_t a = register_value(sanitizer, BYTE_A);
     bool prints = (entry == OSASCI || entry == OSWRCH) && !memory_byte(sanitizer, VDU_QUEUE);
     bool has_block = entry == OSWORD || entry == OSFILE || entry == OSGBPB || entry == OSCLI;

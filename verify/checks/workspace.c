@@ -74,12 +74,17 @@ static const struct scratch {
     {{0x0DA, 0x0DA}, NEED_FONT | NEED_GRAPHICS | NEED_MODE, "the VDU driver"},
     {{0x0DB, 0x0DD}, NEED_GRAPHICS, "the VDU driver"},
     {{0x0DE, 0x0DF}, NEED_FONT, "the VDU driver"},
-    {{0x0EF, 0x0F1}, NEED_ARGUMENTS, "OSBYTE and OSWORD"},
-    {{0x0FA, 0x0FB}, NEED_SOUND | NEED_MODE | NEED_DISK, "the OS"},
+    {{0x0E4, 0x0E5}, NEED_COMMAND | NEED_DISK, "the OS"},
+    {{0x0E6, 0x0E6}, NEED_COMMAND | NEED_KEY, "the OS"},
+    {{0x0EB, 0x0EB}, NEED_KEY, "the OS"},
+    {{0x0EF, 0x0F1}, NEED_ARGUMENTS | NEED_DISK, "OSBYTE and OSWORD"},
+    {{0x0F2, 0x0F3}, NEED_COMMAND | NEED_DISK, "the OS"},
+    {{0x0FA, 0x0FA}, NEED_SOUND | NEED_MODE | NEED_DISK, "the OS"},
+    {{0x0FB, 0x0FB}, NEED_ARGUMENTS | NEED_MODE | NEED_DISK, "the OS"},
     {{0x0FC, 0x0FC}, NEED_INTERRUPT, "every interrupt"},
     {{0x300, 0x317}, NEED_MODE, "the VDU driver"},
     {{0x31A, 0x32F}, NEED_GRAPHICS | NEED_MODE, "the VDU driver"},
-    {{0xD00, 0xD3F}, NEED_DISK, "the filing system"},
+    {{0xD00, 0xD5D}, NEED_DISK, "the filing system"},
 };
 
 /* By physical address. The tape's and the printer's buffers are left out. */

@@ -23,6 +23,8 @@ enum need {
     NEED_ARGUMENTS = 1 << 9, /* OSBYTE and OSWORD keep A, X and Y */
     NEED_DISK = 1 << 10,
     NEED_INTERRUPT = 1 << 11,
+    NEED_COMMAND = 1 << 12,
+    NEED_KEY = 1 << 13, /* it reads the keyboard's buffer */
 };
 
 enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_COUNT /* INC or DEC */ };
