@@ -111,6 +111,21 @@ static const struct checked_program bbc_programs[] = {
      "JSR one : JSR two : RTS\n.one INX ; clear\n; Fall through.\n.two LDA &70 ; first\n"
      "BNE two ; use\nRTS\n"
      BBC_END},
+    {"an index runs off a table of addresses to be pushed", "stack",
+     BBC_START
+     "LDX #2\nLDA high,X : PHA\nLDA low,X ; first\nPHA\nRTS ; use\n"
+     ".low EQUB LO(one-1), LO(one-1)\n.high EQUB HI(one-1), HI(one-1)\n.one RTS\n"
+     BBC_END},
+    {"a store to an operand lacks its +1", "crash",
+     BBC_START
+     "LDA #&20\nSTA plot ; first\n.plot STA &4000 ; use\nRTS\n"
+     BBC_END},
+    {"decimal mode spoils an index", FAULT,
+     BBC_START
+     "JSR score\nLDA #8 : CLC : ADC #2 : TAX : LDA table,X : STA &70 : LDA table+1,X : STA &71\n"
+     "JMP (&70)\n.score SED ; first\nRTS\n.table FOR n, 0, 7 : EQUW score : NEXT : EQUW stop\n"
+     ".stop EQUB 2\n"
+     BBC_END},
 };
 
 static const struct checked_program sam_programs[] = {

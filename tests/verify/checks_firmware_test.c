@@ -202,6 +202,17 @@ static const struct checked_program bbc_programs[] = {
      START
      "LDA #3 : STA lives : LDA #&81 : LDX #&BE : LDY #&FF : JSR &FFF4 : DEC lives : RTS\n"
      END},
+    {"a sound's pitch is never set", "uninitialised",
+     START
+     "LDA #1 : STA &70 : STA &72 : STA &76 : LDA #0 : STA &71 : LDA #7 : LDX #&70 : LDY #0\n"
+     "JSR &FFF1 ; use\n"
+     "RTS\n"
+     END},
+    {"a sound's high bytes are never set", INNOCENT,
+     START
+     "LDA #1 : STA &70 : STA &72 : STA &74 : STA &76 : LDA #0 : STA &71\n"
+     "LDA #7 : LDX #&70 : LDY #0 : JMP &FFF1\n"
+     END},
 };
 
 static const struct checked_program master_programs[] = {
@@ -223,6 +234,9 @@ static const struct checked_program sam_programs[] = {
     {"the ROM's interrupt vector is claimed", INNOCENT,
      SAM_START
      " di\n ld hl,(&5b70)\n ld (&5b70),hl\n ei\ndone: jr done\n"},
+    {"the ROM is called while it is paged out", "crash",
+     SAM_START
+     " di\n ld sp,&c000\n ld a,&23\n out (250),a ; first\n rst 16 ; use\n ret\n"},
 };
 /* clang-format on */
 

@@ -368,6 +368,10 @@ static const struct checked_program sam_programs[] = {
      START
      " ld hl,table\n ld a,(index)\n add a,l\n ld l,a\n ld (hl),0 ; first\n jr next\n"
      "index: db 4\ntable: ds 4\nnext: scf ; use\n ret\n"},
+    {"a jump to a table of routines, and not through it", CHECKED_CRASH,
+     START
+     " ld hl,table\n jp (hl) ; use\n"
+     "work: ret\ntable: dw work,work\n"},
 };
 /* clang-format on */
 

@@ -96,6 +96,19 @@ static bool is_null_jump(struct sanitizer *sanitizer, struct location from, stru
              assembled_loaded_word(sanitizer->machine, before.line) == 0);
 }
 
+/* As when `JMP (table)` has lost its brackets. */
+static bool is_list_of_routines(struct sanitizer *sanitizer, struct location here)
+{
+    struct source_map *map = sanitizer->map;
+    if (!assembled_is_data(here) || here.line->length % 2 || !assembled_is_intact(map, here, 2)) {
+        return false;
+    }
+    uint16_t first = memory_word(sanitizer, here.address);
+    const struct program_symbol *label = assembled_named_symbol(map, here.line, first);
+    return label && label->is_label && (here.offset - here.line->offset) % 2 == 0 &&
+           assembled_starts_instruction(location_now(map, first));
+}
+
 static void check_jump(struct sanitizer *sanitizer, struct location from, struct location here)
 {
     struct source_map *map = sanitizer->map;
@@ -103,13 +116,16 @@ static void check_jump(struct sanitizer *sanitizer, struct location from, struct
     if (code_effects(map->machine, from.address).stack == STACK_RETURN) {
         return;
     }
-    if (flow != FLOW_END && assembled_is_intact(map, from, from.line->length)) {
+    bool is_named = flow != FLOW_END && assembled_is_intact(map, from, from.line->length);
+    bool is_between_opcodes = !is_named && flow != FLOW_BRANCH &&
+                              is_inside_instruction(map, here) &&
+                              !is_in_slide(sanitizer, here.address);
+    if (is_between_opcodes || is_list_of_routines(sanitizer, here)) {
+        sanitizer_raise(sanitizer, (struct alarm){ALARM_WILD_JUMP, .address = here.address});
+    } else if (is_named) {
         check_named_jump(sanitizer, from, here);
     } else if (flow == FLOW_END && is_null_jump(sanitizer, from, here)) {
         sanitizer_raise(sanitizer, (struct alarm){.kind = ALARM_NULL_JUMP});
-    } else if (is_inside_instruction(map, here) && flow != FLOW_BRANCH &&
-               !is_in_slide(sanitizer, here.address)) {
-        sanitizer_raise(sanitizer, (struct alarm){ALARM_WILD_JUMP, .address = here.address});
     }
 }
 

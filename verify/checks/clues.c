@@ -187,6 +187,9 @@ static void depart(struct clues *clues, const struct replayed_step *done, struct
     if (is_computed) {
         clues->departure.look_up = find_look_up(clues);
     }
+    if (done->location.byte != done->location.line->first_byte && !done->is_interrupt) {
+        clues->departure.patch = clues->writes[done->location.address];
+    }
 }
 
 static void follow_departure(struct clues *clues, const struct replayed_step *done,
@@ -338,14 +341,25 @@ struct replayed_step clues_write(const struct clues *clues, uint16_t address)
     return clues->writes[address];
 }
 
+/* The SAM's ROM starts with its restarts and its table of jumps. */
+static bool has_something(const struct sanitizer *sanitizer, uint16_t address, int32_t physical)
+{
+    enum { SAM_ENTRIES_END = 0x190 };
+    if (physical < 0) {
+        return sanitizer->is_z80 && address < SAM_ENTRIES_END &&
+               !location_now(sanitizer->map, address).line;
+    }
+    return !memory_is_sam_screen(sanitizer, physical) &&
+           sanitizer->memory.cells[physical] & SHADOW_WRITTEN;
+}
+
 struct eviction clues_eviction(const struct clues *clues, uint16_t address, bool is_any)
 {
     for (int i = 0; i < KEPT_EVICTIONS; i++) {
         struct eviction eviction = clues->evictions[address >> MAP_PAGE_BITS][i];
         eviction.physical += eviction.physical < 0 ? 0 : address % MAP_PAGE_SIZE;
-        if (is_any || (eviction.step.has_happened && eviction.physical >= 0 &&
-                       !memory_is_sam_screen(clues->sanitizer, eviction.physical) &&
-                       clues->sanitizer->memory.cells[eviction.physical] & SHADOW_WRITTEN)) {
+        if (is_any || (eviction.step.has_happened &&
+                       has_something(clues->sanitizer, address, eviction.physical))) {
             return eviction;
         }
     }

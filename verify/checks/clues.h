@@ -28,6 +28,7 @@ struct departure {
     bool is_overwritten;          /* `to` was an instruction, but is now another */
     struct replayed_step write;   /* of that; or of what a return took */
     struct replayed_step load;    /* of a file, over the label that `from` names */
+    struct replayed_step patch;   /* of the opcode of `from` */
     struct replayed_step look_up; /* the last read of a table before a computed jump */
     struct overrun overrun;       /* shortly before */
     struct eviction eviction;     /* the last at that address */

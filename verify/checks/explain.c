@@ -322,11 +322,14 @@ static void explain_not_code(struct wording *wording)
     buffer_add_text(&wording->error,
                     is_jump ? "this goes to " : "after this the CPU runs on into ");
     wording_add_address(wording, wording->alarm->address, &wording->error);
+    bool is_data = assembled_is_data(location_now(wording->map, wording->alarm->address));
     buffer_add_text(&wording->error,
-                    is_jump ? ", which is the middle of an instruction" : ", which is data");
+                    is_data ? ", which is data" : ", which is the middle of an instruction");
     wording->advice = is_jump ? "check the index, and the table that the address came from"
                               : "look for a missing return or jump";
-    if (wording->alarm->subject) {
+    if (is_jump && is_data) {
+        wording->advice = "fetch the address from the table, and go there";
+    } else if (wording->alarm->subject) {
         buffer_printf(&wording->error, ": %s is not in the machine", wording->alarm->subject);
         wording->advice = "load the code first, or again after whatever replaced it";
     }

@@ -72,6 +72,7 @@ static void explain_departure(struct wording *wording, const struct departure *d
     struct buffer where = {0};
     source_map_add_address(wording->map, departure->to, &where);
     const char *what = assembled_is_code(departure->to) ? "the middle of an instruction" : "data";
+    wording_blame(wording, &departure->patch, "an opcode was changed here");
     bool is_use = from->mark.cycle == wording->use->mark.cycle && wording->alarm->kind;
     if (!is_use || departure->steps > 1) {
         wording_blame(wording, from, "%s %s, which is %s",
@@ -244,6 +245,14 @@ static bool is_earlier(const struct wording *wording, const struct replayed_step
            cause->mark.cycle == wording->evidence->jump.mark.cycle;
 }
 
+/* The return took an address that had just been pushed for it. */
+static bool is_bad_dispatch(const struct wording *wording)
+{
+    const struct replayed_step *push = &wording->evidence->write;
+    return wording->alarm->kind == ALARM_BAD_RETURN && push->stack == STACK_PUSH &&
+           push->mark.cycle == wording->evidence->previous.mark.cycle;
+}
+
 static void explain_way_astray(struct wording *wording)
 {
     const struct evidence *evidence = wording->evidence;
@@ -270,6 +279,9 @@ static void explain_way_astray(struct wording *wording)
         }
     } else if (kind == ALARM_NONE || kind == ALARM_UNSET_ADDRESS || kind == ALARM_RESET) {
         explain_overrun(wording, &evidence->overrun);
+    } else if (is_bad_dispatch(wording)) {
+        explain_overrun(wording, &evidence->overrun);
+        wording_put_first(wording, index, &evidence->overrun.step);
     }
 }
 
@@ -338,6 +350,23 @@ static void explain_missing_return(struct wording *wording)
     explain_fall_through(wording, wording->use);
 }
 
+/* Sums that have gone wrong lead to wild jumps and writes. */
+static void explain_decimal_left_on(struct wording *wording)
+{
+    const struct replayed_step *set = &wording->evidence->decimal;
+    enum alarm_kind kind = wording->alarm->kind;
+    size_t index = wording->failure->notes.count;
+    if (kind == ALARM_DECIMAL_INHERITED) {
+        return;
+    }
+    buffer_add_text(wording_blame(wording, set, "decimal mode was set here"), ", and is still on");
+    bool is_wild =
+        kind == ALARM_NONE || kind == ALARM_CODE_OVERWRITTEN || alarm_check(kind) == CHECK_CRASH;
+    if (is_wild && !wording->has_told_slip && is_earlier(wording, set)) {
+        wording_put_first(wording, index, set);
+    }
+}
+
 void explain_clues(struct wording *wording)
 {
     const struct evidence *evidence = wording->evidence;
@@ -346,8 +375,5 @@ void explain_clues(struct wording *wording)
     explain_imbalances(wording);
     explain_missing_return(wording);
     explain_bad_vector(wording, &evidence->bad_vector);
-    if (wording->alarm->kind != ALARM_DECIMAL_INHERITED) {
-        buffer_add_text(wording_blame(wording, &evidence->decimal, "decimal mode was set here"),
-                        ", and is still on");
-    }
+    explain_decimal_left_on(wording);
 }

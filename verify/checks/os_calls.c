@@ -1,5 +1,6 @@
 /* What a call to the firmware is about to do, as far as its memory is concerned. */
 #include "verify/checks/interrupt.h"
+#include "verify/checks/memory.h"
 #include "verify/checks/register_names.h"
 #include "verify/checks/workspace.h"
 
@@ -22,7 +23,8 @@ enum os_entry {
     SAM_PRINT = 0x10,
 };
 
-enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7, INKEY = 129 };
+enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7 };
+enum { SOUND = 7, INKEY = 129 };
 
 /* Programs with their own screen layouts copy in the windows. Other data seldom makes sense as one.
  */
@@ -101,6 +103,11 @@ static bool is_command(const struct sanitizer *sanitizer, uint16_t text, const c
     return false;
 }
 
+static uint16_t block_address(const struct sanitizer *sanitizer)
+{
+    return register_value(sanitizer, BYTE_X) | register_value(sanitizer, BYTE_Y) << 8;
+}
+
 static unsigned command_needs(struct sanitizer *sanitizer)
 {
     static const char *const selectors[] = {"DISC", "DISK", "TAPE", "T.", "FX140", "FX 140", NULL};
@@ -108,7 +115,7 @@ static unsigned command_needs(struct sanitizer *sanitizer)
                                             "LINE", "MOTOR", "OPT", "|",  "\r",    NULL};
     static const char *const loaders[] = {"LOAD", "L.", "SAVE", "S.", NULL};
     enum { LONGEST_LINE = 256 };
-    uint16_t text = register_value(sanitizer, BYTE_X) | register_value(sanitizer, BYTE_Y) << 8;
+    uint16_t text = block_address(sanitizer);
     for (int i = 0; i < LONGEST_LINE &&
                     (memory_byte(sanitizer, text) == ' ' || memory_byte(sanitizer, text) == '*');
          i++) {
@@ -126,7 +133,7 @@ static unsigned command_needs(struct sanitizer *sanitizer)
 
 static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
 {
-    enum { SELECT_TAPE = 140, SERVICE_CALL = 143, SOUND = 7, CHANNELS = 0x1100 };
+    enum { SELECT_TAPE = 140, SERVICE_CALL = 143, CHANNELS = 0x1100 };
     uint8_t a = register_value(sanitizer, BYTE_A);
     switch (entry) {
     case OSASCI:
@@ -188,14 +195,31 @@ static const struct vectored_call *find_call(uint16_t entry)
 }
 
 /* The firmware would branch on it, but what firmware does is not followed. */
+static void use_value(struct sanitizer *sanitizer, shadow_t shadow, const char *name)
+{
+    struct alarm *alarm = &sanitizer->state.alarm;
+    if (!shadow_is_set(shadow) && !alarm->kind) {
+        sanitizer_use(sanitizer, shadow, ALARM_UNSET_ARGUMENT);
+        alarm->subject = alarm->kind == ALARM_UNSET_ARGUMENT ? name : alarm->subject;
+    }
+}
+
 static void use_argument(struct sanitizer *sanitizer, enum cpu_byte byte)
 {
-    struct sanitizer_state *state = &sanitizer->state;
-    if (!shadow_is_set(state->registers.bytes[byte]) && !state->alarm.kind) {
-        sanitizer_use(sanitizer, state->registers.bytes[byte], ALARM_UNSET_ARGUMENT);
-    }
-    if (state->alarm.kind == ALARM_UNSET_ARGUMENT && !state->alarm.subject) {
-        state->alarm.subject = register_byte_name(byte);
+    use_value(sanitizer, sanitizer->state.registers.bytes[byte], register_byte_name(byte));
+}
+
+/* The OS ignores the high bytes, but for the channel's. */
+static void use_sound(struct sanitizer *sanitizer)
+{
+    static const char *const names[] = {"the channel", "the channel", "the amplitude", NULL,
+                                        "the pitch",   NULL,          "the duration"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        uint16_t address = block_address(sanitizer) + i;
+        if (names[i]) {
+            shadow_t cell = memory_read_cell(sanitizer, address);
+            use_value(sanitizer, memory_value(sanitizer, address, cell), names[i]);
+        }
     }
 }
 
@@ -215,6 +239,9 @@ static void use_arguments(struct sanitizer *sanitizer, uint16_t entry)
     }
     if (uses_y) {
         use_argument(sanitizer, BYTE_Y);
+    }
+    if (entry == OSWORD && a == SOUND) {
+        use_sound(sanitizer);
     }
 }
 
