@@ -46,7 +46,7 @@ static bool is_sorted(const struct map_index *index)
     return true;
 }
 
-/* Lines nearly always come in order. */
+/* They nearly always come in order. */
 static void sort_index(struct map_index *index)
 {
     if (!is_sorted(index)) {
@@ -55,8 +55,24 @@ static void sort_index(struct map_index *index)
     }
 }
 
+static bool are_lines_in_order(const struct program *program)
+{
+    uint64_t end = 0;
+    VECTOR_EACH (line, program->lines) {
+        if (key_of(line->section, line->offset) < end) {
+            return false;
+        }
+        end = key_of(line->section, line->offset) + line->length;
+    }
+    return true;
+}
+
+/* Lines need no index unless a test or a compressed block puts them out of order. */
 static void index_lines(struct source_map *map)
 {
+    if (are_lines_in_order(map->program)) {
+        return;
+    }
     VECTOR_RESERVE(map->lines.entries, map->program->lines.count);
     for (size_t i = 0; i < map->program->lines.count; i++) {
         const struct program_line *line = &map->program->lines.items[i];
@@ -121,12 +137,26 @@ static struct entries find_nearest(const struct map_index *index, int64_t key)
     return (struct entries){index->entries.items + first, end - first};
 }
 
+static int compare_with_line(const void *key, const void *item)
+{
+    const struct program_line *line = item;
+    uint64_t wanted = *(const uint64_t *)key;
+    uint64_t start = key_of(line->section, line->offset);
+    return wanted < start ? -1 : wanted - start >= line->length;
+}
+
 /* Of two lines at one offset, the later is a test's patch. */
 static const struct program_line *find_line(const struct source_map *map, struct anchor anchor)
 {
-    struct entries entries = find_nearest(&map->lines, key_of(anchor.section, anchor.offset));
+    const struct program *program = map->program;
+    uint64_t key = key_of(anchor.section, anchor.offset);
+    if (program->lines.count && !map->lines.entries.count) {
+        return bsearch(&key, program->lines.items, program->lines.count,
+                       sizeof *program->lines.items, compare_with_line);
+    }
+    struct entries entries = find_nearest(&map->lines, key);
     for (size_t i = entries.count; i-- > 0;) {
-        const struct program_line *line = &map->program->lines.items[entries.items[i].index];
+        const struct program_line *line = &program->lines.items[entries.items[i].index];
         if (line->section == anchor.section && anchor.offset - line->offset < line->length) {
             return line;
         }
