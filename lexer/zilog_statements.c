@@ -126,7 +126,7 @@ static bool precedes_separator(struct scanner *scanner, const char *colon)
     const char *name_end = zilog_name_end(syntax, text);
     const struct word *word = keywords_look_up_text(scanner, text, name_end);
     if (word->directive && word->directive->code == STMT_END_REPT) {
-        return true;
+        return zilog_ends_statement(*text_skip_blanks(name_end));
     }
     if (word->mnemonic >= 0 && starts_comment(word->mnemonic, text_skip_blanks(name_end))) {
         return false;

@@ -82,6 +82,8 @@ static const struct sample good[] = {
      "00"},
     {"a colon in a comment is none", ZILOG,
      " org 0\n halt : nop #1 : ret\n ei : ex af,af' #1 : ret\n db halt, ei\n", "00 08 0001"},
+    {"an EDUP that is given a value ends no block", ZILOG,
+     " org 0\n ldi : edup equ 1\n db ldi, edup\n", "0001"},
     {"otherwise that word is a label", ZILOG, " org 0\n ldi : ldi\n db ldi\n", "eda0 00"},
     {"an ENDIF, an IF or an ENDM after a colon is nothing in skipped text", ZILOG,
      "m: macro\n ld a,1 : endm\n halt\n endm\n"

@@ -50,6 +50,17 @@ START_TEST(code_for_the_65c02_on_a_machine_that_lacks_it_gets_a_warning)
 }
 END_TEST
 
+START_TEST(a_sam_disk_is_rebuilt_until_it_holds_another_file)
+{
+    test_write_text("a.z80s", " ret\n");
+    test_write_text("notes", "kept");
+    TWIN8(0, "build", "a.z80s");
+    TWIN8(0, "build", "a.z80s");
+    TWIN8(0, "disk", "put", "a.dsk", "notes");
+    ASSERT_HAS(TWIN8(1, "build", "a.z80s").err, "would not write: 'notes'");
+}
+END_TEST
+
 START_TEST(the_first_line_cannot_name_an_output)
 {
     test_write_text("a.6502", "; twin8: -o other.bin\nRTS\n");
@@ -271,6 +282,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, the_machine_comes_from_a_flag_a_suffix_or_the_first_line);
     tcase_add_test(tests, options_that_would_be_lost_are_bad_usage);
     tcase_add_test(tests, code_for_the_65c02_on_a_machine_that_lacks_it_gets_a_warning);
+    tcase_add_test(tests, a_sam_disk_is_rebuilt_until_it_holds_another_file);
     tcase_add_test(tests, the_first_line_cannot_name_an_output);
     tcase_add_test(tests, a_file_is_sought_beside_its_source_then_here_then_in_the_folders);
     tcase_add_test(tests, an_error_harms_no_earlier_file);
