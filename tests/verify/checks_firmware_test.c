@@ -237,6 +237,11 @@ static const struct checked_program sam_programs[] = {
     {"the ROM is called while it is paged out", "crash",
      SAM_START
      " di\n ld sp,&c000\n ld a,&23\n out (250),a ; first\n rst 16 ; use\n ret\n"},
+    {"the DOS is asked whether there is a second drive", INNOCENT,
+     SAM_START
+     " ld a,2\n ld (dvar),a\n rst &28\n db &26\ndvar: db 0,&49,&27,0,0,0,&40,0,&08,&33\n call &121\n"
+     " di\n in a,(250)\n ld b,a\n ld a,(&5bc2)\n or &20\n out (250),a\n ld c,(hl)\n ld a,b\n"
+     " out (250),a\n ld a,c\n or a\n ret z\n rst 0\n"},
 };
 /* clang-format on */
 

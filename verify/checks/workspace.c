@@ -91,7 +91,9 @@ static const struct scratch {
 static const struct range set_by_acorn_os[] = {{0x00BC, 0x00FF}, {0x01C0, 0x037F},
                                                {0x03B2, 0x03FF}, {0x0800, 0x087F},
                                                {0x08C0, 0x08FF}, {0x0D00, 0x0DFF}};
+enum { SAM_DVARS = 29 * SAM_PAGE_SIZE + 0x2000 };
 static const struct range set_by_sam_rom[] = {
+    {SAM_DVARS, SAM_DVARS + 7},                    /* the stand-in DOS's variables */
     {0x0000, 0x1CFF},                              /* the stack and the system variables */
     {30 * SAM_PAGE_SIZE, 32 * SAM_PAGE_SIZE - 1}}; /* BASIC's screen */
 
