@@ -156,6 +156,18 @@ static const struct checked_program bbc_programs[] = {
      "JSR outer : RTS\n.outer JSR inner : INX : RTS\n.inner LDX #0 : BEQ fail : RTS\n"
      ".fail PLA : PLA : RTS\n"
      END},
+    {"a routine always leaves its caller", INNOCENT,
+     START
+     "JSR outer\n.done JMP done\n.outer JSR inner : INX : RTS\n.inner PLA : PLA : RTS\n"
+     END},
+    {"a handler swaps the stack's contents for another task's", INNOCENT,
+     START
+     "LDX #&FF : TXS : LDA #0 : STA &30FD : LDA #LO(two) : STA &30FE : LDA #HI(two) : STA &30FF\n"
+     CLAIM_IRQ
+     "JSR one\n.one JMP one\n.two JMP two\n.irq LDA #2 : STA &FE4D : LDX #&FD\n"
+     ".swap LDA &100,X : LDY &3000,X : STA &3000,X : TYA : STA &100,X : INX : BNE swap\n"
+     "LDX #&FA : TXS : PLA : PLA : RTI\n"
+     END},
     {"a missing RTS runs through a table", CHECKED_CRASH,
      START
      "JSR get : RTS\n.get LDX #0\nLDA speeds,X ; use\n"
@@ -466,6 +478,16 @@ static const struct checked_program master_programs[] = {
      ".done JMP done\n.helper LDA #5 : STA &F4\nSTA &FE30 ; cause\n"
      "RTS ; use\n"
      ".text EQUS \"SRLOAD B4 8000 4\", 13\n"
+     END},
+    {"a handler finishes the paging that a stub in both banks had begun", INNOCENT,
+     "ORG &8000\n.far\nFOR bank, 4, 5\nLDA #bank : STA &F4 : STA &FE30\nNEXT\nJMP far\n"
+     "SAVE \"B\", far, P%\n"
+     START
+     "LDX #LO(four) : LDY #HI(four) : JSR &FFF7 : LDX #LO(five) : LDY #HI(five) : JSR &FFF7\n"
+     "LDA #4 : STA &F4 : STA &FE30\n"
+     CLAIM_IRQ
+     "JMP far\n.irq LDA #2 : STA &FE4D : LDA &F4 : STA &FE30 : LDA &FC : RTI\n"
+     ".four EQUS \"SRLOAD B 8000 4\", 13\n.five EQUS \"SRLOAD B 8000 5\", 13\n"
      END},
     {"a helper puts the bank back", INNOCENT,
      "ORG &8000\n.far\nJSR helper : RTS\nSAVE \"B4\", far, P%\n"

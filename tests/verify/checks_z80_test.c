@@ -129,6 +129,9 @@ static const struct checked_program sam_programs[] = {
     {"a routine is called to leave its caller", INNOCENT,
      START
      " call outer\n ret\nouter: xor a\n call z,leave\n inc a\n ret\nleave: pop hl\n ret\n"},
+    {"a routine always drops its return address, into a pair that it leaves alone", INNOCENT,
+     START
+     " call outer\ndone: jr done\nouter: call leave\n inc a\n ret\nleave: ld a,1\n pop hl\n ret\n"},
     {"a loop pulls what it did not push", "uninitialised",
      START
      " di\n ld sp,&b000\n ld hl,&a000\n push hl\n push hl\n ld (hl),0\n call walk\n"
@@ -144,6 +147,11 @@ static const struct checked_program sam_programs[] = {
      START
      " jr clear\ntable: ds 4,1\nclear: ld hl,table\n ld de,table+1\n ld bc,40\n ld (hl),0\n"
      " ldir ; use ; cause\n"
+     " ret\n"},
+    {"LDIR runs on over code, with bytes that nothing has set", "code-write",
+     START
+     " ld hl,&a000\n ld de,table\n ld bc,5\n ldir ; cause\n"
+     " jr next\ntable: ds 4,1\nnext: inc a ; use\n"
      " ret\n"},
     {"a fill by PUSH runs back into code", "code-write",
      START

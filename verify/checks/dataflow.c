@@ -433,13 +433,11 @@ static void store(struct flow *flow, int number)
         stack_push_register(sanitizer, address, value, flow->effects->effects[0].left);
     } else if (is_on_stack(access)) {
         memory_write(sanitizer, address, value | SHADOW_PUSHED, 0);
-    } else if (shadow_is_set(value)) {
+    } else {
         bool is_meant =
             sanitizer->state.is_firmware || sanitizer->state.excused >> CHECK_CODE_WRITE & 1;
-        memory_write(sanitizer, address, value,
-                     is_meant ? 0 : flow->strays[number] | writer_mark(sanitizer));
-    } else {
-        memory_write_unset(sanitizer, address, value);
+        memory_write_any(sanitizer, address, value,
+                         is_meant ? 0 : flow->strays[number] | writer_mark(sanitizer));
     }
 }
 

@@ -2,6 +2,7 @@
 
 #include "verify/checks/memory.h"
 #include "verify/checks/stack.h"
+#include "verify/checks/step.h"
 #include "verify/checks/workspace.h"
 
 #include <string.h>
@@ -171,12 +172,22 @@ static bool is_screen(const struct sanitizer *sanitizer, int page, int32_t physi
            (physical >= 0 && memory_is_sam_screen(sanitizer, physical + SAM_PAGE_SIZE));
 }
 
+/* As in a stub that is the same in every bank, and was about to make that very change. */
+static bool resumes_in_same_code(const struct sanitizer *sanitizer,
+                                 const struct interrupted *interrupted)
+{
+    int32_t before = map_physical(&interrupted->map, interrupted->pc);
+    return before != physical_at(sanitizer, interrupted->pc) &&
+           fetch_is_same_code(sanitizer, interrupted->pc, before);
+}
+
 /* A handler that shows another screen may page in a screen for the program to draw on. */
 static void mark_changed_paging(struct sanitizer *sanitizer, const struct interrupted *interrupted)
 {
     struct sanitizer_state *state = &sanitizer->state;
     bool has_flipped = interrupted->screen != shown_screen(sanitizer);
-    if (interrupted->is_paging_excused || !(sanitizer->checks >> CHECK_INTERRUPT & 1)) {
+    if (interrupted->is_paging_excused || !(sanitizer->checks >> CHECK_INTERRUPT & 1) ||
+        resumes_in_same_code(sanitizer, interrupted)) {
         return;
     }
     unsigned pages = 0;

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "basic/workspace.h"
+#include "verify/checks/assembled.h"
 #include "verify/checks/interrupt.h"
 #include "verify/checks/stack.h"
 #include "verify/checks/step.h"
@@ -173,9 +174,16 @@ void memory_write_guarded(struct sanitizer *sanitizer, uint16_t address, shadow_
     }
 }
 
-void memory_write_unset(struct sanitizer *sanitizer, uint16_t address, shadow_t value)
+void memory_write_any(struct sanitizer *sanitizer, uint16_t address, shadow_t value, uint32_t stray)
 {
-    memory_write_guarded(sanitizer, address, value | sanitizer->state.write_marks);
+    if (shadow_is_set(value)) {
+        memory_write(sanitizer, address, value, stray);
+    } else if (stray && shadow_is_set(*cell_at(sanitizer, address)) && sanitizer->consults_source &&
+               assembled_is_code(location_now(sanitizer->map, address))) {
+        memory_write(sanitizer, address, SHADOW_CONSTANT, stray);
+    } else {
+        memory_write_guarded(sanitizer, address, value | sanitizer->state.write_marks);
+    }
 }
 
 void memory_note_load(void *context, int32_t physical, uint32_t length)
@@ -210,11 +218,7 @@ static void write_value(struct sanitizer *sanitizer, uint16_t address, shadow_t 
 {
     const struct repeat_state *repeat = &sanitizer->state.repeat;
     uint16_t distance = address - repeat->aim;
-    if (RARELY(!shadow_is_set(value))) {
-        memory_write_unset(sanitizer, address, value);
-    } else {
-        memory_write(sanitizer, address, value, is_meant ? 0 : distance | repeat->marks);
-    }
+    memory_write_any(sanitizer, address, value, is_meant ? 0 : distance | repeat->marks);
 }
 
 void memory_finish_repeat(struct sanitizer *sanitizer)

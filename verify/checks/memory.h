@@ -29,8 +29,12 @@ void memory_read_port(struct sanitizer *sanitizer, uint8_t port);
 /* The shadow of the value that the present instruction reads from such a cell. */
 shadow_t memory_value(struct sanitizer *sanitizer, uint16_t address, shadow_t cell);
 
-/* A write of a value with unset bits, whose tag leaves no room for an aim. */
-void memory_write_unset(struct sanitizer *sanitizer, uint16_t address, shadow_t value);
+/*
+ * As memory_write(), for a value that may have unset bits. A shadow has room for where those came
+ * from or for an aim, not both: the aim is kept only where the write has strayed into code.
+ */
+void memory_write_any(struct sanitizer *sanitizer, uint16_t address, shadow_t value,
+                      uint32_t stray);
 
 /* `cell` is the byte's whole new shadow. */
 void memory_write_guarded(struct sanitizer *sanitizer, uint16_t address, shadow_t cell);

@@ -99,6 +99,7 @@ struct route_survey {
     bool reaches_pull;
     bool returns;
     bool returns_evenly;
+    uint64_t writes;     /* the bytes that it may change, other than by `pull` */
     bool pulls_own_data; /* on some way, `pull` takes what the routine pushed */
 };
 
@@ -127,6 +128,9 @@ static void follow_path(struct source_map *map, struct route_survey *survey, str
         return;
     }
     survey->is_complete &= effects.stack != STACK_RETURN || path.depth <= 0;
+    if (path.address != survey->pull) {
+        survey->writes |= instruction.flow == FLOW_CALL ? UINT64_MAX : effects.writes;
+    }
     survey->reaches_pull |= path.address == survey->pull;
     survey->returns |= effects.stack == STACK_RETURN;
     survey->returns_evenly |= effects.stack == STACK_RETURN && path.depth == 0;
@@ -182,9 +186,21 @@ static bool ends_restoring(struct sanitizer *sanitizer)
            code_effects(sanitizer->machine, sanitizer->state.next_pc).stack == STACK_RETURN;
 }
 
+/* As PLA : PLA is, or a POP into a pair that the routine had no cause to save. */
+static bool is_discard(const struct sanitizer *sanitizer, const struct route_survey *survey)
+{
+    struct instruction_effects pull = code_effects(sanitizer->machine, survey->pull);
+    if (sanitizer->is_z80) {
+        uint64_t pair = BYTE_BIT(pull.effects[0].to) | BYTE_BIT(pull.effects[0].to + 1);
+        return !(survey->writes & pair & ~BYTE_BIT(BYTE_FLAGS));
+    }
+    return memory_byte(sanitizer, survey->pull + 1) == sanitizer->step->opcode;
+}
+
 /*
  * A routine that leaves its caller on purpose has another way out, or else is called on a condition
- * or from the end of its caller; and it has a pull of its own for the job.
+ * or from the end of its caller, or plainly discards the address; and it has a pull of its own for
+ * the job.
  */
 static bool is_unbalanced(struct sanitizer *sanitizer, uint16_t resumed)
 {
@@ -204,7 +220,7 @@ static bool is_unbalanced(struct sanitizer *sanitizer, uint16_t resumed)
     if (!survey.is_complete || !survey.reaches_pull) {
         return never_comes_back && ends_restoring(sanitizer);
     }
-    return never_comes_back || survey.pulls_own_data;
+    return (never_comes_back && !is_discard(sanitizer, &survey)) || survey.pulls_own_data;
 }
 
 /* Whether the POP just before this one took, into another pair, what this one was to put back. */

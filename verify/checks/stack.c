@@ -191,7 +191,8 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
         sanitizer_raise(sanitizer,
                         (struct alarm){ALARM_STACK_EMPTY, .address = address, .physical = -1});
     }
-    bool takes_flags = interrupt_has_flags_at(sanitizer, address);
+    bool takes_flags = interrupt_has_flags_at(sanitizer, address) &&
+                       !interrupt_innermost(sanitizer)->has_switched_stacks;
     if (!is_return && !sanitizer->state.is_firmware &&
         (takes_flags || return_mark(sanitizer, address, cell) == SHADOW_RETURN_LOW)) {
         sanitizer->probes.stolen_returns++;
