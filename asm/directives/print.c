@@ -117,8 +117,8 @@ void run_print_list(struct engine *engine, const struct statement *statement)
 {
     struct buffer *text = &engine->printed;
     size_t old_length = text->length;
-    struct position position = sources_position(&engine->program->sources, statement->place);
-    buffer_printf(text, "%s:%u PRINT:  ", position.path, position.line);
+    position_add_line(sources_position(&engine->program->sources, statement->place), text);
+    buffer_add_text(text, " PRINT:  ");
     for (size_t i = 0; i < statement->argument_count && text->length < MEMORY_LIMIT; i++) {
         buffer_add_text(text, i ? "," : "");
         add_list_item(engine, statement->arguments[i]);

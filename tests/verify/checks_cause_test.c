@@ -238,6 +238,14 @@ static const struct checked_program sam_programs[] = {
      SAM_START SAM_CLAIM_IRQ
      " ld bc,&1234\nagain: ld (&a000),bc ; use\n jr again\n"
      "irq: ld (back+1),sp\n ld sp,&b000\n push bc ; first\n ld b,0 ; cause\nback: ld sp,0\n ei\n ret\n"},
+    {"JP for CALL, with a register pushed", "stack",
+     SAM_START
+     " ld bc,&a000\n call each\ndone: jr done\n"
+     "each: push bc\n jp work ; first\n pop bc\n ret\nwork: ret ; use\n"},
+    {"a loop pushed a list long before the crash", "crash",
+     SAM_START SAM_CLAIM_IRQ
+     " call game\ngame: ld b,3\nlist: push hl ; clear\n push de\n pop af\n djnz list\n pop de\n pop de\n pop de\n"
+     " ld b,80\nwait: halt\n djnz wait\n jp &a000 ; use\nirq: ei\n ret\n"},
 };
 /* clang-format on */
 

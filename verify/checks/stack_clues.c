@@ -458,7 +458,7 @@ struct imbalances stack_clues_imbalances(const struct stack_clues *clues)
     for (unsigned i = 0; i <= clues->call_depth && i < KEPT_CALLS; i++) {
         const struct imbalance *loop =
             &clues->calls[(clues->call_depth - i) % KEPT_CALLS].imbalance;
-        if (loop->end.has_happened) {
+        if (is_recent(clues, loop, RECENT_FRAMES)) {
             found.items[1] = *loop;
             break;
         }

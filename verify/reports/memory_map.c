@@ -130,8 +130,9 @@ static void add_name(const struct memory_map *map, uint32_t section, struct buff
         buffer_add_text(rows, "used\n");
         return;
     }
-    struct position position = sources_position(&map->program->sources, label->place);
-    buffer_printf(rows, "%s (%s:%" PRIu32 ")\n", label->name, position.path, position.line);
+    buffer_printf(rows, "%s (", label->name);
+    position_add_line(sources_position(&map->program->sources, label->place), rows);
+    buffer_add_text(rows, ")\n");
 }
 
 /* Overlays each have a row, but the bytes that they share count once. */
