@@ -61,6 +61,16 @@ START_TEST(a_sam_disk_is_rebuilt_until_it_holds_another_file)
 }
 END_TEST
 
+START_TEST(a_bbc_disk_is_not_replaced_by_one_of_its_size_with_another_name)
+{
+    test_write_text("a.6502", "RTS\nSAVE \"ONE\", 0, 1\n");
+    TWIN8(0, "build", "a.6502");
+    TWIN8(0, "build", "a.6502");
+    test_write_text("a.6502", "RTS\nSAVE \"TWO\", 0, 1\n");
+    ASSERT_HAS(TWIN8(1, "build", "a.6502").err, "would not write: '$.ONE'");
+}
+END_TEST
+
 START_TEST(the_first_line_cannot_name_an_output)
 {
     test_write_text("a.6502", "; twin8: -o other.bin\nRTS\n");
@@ -283,6 +293,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, options_that_would_be_lost_are_bad_usage);
     tcase_add_test(tests, code_for_the_65c02_on_a_machine_that_lacks_it_gets_a_warning);
     tcase_add_test(tests, a_sam_disk_is_rebuilt_until_it_holds_another_file);
+    tcase_add_test(tests, a_bbc_disk_is_not_replaced_by_one_of_its_size_with_another_name);
     tcase_add_test(tests, the_first_line_cannot_name_an_output);
     tcase_add_test(tests, a_file_is_sought_beside_its_source_then_here_then_in_the_folders);
     tcase_add_test(tests, an_error_harms_no_earlier_file);
