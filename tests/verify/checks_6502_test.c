@@ -164,7 +164,7 @@ static const struct checked_program bbc_programs[] = {
      START
      "LDX #&FF : TXS : LDA #0 : STA &30FD : LDA #LO(two) : STA &30FE : LDA #HI(two) : STA &30FF\n"
      CLAIM_IRQ
-     "JSR one\n.one JMP one\n.two JMP two\n.irq LDA #2 : STA &FE4D : LDX #&FD\n"
+     "JSR one\n.one JMP one\n.two JMP two\n.irq LDA #2 : STA &FE4E : LDX #&FD\n"
      ".swap LDA &100,X : LDY &3000,X : STA &3000,X : TYA : STA &100,X : INX : BNE swap\n"
      "LDX #&FA : TXS : PLA : PLA : RTI\n"
      END},
