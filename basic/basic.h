@@ -96,8 +96,9 @@ struct basic_position basic_position(const struct basic *basic, const uint8_t *r
                                      bool is_resuming);
 
 struct basic_running_call {
-    char name[64]; /* such as "PROCdraw" or "GOSUB 200" */
-    uint16_t line; /* the address of the line that made it */
+    char name[64];   /* such as "PROCdraw" or "GOSUB 200" */
+    uint16_t line;   /* the address of the line that made it */
+    uint32_t serial; /* later calls have higher ones */
 };
 
 /* The calls that the same statement is in, from the innermost. Returns how many it has filled in.

@@ -76,8 +76,8 @@ static void jump(struct basic *basic, const struct basic_frame *frame)
     }
     if (frame->token == T_GOSUB) {
         push_place(basic, &gosubs);
-        basic->gosubs[basic->ram[AT_GOSUB_COUNT] - 1] =
-            (struct basic_gosub){basic->statement, basic_line_number(basic, basic->value.integer)};
+        basic->gosubs[basic->ram[AT_GOSUB_COUNT] - 1] = (struct basic_gosub){
+            ++basic->calls_made, basic->statement, basic_line_number(basic, basic->value.integer)};
         basic->transfer = TRANSFER_CALL;
     }
     basic_enter_line(basic, basic->value.integer);

@@ -71,6 +71,7 @@ struct basic_frame {
     union {
         struct basic_variable variable;
         struct {
+            uint32_t serial;
             uint16_t name;       /* its address, just after the token */
             uint8_t gosub_count; /* when it was made */
         } call;
@@ -106,6 +107,7 @@ struct basic_keyword {
 };
 
 struct basic_gosub {
+    uint32_t serial;
     uint16_t statement;
     uint16_t line_number; /* that it went to */
 };
@@ -135,6 +137,7 @@ struct basic {
     struct basic_variable variable; /* the result of basic_find_variable() */
 
     /* These are only for basic_list_calls(). */
+    uint32_t calls_made;
     enum basic_transfer transfer;
     struct basic_frame ended_call;
     struct basic_gosub gosubs[GOSUB_LIMIT];

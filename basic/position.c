@@ -75,19 +75,20 @@ struct call_list {
     size_t unwanted; /* how many to leave out first */
 };
 
-static struct basic_running_call *add_call(struct call_list *list, uint16_t caller)
+static struct basic_running_call *add_call(struct call_list *list, uint16_t caller, uint32_t serial)
 {
     if (list->unwanted || list->count == list->limit) {
         list->unwanted = 0;
         return NULL;
     }
     list->calls[list->count].line = basic_line_holding(list->ram, caller);
+    list->calls[list->count].serial = serial;
     return &list->calls[list->count++];
 }
 
 static void add_procedure(struct call_list *list, const struct basic_frame *frame)
 {
-    struct basic_running_call *call = add_call(list, frame->statement);
+    struct basic_running_call *call = add_call(list, frame->statement, frame->call.serial);
     if (call) {
         int length = 0;
         while (is_name_byte(text_byte(list->ram, frame->call.name + length))) {
@@ -101,7 +102,7 @@ static void add_procedure(struct call_list *list, const struct basic_frame *fram
 static void add_subroutine(struct call_list *list, const struct basic *basic, int index)
 {
     const struct basic_gosub *gosub = &basic->gosubs[index];
-    struct basic_running_call *call = add_call(list, gosub->statement);
+    struct basic_running_call *call = add_call(list, gosub->statement, gosub->serial);
     if (call) {
         snprintf(call->name, sizeof call->name, "GOSUB %d", gosub->line_number);
     }

@@ -184,7 +184,7 @@ static void run_call(struct basic *basic, const struct basic_arguments *argument
         basic->at++;
     }
     struct basic_frame call = {.token = arguments->token,
-                               .call = {name + 1, basic->ram[AT_GOSUB_COUNT]},
+                               .call = {++basic->calls_made, name + 1, basic->ram[AT_GOSUB_COUNT]},
                                .at = basic->at,
                                .statement = basic->statement,
                                .address = basic_word_at(basic, AT_STACK)};

@@ -1,6 +1,7 @@
 libtwin8_a_SOURCES += \
 	verify/debug/basic_variables.c verify/debug/basic_variables.h \
 	verify/debug/checkpoints.c verify/debug/checkpoints.h \
+	verify/debug/code_run.c verify/debug/code_run.h \
 	verify/debug/data_labels.c verify/debug/data_labels.h \
 	verify/debug/debugger.c verify/debug/debugger.h \
 	verify/debug/frames.c verify/debug/frames.h \

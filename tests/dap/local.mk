@@ -10,6 +10,7 @@ EXTRA_DIST += \
 	tests/dap/programs/played.6502 \
 	tests/dap/programs/unpack.z80s \
 	tests/dap/programs/waits.6502 \
+	tests/dap/programs/waits.bas \
 	tests/dap/programs/count.6502 \
 	tests/dap/programs/key.6502 \
 	tests/dap/programs/nested.bas \

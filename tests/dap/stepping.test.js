@@ -183,6 +183,16 @@ test("a step back over an old call stops only at a breakpoint that is inside it"
   assert.equal(await session.move("stepBack"), "wait");
 });
 
+test("steps back retrace long calls of BASIC's, and find breakpoints in them", async (t) => {
+  const session = await Session.open(t, "waits.bas");
+  const forwards = await session.walk("next", 9);
+  assert.equal(forwards.pop(), "end");
+  assert.deepEqual(await session.walk("stepBack", 8), forwards.reverse());
+  await session.breakAt("wait");
+  assert.equal(await session.move("stepBack"), "wait");
+  assert.equal(await session.number("T%"), 5000);
+});
+
 test("a running program can be paused", async (t) => {
   const session = await Session.open(t, "pages.z80s");
   await session.ask("continue");

@@ -85,20 +85,8 @@ const struct call_state *checkpoints_calls_before(const struct checkpoints *chec
     return count ? &checkpoint->later_calls.items[count - 1] : &checkpoint->calls;
 }
 
-static bool may_reach(const struct code_run *code, const struct breakpoints *breakpoints,
-                      bool wants_source)
-{
-    VECTOR_EACH (link, breakpoints->links) {
-        if (code->addresses[link->at.address / 8] >> link->at.address % 8 & 1) {
-            return true;
-        }
-    }
-    return wants_source && code->has_source;
-}
-
 uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
-                                 const struct breakpoints *breakpoints, bool wants_source,
-                                 uint64_t cycle)
+                                 const struct code_wanted *wanted, uint64_t cycle)
 {
     size_t index = checkpoints->all.count - 1;
     if (cycle_of(checkpoints, index) < cycle) {
@@ -106,7 +94,7 @@ uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
     }
     while (index-- > 0) {
         if (cycle_of(checkpoints, index) < cycle) {
-            if (may_reach(&checkpoints->all.items[index]->code, breakpoints, wants_source)) {
+            if (code_run_may_hold(&checkpoints->all.items[index]->code, wanted)) {
                 break;
             }
             cycle = cycle_of(checkpoints, index);
@@ -175,6 +163,21 @@ static void note_running_calls(struct checkpoints *checkpoints)
     }
 }
 
+/* A call of BASIC's is taken to begin at the last checkpoint that it did not outlast. */
+static void note_running_basic_calls(struct checkpoints *checkpoints)
+{
+    size_t depth = code_run_basic_calls(checkpoints->moment->machine, UINT32_MAX).depth;
+    uint64_t length = 0;
+    for (size_t i = checkpoints->all.count; i-- > 0;) {
+        struct checkpoint *each = checkpoints->all.items[i];
+        if (each->calls.cycle < cycle_now(checkpoints) && each->code.basic_depth < depth) {
+            depth = each->code.basic_depth;
+            length = cycle_now(checkpoints) - each->calls.cycle;
+        }
+        each->longest_call = later(each->longest_call, length);
+    }
+}
+
 /*
  * The gap that it would leave, for its distance from the playhead. One step back passes over a
  * call, so whatever is close to a long one's start is near. Half of them are kept just behind the
@@ -193,19 +196,12 @@ static double loss_of(const struct checkpoints *checkpoints, size_t index)
     return (double)gap / (distance + (double)frames_as_cycles(checkpoints, 1));
 }
 
-static void add_code(struct code_run *code, const struct code_run *more)
-{
-    for (size_t i = 0; i < COUNT_OF(code->addresses); i++) {
-        code->addresses[i] |= more->addresses[i];
-    }
-    code->has_source |= more->has_source;
-}
-
 static struct checkpoint *take_spare(struct checkpoints *checkpoints)
 {
     size_t spare = 1;
     double least_loss = INFINITY;
     note_running_calls(checkpoints);
+    note_running_basic_calls(checkpoints);
     for (size_t i = 1; i + 1 < checkpoints->all.count; i++) {
         double loss = loss_of(checkpoints, i);
         if (loss < least_loss) {
@@ -215,7 +211,7 @@ static struct checkpoint *take_spare(struct checkpoints *checkpoints)
     }
     struct checkpoint **all = checkpoints->all.items;
     struct checkpoint *checkpoint = all[spare];
-    add_code(&all[spare - 1]->code, &checkpoint->code);
+    code_run_add(&all[spare - 1]->code, &checkpoint->code);
     checkpoints->all.count--;
     for (size_t i = spare; i < checkpoints->all.count; i++) {
         all[i] = all[i + 1];
@@ -223,28 +219,13 @@ static struct checkpoint *take_spare(struct checkpoints *checkpoints)
     return checkpoint;
 }
 
-/* Whatever the profile has counted since the last time. That may take in replays of the past. */
-static void note_code(struct checkpoints *checkpoints, struct code_run *code)
-{
-    const struct profile *profile = checkpoints->profile;
-    while (checkpoints->site_counts.count < profile->sites.count) {
-        *VECTOR_ADD(checkpoints->site_counts) = 0;
-    }
-    for (size_t i = 0; i < profile->sites.count; i++) {
-        const struct profile_site *site = profile->sites.items[i];
-        if (checkpoints->site_counts.items[i] != site->counter.cost.instructions) {
-            checkpoints->site_counts.items[i] = site->counter.cost.instructions;
-            code->addresses[site->location.address / 8] |= 1 << site->location.address % 8;
-            code->has_source |= location_place(site->location) != NO_PLACE;
-        }
-    }
-}
-
 static void add_checkpoint(struct checkpoints *checkpoints)
 {
-    if (checkpoints->all.count &&
-        cycle_now(checkpoints) > cycle_of(checkpoints, checkpoints->all.count - 1)) {
-        note_code(checkpoints, &(*VECTOR_LAST(checkpoints->all))->code);
+    const struct profile *profile = checkpoints->profile;
+    struct checkpoint *last = checkpoints->all.count ? *VECTOR_LAST(checkpoints->all) : NULL;
+    bool is_last = !last || cycle_now(checkpoints) > last->calls.cycle;
+    if (last && is_last) {
+        code_run_note(&last->code, &checkpoints->tally, profile, last->basic_serial);
     }
     struct checkpoint *checkpoint = checkpoints->all.count < limit_of(checkpoints)
                                         ? create_checkpoint(checkpoints)
@@ -257,8 +238,8 @@ static void add_checkpoint(struct checkpoints *checkpoints)
         all[index] = all[index - 1];
     }
     all[index] = checkpoint;
-    bool is_last = index == checkpoints->all.count - 1;
-    checkpoint->code = is_last ? (struct code_run){0} : all[index - 1]->code;
+    checkpoint->code = is_last ? NO_CODE_RUN : all[index - 1]->code;
+    checkpoint->basic_serial = code_run_basic_calls(profile->machine, UINT32_MAX).serial;
 }
 
 void checkpoints_start(struct checkpoints *checkpoints)
@@ -356,5 +337,5 @@ void checkpoints_free(struct checkpoints *checkpoints)
         free_checkpoint(checkpoints->recent);
     }
     free(checkpoints->all.items);
-    free(checkpoints->site_counts.items);
+    free(checkpoints->tally.site_counts.items);
 }

@@ -5,8 +5,7 @@
 #ifndef TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
 #define TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
 
-#include "verify/profile/profile.h"
-#include "verify/run/breakpoints.h"
+#include "verify/debug/code_run.h"
 #include "verify/run/timeline.h"
 
 /* The part of a profile that says which routines are running. */
@@ -23,12 +22,6 @@ struct call_state {
 void call_state_save(struct call_state *calls, const struct profile *profile);
 void call_state_restore(const struct call_state *calls, struct profile *profile);
 
-/* The instructions that ran in some stretch, and perhaps others. */
-struct code_run {
-    uint8_t addresses[ADDRESS_COUNT / 8]; /* a bit for each */
-    bool has_source;                      /* any of them has */
-};
-
 struct checkpoint {
     struct moment moment;
     struct observers observers;
@@ -37,6 +30,7 @@ struct checkpoint {
     struct call_state calls;
     VECTOR(struct call_state) later_calls; /* in order of time, until the next was due */
     uint64_t longest_call;                 /* in cycles, of those that have begun since */
+    uint32_t basic_serial;                 /* of BASIC's innermost call */
     struct code_run code; /* until the next checkpoint; it is filled in when that is made */
 };
 
@@ -47,7 +41,7 @@ struct checkpoints {
     struct profile *profile;
     VECTOR(struct checkpoint *) all; /* in order of time; the first is at entry */
     struct checkpoint *recent;       /* one more, from the last long seek */
-    VECTOR(uint64_t) site_counts;    /* of the profile's sites, when a `code` was last filled in */
+    struct code_tally tally;
 };
 
 /* Saves the first. */
@@ -71,13 +65,9 @@ void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle);
 const struct call_state *checkpoints_calls_before(const struct checkpoints *checkpoints,
                                                   uint64_t cycle);
 
-/*
- * From the cycle that this returns until the one given, no instruction ran at a breakpoint's
- * address; nor, if `wants_source`, any that has a source.
- */
+/* From the cycle that this returns until the one given, nothing that is wanted ran. */
 uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
-                                 const struct breakpoints *breakpoints, bool wants_source,
-                                 uint64_t cycle);
+                                 const struct code_wanted *wanted, uint64_t cycle);
 
 void checkpoints_forget_from(struct checkpoints *checkpoints, uint64_t cycle);
 

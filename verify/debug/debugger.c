@@ -184,20 +184,19 @@ static void plan_next_stretch(struct debugger *debugger)
     }
 }
 
-/* The checkpoints know what code has run, but not which data or which lines of BASIC. */
+/* The checkpoints know what code has run, but not which data it has used. */
 static bool may_skip_stretches(const struct debugger *debugger)
 {
     bool wants_any_instruction = !is_for_breakpoints_only(debugger) &&
                                  debugger->search.stepping.granularity == BY_INSTRUCTION;
-    return !wants_any_instruction && !debugger->wants_every_step &&
-           !debugger->playhead.watched.count;
+    return !wants_any_instruction && !debugger->playhead.watched.count;
 }
 
 static uint64_t clear_since(struct debugger *debugger, uint64_t cycle)
 {
-    const struct playhead *playhead = &debugger->playhead;
-    uint64_t clear = checkpoints_clear_since(&playhead->checkpoints, &playhead->breakpoints,
-                                             !is_for_breakpoints_only(debugger), cycle);
+    debugger->wanted.is_any_source = !is_for_breakpoints_only(debugger);
+    uint64_t clear =
+        checkpoints_clear_since(&debugger->playhead.checkpoints, &debugger->wanted, cycle);
     debugger->search.to = cycle;
     const struct test_visit *visit = visits_find_previous(debugger, clear);
     return visit ? visit->cycle : clear;
@@ -440,6 +439,10 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
         .last_pc = NO_ADDRESS,
     };
     keep_step_in_test(debugger, &search->stepping);
+    debugger->wanted.basic_depth =
+        location.basic_place == NO_PLACE || is_at_visit
+            ? SIZE_MAX
+            : code_run_basic_calls(debugger->playhead.machine, UINT32_MAX).depth;
     debugger->left_cycle = cycle_now(debugger);
     debugger->stop = DEBUG_MOVING;
     bool is_at_macro = !is_at_visit &&
@@ -493,5 +496,6 @@ void debugger_free(struct debugger *debugger)
     }
     free(debugger->points.items);
     free(debugger->sites.items);
+    free(debugger->wanted.marks.items);
     reads_free(&debugger->reads);
 }

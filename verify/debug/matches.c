@@ -173,6 +173,19 @@ static void watch_code(struct debugger *debugger, const struct stop_point *point
     }
 }
 
+static void list_wanted_marks(struct debugger *debugger)
+{
+    debugger->wanted.marks.count = 0;
+    VECTOR_EACH (link, debugger->playhead.breakpoints.links) {
+        *VECTOR_ADD(debugger->wanted.marks) = link->at.address;
+    }
+    VECTOR_EACH (point, debugger->points) {
+        if (point->basic_place != NO_PLACE) {
+            *VECTOR_ADD(debugger->wanted.marks) = point->basic_place;
+        }
+    }
+}
+
 void matches_apply_points(struct debugger *debugger)
 {
     breakpoints_restart(&debugger->playhead.breakpoints, 0);
@@ -184,6 +197,7 @@ void matches_apply_points(struct debugger *debugger)
         (point->kind == STOP_POINT_DATA ? watch_data : watch_code)(debugger, point);
         debugger->wants_every_step |= point->on_read || point->basic_place != NO_PLACE;
     }
+    list_wanted_marks(debugger);
     debugger->playhead.watched.count = 0;
     for (uint32_t address = 0; address < ADDRESS_COUNT; address++) {
         if (debugger->is_watched[address]) {
