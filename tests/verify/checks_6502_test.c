@@ -162,11 +162,11 @@ static const struct checked_program bbc_programs[] = {
      END},
     {"a handler swaps the stack's contents for another task's", INNOCENT,
      START
-     "LDX #&FF : TXS : LDA #0 : STA &30FD : LDA #LO(two) : STA &30FE : LDA #HI(two) : STA &30FF\n"
+     "LDX #&FF : TXS : LDA #0 : STA &30FC : LDA #LO(two) : STA &30FD : LDA #HI(two) : STA &30FE\n"
      CLAIM_IRQ
-     "JSR one\n.one JMP one\n.two JMP two\n.irq LDA #2 : STA &FE4E : LDX #&FD\n"
+     "JSR one\n.one JMP one\n.two JMP two\n.irq LDA #2 : STA &FE4E : LDX #&FC\n"
      ".swap LDA &100,X : LDY &3000,X : STA &3000,X : TYA : STA &100,X : INX : BNE swap\n"
-     "LDX #&FA : TXS : PLA : PLA : RTI\n"
+     "LDX #&FA : TXS : PLA : RTI\n"
      END},
     {"a missing RTS runs through a table", CHECKED_CRASH,
      START
