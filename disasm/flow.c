@@ -14,7 +14,6 @@ enum {
     SHORTEST_TEXT = 4,
     TEXT_SAMPLE = 32, /* a longer text is judged by its start */
     SHORTEST_SPACE = 32,
-    SAM_FIRST_HOOK = 128, /* lower codes after RST 8 are errors, which do not return */
 };
 
 enum instruction_set survey_instruction_set(const struct disassembly_request *request)

@@ -48,6 +48,7 @@ libtwin8_a_SOURCES += \
 	verify/checks/step.c verify/checks/step.h \
 	verify/checks/tally.c verify/checks/tally.h \
 	verify/checks/wording.c verify/checks/wording.h \
+	verify/checks/stand_in_workspace.c \
 	verify/checks/workspace.c verify/checks/workspace.h \
 	verify/media/animation.c verify/media/animation.h \
 	verify/media/film.c verify/media/film.h \

@@ -168,6 +168,13 @@ static const struct checked_program bbc_programs[] = {
      ".swap LDA &100,X : LDY &3000,X : STA &3000,X : TYA : STA &100,X : INX : BNE swap\n"
      "LDX #&FA : TXS : PLA : RTI\n"
      END},
+    {"recursion leaves its stack, and reaches the end of a table", "stack",
+     "ORG &100\n.table SKIP 16\n.stack SKIP 8\n"
+     START
+     "SEI : LDX #&17 : TXS : LDA #3 : STA table+14 : LDY #8 : JSR deep\nLDA table+14 ; use\n"
+     ".done JMP done\n.deep DEY : BEQ out\nJSR deep ; cause\n"
+     ".out RTS\n"
+     END},
     {"a missing RTS runs through a table", CHECKED_CRASH,
      START
      "JSR get : RTS\n.get LDX #0\nLDA speeds,X ; use\n"

@@ -180,7 +180,7 @@ static const struct checked_program sam_programs[] = {
      " call blit\ndone: jr done\nblit: push bc\n ld sp,&b000 ; cause\n call last\n"
      " pop bc ; use\nlast: ret\n"},
     {"a jump into a cleared buffer, which leads on to code", "crash ",
-     SAM_START SAM_CLEAR " ld bc,&0fff\n ldir\n ld hl,&fe18\n ld (&b000),hl\n jp &a000 ; use\n"},
+     SAM_START SAM_CLEAR " ld bc,&0fff\n ldir\n ld a,&3c\n ld (&b000),a\n jp &a000 ; use\n"},
     {"a delay that is made of cleared memory", INNOCENT,
      SAM_START SAM_CLEAR " ld bc,&03ff\n ldir\n ld hl,&fe18\n ld (&a400),hl\n jp &a000\n"},
     {"an interrupt comes with the ROM paged out", "crash",

@@ -5,10 +5,17 @@
 #define START "ORG &2000\n.start\n"
 #define END "SAVE \"MAIN\", start, P%\n"
 #define LOAD_DATA ".load EQUS \"LOAD DATA 3000\", 13\nSAVE \"DATA\", start, P%\n"
+#define FILL_HAZEL(page) "LDA #8 : ORA &FE34 : STA &FE34 : LDX #0\n.l STA " page ",X"
 #define SAM_START " org &8000\nstart:\n"
 
 /* clang-format off */
 static const struct checked_program bbc_programs[] = {
+    {"a fill covers a vector", "workspace",
+     START
+     "LDX #3 : LDA #&55\n.l STA &20C,X ; cause\n"
+     "DEX : BPL l\nJSR &FFEE ; use\n"
+     "RTS\n"
+     END},
     {"a variable of its own has a constant for its name", "workspace",
      "lives = &308 ; also\n"
      START
@@ -216,6 +223,16 @@ static const struct checked_program bbc_programs[] = {
 };
 
 static const struct checked_program master_programs[] = {
+    {"a table lies over the filing system's part of HAZEL", "workspace",
+     START
+     FILL_HAZEL("&DF00") " ; cause\n"
+     "INX : BNE l\nLDX #LO(load) : LDY #HI(load)\nJSR &FFF7 ; use\n"
+     "RTS\n" LOAD_DATA
+     END},
+    {"a table lies in the rest of HAZEL", INNOCENT,
+     START
+     FILL_HAZEL("&C300") "\nINX : BNE l\nLDX #LO(load) : LDY #HI(load) : JSR &FFF7\nRTS\n" LOAD_DATA
+     END},
     {"a bank is paged in without &F4, and a load pages it out", "paging",
      "ORG &8000\n.far\nRTS\nSAVE \"B4\", far, P%\n"
      START
@@ -227,6 +244,16 @@ static const struct checked_program master_programs[] = {
 };
 
 static const struct checked_program sam_programs[] = {
+    {"a fill covers the channel that is printed to", "workspace",
+     SAM_START
+     " di\n ld hl,&5c40\n ld de,&5c41\n ld bc,31\n ld (hl),&55\n ldir ; cause\n"
+     " ld a,65\n rst 16 ; use\n"
+     " ret\n"},
+    {"a screen is drawn in the page of the DOS, which is then called", "workspace",
+     SAM_START
+     " di\n ld a,&3d\n out (250),a\n ld hl,0\n ld de,1\n ld bc,&1000\n ld (hl),&55\n ldir ; cause\n"
+     " ld a,&1f\n out (250),a\n rst 8 ; use\n"
+     " db 129\n ret\n"},
     {"a buffer runs over the ROM's interrupt vector", "workspace",
      SAM_START
      " di\n ld hl,&5b60\n ld b,18\nfill: ld (hl),&90 ; first\n inc hl\n djnz fill\n"

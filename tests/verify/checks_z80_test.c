@@ -132,6 +132,18 @@ static const struct checked_program sam_programs[] = {
     {"a routine always drops its return address, into a pair that it leaves alone", INNOCENT,
      START
      " call outer\ndone: jr done\nouter: call leave\n inc a\n ret\nleave: ld a,1\n pop hl\n ret\n"},
+    {"a comment says that the return address is dropped", INNOCENT,
+     START
+     " call outer\ndone: jr done\nouter: call leave\n inc a\n ret\nleave: ld h,1\n"
+     " pop hl ; discard it\n ret\n"},
+    {"a pointer is left on the stack, and its data follows the RET", "stack",
+     START
+     " call f\n ret\nf: ld hl,text\n push hl ; cause\n"
+     " ld a,(hl)\n ret ; use\n"
+     "text: dm \"HELLO\"\n"},
+    {"a long delay is made of NOPs", INNOCENT,
+     START
+     " ld hl,&9000\n ld de,&9001\n ld bc,&3000\n ld (hl),0\n ldir\n ld (hl),&c9\n call &9000\n ret\n"},
     {"a loop pulls what it did not push", "uninitialised",
      START
      " di\n ld sp,&b000\n ld hl,&a000\n push hl\n push hl\n ld (hl),0\n call walk\n"
@@ -153,7 +165,7 @@ static const struct checked_program sam_programs[] = {
      " ld hl,&a000\n ld de,table\n ld bc,5\n ldir ; cause\n"
      " jr next\ntable: ds 4,1\nnext: inc a ; use\n"
      " ret\n"},
-    {"a fill by PUSH runs back into code", "code-write",
+    {"a fill by PUSH runs back into code", "stack",
      START
      " di\n ld (back+1),sp\n ld sp,table+4\n ld hl,0\n push hl\n push hl\n push hl ; cause\n"
      "back: ld sp,0\n jr last\nlast: inc a ; use\n"

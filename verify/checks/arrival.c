@@ -1,5 +1,6 @@
 /* Where the source shows that the CPU was never meant to be, or to read. */
 #include "verify/checks/assembled.h"
+#include "verify/checks/stack.h"
 #include "verify/checks/step.h"
 #include "verify/source/code.h"
 
@@ -152,7 +153,7 @@ void arrival_check(struct sanitizer *sanitizer)
     struct location here = location_of_step(map, sanitizer->step);
     if (here.address != state->next_pc && !has_returned_to_data(sanitizer, here)) {
         check_jump(sanitizer, from, here);
-    } else if (assembled_starts_variables(map, here)) {
+    } else if (assembled_starts_variables(map, here) && !stack_blame_return(sanitizer)) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_RAN_INTO_DATA, .address = here.address});
     }
 }

@@ -143,23 +143,35 @@ bool assembled_is_called(const struct source_map *map, uint16_t address)
     return false;
 }
 
-/* Whether a comment between the two statements says that the first is to run on. */
-static bool is_said_to_run_on(const struct sources *sources, place_t first, place_t second)
+static bool has_phrase(const char *text, const char *end, const char *const *phrases)
 {
-    static const char *const phrases[] = {"fall thr",  "falls thr",  "fallthr", "fall-thr",
-                                          "fall into", "falls into", "drop thr"};
-    if (second <= first || sources_find(sources, first) != sources_find(sources, second)) {
-        return false;
-    }
-    const char *end = sources_text(sources, second);
-    for (const char *text = sources_text(sources, first); text < end; text++) {
-        for (size_t i = 0; i < COUNT_OF(phrases); i++) {
-            if (strncasecmp(text, phrases[i], strlen(phrases[i])) == 0) {
+    for (; text < end; text++) {
+        for (const char *const *phrase = phrases; *phrase; phrase++) {
+            if (strncasecmp(text, *phrase, strlen(*phrase)) == 0) {
                 return true;
             }
         }
     }
     return false;
+}
+
+/* Whether a comment between the two statements says that the first is to run on. */
+static bool is_said_to_run_on(const struct sources *sources, place_t first, place_t second)
+{
+    static const char *const phrases[] = {"fall thr",  "falls thr",  "fallthr",  "fall-thr",
+                                          "fall into", "falls into", "drop thr", NULL};
+    return second > first && sources_find(sources, first) == sources_find(sources, second) &&
+           has_phrase(sources_text(sources, first), sources_text(sources, second), phrases);
+}
+
+bool assembled_is_said_to_discard(const struct source_map *map, const struct program_line *line)
+{
+    static const char *const phrases[] = {"discard", "drop", "throw", "return addr", NULL};
+    if (!line || line->place == NO_PLACE) {
+        return false;
+    }
+    const char *text = sources_text(&map->program->sources, line->place);
+    return has_phrase(text, text + strcspn(text, "\n"), phrases);
 }
 
 const struct program_symbol *assembled_next_routine(struct source_map *map, struct location last,

@@ -378,6 +378,7 @@ static void choose_words(struct wording *wording)
         [ALARM_STACK_LEAKS] = explain_overflow,
         [ALARM_STACK_WRAPPED] = explain_overflow,
         [ALARM_STACK_OVERFLOWED] = explain_overflow,
+        [ALARM_PUSHED_OVER_CODE] = explain_code_write,
         [ALARM_CODE_OVERWRITTEN] = explain_code_write,
         [ALARM_VARIABLE_LOST] = explain_lost_variable,
         [ALARM_WORKSPACE_OVERWRITTEN] = explain_workspace,

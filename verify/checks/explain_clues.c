@@ -158,9 +158,9 @@ void explain_earlier_slip(struct wording *wording)
     const struct imbalance *imbalances = wording->evidence->imbalances.items;
     enum alarm_kind kind = wording->alarm->kind;
     enum check check = alarm_check(kind);
-    bool may_be_sequel =
-        kind == ALARM_NONE || check == CHECK_CRASH ||
-        (check == CHECK_STACK && !is_overflow(kind) && kind != ALARM_JUMP_FOR_CALL);
+    bool may_be_sequel = kind == ALARM_NONE || check == CHECK_CRASH ||
+                         (check == CHECK_STACK && !is_overflow(kind) &&
+                          kind != ALARM_JUMP_FOR_CALL && kind != ALARM_PUSHED_OVER_CODE);
     for (int i = 0; i < IMBALANCE_LIMIT && may_be_sequel && !wording->has_told_slip; i++) {
         if (imbalances[i].is_grave) {
             explain_imbalance(wording, &imbalances[0]);
@@ -220,7 +220,8 @@ static bool is_relevant(const struct wording *wording, const struct departure *d
 {
     enum { LONGEST_EXCURSION = 2000, LONGEST_DELAY = 2000 };
     enum alarm_kind kind = wording->alarm->kind;
-    if (!departure->from.has_happened) {
+    bool has_ended_test = kind == ALARM_UNSET_EXPECT && departure->steps == 1;
+    if (!departure->from.has_happened || has_ended_test) {
         return false;
     }
     if (kind == ALARM_BAD_RETURN || kind == ALARM_RAN_INTO_DATA) {
@@ -260,7 +261,8 @@ static void explain_way_astray(struct wording *wording)
     const struct lost_code *lost = &evidence->lost_code;
     enum alarm_kind kind = wording->alarm->kind;
     bool has_departed = is_relevant(wording, departure);
-    bool is_told = kind == ALARM_CODE_OVERWRITTEN || kind == ALARM_STACK_OVERFLOWED;
+    bool is_told = kind == ALARM_CODE_OVERWRITTEN || kind == ALARM_PUSHED_OVER_CODE ||
+                   kind == ALARM_STACK_OVERFLOWED;
     size_t index = wording->failure->notes.count;
     if (!is_told && has_departed && departure->is_overwritten) {
         explain_overwritten(wording, &departure->write, departure->to);

@@ -64,19 +64,27 @@ static void find_excuses(struct sanitizer *sanitizer)
     sanitizer->state.pending |= excused ? PENDING_EXCUSED : 0;
 }
 
-/* Memory that the program has cleared, such as a screen. No delay is made of so many NOPs. */
+/* Memory that the program has cleared, such as a screen. A delay ends in a jump that it has stored.
+ */
 static bool is_blank(const struct sanitizer *sanitizer)
 {
     enum { LONGEST_DELAY = 2048 };
     const struct machine_step *step = sanitizer->step;
-    if (!(*cell_at(sanitizer, step->pc + 1) & (SHADOW_STRAY | SHADOW_PUSHED))) {
+    bool is_sliding =
+        sanitizer->state.last_pc == step->pc - 1 && !memory_byte(sanitizer, step->pc - 1);
+    if (is_sliding || !(*cell_at(sanitizer, step->pc + 1) & (SHADOW_STRAY | SHADOW_PUSHED))) {
         return false;
     }
-    int zeros = 0;
-    while (zeros < LONGEST_DELAY && !memory_byte(sanitizer, step->pc + zeros)) {
-        zeros++;
+    int end = step->pc;
+    while (end < UINT16_MAX && !memory_byte(sanitizer, end)) {
+        end++;
     }
-    return zeros == LONGEST_DELAY && !assembled_is_code(location_of_step(sanitizer->map, step));
+    enum instruction_flow flow = code_decode(sanitizer->machine, end).flow;
+    bool is_delay = (flow == FLOW_JUMP || flow == FLOW_END) &&
+                    *cell_at(sanitizer, end - 1) & SHADOW_WRITTEN &&
+                    !assembled_is_code(location_now(sanitizer->map, end));
+    return end - step->pc >= LONGEST_DELAY && !is_delay &&
+           !assembled_is_code(location_of_step(sanitizer->map, step));
 }
 
 static bool is_empty(struct sanitizer *sanitizer, shadow_t cell)
@@ -220,7 +228,7 @@ static void vet_written_byte(struct sanitizer *sanitizer, uint16_t address, shad
         alarm.kind = cell & SHADOW_OVERRAN ? ALARM_STACK_OVERFLOWED : ALARM_STACK_INTRUDED;
         sanitizer_raise(sanitizer, alarm);
     } else if (is_aimed_at_data(sanitizer, address, shadow_tag(cell))) {
-        alarm.kind = ALARM_CODE_OVERWRITTEN;
+        alarm.kind = cell & SHADOW_PUSHED ? ALARM_PUSHED_OVER_CODE : ALARM_CODE_OVERWRITTEN;
         alarm.other = address - shadow_tag(cell);
         sanitizer_raise(sanitizer, alarm);
     }

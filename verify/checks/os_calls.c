@@ -1,4 +1,5 @@
 /* What a call to the firmware is about to do, as far as its memory is concerned. */
+#include "disasm/names.h"
 #include "verify/checks/interrupt.h"
 #include "verify/checks/memory.h"
 #include "verify/checks/register_names.h"
@@ -20,7 +21,6 @@ enum os_entry {
     OSWORD = 0xFFF1,
     OSBYTE = 0xFFF4,
     OSCLI = 0xFFF7,
-    SAM_PRINT = 0x10,
 };
 
 enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7 };
@@ -87,6 +87,7 @@ static unsigned vdu_needs(struct sanitizer *sanitizer, uint8_t code)
 static void select_filing_system(struct sanitizer *sanitizer)
 {
     workspace_mend(sanitizer, 0xD00, WORKSPACE_END - 1);
+    workspace_mend_hazel(sanitizer);
 }
 
 static bool is_command(const struct sanitizer *sanitizer, uint16_t text, const char *const *names)
@@ -259,9 +260,10 @@ void os_call_enter(struct sanitizer *sanitizer)
 {
     uint16_t entry = sanitizer->step->pc;
     if (sanitizer->is_z80) {
-        if (entry == SAM_PRINT) {
+        if (entry == SAM_ENTRY_PRINT) {
             use_argument(sanitizer, BYTE_A);
         }
+        workspace_check_sam_call(sanitizer, entry);
         return;
     }
     const struct vectored_call *call = find_call(entry);
@@ -273,6 +275,9 @@ void os_call_enter(struct sanitizer *sanitizer)
     if (sanitizer->has_damage || entry == OSFILE || entry == OSCLI) {
         sanitizer->state.call_needs = call_needs(sanitizer, entry);
         workspace_check(sanitizer, sanitizer->state.call_needs, call->vector, call->name);
+        if (sanitizer->state.call_needs & NEED_DISK) {
+            workspace_check_hazel(sanitizer, call->name);
+        }
     }
 }
 

@@ -194,7 +194,7 @@ static bool is_discard(const struct sanitizer *sanitizer, const struct route_sur
         uint64_t pair = BYTE_BIT(pull.effects[0].to) | BYTE_BIT(pull.effects[0].to + 1);
         return !(survey->writes & pair & ~BYTE_BIT(BYTE_FLAGS));
     }
-    return memory_byte(sanitizer, survey->pull + 1) == sanitizer->step->opcode;
+    return code_effects(sanitizer->machine, survey->pull + 1).stack == STACK_PULL;
 }
 
 /*
@@ -259,7 +259,8 @@ void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot)
     bool is_followed_by_code = assembled_starts_instruction(location_now(sanitizer->map, resumed));
     const struct interrupted *interrupted = interrupt_innermost(sanitizer);
     bool is_of_interrupt = sanitizer->is_z80 && interrupted && interrupted->slot == slot;
-    if (is_followed_by_code &&
+    const struct program_line *line = location_of_step(sanitizer->map, sanitizer->step).line;
+    if (is_followed_by_code && !assembled_is_said_to_discard(sanitizer->map, line) &&
         (is_out_of_step(sanitizer, slot) || restores_index_register(sanitizer) ||
          (is_of_interrupt ? can_go_on(sanitizer, resumed) : is_unbalanced(sanitizer, resumed)))) {
         expect_return(sanitizer, ALARM_RETURN_PULLED, stack_address(sanitizer, sp, 2), resumed);

@@ -493,6 +493,12 @@ static const struct program_symbol *label_at(struct sanitizer *sanitizer, uint16
     return source_map_label(sanitizer->map, location_now(sanitizer->map, address), &distance);
 }
 
+static bool is_named_in(const struct source_map *map, const struct program_line *line,
+                        const struct program_symbol *label)
+{
+    return label && assembled_named_symbol(map, line, (uint16_t)label->value) == label;
+}
+
 /* Whether the byte is something of the program's own, and not a part of the stack's space. */
 static bool is_outside_stack(struct sanitizer *sanitizer, uint16_t address, uint16_t aim,
                              bool is_direct)
@@ -504,7 +510,10 @@ static bool is_outside_stack(struct sanitizer *sanitizer, uint16_t address, uint
         return line != location_now(map, first_pushed).line;
     }
     bool has_other_label = label_at(sanitizer, address) != label_at(sanitizer, first_pushed);
-    return (is_direct || has_other_label) && source_map_symbol(map, aim);
+    const struct program_line *reader = location_of_step(map, sanitizer->step).line;
+    return (is_direct || has_other_label) &&
+           (source_map_symbol(map, aim) ||
+            (has_other_label && is_named_in(map, reader, label_at(sanitizer, address))));
 }
 
 void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t aim, bool is_direct)

@@ -9,7 +9,7 @@
  *   arrival.c    how the CPU has come to that code, and what it reads
  *   stack.c      pushes, pulls and returns; with growth.c and skipped_return.c
  *   interrupt.c  entry to a handler, and what it leaves different
- *   workspace.c  the memory that belongs to the firmware
+ *   workspace.c  the memory that belongs to the firmware; with stand_in_workspace.c
  *   os_calls.c   which of it each call needs
  */
 #ifndef TWIN8_VERIFY_CHECKS_STATE_H

@@ -376,6 +376,17 @@ static bool is_half_set(struct sanitizer *sanitizer, uint16_t address)
            damage->originals[address] != memory_byte(sanitizer, address);
 }
 
+/* Programs copy in tables of vectors, but those lead to code. */
+static bool is_under_data(struct sanitizer *sanitizer, uint16_t vector, struct location target)
+{
+    bool is_indexed =
+        (*cell_at(sanitizer, vector) | *cell_at(sanitizer, vector + 1)) & SHADOW_STRAY;
+    bool is_fill = memory_byte(sanitizer, vector) == memory_byte(sanitizer, vector + 1);
+    bool is_empty = !(*cell_at(sanitizer, target.address) & SHADOW_WRITTEN) && !target.byte;
+    return is_indexed && target.physical >= 0 && !assembled_starts_instruction(target) &&
+           (is_empty || (is_fill && sanitizer->consults_source));
+}
+
 /* However it was written, a vector that leads to one of the program's routines is meant. */
 static void check_vector(struct sanitizer *sanitizer, uint16_t vector, const char *user)
 {
@@ -389,7 +400,7 @@ static void check_vector(struct sanitizer *sanitizer, uint16_t vector, const cha
         return;
     }
     for (int address = vector; address <= vector + 1; address++) {
-        if (is_damaged(sanitizer, true, address)) {
+        if (is_damaged(sanitizer, !is_under_data(sanitizer, vector, target), address)) {
             raise_damage(sanitizer, address, user, "the OS's vectors");
         } else if (is_half_set(sanitizer, address) && !has_label &&
                    !assembled_starts_instruction(target)) {

@@ -62,6 +62,17 @@ void workspace_lose_scratch(struct sanitizer *sanitizer, unsigned needs);
 /* The present instruction reads a byte that was lost in that way. */
 void workspace_read_lost(struct sanitizer *sanitizer, uint16_t address, uint16_t aim);
 
+/* stand_in_workspace.c */
+
+/* A call is about to use the filing system, which on a Master keeps its state in HAZEL. */
+void workspace_check_hazel(struct sanitizer *sanitizer, const char *user);
+
+/* The filing system is about to be selected again. */
+void workspace_mend_hazel(struct sanitizer *sanitizer);
+
+/* The program has entered the SAM's ROM there. */
+void workspace_check_sam_call(struct sanitizer *sanitizer, uint16_t entry);
+
 /* os_calls.c */
 
 /* The program has passed control to the firmware at the present step. */
