@@ -60,7 +60,7 @@ INLINE uint8_t compare(struct m6502_registers *r, uint8_t left, uint8_t right)
 INLINE void add_binary(struct m6502_registers *r, uint8_t value)
 {
     unsigned sum = r->a + value + r->status.carry;
-    r->status.overflow = (r->a ^ sum) & (value ^ sum);
+    r->status.carries = r->a ^ value ^ sum;
     r->status.carry = sum >> 8;
     r->a = tested(r, sum);
 }
@@ -75,7 +75,7 @@ INLINE void add_decimal(struct m6502_registers *r, uint8_t value)
     }
     unsigned sum = (r->a & 0xF0) + (value & 0xF0) + low;
     set_n_and_z_apart(r, sum, binary_sum);
-    r->status.overflow = (r->a ^ sum) & (value ^ sum);
+    r->status.carries = (r->a ^ sum) & (value ^ sum) & SIGN_BIT;
     r->status.carry = sum >= 0xA0;
     r->a = (uint8_t)(r->status.carry ? sum + 0x60 : sum);
 }
@@ -162,7 +162,7 @@ INLINE void op_cpy(struct m6502_registers *r, uint8_t value)
 INLINE void op_bit(struct m6502_registers *r, uint8_t value)
 {
     r->status.result = (value << 1 & M6502_RESULT_IS_NEGATIVE) | (r->a & value);
-    r->status.overflow = value << 1;
+    r->status.carries = value << 1 & SIGN_BIT;
 }
 
 INLINE void op_bit_immediate(struct m6502_registers *r, uint8_t value)
@@ -298,7 +298,7 @@ INLINE void op_arr(struct m6502_registers *r, uint8_t value)
 {
     value &= r->a;
     r->a = op_ror(r, value);
-    r->status.overflow = value ^ value << 1;
+    r->status.carries = (value ^ value << 1) & SIGN_BIT;
     r->status.carry = value >> 7;
     if (!is_decimal(r)) {
         return;

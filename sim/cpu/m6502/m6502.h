@@ -54,11 +54,16 @@ enum { M6502_RESULT_IS_NEGATIVE = 0x100 };
  * result, and N and Z are worked out from it only when something tests them.
  */
 struct m6502_status {
-    unsigned result;   /* Z: the low byte is 0. N: bit 7 or bit 8 is set. No higher bit is */
-    unsigned carry;    /* 0 or 1 */
-    unsigned overflow; /* bit 7 */
-    unsigned modes;    /* the I and D flags, in place */
+    unsigned result;  /* Z: the low byte is 0. N: bit 7 or bit 8 is set. No higher bit is */
+    unsigned carry;   /* 0 or 1 */
+    unsigned carries; /* into each bit of a sum. V: bits 7 and 8 differ */
+    unsigned modes;   /* the I and D flags, in place */
 };
+
+static inline bool m6502_has_overflow(struct m6502_status status)
+{
+    return (status.carries + 0x80) & 0x100;
+}
 
 /* As PHP would push it. */
 static inline uint8_t m6502_pack_status(struct m6502_status status)
@@ -69,7 +74,7 @@ static inline uint8_t m6502_pack_status(struct m6502_status status)
         [0x080 ... 0x0FF] = UNUSED | M6502_FLAG_N, [0x100] = UNUSED | M6502_FLAG_N | M6502_FLAG_Z,
         [0x101 ... 0x1FF] = UNUSED | M6502_FLAG_N,
     };
-    unsigned overflow = status.overflow >> 1 & M6502_FLAG_V;
+    unsigned overflow = m6502_has_overflow(status) ? M6502_FLAG_V : 0;
     return flags_of_result[status.result] | overflow | status.modes | status.carry;
 }
 
@@ -78,7 +83,7 @@ static inline struct m6502_status m6502_unpack_status(unsigned flags)
     return (struct m6502_status){
         .result = ((flags ^ M6502_FLAG_Z) & (M6502_FLAG_N | M6502_FLAG_Z)) << 1,
         .carry = flags & M6502_FLAG_C,
-        .overflow = flags << 1,
+        .carries = (flags & M6502_FLAG_V) << 1,
         .modes = flags & (M6502_FLAG_I | M6502_FLAG_D),
     };
 }
