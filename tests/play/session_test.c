@@ -324,8 +324,8 @@ END_TEST
 static const char *const listings[] = {
     "10 MODE 2\n20 REPEAT UNTIL GET$=\"X\"\n30 VDU 17,129,12\n40 GOTO 40\n",
     "10 MODE 2:ON ERROR GOTO 30\n20 PRINT 1/0\n30 ?&70=1:IF INKEY(-67) VDU 17,129,12\n40 GOTO 30\n",
-    "10 MODE 2:P%=&2000\n20 [OPT 2:.wait JSR &FFE0:CMP #88:BNE wait:RTS:]\n"
-    "30 CALL wait\n40 VDU 17,129,12\n50 GOTO 50\n",
+    ("10 MODE 2:P%=&2000\n20 [OPT 2:.wait JSR &FFE0:CMP #88:BNE wait:RTS:]\n"
+     "30 CALL wait\n40 VDU 17,129,12\n50 GOTO 50\n"),
 };
 
 START_TEST(a_recording_of_a_listing_passes_until_it_changes)

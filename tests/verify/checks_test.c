@@ -64,6 +64,20 @@ START_TEST(a_loader_or_a_test_may_set_a_variable_that_lies_among_basics)
 }
 END_TEST
 
+/* BASIC II and BASIC IV return to these addresses, and crash if another bank is there. */
+START_TEST(code_that_basic_calls_must_page_basic_in_again)
+{
+    const char *machine = _i ? "master" : "bbc";
+    test_write_text("t.bas", "10 *LOAD MAIN\n20 CALL &2000\n");
+    test_write_text("t.6502", "ORG &2000\n.start LDA #4 : STA &F4\nSTA &FE30\nRTS\n"
+                              "SAVE \"MAIN\", start, P%\nPUTBASIC \"t.bas\", \"GO\"\n");
+    ASSERT_HAS(TWIN8(1, "run", "t.6502", "--boot", "GO", "--machine", machine).err,
+               _i ? "returns to &92FD in bank 4" : "returns to &8F17 in bank 4");
+    ASSERT_HAS(TWIN8(1, "run", "t.6502", "--boot", "GO", "--machine", machine, "--check").err,
+               "t.6502:3:1: note: ROM was paged out here");
+}
+END_TEST
+
 START_TEST(options_choose_the_checks)
 {
     test_write_text("t.6502", unset_branch);
@@ -164,6 +178,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, recursion_is_folded_in_the_call_stack);
     tcase_add_test(tests, a_program_may_read_himem_from_basic);
     tcase_add_test(tests, a_loader_or_a_test_may_set_a_variable_that_lies_among_basics);
+    tcase_add_loop_test(tests, code_that_basic_calls_must_page_basic_in_again, 0, 2);
     tcase_add_test(tests, options_choose_the_checks);
     tcase_add_test(tests, an_image_with_no_symbols_is_checked_by_address);
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);

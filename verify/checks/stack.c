@@ -10,6 +10,9 @@
 /* A push this close before a return is there to be returned to. */
 enum { LONGEST_DISPATCH_BYTES = 3 };
 
+/* In place of a return's physical address, for firmware that cannot be paged out by mistake. */
+enum { ANY_CALLER = INT32_MIN };
+
 enum { RETURN_MARKS = SHADOW_RETURN_LOW | SHADOW_RETURN_HIGH };
 
 void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed, uint16_t target)
@@ -18,7 +21,9 @@ void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed
     if (RARELY(skip->kind) && stack_address(sanitizer, sp, 0) > skip->slot) {
         skip->kind = ALARM_NONE;
     }
-    int32_t caller = sanitizer->state.is_firmware ? -1 : physical_at(sanitizer, target);
+    bool is_paged_rom = !sanitizer->is_z80 && target < OS_ROM_ADDRESS;
+    int32_t caller =
+        sanitizer->state.is_firmware && !is_paged_rom ? ANY_CALLER : physical_at(sanitizer, target);
     shadow_t shadow = SHADOW_CONSTANT | shadow_of_tag(caller);
     stack_push(sanitizer, stack_address(sanitizer, sp, -1),
                shadow | SHADOW_RETURN_HIGH | pushed >> 8 << SHADOW_ORIGIN_SHIFT);
@@ -271,7 +276,7 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
         return;
     }
     int32_t caller = (int32_t)shadow_tag(low);
-    if (RARELY(caller >= 0 &&
+    if (RARELY(caller != ANY_CALLER &&
                caller >> MAP_PAGE_BITS != physical_at(sanitizer, target) >> MAP_PAGE_BITS)) {
         state->stack.caller = caller;
         state->pending |= PENDING_CALLER;
@@ -286,7 +291,9 @@ static void check_caller(struct sanitizer *sanitizer)
 {
     const struct machine_step *step = sanitizer->step;
     int32_t caller = sanitizer->state.stack.caller;
-    if (step->physical != caller && !fetch_is_same_code(sanitizer, step->pc, caller)) {
+    bool is_between_roms = caller < 0 && step->physical < 0;
+    if (step->physical != caller && !is_between_roms &&
+        !fetch_is_same_code(sanitizer, step->pc, caller)) {
         sanitizer_raise_anywhere(
             sanitizer,
             (struct alarm){ALARM_CALLER_PAGED_OUT, .address = step->pc, .physical = caller});

@@ -9,11 +9,18 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Addresses in the real ROMs that programs spell out. */
+/* Addresses in the real ROMs that programs spell out, and that of the JSR which CALL makes. */
 static const struct basic_entries {
     uint16_t language;
     uint16_t error;
-} entries[BASIC_VERSION_COUNT] = {[BASIC_II] = {0x8023, 0xB402}, [BASIC_IV] = {0x802B, 0xB278}};
+    uint16_t call;
+} entries[BASIC_VERSION_COUNT] = {
+    [BASIC_II] = {0x8023, 0xB402, 0x8F14}, [BASIC_IV] = {0x802B, 0xB278, 0x92FA}};
+
+uint16_t basic_host_call_address(enum target target)
+{
+    return entries[acorn_os_basic_version(target)].call;
+}
 
 static const struct basic_entries *entries_of(const struct os_call *call)
 {
@@ -229,7 +236,8 @@ static void prepare_call(struct os_call *call, const struct basic_request *reque
     cpu->p = request->registers.p | (cpu->p & M6502_FLAG_I);
     cpu->pc = ACORN_OS_CALL_FOR_BASIC;
     if (request->address < RAM_END) {
-        cpu->s = UINT8_MAX; /* code may count on that, to return from any depth */
+        cpu->pc = entries_of(call)->call; /* so that it must return with BASIC paged in */
+        cpu->s = UINT8_MAX;               /* code may count on that, to return from any depth */
     }
     if (!request->is_error && is_data_in_rom(call, request->address)) {
         os_report_stray_jump(call, request->address);

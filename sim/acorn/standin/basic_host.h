@@ -21,4 +21,7 @@ bool basic_host_shows_typing(struct os_call *call, uint8_t character);
 /* Stops the run, for the BRK at (&FD). */
 void basic_host_report_break(struct os_call *call);
 
+/* Where BASIC's ROM has its copy of the OS's `call_for_basic`. */
+uint16_t basic_host_call_address(enum target target);
+
 #endif

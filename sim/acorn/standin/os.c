@@ -60,6 +60,9 @@ void acorn_os_make_basic_rom(enum target target, uint8_t rom[ACORN_OS_ROM_SIZE])
 {
     memset(rom, ACORN_OS_TRAP, ACORN_OS_ROM_SIZE);
     basic_fill_rom(acorn_os_basic_version(target), rom);
+    memcpy(rom + (basic_host_call_address(target) - PAGED_START),
+           acorn_os_bytes + (ACORN_OS_CALL_FOR_BASIC - ACORN_OS_START),
+           ACORN_OS_RESUME_BASIC - ACORN_OS_CALL_FOR_BASIC);
 }
 
 void acorn_os_init(struct acorn_os *os, enum target target, bool is_from_source)
