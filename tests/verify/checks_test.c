@@ -78,6 +78,14 @@ START_TEST(code_that_basic_calls_must_page_basic_in_again)
 }
 END_TEST
 
+START_TEST(an_unset_byte_is_named_in_the_page_that_it_was_read_from)
+{
+    test_write_text("t.z80s", " org &8000\n di\n ld a,&25\n out (250),a\n ld a,(&1234)\n ld b,a\n"
+                              " ld a,&27\n out (250),a\nwait: djnz wait\ndone: jr done\n");
+    ASSERT_HAS(TWIN8(1, "run", "t.z80s", "--check").err, "depends on &1234 in page 5,");
+}
+END_TEST
+
 START_TEST(options_choose_the_checks)
 {
     test_write_text("t.6502", unset_branch);
@@ -179,6 +187,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_program_may_read_himem_from_basic);
     tcase_add_test(tests, a_loader_or_a_test_may_set_a_variable_that_lies_among_basics);
     tcase_add_loop_test(tests, code_that_basic_calls_must_page_basic_in_again, 0, 2);
+    tcase_add_test(tests, an_unset_byte_is_named_in_the_page_that_it_was_read_from);
     tcase_add_test(tests, options_choose_the_checks);
     tcase_add_test(tests, an_image_with_no_symbols_is_checked_by_address);
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);

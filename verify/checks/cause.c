@@ -260,6 +260,7 @@ static void note_instruction(struct inquiry *inquiry, const struct opcode_entry 
     current->is_branch = effects->condition.mask && effects_write(effects, BYTE_PC);
     current->is_jump = plan_is_jump(&entry->plan, effects);
     current->operand = step_find_operand(inquiry->sanitizer, entry);
+    current->operand_physical = physical_at(inquiry->sanitizer, current->operand.address);
     inquiry->evidence.use = *current;
     if (current->mark.cycle == inquiry->alarm->cause_cycle) {
         inquiry->evidence.blamed = *current;

@@ -76,6 +76,16 @@ static void explain_reads(struct wording *wording, uint16_t source)
     explain_eviction(wording, &wording->evidence->eviction);
 }
 
+/* The paging may have changed since the byte was read. */
+static struct location locate_source(const struct wording *wording, uint16_t source)
+{
+    const struct replayed_step *read = &wording->evidence->read;
+    uint16_t distance = source - read->operand.address;
+    bool is_known = read->has_happened && distance < read->operand.length;
+    return is_known ? location_at(wording->map, source, read->operand_physical + distance)
+                    : location_now(wording->map, source);
+}
+
 void explain_unset(struct wording *wording)
 {
     static const char *const uses[] = {
@@ -93,7 +103,7 @@ void explain_unset(struct wording *wording)
         buffer_printf(&wording->error, "the value of %s for ", alarm->subject);
     }
     buffer_printf(&wording->error, "%s depends on ", uses[alarm->kind]);
-    wording_add_address(wording, source, &wording->error);
+    wording_add_location(wording, locate_source(wording, source), &wording->error);
     buffer_add_text(&wording->error, ", which nothing had set");
     wording->advice =
         "set it first: the simulator's RAM starts as zeros, but a real machine's need not";

@@ -26,6 +26,7 @@ struct replayed_step {
     uint16_t sp;
     uint8_t pair; /* the enum cpu_byte that is pushed or pulled */
     struct operand operand;
+    int32_t operand_physical;
     struct fall_through fall_through;
 };
 

@@ -6,8 +6,14 @@
 
 void wording_add_address(const struct wording *wording, uint16_t address, struct buffer *out)
 {
+    wording_add_location(wording, location_now(wording->map, address), out);
+}
+
+void wording_add_location(const struct wording *wording, struct location location,
+                          struct buffer *out)
+{
     struct source_map *map = wording->map;
-    struct location location = location_now(map, address);
+    uint16_t address = location.address;
     const struct program_symbol *symbol = source_map_symbol(map, address);
     uint32_t distance = 0;
     if (!symbol && !location.line && !source_map_label(map, location, &distance)) {

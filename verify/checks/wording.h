@@ -27,6 +27,8 @@ struct wording {
 
 /* Appends `&0071 (score+1)`, or as much of that as there is. */
 void wording_add_address(const struct wording *wording, uint16_t address, struct buffer *out);
+void wording_add_location(const struct wording *wording, struct location location,
+                          struct buffer *out);
 
 /* Appends `page 3`, `main RAM` or the like. */
 void wording_add_area(const struct wording *wording, int32_t physical, struct buffer *out);
