@@ -73,17 +73,6 @@ static inline const struct word *word_of(struct engine *engine, struct name *nam
     return keywords_look_up(&engine->syntax, &engine->lexicon, name);
 }
 
-/* The point that a name for the expression's value will be relative to, or NO_POINT. */
-static inline uint32_t point_for_name(struct engine *engine, const struct expr *expr)
-{
-    if (!engine->options->wants_lines || expr->op <= OP_STRING) {
-        return NO_POINT;
-    }
-    const struct symbol *symbol =
-        expr->op == OP_SYMBOL ? symbol_if_settled(&engine->symbols, expr->name) : NULL;
-    return symbol ? symbol->value.point : point_of_alias(engine, expr);
-}
-
 static inline void notify(struct engine *engine, struct event event)
 {
     for (struct listener **listener = engine->listeners; *listener; listener++) {

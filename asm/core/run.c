@@ -235,9 +235,7 @@ void run_frame(struct engine *engine, struct frame *frame)
         engine->output.line_address = engine->output.pc;
         run_statement(engine, statement);
     }
-    if (engine->symbols.open.count > frame->scope_depth + 1) {
-        blocks_close_above(engine, frame->scope_depth);
-    }
+    blocks_close_above(engine, frame->scope_depth);
     scope_close(&engine->symbols);
     notify(engine, (struct event){.kind = EVENT_LEAVE});
     engine->cursor.frame = frame->parent;

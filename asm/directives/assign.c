@@ -154,7 +154,7 @@ void run_assign(struct engine *engine, const struct statement *statement)
     symbols_begin_tracking(&engine->symbols, FORWARD_AS_FALLBACK);
     struct value value = evaluate(&engine->evaluator, statement->arguments[1]);
     uint8_t depends_on = symbols_end_tracking(&engine->symbols);
-    value.point = point_for_name(engine, statement->arguments[1]);
+    value.point = point_of_alias(engine, statement->arguments[1]);
 
     struct symbol *old = scope_find_symbol(&engine->symbols, reference.name, depth);
     bool is_built_in = depth == GLOBAL_DEPTH && !old && names_built_in(engine, reference.name);
@@ -190,7 +190,7 @@ void run_equ(struct engine *engine, const struct statement *statement)
     bool is_known = evaluate_integer(&engine->evaluator, statement->arguments[1], &number);
     struct value value = is_known ? integer_value(number) : UNKNOWN_VALUE;
     uint8_t depends_on = symbols_end_tracking(&engine->symbols);
-    value.point = point_for_name(engine, statement->arguments[1]);
+    value.point = point_of_alias(engine, statement->arguments[1]);
     size_t depth = scope_innermost(&engine->symbols)->name_depth;
     struct symbol *symbol =
         is_dot_name(engine, reference)
@@ -288,7 +288,7 @@ void run_let(struct engine *engine, const struct statement *statement)
         value_to_integer(&engine->evaluator, value, setting->rest[0]->place, false, &whole);
         value = integer_value(whole);
     }
-    value.point = point_for_name(engine, setting->rest[0]);
+    value.point = point_of_alias(engine, setting->rest[0]);
     if (reference.is_local) {
         report_error(&engine->reporter, DIAG_SYNTAX, reference.place,
                      "a variable's name cannot start with @");

@@ -127,6 +127,7 @@ static void end_counted_turn(struct engine *engine, const struct statement *next
 
 void run_next(struct engine *engine, const struct statement *statement)
 {
+    /* The loop is nearly always innermost, and a search would add a tenth to a short turn. */
     struct scope *iteration = scope_innermost(&engine->symbols);
     if (iteration->kind != SCOPE_RANGE_ITERATION || iteration->opener->kind != STMT_FOR_RANGE) {
         iteration = block_ended_by(engine, statement, SCOPE_RANGE_ITERATION);

@@ -115,9 +115,7 @@ static void report_code_past_top(struct engine *engine, const struct statement *
     engine->output.top_offset = INT32_MAX;
 }
 
-/* Not inlined, as most instructions are an opcode and nothing more. */
-__attribute__((noinline)) static void emit_with_values(struct engine *engine,
-                                                       const struct statement *statement)
+void run_z80(struct engine *engine, const struct statement *statement)
 {
     int64_t values[2] = {0, 0};
     for (int i = 0; i < 2; i++) {
@@ -129,17 +127,6 @@ __attribute__((noinline)) static void emit_with_values(struct engine *engine,
     }
     uint8_t bytes[Z80_ENCODING_ROOM];
     emit_instruction(engine, bytes, z80_encode(statement->z80, values, bytes));
-}
-
-void run_z80(struct engine *engine, const struct statement *statement)
-{
-    struct z80_encoding encoding = statement->z80;
-    if (statement->operands[0] || statement->operands[1] || encoding.index ||
-        z80_forms[encoding.row].page) {
-        emit_with_values(engine, statement);
-    } else {
-        emit_instruction(engine, &statement->z80.opcode, 1);
-    }
     if (engine->output.offset > engine->output.top_offset) {
         report_code_past_top(engine, statement);
     }

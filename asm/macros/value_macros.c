@@ -97,7 +97,7 @@ evaluate_argument(struct engine *engine, const struct expr *expr, struct argumen
     const struct expr *given = expr->op == OP_NAMED ? expr->rest[0] : expr;
     argument->value = evaluate(&engine->evaluator, given);
     argument->depends_on = symbols_end_tracking(&engine->symbols);
-    argument->value.point = point_for_name(engine, given);
+    argument->value.point = point_of_alias(engine, given);
 }
 
 static bool is_index_register(const struct expr *expr)

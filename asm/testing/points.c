@@ -42,7 +42,7 @@ void points_finish(struct engine *engine)
     }
 }
 
-inline struct layout *points_layout(struct engine *engine)
+struct layout *points_layout(struct engine *engine)
 {
     if (!engine->points.has_layout || engine->cursor.test) {
         return NULL;
@@ -247,6 +247,9 @@ static inline uint32_t point_of_value(struct engine *engine, const struct expr *
 
 uint32_t point_of_alias(struct engine *engine, const struct expr *expr)
 {
+    if (!engine->options->wants_lines) {
+        return NO_POINT;
+    }
     uint32_t point = point_of_value(engine, expr);
     if (point == NO_POINT && is_noting(engine)) {
         take_labels(engine, expr);

@@ -51,7 +51,7 @@ uint32_t point_named_in(struct engine *engine, const struct expr *expr, const st
 /* The same, but the address of the statement itself becomes a new point. */
 uint32_t point_made_of(struct engine *engine, const struct expr *expr, const struct name **name);
 
-/* The same, for an expression whose value is to be given a name. Only if lines are wanted. */
+/* The same, for an expression whose value is to be given a name. */
 uint32_t point_of_alias(struct engine *engine, const struct expr *expr);
 
 /* For a statement that has emitted these bytes: notes where it jumps, or the labels that it takes.
