@@ -59,6 +59,7 @@ libassembler_a_SOURCES += \
 	asm/macros/macro_table.h \
 	asm/macros/macros.c asm/macros/macros.h \
 	asm/macros/text_macros.c \
+	asm/macros/unused_labels.c asm/macros/unused_labels.h \
 	asm/macros/value_macros.c \
 	asm/symbols/define.c \
 	asm/symbols/dot_labels.c asm/symbols/dot_labels.h \

@@ -111,6 +111,8 @@ enum label_reach {
     LABEL_HERE,
     LABEL_OUTER,
     LABEL_GLOBAL,
+
+    /* From here on, the word may have been meant as a statement. */
     LABEL_IF_CALL,        /* here, if at all: see STMT_MAYBE_LABEL */
     LABEL_BARE,           /* here, but it has no colon and may turn out to be a macro's name */
     LABEL_LIKE_STATEMENT, /* here, but `ldi : ldi` may have meant two instructions */

@@ -17,8 +17,8 @@
 #include "asm/directives/include.h"
 #include "asm/directives/m6502.h"
 #include "asm/directives/structs.h"
-#include "asm/macros/hidden_calls.h"
 #include "asm/macros/macro_table.h"
+#include "asm/macros/unused_labels.h"
 #include "asm/symbols/export.h"
 #include "asm/symbols/symbols.h"
 #include "asm/symbols/xref_recorder.h"
@@ -93,7 +93,7 @@ static void end_pass(struct engine *engine)
     tests_end_pass(engine);
     symbols_end_pass(&engine->symbols);
     compress_end_pass(engine);
-    warn_of_unused_bare_labels(engine);
+    unused_labels_warn(engine);
     symbols_report_unresolved(&engine->symbols);
 }
 

@@ -122,7 +122,7 @@ static void explain_reading(struct reporter *reporter)
         !memchr(sources_text(sources, label->place), '\n', statement->place - label->place)) {
         name = label->operands[0]->name;
         add_note(reporter, label->place, "'%s' is read as a label%s", name->text,
-                 suggest_statement(reporter, name));
+                 suggest_for_label(reporter, name, label->place));
     }
 }
 

@@ -2,6 +2,8 @@
 #ifndef TWIN8_ASM_CORE_SUGGEST_H
 #define TWIN8_ASM_CORE_SUGGEST_H
 
+#include "base/source.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 
@@ -25,5 +27,9 @@ bool suggestion_consider(struct suggestion *suggestion, const char *candidate, s
 const char *suggest_symbol(struct reporter *reporter, const struct symbols *symbols,
                            const struct name *name);
 const char *suggest_statement(struct reporter *reporter, const struct name *name);
+
+/* The same, for a word that was read as a label. For a directive's name, it says how to get that.
+ */
+const char *suggest_for_label(struct reporter *reporter, struct name *name, place_t place);
 
 #endif

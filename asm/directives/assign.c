@@ -7,6 +7,7 @@
 #include "asm/directives/structs.h"
 #include "asm/expr/evaluate.h"
 #include "asm/macros/hidden_calls.h"
+#include "asm/macros/unused_labels.h"
 #include "asm/symbols/dot_labels.h"
 #include "asm/symbols/scopes.h"
 #include "asm/symbols/symbols.h"
@@ -98,10 +99,8 @@ void run_label(struct engine *engine, const struct statement *statement)
         symbol_count_reference(&engine->symbols, symbol);
         notify(engine, (struct event){.kind = EVENT_LABEL, .text = reference.name->text});
     }
-    if (statement->reach == LABEL_BARE || statement->reach == LABEL_IF_CALL) {
-        check_bare_label(engine, statement, symbol);
-    } else if (statement->reach == LABEL_LIKE_STATEMENT) {
-        check_label_like_statement(engine, statement, symbol);
+    if (statement->reach >= LABEL_IF_CALL) {
+        unused_labels_note(engine, statement, symbol);
     }
 }
 

@@ -3,9 +3,7 @@
 #include "asm/core/cache.h"
 #include "asm/core/engine.h"
 #include "asm/core/handlers.h"
-#include "asm/core/report.h"
 #include "asm/core/run.h"
-#include "asm/core/suggest.h"
 #include "asm/macros/macro_table.h"
 #include "asm/macros/macros.h"
 #include "base/text.h"
@@ -118,7 +116,10 @@ static place_t place_after(struct engine *engine, const struct statement *label)
     return label->place + (text_skip_blanks(text + label->operands[0]->name->length) - text);
 }
 
-/* It is a label if a macro's name comes next, or if it is BOOT outside a test. */
+/*
+ * The first word of `x DEFL 1` or `dup x`. It is a label after all if the second word names a
+ * macro, and so is BOOT outside a test. Otherwise the next statement is the directive itself.
+ */
 void run_maybe_label(struct engine *engine, const struct statement *label)
 {
     bool has_no_colon = label->reach == LABEL_BARE || label->reach == LABEL_IF_CALL;
@@ -135,73 +136,5 @@ void run_maybe_label(struct engine *engine, const struct statement *label)
     } else if (directive->kind == STMT_BOOT && !engine->cursor.test) {
         run_label(engine, label);
         engine->cursor.next = directive + 1;
-    }
-}
-
-static bool is_indented(const struct engine *engine, const struct statement *label)
-{
-    const struct source *source = engine->cursor.frame->source;
-    const char *text = source->text + (label->place - source->start);
-    return text > source->text && text[-1] != '\n';
-}
-
-/* As in ` dup end - start`. */
-static bool is_like_directive(struct engine *engine, const struct statement *label)
-{
-    return is_indented(engine, label) && word_of(engine, word_at(engine, label->place))->directive;
-}
-
-static void warn_of_unused(struct engine *engine, const struct symbol *label)
-{
-    const char *name = label->name->text;
-    const char *after = sources_text(&engine->program->sources, label->place) + label->name->length;
-    if (*text_skip_blanks(after) == ':' && is_statement_name(engine, label->name)) {
-        report_warning(&engine->reporter, DIAG_COLON_NOT_SEPARATOR, label->place,
-                       "the colon makes '%s' a label, which nothing uses; for the statement, "
-                       "put it on a line of its own",
-                       name);
-    } else {
-        report_warning(&engine->reporter, DIAG_UNUSED_BARE_LABEL, label->place,
-                       "'%s' is read as a label, which nothing uses%s", name,
-                       suggest_statement(&engine->reporter, label->name));
-    }
-}
-
-/* In `rra : rra : rra`, the second label is no use of the first. */
-void check_label_like_statement(struct engine *engine, const struct statement *label,
-                                const struct symbol *symbol)
-{
-    if (symbol->place != label->place && is_statement_name(engine, symbol->name)) {
-        if (report_is_new(&engine->reporter, SEVERITY_WARNING, symbol->place)) {
-            warn_of_unused(engine, symbol);
-        }
-    } else if (is_indented(engine, label) || is_statement_name(engine, symbol->name)) {
-        *VECTOR_ADD(engine->macros.lone_labels) = symbol;
-    }
-}
-
-void check_bare_label(struct engine *engine, const struct statement *label,
-                      const struct symbol *symbol)
-{
-    const char *name = symbol->name->text;
-    size_t length = symbol->name->length;
-    const char *after = sources_text(&engine->program->sources, label->place) + length;
-    if (text_skip_ascii(name, name + length) < name + length) {
-        report_typeset_sign(&engine->reporter, label->place);
-    }
-    after += strspn(after, " \t");
-    if (*after == '\n' || *after == ';' || *after == ':' || is_like_directive(engine, label)) {
-        *VECTOR_ADD(engine->macros.lone_labels) = symbol;
-    }
-}
-
-void warn_of_unused_bare_labels(struct engine *engine)
-{
-    VECTOR_EACH (each, engine->macros.lone_labels) {
-        const struct symbol *label = *each;
-        if (label->reference_count < engine->passes.number && !engine->passes.must_repeat &&
-            report_is_new(&engine->reporter, SEVERITY_WARNING, label->place)) {
-            warn_of_unused(engine, label);
-        }
     }
 }

@@ -5,9 +5,10 @@
 #ifndef TWIN8_ASM_MACROS_HIDDEN_CALLS_H
 #define TWIN8_ASM_MACROS_HIDDEN_CALLS_H
 
-#include "asm/symbols/symbols.h"
+#include "parser/tree.h"
 
 struct engine;
+struct macro;
 
 /* The macro that a keyword's statement really calls, or NULL. */
 const struct macro *hiding_macro(struct engine *engine, const struct statement *statement);
@@ -18,13 +19,5 @@ bool run_if_bare_call(struct engine *engine, const struct statement *label);
 
 /* Whether it names an instruction, a directive or a macro. */
 bool is_statement_name(struct engine *engine, struct name *name);
-
-/* A mistyped mnemonic in the first column, or any before a colon, would otherwise vanish without a
- * word. */
-void check_bare_label(struct engine *engine, const struct statement *label,
-                      const struct symbol *symbol);
-void check_label_like_statement(struct engine *engine, const struct statement *label,
-                                const struct symbol *symbol);
-void warn_of_unused_bare_labels(struct engine *engine);
 
 #endif

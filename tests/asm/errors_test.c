@@ -108,6 +108,16 @@ static const struct sample samples[] = {
      "follow on; say where they go with DUMP, or use --syntax classic"},
     {"a mistyped mnemonic in the first column is not silent", ZILOG, " nop\nrett\n",
      "2: warning: 'rett' is read as a label, which nothing uses; did you mean 'RET'?"},
+    {"a directive in the first column is told to move", ZILOG, "boot\ndup 4\n",
+     "2: error: expected an instruction\n"
+     "2: note: 'dup' is read as a label; for the directive, indent it\n"
+     "1: warning: 'boot' is read as a label, which nothing uses; for the directive, indent it"},
+    {"a classic DUP before a statement is told to use brackets", DIALECT_CLASSIC,
+     "start: nop\n dup end - start\n",
+     "2: warning: 'dup' is read as a label, which nothing uses; for the directive, give it an "
+     "operand in brackets"},
+    {"a dot label's full name is not measured against the text", ZILOG,
+     "one: nop\n.row nop\nfour: nop\n.row nop\nrett\n", "5: warning: 'rett' is read as a label"},
     {"the layout may not look ahead", ACORN, "SKIP n\nn = 1\n",
      "1: error: 'n' decides the layout\n2: note:"},
     {"nor through an assignment", ZILOG, "n: equ m\n ds n\nm: equ 1\n",
