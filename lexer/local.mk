@@ -11,6 +11,7 @@ libassembler_a_SOURCES += \
 	lexer/strings.c \
 	lexer/typeset.c lexer/typeset.h \
 	lexer/vocabulary.h \
+	lexer/zilog_labels.c lexer/zilog_labels.h \
 	lexer/zilog_names.c lexer/zilog_names.h \
 	lexer/zilog_operands.c \
 	lexer/zilog_operators.c lexer/zilog_operators.h \
