@@ -73,10 +73,13 @@ const char *suggest_statement(struct reporter *reporter, const struct name *name
 
 const char *suggest_for_label(struct reporter *reporter, struct name *name, place_t place)
 {
-    if (!keywords_look_up(reporter->parser->syntax, reporter->parser->lexicon, name)->directive) {
+    const struct keyword_row *directive =
+        keywords_look_up(reporter->parser->syntax, reporter->parser->lexicon, name)->directive;
+    if (!directive) {
         return suggest_statement(reporter, name);
     }
-    return sources_position(reporter->sources, place).column == 1
-               ? "; for the directive, indent it"
-               : "; for the directive, give it an operand in brackets";
+    if (sources_position(reporter->sources, place).column == 1) {
+        return "; for the directive, indent it";
+    }
+    return directive->most_arguments ? "; for the directive, give it an operand in brackets" : "";
 }
