@@ -31,7 +31,7 @@ struct file_provider *file_cache_provider(struct file_cache *cache);
 const struct buffer *file_cache_read(struct file_cache *cache, const char *path,
                                      struct diagnostics *diagnostics);
 
-/* Whether it is a pipe or a device. */
+/* As path_is_stream(), but the host is asked only once. */
 bool file_cache_is_stream(struct file_cache *cache, const char *path);
 
 /* Copies the text. It stands for the file by whatever path that is reached, even if it is new. */

@@ -69,7 +69,7 @@ const char *sources_text(const struct sources *sources, place_t place);
 /* Which line of its text holds the place, counted from 0, whatever the aliases say. */
 uint32_t source_line_index(struct source *source, place_t place);
 
-/* The other way; NO_PLACE if it has no such line. */
+/* Where the line of that index starts; NO_PLACE if there is no such line. */
 place_t source_line_start(struct source *source, uint32_t index);
 
 /* The place must not be NO_PLACE. */

@@ -101,8 +101,7 @@ struct basic_running_call {
     uint32_t serial; /* later calls have higher ones */
 };
 
-/* The calls that the same statement is in, from the innermost. Returns how many it has filled in.
- */
+/* Lists the calls that hold that statement, from the innermost, and returns how many. */
 size_t basic_list_calls(const struct basic *basic, const uint8_t *ram, bool is_resuming,
                         struct basic_running_call *calls, size_t limit);
 

@@ -72,13 +72,13 @@ struct call_list {
     struct basic_running_call *calls;
     size_t limit;
     size_t count;
-    size_t unwanted; /* how many to leave out first */
+    bool skips_next; /* a statement that has just made a call is not yet in it */
 };
 
 static struct basic_running_call *add_call(struct call_list *list, uint16_t caller, uint32_t serial)
 {
-    if (list->unwanted || list->count == list->limit) {
-        list->unwanted = 0;
+    if (list->skips_next || list->count == list->limit) {
+        list->skips_next = false;
         return NULL;
     }
     list->calls[list->count].line = basic_line_holding(list->ram, caller);
@@ -113,7 +113,7 @@ size_t basic_list_calls(const struct basic *basic, const uint8_t *ram, bool is_r
 {
     bool is_next = basic_position(basic, ram, is_resuming).is_next;
     enum basic_transfer transfer = is_next ? TRANSFER_NONE : basic->transfer;
-    struct call_list list = {ram, calls, limit, .unwanted = transfer == TRANSFER_CALL};
+    struct call_list list = {ram, calls, limit, .skips_next = transfer == TRANSFER_CALL};
     int gosub_count = smaller(ram[AT_GOSUB_COUNT] + (transfer == TRANSFER_RETURN), GOSUB_LIMIT);
     if (transfer == TRANSFER_ENDPROC) {
         add_procedure(&list, &basic->ended_call);

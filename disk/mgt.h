@@ -70,7 +70,7 @@ const uint8_t *mgt_slot_bytes(const struct disk_image *image, int slot);
 
 /*
  * Whether a dump of a disk that starts with those bytes lists the same names as this disk. False if
- * its first track is too little to tell.
+ * the list goes on past its first track.
  */
 bool mgt_has_same_names(const struct disk_image *image, const uint8_t *dump, size_t length);
 

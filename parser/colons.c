@@ -61,7 +61,7 @@ static const struct statement *first_end(struct unit unit)
     return end;
 }
 
-/* Whether it is neither repeated nor possibly a macro's argument. */
+/* Only labels may come before it. One with no colon could be a macro, and this its argument. */
 static bool starts_its_line(const struct source *source, struct unit unit,
                             const struct statement *statement)
 {
@@ -90,11 +90,13 @@ bool needs_separators(const struct source *source, struct unit unit)
     return false;
 }
 
+/* Pairing changes the kind of a word that it cannot match, or ignores. */
 static bool is_unmatched(struct unit paired, struct unit unpaired, const struct statement *word)
 {
     return word->kind != unpaired.begin[word - paired.begin].kind;
 }
 
+/* Whether pyz80 is sure to meet an error in the blocks, as it pairs them. */
 static bool stops_pyz80(const struct source *source, struct unit unpaired, struct unit seen)
 {
     const struct statement *end = first_end(seen);

@@ -16,11 +16,15 @@ bool follows_colon(const struct source *source, struct unit unit,
 bool is_seen_by_pyz80(const struct source *source, struct unit unit,
                       const struct statement *statement);
 
-/* `seen` is a copy paired without the words that pyz80 does not see, and `all` one with them. */
+/*
+ * Whether the words that pyz80 does not see must be ignored. `seen` is a copy of the statements
+ * paired without those words, and `all` one paired with them.
+ */
 bool is_written_for_pyz80(const struct source *source, struct unit unpaired, struct unit seen,
                           struct unit all);
 
-/* Whether it is sure to run an instruction or data that ends at a colon, which pyz80 refuses. */
+/* Whether the unit is sure to run an instruction or data that ends at a colon, which pyz80 refuses.
+ */
 bool needs_separators(const struct source *source, struct unit unit);
 
 bool is_in_one_line(const struct source *source, const struct statement *first,

@@ -32,7 +32,7 @@ struct parser {
 /* The text is scanned in place: see SCANNER_PADDING. */
 struct unit parse_source(struct parser *parser, const struct source *source);
 
-/* The same, but a file may decide what its colons mean. Its macros' expansions follow it. */
+/* The same for a whole file, in which `ei : ret` is two instructions if it needs_separators(). */
 struct unit parse_file(struct parser *parser, const struct source *source);
 
 /*

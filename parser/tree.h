@@ -89,7 +89,7 @@ struct statement {
     union {
         uint8_t reach;   /* of a label */
         bool hides_else; /* of an IF's arm: it holds an ELSE that does not count; see colons.h */
-        bool prefers_separators; /* of a text macro: its file's syntax did */
+        bool prefers_separators; /* of a text macro: as its file, for its expansions */
         struct {
             uint8_t mnemonic;
             uint8_t shape;

@@ -18,9 +18,8 @@ struct value join_strings(struct evaluator *evaluator, place_t place, const stru
                           const struct string *right);
 
 /*
- * `own` is the start of the sum, up to a string. Gives the terms after that string, and sets
- * `before` to those before it. If they are no plain string, it gives the whole sum and `before` is
- * unknown.
+ * For `a + s + b`, where `own` is `a + s`: returns b, and sets `before` to a. If a is not a plain
+ * string, it returns the whole sum, and `before` is unknown.
  */
 struct value evaluate_addends(struct evaluator *evaluator, const struct expr *sum,
                               const struct expr *own, struct value *before);

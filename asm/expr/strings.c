@@ -76,7 +76,7 @@ static struct string *with_room(struct evaluator *evaluator, place_t place,
 {
     uint32_t length = before + string->length + after;
 
-    /* One that is shared after each addition would only waste more room. */
+    /* One that has been shared gets a single byte, in case it is shared after every addition. */
     uint32_t spare =
         string->room && length < STRING_LIMIT ? smaller(length, STRING_LIMIT - length) : 0;
     uint32_t spare_before = before || string->bytes != string->storage ? spare / 2 : 0;

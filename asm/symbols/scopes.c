@@ -52,7 +52,7 @@ static inline void unbind_record(struct symbols *symbols, const struct scope *sc
     }
 }
 
-/* Makes the innermost scope the next of the pass, with the symbols that that had before. */
+/* The nth scope of a pass starts with the symbols of the nth scope of the pass before. */
 static inline void take_next_number(struct symbols *symbols, struct scope *scope)
 {
     scope->number = symbols->opened_count++;

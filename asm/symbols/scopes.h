@@ -45,7 +45,7 @@ struct loop {
 struct scope {
     enum scope_kind kind;
     const struct statement *opener;
-    uint32_t number; /* of the scopes that the pass opened before it */
+    uint32_t number; /* how many scopes the pass opened before it */
     uint32_t record;
     uint16_t name_depth; /* of the scope that takes ordinary names: often its own */
     struct symbol *parameters;
