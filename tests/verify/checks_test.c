@@ -86,6 +86,17 @@ START_TEST(an_unset_byte_is_named_in_the_page_that_it_was_read_from)
 }
 END_TEST
 
+START_TEST(basic_relies_on_the_workspace_that_its_code_has_overwritten)
+{
+    test_write_text("t.bas", "10 *LOAD MAIN\n20 CALL &2000\n30 PRINT \"DONE\"\n");
+    test_write_text("t.6502", "ORG &2000\n.start LDX #15\n.l TXA\nSTA &300,X\nDEX : BPL l : RTS\n"
+                              "SAVE \"MAIN\", start, P%\nPUTBASIC \"t.bas\", \"GO\"\n");
+    const char *err = TWIN8(1, "run", "t.6502", "--boot", "GO", "--check").err;
+    ASSERT_HAS(err, "[workspace]");
+    ASSERT_HAS(err, "t.6502:4:1: note: overwritten here");
+}
+END_TEST
+
 START_TEST(options_choose_the_checks)
 {
     test_write_text("t.6502", unset_branch);
@@ -188,6 +199,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_loader_or_a_test_may_set_a_variable_that_lies_among_basics);
     tcase_add_loop_test(tests, code_that_basic_calls_must_page_basic_in_again, 0, 2);
     tcase_add_test(tests, an_unset_byte_is_named_in_the_page_that_it_was_read_from);
+    tcase_add_test(tests, basic_relies_on_the_workspace_that_its_code_has_overwritten);
     tcase_add_test(tests, options_choose_the_checks);
     tcase_add_test(tests, an_image_with_no_symbols_is_checked_by_address);
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);

@@ -158,9 +158,9 @@ void explain_earlier_slip(struct wording *wording)
     const struct imbalance *imbalances = wording->evidence->imbalances.items;
     enum alarm_kind kind = wording->alarm->kind;
     enum check check = alarm_check(kind);
-    bool may_be_sequel = kind == ALARM_NONE || check == CHECK_CRASH ||
-                         (check == CHECK_STACK && !is_overflow(kind) &&
-                          kind != ALARM_JUMP_FOR_CALL && kind != ALARM_PUSHED_OVER_CODE);
+    bool has_own_cause = check == CHECK_PAGING || check == CHECK_INTERRUPT || is_overflow(kind) ||
+                         kind == ALARM_JUMP_FOR_CALL || kind == ALARM_PUSHED_OVER_CODE;
+    bool may_be_sequel = kind == ALARM_NONE || !has_own_cause;
     for (int i = 0; i < IMBALANCE_LIMIT && may_be_sequel && !wording->has_told_slip; i++) {
         if (imbalances[i].is_grave) {
             explain_imbalance(wording, &imbalances[0]);
@@ -293,7 +293,9 @@ static void explain_full_stack(struct wording *wording)
     enum { SUSPICIOUS_BYTES = 12 };
     const struct hog *hog = &wording->evidence->hog;
     size_t index = wording->failure->notes.count;
-    if (is_overflow(wording->alarm->kind) || hog->bytes < SUSPICIOUS_BYTES ||
+    enum check check = alarm_check(wording->alarm->kind);
+    bool is_unrelated = wording->alarm->kind && (check == CHECK_PAGING || check == CHECK_INTERRUPT);
+    if (is_unrelated || is_overflow(wording->alarm->kind) || hog->bytes < SUSPICIOUS_BYTES ||
         hog->push.is_in_firmware || assembled_is_data(hog->push.location)) {
         return;
     }

@@ -269,6 +269,9 @@ void os_call_enter(struct sanitizer *sanitizer)
     const struct vectored_call *call = find_call(entry);
     if (!call) {
         pass_interrupt_on(sanitizer);
+        if (!sanitizer->state.depth && sanitizer->has_damage) {
+            sanitizer->state.pending |= PENDING_LANGUAGE;
+        }
         return;
     }
     use_arguments(sanitizer, entry);
@@ -281,8 +284,19 @@ void os_call_enter(struct sanitizer *sanitizer)
     }
 }
 
+void os_call_follow_language(struct sanitizer *sanitizer)
+{
+    const struct vectored_call *call = find_call(sanitizer->step->pc);
+    if (call && !sanitizer->state.depth && memory_word(sanitizer, call->vector) >= OS_ROM_ADDRESS) {
+        workspace_check(sanitizer, call_needs(sanitizer, call->entry), call->vector, call->name);
+    }
+}
+
 void os_call_leave(struct sanitizer *sanitizer)
 {
+    if (!sanitizer->state.depth) {
+        sanitizer->state.pending &= ~PENDING_LANGUAGE;
+    }
     if (sanitizer->state.call_needs && !sanitizer->state.depth) {
         workspace_lose_scratch(sanitizer, sanitizer->state.call_needs);
         sanitizer->state.call_needs = 0;

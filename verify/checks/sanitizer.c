@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* These last until something ends them. The rest are done once. */
-enum { LASTING_WORK = PENDING_BOOT | PENDING_ALARM | PENDING_SUSPECT };
+enum { LASTING_WORK = PENDING_BOOT | PENDING_ALARM | PENDING_SUSPECT | PENDING_LANGUAGE };
 
 void sanitizer_set_registers(struct sanitizer *sanitizer)
 {
@@ -262,6 +262,9 @@ void sanitizer_settle(struct sanitizer *sanitizer, const struct machine_step *st
     }
     bool has_resumed = pending & PENDING_RESUME && interrupt_resume(sanitizer);
     cross_firmware_edge(sanitizer, has_resumed);
+    if (state->pending & PENDING_LANGUAGE && !step->is_interrupt) {
+        os_call_follow_language(sanitizer);
+    }
     if (state->excused >> CHECK_CRASH & 1) {
         state->excused_slide = step->pc;
     }

@@ -49,6 +49,7 @@ enum pending {
     PENDING_HANDLER = 1 << 7,     /* an interrupt has been taken */
     PENDING_RESUME = 1 << 8,      /* its handler has returned */
     PENDING_EXCUSED = 1 << 9,     /* the last instruction's line turned checks off */
+    PENDING_LANGUAGE = 1 << 10,   /* the program has returned to BASIC, which may call the OS */
 };
 
 /* The flags are followed one by one, so that each can have its own tag. */

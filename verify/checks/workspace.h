@@ -78,7 +78,10 @@ void workspace_check_sam_call(struct sanitizer *sanitizer, uint16_t entry);
 /* The program has passed control to the firmware at the present step. */
 void os_call_enter(struct sanitizer *sanitizer);
 
-/* The firmware has passed it back. */
+/* At each step of BASIC, once a program that may have done damage has returned to it. */
+void os_call_follow_language(struct sanitizer *sanitizer);
+
+/* The firmware has passed control back. */
 void os_call_leave(struct sanitizer *sanitizer);
 
 void os_call_take_interrupt(struct sanitizer *sanitizer);
