@@ -1,15 +1,18 @@
 libtwin8_a_SOURCES += \
+	verify/debug/backwards.c verify/debug/backwards.h \
 	verify/debug/basic_variables.c verify/debug/basic_variables.h \
 	verify/debug/checkpoints.c verify/debug/checkpoints.h \
 	verify/debug/code_run.c verify/debug/code_run.h \
 	verify/debug/data_labels.c verify/debug/data_labels.h \
 	verify/debug/debugger.c verify/debug/debugger.h \
+	verify/debug/forwards.c verify/debug/forwards.h \
 	verify/debug/frames.c verify/debug/frames.h \
 	verify/debug/hits.c verify/debug/hits.h \
 	verify/debug/line_path.c verify/debug/line_path.h \
 	verify/debug/matches.c verify/debug/matches.h \
 	verify/debug/playhead.c verify/debug/playhead.h \
 	verify/debug/debug_run.c verify/debug/debug_run.h \
+	verify/debug/search.c verify/debug/search.h \
 	verify/debug/stepping.c verify/debug/stepping.h \
 	verify/debug/stop_points.c verify/debug/stop_points.h \
 	verify/debug/variables.c verify/debug/variables.h \

@@ -81,8 +81,28 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
 /* The same, for a first MOVE_ON that a breakpoint at entry is to stop. */
 void debugger_launch(struct debugger *debugger);
 
-/* Of the motion in progress, or the last. */
-bool debugger_is_going_back(const struct debugger *debugger);
+/* These two are of the motion in progress, or the last. */
+static inline bool debugger_is_going_back(const struct debugger *debugger)
+{
+    enum motion motion = debugger->search.stepping.motion;
+    return motion == MOVE_STEP_BACK || motion == MOVE_BACK;
+}
+
+static inline bool debugger_is_stepping(const struct debugger *debugger)
+{
+    return motion_is_step(debugger->search.stepping.motion);
+}
+
+/* These two are where the playhead is. */
+static inline uint64_t debugger_cycle(const struct debugger *debugger)
+{
+    return debugger->playhead.machine->cycle;
+}
+
+static inline struct location debugger_location(struct debugger *debugger)
+{
+    return location_now(&debugger->playhead.map, debugger->playhead.machine->pc);
+}
 
 /* Takes a moment of the host's time. */
 void debugger_advance(struct debugger *debugger);

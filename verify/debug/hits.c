@@ -1,22 +1,5 @@
 #include "verify/debug/hits.h"
 
-#include "verify/debug/basic_variables.h"
-
-bool debugger_evaluate(struct debugger *debugger, const char *subject, const char *text,
-                       struct expression_result *result, struct diagnostics *diagnostics)
-{
-    const struct source_map *map = &debugger->playhead.map;
-    struct expression_context context = {map->program, &map->blocks, subject, diagnostics};
-    if (!variable_root_applies(debugger, VARIABLE_BASIC_ROOT)) {
-        return expression_evaluate_condition(&context, text, result);
-    }
-    struct buffer plain = {0};
-    basic_variables_substitute(map->machine, text, &plain);
-    bool is_known = expression_evaluate_condition(&context, buffer_text(&plain), result);
-    buffer_free(&plain);
-    return is_known;
-}
-
 /* An error is printed. */
 static bool evaluate_aloud(struct debugger *debugger, const char *text, double *number)
 {
@@ -56,7 +39,7 @@ static void print_message(struct debugger *debugger, const char *message)
 bool hits_catch_up_recording(struct debugger *debugger)
 {
     struct debug_run *recording = &debugger->recording;
-    uint64_t cycle = debugger->playhead.machine->cycle;
+    uint64_t cycle = debugger_cycle(debugger);
     debug_run_reach(recording, cycle);
     bool is_recorded = cycle < recording->end_cycle || debugger->mark.is_at_last;
     if (!recording->test || !is_recorded) {

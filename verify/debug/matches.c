@@ -24,10 +24,10 @@ static bool hit_site(void *context, size_t index)
     struct debugger *debugger = context;
     const struct debug_site *site = &debugger->sites.items[index];
     struct stop_point *point = &debugger->points.items[site->point];
-    if (could_match(debugger, debugger->playhead.machine->cycle) &&
+    if (could_match(debugger, debugger_cycle(debugger)) &&
         !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
-        debugger->search.match = (struct debug_match){debugger->playhead.machine->cycle, point->id,
-                                                      .level = site->level};
+        debugger->search.match =
+            (struct debug_match){debugger_cycle(debugger), point->id, .level = site->level};
     }
     return true;
 }
@@ -61,7 +61,7 @@ void matches_note_access(void *context, const struct machine_write *access)
     }
     bool is_at_start = access->is_read ||
                        stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
-    uint64_t cycle = later(access->cycle + is_at_start, debugger->playhead.machine->cycle + 1);
+    uint64_t cycle = later(access->cycle + is_at_start, debugger_cycle(debugger) + 1);
     cycle -= debugger_is_going_back(debugger);
     if (!could_match(debugger, cycle)) {
         return;
@@ -137,7 +137,7 @@ void matches_note_step(void *context, const struct machine_step *step)
     }
     struct location location = location_of_step(&debugger->playhead.map, step);
     follow_basic(debugger, location.basic_place, step->cycle);
-    if (motion_is_step(debugger->search.stepping.motion) && !is_trap_going_on(debugger, step->pc)) {
+    if (debugger_is_stepping(debugger) && !is_trap_going_on(debugger, step->pc)) {
         follow_stepping(debugger, location, step->cycle);
     }
     debugger->search.last_pc = step->pc;

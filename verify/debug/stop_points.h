@@ -1,4 +1,4 @@
-/* The user's breakpoints: on lines, on instructions and on data. debugger.c acts on them. */
+/* The user's breakpoints: on lines, on instructions and on data. matches.c acts on them. */
 #ifndef TWIN8_VERIFY_DEBUG_STOP_POINTS_H
 #define TWIN8_VERIFY_DEBUG_STOP_POINTS_H
 

@@ -31,13 +31,13 @@ struct stop_point *visits_find_point(const struct debugger *debugger,
 /* Any step ends at one, since the test then has the machine. */
 static bool may_end_at(const struct debugger *debugger, const struct test_visit *visit)
 {
-    return motion_is_step(debugger->search.stepping.motion) || visits_find_point(debugger, visit);
+    return debugger_is_stepping(debugger) || visits_find_point(debugger, visit);
 }
 
 const struct test_visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle)
 {
     const struct debug_run *recording = &debugger->recording;
-    size_t passed = visits_count_up_to(recording, debugger->playhead.machine->cycle - 1);
+    size_t passed = visits_count_up_to(recording, debugger_cycle(debugger) - 1);
     size_t end = visits_count_up_to(recording, last_cycle);
     for (size_t i = later(debugger->search.visit, passed); i < end; i++) {
         if (may_end_at(debugger, &recording->visits.items[i])) {

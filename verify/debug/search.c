@@ -1,0 +1,119 @@
+#include "verify/debug/search.h"
+
+#include "base/extremes.h"
+#include "verify/debug/hits.h"
+#include "verify/debug/matches.h"
+#include "verify/debug/visits.h"
+
+enum { LONGEST_SPAN_FRAMES = 64 };
+
+void search_stop(struct debugger *debugger, enum debug_stop reason, size_t level)
+{
+    debugger->stop = reason;
+    debugger->level = level;
+    debugger->point_id = debugger->search.match.point_id;
+    if (!debugger->mark.is_at_last) {
+        debugger->mark.count = visits_count_up_to(&debugger->recording, debugger_cycle(debugger));
+    }
+}
+
+static void stop_at_line(struct debugger *debugger, enum debug_stop reason)
+{
+    search_stop(debugger, reason,
+                stepping_level_at(debugger->playhead.map.program, debugger_location(debugger)));
+}
+
+static void follow_seek(struct debugger *debugger)
+{
+    debugger->reads.is_in_block = false;
+    debugger->search.has_previous = false;
+    debugger->search.last_pc = playhead_last_pc(&debugger->playhead);
+    debugger->search.basic_place = debugger_location(debugger).basic_place;
+}
+
+void search_seek(struct debugger *debugger, uint64_t cycle)
+{
+    playhead_seek(&debugger->playhead, cycle);
+    debugger->mark.is_at_last = false;
+    follow_seek(debugger);
+}
+
+void search_seek_visit(struct debugger *debugger, const struct test_visit *visit)
+{
+    playhead_seek_visit(&debugger->playhead, visit);
+    debugger->mark = (struct visit_mark){visit - debugger->recording.visits.items + 1, true};
+    follow_seek(debugger);
+}
+
+bool search_try_visit(struct debugger *debugger, const struct test_visit *visit)
+{
+    struct stop_point *point = visits_find_point(debugger, visit);
+    search_seek_visit(debugger, visit);
+    if (point && hits_should_stop(debugger, point)) {
+        debugger->search.match.point_id = point->id;
+        search_stop(debugger, DEBUG_AT_BREAKPOINT, LINE_LEVEL_LIMIT);
+    } else if (debugger_is_stepping(debugger)) {
+        search_stop(debugger, DEBUG_STEPPED, LINE_LEVEL_LIMIT);
+    }
+    return debugger->stop != DEBUG_MOVING;
+}
+
+void search_stop_at_entry(struct debugger *debugger)
+{
+    uint64_t cycle = debugger->playhead.entry.cycle;
+    if (visits_count_up_to(&debugger->recording, cycle)) {
+        search_seek_visit(debugger, debugger->recording.visits.items);
+    } else {
+        search_seek(debugger, cycle);
+    }
+    stop_at_line(debugger, DEBUG_AT_ENTRY);
+}
+
+bool search_is_for_breakpoints_only(const struct debugger *debugger)
+{
+    return !debugger_is_stepping(debugger) || debugger->search.is_in_call;
+}
+
+bool search_run_until(struct debugger *debugger, uint64_t cycle)
+{
+    bool wants_steps = !search_is_for_breakpoints_only(debugger) || debugger->wants_every_step;
+    struct observer observer = {debugger, wants_steps ? matches_note_step : NULL,
+                                .write = matches_note_access};
+    debugger->mark.is_at_last = false;
+    return playhead_run(&debugger->playhead, cycle, observer);
+}
+
+void search_grow_span(struct debugger *debugger)
+{
+    uint64_t longest = (uint64_t)LONGEST_SPAN_FRAMES * debugger->playhead.machine->cycles_per_frame;
+    debugger->search.span = earlier(debugger->search.span * SEARCH_SPAN_GROWTH, longest);
+}
+
+bool search_confirm_match(struct debugger *debugger)
+{
+    struct debug_search *search = &debugger->search;
+    struct stop_point *point = debugger_find_point(debugger, search->match.point_id);
+    bool is_basic = point && point->basic_place != NO_PLACE;
+    bool is_untried = is_basic || (point && point->kind == STOP_POINT_DATA);
+    if (is_untried ? hits_should_stop(debugger, point) : point != NULL) {
+        return true;
+    }
+    if (is_basic) {
+        search->ignored_cycle = search->match.cycle;
+    }
+    search->match.point_id = 0;
+    return search->match.ends_step;
+}
+
+void search_stop_at_match(struct debugger *debugger)
+{
+    const struct debug_search *search = &debugger->search;
+    const struct stepping *stepping = &search->stepping;
+    if (search->match.point_id) {
+        search_stop(debugger, DEBUG_AT_BREAKPOINT, search->match.level);
+    } else if (stepping->granularity == BY_LINE) {
+        stop_at_line(debugger, DEBUG_STEPPED);
+    } else {
+        search_stop(debugger, DEBUG_STEPPED, LINE_LEVEL_LIMIT);
+    }
+}
