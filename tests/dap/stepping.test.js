@@ -76,6 +76,18 @@ test("breakpoints take conditions, counts and messages", async (t) => {
   assert.equal(await session.number("score"), 12);
 });
 
+test("a step ends on a line whose breakpoint does not stop, or has been removed", async (t) => {
+  const session = await Session.open(t, "count.6502");
+  await session.breakAt({ mark: "call", condition: "0" }, { mark: "cpx", logMessage: "x is {REG(X)}" }, "load");
+  assert.deepEqual(await session.walk("next", 4), ["call", "inx", "cpx", "bne"]);
+  assert.equal(session.output, "x is 1\n");
+  await session.breakAt("inx");
+  assert.equal(await session.move("continue"), "inx");
+  await session.breakAt("cpx");
+  await session.breakAt();
+  assert.deepEqual(await session.walk("next", 3), ["cpx", "bne", "call"]);
+});
+
 test("a breakpoint stops only in its own page", async (t) => {
   const session = await Session.open(t, "pages.z80s");
   await session.breakAt("second");

@@ -72,6 +72,7 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
     *search = (struct debug_search){
         .stepping = begin_stepping(debugger, motion, granularity),
         .ignored_cycle = is_at_visit ? NEVER : debugger_cycle(debugger),
+        .hit_cycle = NEVER,
         .span = SEARCH_FIRST_SPAN,
         .match.cycle = NEVER,
         .visit = debugger->mark.count,

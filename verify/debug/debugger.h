@@ -33,6 +33,7 @@ struct debug_match {
 struct debug_search {
     struct stepping stepping;
     uint64_t ignored_cycle; /* forwards: nothing there counts, as the user has seen it */
+    uint64_t hit_cycle;     /* forwards: the breakpoints on code there have been tried */
     uint64_t from;          /* backwards: the stretch that is being searched */
     uint64_t to;
     uint64_t call_cycle; /* of a call that the step passes over and has yet to search; or NEVER */

@@ -53,6 +53,6 @@ void forwards_advance(struct debugger *debugger)
         search->span = SEARCH_FIRST_SPAN;
     } else if (is_at_breakpoint) {
         /* An edit here would bring the playhead to the same breakpoint again. */
-        search->ignored_cycle = debugger_cycle(debugger);
+        search->hit_cycle = debugger_cycle(debugger);
     }
 }

@@ -24,10 +24,10 @@ static bool hit_site(void *context, size_t index)
     struct debugger *debugger = context;
     const struct debug_site *site = &debugger->sites.items[index];
     struct stop_point *point = &debugger->points.items[site->point];
-    if (could_match(debugger, debugger_cycle(debugger)) &&
+    uint64_t cycle = debugger_cycle(debugger);
+    if (could_match(debugger, cycle) && cycle != debugger->search.hit_cycle &&
         !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
-        debugger->search.match =
-            (struct debug_match){debugger_cycle(debugger), point->id, .level = site->level};
+        debugger->search.match = (struct debug_match){cycle, point->id, .level = site->level};
     }
     return true;
 }
