@@ -129,6 +129,27 @@ test("a data breakpoint stops after the write, and backwards on the writer", asy
   assert.equal(await session.move("reverseContinue"), "bump");
 });
 
+test("a data breakpoint that does not stop hides no other on the same instruction", async (t) => {
+  const session = await Session.open(t, "played.6502");
+  const { dataId } = await session.ask("dataBreakpointInfo", { name: "frames" });
+  for (const accessType of ["read", "write"]) {
+    const count = (await session.number("frames")) + 3;
+    const breakpoints = [
+      { dataId, accessType, condition: "0" },
+      { dataId, condition: `PEEK(frames) == ${count}` },
+    ];
+    await session.ask("setDataBreakpoints", { breakpoints });
+    await session.breakAt({ mark: "loop", condition: `PEEK(frames) == ${count + 1}` });
+    await session.move("continue");
+    assert.deepEqual([session.stopped.reason, await session.number("frames")], ["data breakpoint", count]);
+    assert.equal(await session.move("continue"), "loop");
+    assert.equal(await session.move("reverseContinue"), "count");
+    assert.equal(await session.number("frames"), count - 1);
+    await session.ask("setDataBreakpoints", { breakpoints: [] });
+    await session.move("continue");
+  }
+});
+
 test("a data breakpoint keeps to its page, and sees a block copy", async (t) => {
   const session = await Session.open(t, "pages.z80s");
   await session.breakAt("spin");

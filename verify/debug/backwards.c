@@ -21,7 +21,7 @@ static bool is_clear_until(struct debugger *debugger, uint64_t cycle)
     struct observer observer = {debugger, .write = matches_note_access};
     bool is_clear = playhead_passes_freely(&debugger->playhead, cycle, observer) &&
                     debugger->search.match.cycle == NEVER;
-    debugger->search.match.cycle = NEVER;
+    matches_forget(debugger);
     search_seek(debugger, start);
     return is_clear;
 }
@@ -96,7 +96,7 @@ static void search_before(struct debugger *debugger, uint64_t cycle)
     search_seek(debugger, later(start_of_stretch(debugger, cycle), earliest));
     search->from = earlier(debugger_cycle(debugger), cycle);
     search->to = cycle;
-    search->match.cycle = NEVER;
+    matches_forget(debugger);
     search->is_clear = search_is_for_breakpoints_only(debugger) && is_clear_until(debugger, cycle);
     plan_next_stretch(debugger);
 }

@@ -74,11 +74,11 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
         .ignored_cycle = is_at_visit ? NEVER : debugger_cycle(debugger),
         .hit_cycle = NEVER,
         .span = SEARCH_FIRST_SPAN,
-        .match.cycle = NEVER,
         .visit = debugger->mark.count,
         .basic_place = location.basic_place,
         .last_pc = NO_ADDRESS,
     };
+    matches_forget(debugger);
     keep_step_in_test(debugger, &search->stepping);
     debugger->wanted.basic_depth =
         location.basic_place == NO_PLACE || is_at_visit

@@ -2,6 +2,7 @@
 
 #include "base/extremes.h"
 #include "verify/debug/hits.h"
+#include "verify/debug/matches.h"
 #include "verify/debug/search.h"
 #include "verify/debug/visits.h"
 
@@ -49,7 +50,7 @@ void forwards_advance(struct debugger *debugger)
     } else if (has_match && search_confirm_match(debugger)) {
         search_stop_at_match(debugger);
     } else if (has_match) {
-        search->match.cycle = NEVER;
+        matches_forget(debugger);
         search->span = SEARCH_FIRST_SPAN;
     } else if (is_at_breakpoint) {
         /* An edit here would bring the playhead to the same breakpoint again. */

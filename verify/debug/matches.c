@@ -10,13 +10,38 @@ struct debug_site {
 };
 
 /* Forwards the first match wins, and backwards the last. */
-static bool could_match(const struct debugger *debugger, uint64_t cycle)
+static bool is_better(const struct debugger *debugger, uint64_t cycle, uint64_t best)
 {
     const struct debug_search *search = &debugger->search;
     if (debugger_is_going_back(debugger)) {
-        return cycle < search->to && (search->match.cycle == NEVER || cycle > search->match.cycle);
+        return cycle < search->to && (best == NEVER || cycle > best);
     }
-    return cycle != search->ignored_cycle && cycle < search->match.cycle;
+    return cycle != search->ignored_cycle && cycle < best;
+}
+
+static bool could_match(const struct debugger *debugger, uint64_t cycle)
+{
+    return is_better(debugger, cycle, debugger->search.match.cycle);
+}
+
+/* For a breakpoint whose condition is tried later, by search_confirm_match(). */
+static void note_point(struct debugger *debugger, struct stop_point *point, uint64_t cycle,
+                       size_t level)
+{
+    if (is_better(debugger, cycle, point->match_cycle)) {
+        point->match_cycle = cycle;
+    }
+    if (could_match(debugger, cycle)) {
+        debugger->search.match = (struct debug_match){cycle, point->id, .level = level};
+    }
+}
+
+void matches_forget(struct debugger *debugger)
+{
+    debugger->search.match.cycle = NEVER;
+    VECTOR_EACH (point, debugger->points) {
+        point->match_cycle = NEVER;
+    }
 }
 
 static bool hit_site(void *context, size_t index)
@@ -63,15 +88,10 @@ void matches_note_access(void *context, const struct machine_write *access)
                        stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
     uint64_t cycle = later(access->cycle + is_at_start, debugger_cycle(debugger) + 1);
     cycle -= debugger_is_going_back(debugger);
-    if (!could_match(debugger, cycle)) {
-        return;
-    }
     VECTOR_EACH (point, debugger->points) {
         if ((access->is_read ? point->on_read : point->on_write) &&
             covers(debugger, point, access->address)) {
-            debugger->search.match =
-                (struct debug_match){cycle, point->id, .level = LINE_LEVEL_LIMIT};
-            return;
+            note_point(debugger, point, cycle, LINE_LEVEL_LIMIT);
         }
     }
 }
@@ -90,8 +110,8 @@ static void follow_basic(struct debugger *debugger, place_t place, uint64_t cycl
         return;
     }
     VECTOR_EACH (point, debugger->points) {
-        if (point->basic_place == place && could_match(debugger, cycle)) {
-            search->match = (struct debug_match){cycle, .point_id = point->id};
+        if (point->basic_place == place) {
+            note_point(debugger, point, cycle, 0);
         }
     }
 }
@@ -196,6 +216,7 @@ void matches_apply_points(struct debugger *debugger)
     VECTOR_EACH (point, debugger->points) {
         (point->kind == STOP_POINT_DATA ? watch_data : watch_code)(debugger, point);
         debugger->wants_every_step |= point->on_read || point->basic_place != NO_PLACE;
+        point->match_cycle = NEVER;
     }
     list_wanted_marks(debugger);
     debugger->playhead.watched.count = 0;

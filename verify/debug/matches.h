@@ -8,6 +8,9 @@
 void matches_note_step(void *context, const struct machine_step *step);
 void matches_note_access(void *context, const struct machine_write *access);
 
+/* Leaves the search with no match. */
+void matches_forget(struct debugger *debugger);
+
 /* Call this after changing the debugger's `points`. */
 void matches_apply_points(struct debugger *debugger);
 

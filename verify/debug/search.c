@@ -89,20 +89,40 @@ void search_grow_span(struct debugger *debugger)
     debugger->search.span = earlier(debugger->search.span * SEARCH_SPAN_GROWTH, longest);
 }
 
+/* Going backwards, an earlier access by the same instruction is found by the next search. */
+static bool shares_match(const struct debugger *debugger, const struct stop_point *point)
+{
+    return debugger_is_going_back(debugger) ? point->match_cycle == debugger->search.match.cycle
+                                            : point->match_cycle <= debugger_cycle(debugger);
+}
+
+/* One instruction or line may meet several. Each is counted; returns the first that stops, or 0. */
+static int try_matched_points(struct debugger *debugger, const struct stop_point *matched)
+{
+    int id = 0;
+    VECTOR_EACH (point, debugger->points) {
+        bool is_met =
+            point == matched || (point->kind == matched->kind && shares_match(debugger, point));
+        if (is_met && hits_should_stop(debugger, point) && !id) {
+            id = point->id;
+        }
+    }
+    return id;
+}
+
 bool search_confirm_match(struct debugger *debugger)
 {
     struct debug_search *search = &debugger->search;
-    struct stop_point *point = debugger_find_point(debugger, search->match.point_id);
-    bool is_basic = point && point->basic_place != NO_PLACE;
-    bool is_untried = is_basic || (point && point->kind == STOP_POINT_DATA);
-    if (is_untried ? hits_should_stop(debugger, point) : point != NULL) {
-        return true;
-    }
-    if (is_basic) {
+    const struct stop_point *point = debugger_find_point(debugger, search->match.point_id);
+    if (!point) {
+        search->match.point_id = 0;
+    } else if (point->kind == STOP_POINT_DATA) {
+        search->match.point_id = try_matched_points(debugger, point);
+    } else if (point->basic_place != NO_PLACE) {
+        search->match.point_id = try_matched_points(debugger, point);
         search->ignored_cycle = search->match.cycle;
     }
-    search->match.point_id = 0;
-    return search->match.ends_step;
+    return search->match.point_id || search->match.ends_step;
 }
 
 void search_stop_at_match(struct debugger *debugger)

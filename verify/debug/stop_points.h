@@ -37,6 +37,7 @@ struct stop_point {
     char *message;   /* NULL, or what to print in place of stopping */
     struct hit_rule hits;
     uint64_t hit_count;
+    uint64_t match_cycle; /* of data or a line of BASIC: where the search has met it, or NEVER */
 };
 
 /*
