@@ -300,6 +300,14 @@ test("the stack lists BASIC's calls, under the machine code that they call", asy
   assert.deepEqual(await session.stack(), ["code function", "FNtwice function", ...callers]);
 });
 
+test("a return from machine code to the middle of a line of BASIC is not a hit", async (t) => {
+  const session = await Session.open(t, "returns.bas");
+  await session.breakAt("call", "end");
+  await session.ask("setFunctionBreakpoints", { breakpoints: [{ name: "&2005" }] });
+  assert.deepEqual(await session.walk("continue", 3), ["call", "code", "end"]);
+  assert.deepEqual(await session.walk("reverseContinue", 2), ["code", "call"]);
+});
+
 test("a routine of BASIC is on the stack for just as long as its own lines run", async (t) => {
   const session = await Session.open(t, "calls.6502");
   session.path = programPath("calls.bas");

@@ -75,7 +75,7 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
         .hit_cycle = NEVER,
         .span = SEARCH_FIRST_SPAN,
         .visit = debugger->mark.count,
-        .basic_place = location.basic_place,
+        .basic_place = playhead_basic_place(&debugger->playhead),
         .last_pc = NO_ADDRESS,
     };
     matches_forget(debugger);

@@ -194,6 +194,20 @@ struct call_state playhead_calls(struct playhead *playhead)
     return calls;
 }
 
+place_t playhead_basic_place(struct playhead *playhead)
+{
+    place_t place = location_now(&playhead->map, playhead->machine->pc).basic_place;
+    if (place != NO_PLACE || !playhead->map.program->basic_lines.count) {
+        return place;
+    }
+    struct call_state calls = playhead_calls(playhead);
+    for (size_t level = calls.activations.count; level-- > 0 && place == NO_PLACE;) {
+        place = calls.activations.items[level].from.basic_place;
+    }
+    free(calls.activations.items);
+    return place;
+}
+
 static const struct profile_site *last_site(const struct playhead *playhead)
 {
     return (const struct profile_site *)playhead->profile->counters.current;

@@ -59,6 +59,9 @@ void playhead_forget_future(struct playhead *playhead);
 /* As it is for the next instruction. Free its activations. */
 struct call_state playhead_calls(struct playhead *playhead);
 
+/* The line of BASIC that is running, or that has called the code that is; or NO_PLACE. */
+place_t playhead_basic_place(struct playhead *playhead);
+
 /* The address of the last instruction; NO_ADDRESS if an interrupt has come since. */
 int32_t playhead_last_pc(const struct playhead *playhead);
 

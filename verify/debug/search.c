@@ -28,7 +28,7 @@ static void follow_seek(struct debugger *debugger)
     debugger->reads.is_in_block = false;
     debugger->search.has_previous = false;
     debugger->search.last_pc = playhead_last_pc(&debugger->playhead);
-    debugger->search.basic_place = debugger_location(debugger).basic_place;
+    debugger->search.basic_place = playhead_basic_place(&debugger->playhead);
 }
 
 void search_seek(struct debugger *debugger, uint64_t cycle)
