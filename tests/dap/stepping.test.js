@@ -88,6 +88,18 @@ test("a step ends on a line whose breakpoint does not stop, or has been removed"
   assert.deepEqual(await session.walk("next", 3), ["cpx", "bne", "call"]);
 });
 
+test("two breakpoints on one line are both tried", async (t) => {
+  for (const [mark, launch] of [
+    ["count", {}],
+    ["poke", { test: "it counts" }],
+  ]) {
+    const session = await Session.open(t, "played.6502", launch);
+    await session.breakAt({ mark, logMessage: "before" }, mark, { mark, logMessage: "after" });
+    assert.equal(await session.move("continue"), mark);
+    assert.equal(session.output, "before\nafter\n");
+  }
+});
+
 test("a breakpoint stops only in its own page", async (t) => {
   const session = await Session.open(t, "pages.z80s");
   await session.breakAt("second");

@@ -44,14 +44,23 @@ void matches_forget(struct debugger *debugger)
     }
 }
 
+/* If another breakpoint on this instruction has stopped, this one still counts and prints. */
+static bool is_new_hit(const struct debugger *debugger, uint64_t cycle)
+{
+    const struct debug_search *search = &debugger->search;
+    const struct stop_point *matched =
+        cycle == search->match.cycle ? debugger_find_point(debugger, search->match.point_id) : NULL;
+    return (could_match(debugger, cycle) || (matched && matched->kind != STOP_POINT_DATA)) &&
+           cycle != search->hit_cycle && !playhead_is_mid_instruction(&debugger->playhead);
+}
+
 static bool hit_site(void *context, size_t index)
 {
     struct debugger *debugger = context;
     const struct debug_site *site = &debugger->sites.items[index];
     struct stop_point *point = &debugger->points.items[site->point];
     uint64_t cycle = debugger_cycle(debugger);
-    if (could_match(debugger, cycle) && cycle != debugger->search.hit_cycle &&
-        !playhead_is_mid_instruction(&debugger->playhead) && hits_should_stop(debugger, point)) {
+    if (is_new_hit(debugger, cycle) && hits_should_stop(debugger, point)) {
         debugger->search.match = (struct debug_match){cycle, point->id, .level = site->level};
     }
     return true;

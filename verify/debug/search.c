@@ -47,10 +47,15 @@ void search_seek_visit(struct debugger *debugger, const struct test_visit *visit
 
 bool search_try_visit(struct debugger *debugger, const struct test_visit *visit)
 {
-    struct stop_point *point = visits_find_point(debugger, visit);
+    int id = 0;
     search_seek_visit(debugger, visit);
-    if (point && hits_should_stop(debugger, point)) {
-        debugger->search.match.point_id = point->id;
+    VECTOR_EACH (point, debugger->points) {
+        if (point->action_place == visit->action->place && hits_should_stop(debugger, point)) {
+            id = point->id;
+        }
+    }
+    if (id) {
+        debugger->search.match.point_id = id;
         search_stop(debugger, DEBUG_AT_BREAKPOINT, LINE_LEVEL_LIMIT);
     } else if (debugger_is_stepping(debugger)) {
         search_stop(debugger, DEBUG_STEPPED, LINE_LEVEL_LIMIT);

@@ -17,21 +17,15 @@ size_t visits_count_up_to(const struct debug_run *recording, uint64_t cycle)
     return low;
 }
 
-struct stop_point *visits_find_point(const struct debugger *debugger,
-                                     const struct test_visit *visit)
-{
-    VECTOR_EACH (point, debugger->points) {
-        if (point->action_place == visit->action->place) {
-            return point;
-        }
-    }
-    return NULL;
-}
-
 /* Any step ends at one, since the test then has the machine. */
 static bool may_end_at(const struct debugger *debugger, const struct test_visit *visit)
 {
-    return debugger_is_stepping(debugger) || visits_find_point(debugger, visit);
+    VECTOR_EACH (point, debugger->points) {
+        if (point->action_place == visit->action->place) {
+            return true;
+        }
+    }
+    return debugger_is_stepping(debugger);
 }
 
 const struct test_visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle)

@@ -7,10 +7,6 @@
 /* How many have been come to by the end of that cycle. */
 size_t visits_count_up_to(const struct debug_run *recording, uint64_t cycle);
 
-/* The breakpoint on its line, or NULL. */
-struct stop_point *visits_find_point(const struct debugger *debugger,
-                                     const struct test_visit *visit);
-
 /* The first that the search has yet to try, from the present to that cycle; or NULL. */
 const struct test_visit *visits_find_next(const struct debugger *debugger, uint64_t last_cycle);
 
