@@ -2,7 +2,7 @@ libtwin8_a_SOURCES += \
 	verify/debug/backwards.c verify/debug/backwards.h \
 	verify/debug/basic_variables.c verify/debug/basic_variables.h \
 	verify/debug/checkpoints.c verify/debug/checkpoints.h \
-	verify/debug/code_run.c verify/debug/code_run.h \
+	verify/debug/coverage.c verify/debug/coverage.h \
 	verify/debug/data_labels.c verify/debug/data_labels.h \
 	verify/debug/debugger.c verify/debug/debugger.h \
 	verify/debug/forwards.c verify/debug/forwards.h \

@@ -57,6 +57,7 @@ static bool may_skip_stretches(const struct debugger *debugger)
     return !wants_any_instruction && !debugger->playhead.watched.count;
 }
 
+/* The earliest cycle from which, up to the one given, no breakpoint, step or visit can match. */
 static uint64_t clear_since(struct debugger *debugger, uint64_t cycle)
 {
     debugger->wanted.is_any_source = !search_is_for_breakpoints_only(debugger);
@@ -77,7 +78,7 @@ static uint64_t start_of_stretch(const struct debugger *debugger, uint64_t end)
         start = playhead_checkpoint_before(playhead, start);
     }
     if (may_skip_stretches(debugger) && end > start + 1) {
-        /* What lies before that checkpoint may need no search. */
+        /* What lies before that checkpoint may be skipped. Stretches overlap by a cycle. */
         start = later(start, playhead_checkpoint_before(playhead, end - 2));
     }
     return start;

@@ -86,7 +86,7 @@ const struct call_state *checkpoints_calls_before(const struct checkpoints *chec
 }
 
 uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
-                                 const struct code_wanted *wanted, uint64_t cycle)
+                                 const struct coverage_query *wanted, uint64_t cycle)
 {
     size_t index = checkpoints->all.count - 1;
     if (cycle_of(checkpoints, index) < cycle) {
@@ -94,7 +94,7 @@ uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
     }
     while (index-- > 0) {
         if (cycle_of(checkpoints, index) < cycle) {
-            if (code_run_may_hold(&checkpoints->all.items[index]->code, wanted)) {
+            if (coverage_may_hold(&checkpoints->all.items[index]->coverage, wanted)) {
                 break;
             }
             cycle = cycle_of(checkpoints, index);
@@ -148,6 +148,7 @@ void checkpoints_save_recent(struct checkpoints *checkpoints)
     save(checkpoints, checkpoints->recent);
 }
 
+/* Brings each checkpoint's `longest_call` up to date. */
 static void note_running_calls(struct checkpoints *checkpoints)
 {
     const struct call_stack *stack = &checkpoints->profile->stack;
@@ -163,15 +164,15 @@ static void note_running_calls(struct checkpoints *checkpoints)
     }
 }
 
-/* A call of BASIC's is taken to begin at the last checkpoint that it did not outlast. */
+/* BASIC's calls have no start cycle. Each began in the last stretch that it did not span. */
 static void note_running_basic_calls(struct checkpoints *checkpoints)
 {
-    size_t depth = code_run_basic_calls(checkpoints->moment->machine, UINT32_MAX).depth;
+    size_t depth = coverage_basic_calls(checkpoints->moment->machine, UINT32_MAX).depth;
     uint64_t length = 0;
     for (size_t i = checkpoints->all.count; i-- > 0;) {
         struct checkpoint *each = checkpoints->all.items[i];
-        if (each->calls.cycle < cycle_now(checkpoints) && each->code.basic_depth < depth) {
-            depth = each->code.basic_depth;
+        if (each->calls.cycle < cycle_now(checkpoints) && each->coverage.basic_depth < depth) {
+            depth = each->coverage.basic_depth;
             length = cycle_now(checkpoints) - each->calls.cycle;
         }
         each->longest_call = later(each->longest_call, length);
@@ -179,9 +180,9 @@ static void note_running_basic_calls(struct checkpoints *checkpoints)
 }
 
 /*
- * The gap that it would leave, for its distance from the playhead. One step back passes over a
- * call, so whatever is close to a long one's start is near. Half of them are kept just behind the
- * playhead, with no gaps.
+ * The cost of dropping a checkpoint: the gap that it would leave, divided by its distance from the
+ * playhead. One step back passes over a whole call, so the distance may be measured from the start
+ * of a long one instead. Those just behind the playhead, up to half the limit, are never dropped.
  */
 static double loss_of(const struct checkpoints *checkpoints, size_t index)
 {
@@ -211,7 +212,7 @@ static struct checkpoint *take_spare(struct checkpoints *checkpoints)
     }
     struct checkpoint **all = checkpoints->all.items;
     struct checkpoint *checkpoint = all[spare];
-    code_run_add(&all[spare - 1]->code, &checkpoint->code);
+    coverage_add(&all[spare - 1]->coverage, &checkpoint->coverage);
     checkpoints->all.count--;
     for (size_t i = spare; i < checkpoints->all.count; i++) {
         all[i] = all[i + 1];
@@ -225,7 +226,7 @@ static void add_checkpoint(struct checkpoints *checkpoints)
     struct checkpoint *last = checkpoints->all.count ? *VECTOR_LAST(checkpoints->all) : NULL;
     bool is_last = !last || cycle_now(checkpoints) > last->calls.cycle;
     if (last && is_last) {
-        code_run_note(&last->code, &checkpoints->tally, profile, last->basic_serial);
+        coverage_note(&last->coverage, &checkpoints->counts, profile, last->basic_serial);
     }
     struct checkpoint *checkpoint = checkpoints->all.count < limit_of(checkpoints)
                                         ? create_checkpoint(checkpoints)
@@ -238,8 +239,8 @@ static void add_checkpoint(struct checkpoints *checkpoints)
         all[index] = all[index - 1];
     }
     all[index] = checkpoint;
-    checkpoint->code = is_last ? NO_CODE_RUN : all[index - 1]->code;
-    checkpoint->basic_serial = code_run_basic_calls(profile->machine, UINT32_MAX).serial;
+    checkpoint->coverage = is_last ? NO_COVERAGE : all[index - 1]->coverage;
+    checkpoint->basic_serial = coverage_basic_calls(profile->machine, UINT32_MAX).serial;
 }
 
 void checkpoints_start(struct checkpoints *checkpoints)
@@ -288,7 +289,7 @@ static void follow_clock(struct checkpoint *checkpoint, uint32_t old_clock, uint
     checkpoint->clock = checkpoint->clock == old_clock ? new_clock : checkpoint->clock;
 }
 
-/* A new time on the tracker's clock empties the map's and the profile's caches, which is dear. */
+/* Advancing the tracker's clock empties the map's and the profile's caches, so avoid it. */
 static void restore_blocks(struct checkpoints *checkpoints, const struct checkpoint *checkpoint)
 {
     struct block_tracker *blocks = &checkpoints->profile->map->blocks;
@@ -337,5 +338,5 @@ void checkpoints_free(struct checkpoints *checkpoints)
         free_checkpoint(checkpoints->recent);
     }
     free(checkpoints->all.items);
-    free(checkpoints->tally.site_counts.items);
+    free(checkpoints->counts.by_site.items);
 }

@@ -5,7 +5,7 @@
 #ifndef TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
 #define TWIN8_VERIFY_DEBUG_CHECKPOINTS_H
 
-#include "verify/debug/code_run.h"
+#include "verify/debug/coverage.h"
 #include "verify/run/timeline.h"
 
 /* The part of a profile that says which routines are running. */
@@ -26,12 +26,12 @@ struct checkpoint {
     struct moment moment;
     struct observers observers;
     struct block_tracker blocks;
-    uint32_t clock; /* of the playhead's tracker, while the same blocks owned the same bytes */
+    uint32_t clock; /* while the playhead's tracker shows this, it agrees with `blocks` */
     struct call_state calls;
     VECTOR(struct call_state) later_calls; /* in order of time, until the next was due */
-    uint64_t longest_call;                 /* in cycles, of those that have begun since */
+    uint64_t longest_call;                 /* in cycles, of the calls begun since this was saved */
     uint32_t basic_serial;                 /* of BASIC's innermost call */
-    struct code_run code; /* until the next checkpoint; it is filled in when that is made */
+    struct coverage coverage; /* until the next checkpoint; it is filled in when that is made */
 };
 
 /* Set the first three, and leave the rest zero, for checkpoints_start(). */
@@ -41,7 +41,7 @@ struct checkpoints {
     struct profile *profile;
     VECTOR(struct checkpoint *) all; /* in order of time; the first is at entry */
     struct checkpoint *recent;       /* one more, from the last long seek */
-    struct code_tally tally;
+    struct coverage_counts counts;
 };
 
 /* Saves the first. */
@@ -67,7 +67,7 @@ const struct call_state *checkpoints_calls_before(const struct checkpoints *chec
 
 /* From the cycle that this returns until the one given, nothing that is wanted ran. */
 uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
-                                 const struct code_wanted *wanted, uint64_t cycle);
+                                 const struct coverage_query *wanted, uint64_t cycle);
 
 void checkpoints_forget_from(struct checkpoints *checkpoints, uint64_t cycle);
 

@@ -83,7 +83,7 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
     debugger->wanted.basic_depth =
         location.basic_place == NO_PLACE || is_at_visit
             ? SIZE_MAX
-            : code_run_basic_calls(debugger->playhead.machine, UINT32_MAX).depth;
+            : coverage_basic_calls(debugger->playhead.machine, UINT32_MAX).depth;
     debugger->left_cycle = debugger_cycle(debugger);
     debugger->stop = DEBUG_MOVING;
     bool is_at_macro = !is_at_visit &&

@@ -60,7 +60,7 @@ struct debugger {
     bool is_watched[ADDRESS_COUNT];   /* by a data breakpoint */
     struct reads reads;
     bool wants_every_step;
-    struct code_wanted wanted; /* by the points, and by a search backwards */
+    struct coverage_query wanted; /* by the points, and by a search backwards */
 
     enum debug_stop stop;
     int point_id; /* with DEBUG_AT_BREAKPOINT */

@@ -46,7 +46,7 @@ void playhead_start(struct playhead *playhead, const struct debug_run *recording
 }
 
 /* Goes no further than the next thing to save. True at a breakpoint. */
-static bool run_a_little(struct playhead *playhead, uint64_t until_cycle)
+static bool run_until_save(struct playhead *playhead, uint64_t until_cycle)
 {
     const struct machine *machine = playhead->machine;
     uint64_t due = later(checkpoints_next_due(&playhead->checkpoints), machine->cycle + 1);
@@ -60,7 +60,7 @@ static bool run_a_little(struct playhead *playhead, uint64_t until_cycle)
 }
 
 /* A checkpoint would keep the watches, so they last only for a run. */
-static void add_listener(struct playhead *playhead, struct observer observer)
+static void add_observer(struct playhead *playhead, struct observer observer)
 {
     observers_add(&playhead->observers, observer);
     VECTOR_EACH (address, playhead->watched) {
@@ -69,12 +69,12 @@ static void add_listener(struct playhead *playhead, struct observer observer)
     observers_connect(&playhead->observers);
 }
 
-static void remove_listener(struct playhead *playhead)
+static void remove_observer(struct playhead *playhead, struct observer observer)
 {
     VECTOR_EACH (address, playhead->watched) {
         observers_unwatch(&playhead->observers, *address);
     }
-    playhead->observers.all.count--;
+    observers_remove(&playhead->observers, observer.context);
 }
 
 static void run_without_breakpoints(struct playhead *playhead, uint64_t cycle)
@@ -85,14 +85,14 @@ static void run_without_breakpoints(struct playhead *playhead, uint64_t cycle)
     observers_connect(&playhead->observers);
     for (uint64_t before = NEVER; machine->cycle < cycle && machine->cycle != before;) {
         before = machine->cycle;
-        run_a_little(playhead, cycle);
+        run_until_save(playhead, cycle);
         checkpoints_update(&playhead->checkpoints);
     }
     machine->breakpoints = breakpoints;
 }
 
 /* With no observer of its steps, the machine takes its fast paths and skips its waits. */
-static bool run_unfollowed(struct playhead *playhead, uint64_t until_cycle)
+static bool run_at_full_speed(struct playhead *playhead, uint64_t until_cycle)
 {
     observers_connect(&playhead->observers);
     playhead->machine->observer.step = NULL;
@@ -101,14 +101,14 @@ static bool run_unfollowed(struct playhead *playhead, uint64_t until_cycle)
 }
 
 /* At full speed, as far as the last call stack that was saved before the cycle. */
-static void hurry_towards(struct playhead *playhead, uint64_t cycle)
+static void run_to_saved_calls(struct playhead *playhead, uint64_t cycle)
 {
     struct machine *machine = playhead->machine;
     const struct call_state *calls = checkpoints_calls_before(&playhead->checkpoints, cycle);
     if (calls->cycle > machine->cycle) {
         uint8_t *breakpoints = machine->breakpoints;
         machine->breakpoints = NULL;
-        run_unfollowed(playhead, calls->cycle);
+        run_at_full_speed(playhead, calls->cycle);
         machine->breakpoints = breakpoints;
         call_state_restore(calls, playhead->profile);
     }
@@ -121,7 +121,7 @@ void playhead_seek(struct playhead *playhead, uint64_t cycle)
     checkpoints_restore(&playhead->checkpoints, cycle);
     breakpoints_restart(&playhead->breakpoints, playhead->breakpoints.all.count);
     if (cycle > playhead->machine->cycle + LONG_SEEK) {
-        hurry_towards(playhead, cycle - LEAD);
+        run_to_saved_calls(playhead, cycle - LEAD);
         run_without_breakpoints(playhead, cycle - LEAD);
         checkpoints_save_recent(&playhead->checkpoints);
     }
@@ -145,7 +145,7 @@ void playhead_skim(struct playhead *playhead, uint64_t until_cycle, struct obser
 {
     observers_add(&playhead->observers, observer);
     run_without_breakpoints(playhead, until_cycle);
-    playhead->observers.all.count--;
+    observers_remove(&playhead->observers, observer.context);
 }
 
 bool playhead_run(struct playhead *playhead, uint64_t until_cycle, struct observer observer)
@@ -154,9 +154,9 @@ bool playhead_run(struct playhead *playhead, uint64_t until_cycle, struct observ
     until_cycle = earlier(until_cycle, machine->cycle + machine->cycles_per_frame);
     for (uint64_t before = NEVER; machine->cycle < until_cycle && machine->cycle != before;) {
         before = machine->cycle;
-        add_listener(playhead, observer);
-        bool is_at_breakpoint = run_a_little(playhead, until_cycle);
-        remove_listener(playhead);
+        add_observer(playhead, observer);
+        bool is_at_breakpoint = run_until_save(playhead, until_cycle);
+        remove_observer(playhead, observer);
         if (is_at_breakpoint) {
             breakpoints_hit(&playhead->breakpoints);
             return true;
@@ -169,9 +169,9 @@ bool playhead_run(struct playhead *playhead, uint64_t until_cycle, struct observ
 bool playhead_passes_freely(struct playhead *playhead, uint64_t until_cycle,
                             struct observer observer)
 {
-    add_listener(playhead, observer);
-    bool is_at_breakpoint = run_unfollowed(playhead, until_cycle);
-    remove_listener(playhead);
+    add_observer(playhead, observer);
+    bool is_at_breakpoint = run_at_full_speed(playhead, until_cycle);
+    remove_observer(playhead, observer);
     return !is_at_breakpoint;
 }
 
