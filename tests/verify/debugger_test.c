@@ -207,9 +207,23 @@ START_TEST(reverse_continue_finds_the_last_arrival)
 }
 END_TEST
 
+START_TEST(a_call_from_basic_leaves_the_call_stack_as_it_was)
+{
+    struct debugger_rig *rig = start("tests/dap/programs/returns.bas");
+    struct debugger *debugger = &rig->debugger;
+    move(debugger, MOVE_OVER, BY_LINE);
+    size_t depth = state_of(debugger).call_depth;
+    move(debugger, MOVE_OVER, BY_LINE);
+    ck_assert_int_eq(debugger->playhead.machine->ops->ram(debugger->playhead.machine)[0x70], 1);
+    ck_assert_uint_eq(state_of(debugger).call_depth, depth);
+    finish(rig);
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, steps_back_retrace_the_steps_forwards, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
+    tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
     return "debugger";
 }

@@ -418,6 +418,9 @@ void call_stack_follow(struct call_stack *stack, const struct control_transfer *
 {
     int growth = stack_growth(transfer->sp_before, transfer->sp);
     bool is_in_firmware = !is_ram(*transfer->from) && !is_ram(transfer->to);
+    if (is_in_firmware && transfer->from->address == transfer->to.address) {
+        return; /* a trap has reset the stack pointer, as BASIC's does after a CALL */
+    }
     if (growth > 0) {
         push(stack, is_in_firmware ? NULL : find_callee(stack, transfer), BY_CALL, transfer);
         return;
