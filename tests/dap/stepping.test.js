@@ -315,9 +315,18 @@ test("the stack lists BASIC's calls, under the machine code that they call", asy
 test("a return from machine code to the middle of a line of BASIC is not a hit", async (t) => {
   const session = await Session.open(t, "returns.bas");
   await session.breakAt("call", "end");
-  await session.ask("setFunctionBreakpoints", { breakpoints: [{ name: "&2005" }] });
+  await session.ask("setFunctionBreakpoints", { breakpoints: [{ name: "&2007" }] });
   assert.deepEqual(await session.walk("continue", 3), ["call", "code", "end"]);
   assert.deepEqual(await session.walk("reverseContinue", 2), ["code", "call"]);
+});
+
+test("a step back passes over a CALL, to the start of its line", async (t) => {
+  const session = await Session.open(t, "returns.bas");
+  await session.breakAt("end");
+  await session.move("continue");
+  assert.equal(await session.number("PEEK(&70)"), 1);
+  assert.equal(await session.move("stepBack"), "call");
+  assert.equal(await session.number("PEEK(&70)"), 0);
 });
 
 test("a routine of BASIC is on the stack for just as long as its own lines run", async (t) => {

@@ -65,6 +65,13 @@ static bool is_on_other_line(const struct stepping *stepping, const struct line_
                               b->levels[level].place);
 }
 
+/* From a routine, or to BASIC from its own calls or from machine code. */
+static bool is_return(const struct step_point *point, const struct step_point *previous)
+{
+    return point->location.line ? previous->call_depth > point->call_depth
+                                : point->basic.is_after_call || previous->location.line;
+}
+
 /* A jump may enter a line in its middle. A return does not enter it. */
 static bool enters_line(const struct stepping *stepping, const struct step_point *point,
                         const struct step_point *previous, const struct line_path *path)
@@ -73,8 +80,7 @@ static bool enters_line(const struct stepping *stepping, const struct step_point
     if (begins_line(stepping, point->location, level) || point->basic.begins_line) {
         return true;
     }
-    if (!previous || point->basic.is_after_call ||
-        (point->location.line && previous->call_depth > point->call_depth)) {
+    if (!previous || is_return(point, previous)) {
         return false;
     }
     struct line_path previous_path = line_path_of(stepping->program, previous->location);
