@@ -110,14 +110,14 @@ bool workspace_edit(struct lsp_workspace *workspace, struct lsp_document *docume
     const json_t *range = json_object_get(change, "range");
     size_t length = document->text.length;
     struct lsp_position from = {0};
-    struct lsp_position to = {UINT32_MAX, 0};
+    struct lsp_position to = {0};
     if (!json_is_string(text) ||
         (range && !(lsp_position_read(json_object_get(range, "start"), &from) &&
                     lsp_position_read(json_object_get(range, "end"), &to) &&
                     lsp_position_compare(from, to) <= 0))) {
         return false;
     }
-    size_t end = lsp_position_offset(old, length, to);
+    size_t end = range ? lsp_position_offset(old, length, to) : length;
     struct buffer edited = {0};
     buffer_reserve(&edited, length + json_string_length(text) + 1);
     buffer_add(&edited, old, lsp_position_offset(old, length, from));

@@ -1,10 +1,11 @@
-// `measure.js MAIN FILE [SERVER...]`, from a project's folder: edits FILE $EDITS times. Prints the
-// median milliseconds from an edit to its diagnostics, by the clock and then in the server's CPU time,
-// and the server's megabytes after a hundredth of the edits and after all. It needs Linux's /proc.
+// `measure.js range|whole MAIN FILE [SERVER...]`, from a project's folder: edits FILE $EDITS times,
+// and sends the changed range or the whole text. Prints the median milliseconds from an edit to its
+// diagnostics, by the clock and then in the server's CPU time, and the server's megabytes after a
+// hundredth of the edits and after all. It needs Linux's /proc.
 import fs from "node:fs";
 import { Editor } from "./client.js";
 
-const [main, file, ...command] = process.argv.slice(2);
+const [sent, main, file, ...command] = process.argv.slice(2);
 const edits = Number(process.env.EDITS ?? 50);
 const editor = new Editor(process.cwd(), command.length ? command : undefined);
 
@@ -25,16 +26,24 @@ function median(numbers) {
   return numbers.sort((a, b) => a - b)[numbers.length >> 1];
 }
 
+// Each edit replaces the last line, which is a comment.
+function change(text, comment) {
+  const document = editor.document(file);
+  const range = { start: document.positionAt(text.length), end: document.positionAt(Infinity) };
+  return sent === "whole" ? { text: text + comment } : { range, text: comment };
+}
+
 await editor.initialize();
-const text = editor.document(file).getText();
-await editor.open(file);
+const text = `${editor.document(file).getText()}\n`;
+await editor.open(file, text);
 const times = [];
 const cpuTimes = [];
 let early;
 for (let i = 0; i < edits; i++) {
+  const edit = change(text, `; ${i}`);
   const used = cpuMilliseconds();
   const started = performance.now();
-  await editor.change(file, { text: `${text}\n; ${i}\n` });
+  await editor.change(file, edit);
   times.push(performance.now() - started);
   cpuTimes.push(cpuMilliseconds() - used);
   early = i === Math.floor(edits / 100) ? megabytes() : early;
