@@ -5,6 +5,7 @@ EXTRA_DIST += \
 	tests/dap/eslint.config.js \
 	tests/dap/package-lock.json \
 	tests/dap/package.json \
+	tests/dap/programs/block.z80s \
 	tests/dap/programs/calls.6502 \
 	tests/dap/programs/calls.bas \
 	tests/dap/programs/played.6502 \

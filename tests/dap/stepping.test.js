@@ -173,6 +173,18 @@ test("a data breakpoint keeps to its page, and sees a block copy", async (t) => 
   assert.equal(await session.move("reverseContinue"), "first_store");
 });
 
+test("a read by a long block instruction is found, both ways", async (t) => {
+  const session = await Session.open(t, "block.z80s");
+  await session.breakAt("spin");
+  for (const offset of [0, 500, 999]) {
+    await session.watch(`text+${offset},1`, { accessType: "read" });
+    assert.deepEqual(await session.walk("continue", 2), ["after", "spin"]);
+    assert.equal(await session.move("reverseContinue"), "ldir");
+    assert.equal(await session.number("BC"), 1000);
+    assert.equal(await session.move("reverseContinue"), "start");
+  }
+});
+
 test("steps pass over interrupts, and breakpoints stop in them", async (t) => {
   const session = await Session.open(t, "ticks.6502");
   await session.breakAt("call");

@@ -161,6 +161,7 @@ void backwards_advance(struct debugger *debugger)
         (search_run_until(debugger, search->to) || debugger_cycle(debugger) > before)) {
         return;
     }
+    reads_finish(&debugger->reads);
     const struct test_visit *visit = visits_find_previous(
         debugger, search->match.cycle == NEVER ? search->from : search->match.cycle + 1);
     if (visit) {

@@ -79,6 +79,7 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
         .last_pc = NO_ADDRESS,
     };
     matches_forget(debugger);
+    matches_restart_reads(debugger);
     keep_step_in_test(debugger, &search->stepping);
     debugger->wanted.basic_depth =
         location.basic_place == NO_PLACE || is_at_visit

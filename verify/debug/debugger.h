@@ -45,6 +45,7 @@ struct debug_search {
 
     struct step_point previous; /* the last that had a source */
     bool has_previous;
+    uint64_t step_cycle; /* of the last step, while reads are followed */
     int32_t last_pc;     /* or NO_ADDRESS */
     place_t basic_place; /* the line of BASIC that was last running */
 };

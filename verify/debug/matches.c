@@ -83,20 +83,28 @@ static bool covers(const struct debugger *debugger, const struct stop_point *poi
 }
 
 /*
- * A match's cycle is within the instruction, or at its end. Going backwards the match is one cycle
- * less, so that an access that has only just been made is found. A read bears the cycle in which
- * its instruction starts, and so does a trap's write.
+ * A cycle within the instruction, or at its end. Going backwards it is one less, so that an access
+ * that has only just been made is found. A read bears the cycle in which its instruction starts,
+ * and so does a trap's write. A block instruction's reads are reported by the step after it.
  */
+static uint64_t cycle_of_access(const struct debugger *debugger, const struct machine_write *access)
+{
+    bool is_going_back = debugger_is_going_back(debugger);
+    if (access->is_read) {
+        return is_going_back ? access->cycle
+                             : later(access->cycle + 1, debugger->search.step_cycle);
+    }
+    bool is_trap = stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
+    return later(access->cycle + is_trap, debugger_cycle(debugger) + 1) - is_going_back;
+}
+
 void matches_note_access(void *context, const struct machine_write *access)
 {
     struct debugger *debugger = context;
     if (access->video_register || !debugger->is_watched[access->address]) {
         return;
     }
-    bool is_at_start = access->is_read ||
-                       stand_in_trap_at(debugger->playhead.machine, access->pc) != STAND_IN_NO_TRAP;
-    uint64_t cycle = later(access->cycle + is_at_start, debugger_cycle(debugger) + 1);
-    cycle -= debugger_is_going_back(debugger);
+    uint64_t cycle = cycle_of_access(debugger, access);
     VECTOR_EACH (point, debugger->points) {
         if ((access->is_read ? point->on_read : point->on_write) &&
             covers(debugger, point, access->address)) {
@@ -155,10 +163,21 @@ static bool is_trap_going_on(const struct debugger *debugger, uint16_t pc)
     return trap == STAND_IN_SPENDS || trap == STAND_IN_WAITS;
 }
 
+/* The machine shows a block instruction only as it begins. */
+void matches_restart_reads(struct debugger *debugger)
+{
+    debugger->reads.is_in_block = false;
+    if (debugger->reads.machine && playhead_is_mid_instruction(&debugger->playhead)) {
+        struct machine_step step = machine_next_step(debugger->playhead.machine);
+        reads_step(&debugger->reads, &step);
+    }
+}
+
 void matches_note_step(void *context, const struct machine_step *step)
 {
     struct debugger *debugger = context;
     if (debugger->reads.machine) {
+        debugger->search.step_cycle = step->cycle;
         reads_step(&debugger->reads, step);
     }
     if (step->is_interrupt) {

@@ -8,6 +8,9 @@
 void matches_note_step(void *context, const struct machine_step *step);
 void matches_note_access(void *context, const struct machine_write *access);
 
+/* Call this wherever a search starts or seeks to. */
+void matches_restart_reads(struct debugger *debugger);
+
 /* Leaves the search with no match. */
 void matches_forget(struct debugger *debugger);
 

@@ -25,7 +25,7 @@ static void stop_at_line(struct debugger *debugger, enum debug_stop reason)
 
 static void follow_seek(struct debugger *debugger)
 {
-    debugger->reads.is_in_block = false;
+    matches_restart_reads(debugger);
     debugger->search.has_previous = false;
     debugger->search.last_pc = playhead_last_pc(&debugger->playhead);
     debugger->search.basic_place = playhead_basic_place(&debugger->playhead);
