@@ -150,7 +150,6 @@ static void write_excuses(struct symbol_writer *writer)
     json_write(writer->out, excuses, 0);
     buffer_add_text(writer->out, ",\n");
     buffer_free(&names);
-    json_decref(excuses);
 }
 
 /* An entry to a line, which suits diff and grep, and needs no tree of the whole in memory. */
