@@ -20,7 +20,7 @@ struct xref_recorder {
     struct limits *limits;
     struct xref found;
     NAME_MAP(int) indexes;   /* by struct entry_key: where the entry is in its list, plus 1 */
-    uint32_t most_entries;   /* that any pass has had */
+    uint32_t key_count;      /* that have been charged for */
     VECTOR(int) open_scopes; /* by depth */
 };
 
@@ -43,8 +43,8 @@ static int index_of(struct xref_recorder *recorder, struct entry_key key, size_t
     if (!*number) {
         *number = next + 1;
     }
-    if (keys->count > recorder->most_entries) {
-        recorder->most_entries++;
+    if (keys->count > recorder->key_count) {
+        recorder->key_count++;
         limits_charge_memory(recorder->limits, ENTRY_SIZE);
     }
     return *number - 1;
@@ -68,8 +68,9 @@ static void set_open_scope(struct xref_recorder *recorder, size_t depth, int ind
 
 void xref_begin_pass(struct xref_recorder *recorder)
 {
-    NAME_MAP_FREE(recorder->indexes);
-    memset(&recorder->indexes, 0, sizeof recorder->indexes);
+    for (uint32_t i = 0; i < recorder->indexes.values.count; i++) {
+        recorder->indexes.values.items[i] = 0; /* the keys are kept, as most will come again */
+    }
     xref_free(&recorder->found);
     *VECTOR_ADD(recorder->found.scopes) = (struct xref_scope){.parent = XREF_NONE};
     set_open_scope(recorder, OUTSIDE_DEPTH, XREF_GLOBAL_SCOPE);
