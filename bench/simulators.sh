@@ -11,6 +11,7 @@ race_present() {
     shift 2
     for _ in $(seq $(($# / 2))); do
         program=${2#[0-9]* }
+        program=${program#setarch -R }
         if has "${program%% *}"; then set -- "$@" "$1" "$2"; fi
         shift 2
     done
