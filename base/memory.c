@@ -4,18 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
-void memory_keep_large_blocks_untouched(void)
-{
-#ifdef __GLIBC__
-    enum { LARGE_SIZE = 128 * 1024 };
-    mallopt(M_MMAP_THRESHOLD, LARGE_SIZE);
-#endif
-}
-
 void memory_exhausted(void)
 {
     fputs("twin8: error: out of memory\n", stderr);

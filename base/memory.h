@@ -15,12 +15,6 @@ void *memory_alloc(size_t size) __attribute__((returns_nonnull));
 /* The same, for a block that will all be used: a fresh page that is first read faults twice. */
 void *memory_alloc_touched(size_t size) __attribute__((returns_nonnull));
 
-/*
- * For a process that does one job and ends. Once it has freed a large block, glibc would otherwise
- * give out the next from the heap, and touch all its pages to zero them.
- */
-void memory_keep_large_blocks_untouched(void);
-
 /* As realloc(); added bytes are not zeroed. */
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 

@@ -256,7 +256,6 @@ int command_build(int argc, char **argv)
         .short_options = "o:", .long_options = long_options, .take = take_option};
     struct build build = {0};
     struct invocation *invocation = &build.invocation;
-    memory_keep_large_blocks_untouched();
     invocation_start(invocation, "build");
     bool ok = invocation_read_arguments(invocation, help, &extra, &build, argc, argv) &&
               build_all(&build) && project_review_warnings(&invocation->project) &&
