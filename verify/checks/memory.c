@@ -221,7 +221,7 @@ static void write_value(struct sanitizer *sanitizer, uint16_t address, shadow_t 
     memory_write_any(sanitizer, address, value, is_meant ? 0 : distance | repeat->marks);
 }
 
-void memory_finish_repeat(struct sanitizer *sanitizer)
+__attribute__((flatten)) void memory_finish_repeat(struct sanitizer *sanitizer)
 {
     const struct sanitizer_state *state = &sanitizer->state;
     struct repeat_state repeat = state->repeat;
