@@ -140,6 +140,13 @@ static bool is_overflow(enum alarm_kind kind)
     return kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
 }
 
+/* What the paging or a handler did has nothing to do with the stack's depth. */
+static bool is_apart_from_stack(enum alarm_kind kind)
+{
+    enum check check = alarm_check(kind);
+    return kind != ALARM_NONE && (check == CHECK_PAGING || check == CHECK_INTERRUPT);
+}
+
 /* The last imbalance is the cause if it has put other bytes in the way of a pull or a return. */
 static bool follows_from_last(const struct wording *wording, const struct imbalance *last)
 {
@@ -157,11 +164,9 @@ void explain_earlier_slip(struct wording *wording)
 {
     const struct imbalance *imbalances = wording->evidence->imbalances.items;
     enum alarm_kind kind = wording->alarm->kind;
-    enum check check = alarm_check(kind);
-    bool has_own_cause = check == CHECK_PAGING || check == CHECK_INTERRUPT || is_overflow(kind) ||
+    bool has_own_cause = is_apart_from_stack(kind) || is_overflow(kind) ||
                          kind == ALARM_JUMP_FOR_CALL || kind == ALARM_PUSHED_OVER_CODE;
-    bool may_be_sequel = kind == ALARM_NONE || !has_own_cause;
-    for (int i = 0; i < IMBALANCE_LIMIT && may_be_sequel && !wording->has_told_slip; i++) {
+    for (int i = 0; i < IMBALANCE_LIMIT && !has_own_cause && !wording->has_told_slip; i++) {
         if (imbalances[i].is_grave) {
             explain_imbalance(wording, &imbalances[0]);
             explain_imbalance(wording, &imbalances[i]);
@@ -293,15 +298,14 @@ static void explain_full_stack(struct wording *wording)
     enum { SUSPICIOUS_BYTES = 12 };
     const struct hog *hog = &wording->evidence->hog;
     size_t index = wording->failure->notes.count;
-    enum check check = alarm_check(wording->alarm->kind);
-    bool is_unrelated = wording->alarm->kind && (check == CHECK_PAGING || check == CHECK_INTERRUPT);
-    if (is_unrelated || is_overflow(wording->alarm->kind) || hog->bytes < SUSPICIOUS_BYTES ||
+    enum alarm_kind kind = wording->alarm->kind;
+    if (is_apart_from_stack(kind) || is_overflow(kind) || hog->bytes < SUSPICIOUS_BYTES ||
         hog->push.is_in_firmware || assembled_is_data(hog->push.location)) {
         return;
     }
     explain_hog(wording, hog);
     if (hog->loop.has_happened && !wording->has_told_slip &&
-        (hog->push.stack == STACK_PUSH || wording->alarm->kind == ALARM_BAD_RETURN)) {
+        (hog->push.stack == STACK_PUSH || kind == ALARM_BAD_RETURN)) {
         wording_put_first(wording, index, &hog->push);
     }
 }

@@ -64,8 +64,7 @@ static void find_excuses(struct sanitizer *sanitizer)
     sanitizer->state.pending |= excused ? PENDING_EXCUSED : 0;
 }
 
-/* Memory that the program has cleared, such as a screen. A delay ends in a jump that it has stored.
- */
+/* Memory that the program has cleared, such as a screen. A delay ends in a stored jump. */
 static bool is_blank(const struct sanitizer *sanitizer)
 {
     enum { LONGEST_DELAY = 2048 };
@@ -79,12 +78,14 @@ static bool is_blank(const struct sanitizer *sanitizer)
     while (end < UINT16_MAX && !memory_byte(sanitizer, end)) {
         end++;
     }
+    if (end - step->pc < LONGEST_DELAY) {
+        return false;
+    }
     enum instruction_flow flow = code_decode(sanitizer->machine, end).flow;
     bool is_delay = (flow == FLOW_JUMP || flow == FLOW_END) &&
                     *cell_at(sanitizer, end - 1) & SHADOW_WRITTEN &&
                     !assembled_is_code(location_now(sanitizer->map, end));
-    return end - step->pc >= LONGEST_DELAY && !is_delay &&
-           !assembled_is_code(location_of_step(sanitizer->map, step));
+    return !is_delay && !assembled_is_code(location_of_step(sanitizer->map, step));
 }
 
 static bool is_empty(struct sanitizer *sanitizer, shadow_t cell)
@@ -293,11 +294,10 @@ static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_
         workspace_note_access(sanitizer, operand.address,
                               entry->plan.kind == PLAN_STEP_MEMORY ? ACCESS_COUNT : access);
     }
-    if (operand.is_written && operand.is_direct &&
-        entry->effects->addressing == ADDRESSING_INDEXED) {
-        workspace_note_table(sanitizer, operand.aim);
-    }
     if (operand.is_written && operand.is_direct) {
+        if (entry->effects->addressing == ADDRESSING_INDEXED) {
+            workspace_note_table(sanitizer, operand.aim);
+        }
         aim_at_label(sanitizer, entry, operand.address);
     }
     if (operand.is_read && operand.is_direct) {

@@ -294,10 +294,11 @@ void os_call_follow_language(struct sanitizer *sanitizer)
 
 void os_call_leave(struct sanitizer *sanitizer)
 {
-    if (!sanitizer->state.depth) {
-        sanitizer->state.pending &= ~PENDING_LANGUAGE;
+    if (sanitizer->state.depth) {
+        return;
     }
-    if (sanitizer->state.call_needs && !sanitizer->state.depth) {
+    sanitizer->state.pending &= ~PENDING_LANGUAGE;
+    if (sanitizer->state.call_needs) {
         workspace_lose_scratch(sanitizer, sanitizer->state.call_needs);
         sanitizer->state.call_needs = 0;
     }

@@ -78,6 +78,18 @@ static inline uint32_t shadow_tag(shadow_t shadow)
     return shadow >> SHADOW_TAG_SHIFT;
 }
 
+/* How far from its aim the byte was written. */
+static inline uint16_t shadow_distance(shadow_t shadow)
+{
+    return shadow & SHADOW_STRAY ? (uint16_t)shadow_tag(shadow) : 0;
+}
+
+/* By a loop or a block copy. One from its aim is only the high byte of a word. */
+static inline bool shadow_is_filled(shadow_t shadow)
+{
+    return shadow_distance(shadow) > 1;
+}
+
 static inline shadow_t shadow_of_tag(uint32_t tag)
 {
     return (shadow_t)tag << SHADOW_TAG_SHIFT;

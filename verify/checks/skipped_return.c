@@ -42,8 +42,7 @@ static bool runs_on_to(const struct machine *machine, uint16_t address, uint16_t
     return reached >= target;
 }
 
-/* Whether the next line would do anything. Jumps may stand in a table, and a return may be spare.
- */
+/* Whether the next line would do anything. Jumps may be in a table, and a return may be spare. */
 static bool is_work(struct source_map *map, struct location jump)
 {
     struct instruction next = code_decode(map->machine, jump.address + jump.line->length);

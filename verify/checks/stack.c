@@ -516,11 +516,12 @@ static bool is_outside_stack(struct sanitizer *sanitizer, uint16_t address, uint
     if (line) {
         return line != location_now(map, first_pushed).line;
     }
-    bool has_other_label = label_at(sanitizer, address) != label_at(sanitizer, first_pushed);
+    const struct program_symbol *label = label_at(sanitizer, address);
+    if (label == label_at(sanitizer, first_pushed)) {
+        return is_direct && source_map_symbol(map, aim);
+    }
     const struct program_line *reader = location_of_step(map, sanitizer->step).line;
-    return (is_direct || has_other_label) &&
-           (source_map_symbol(map, aim) ||
-            (has_other_label && is_named_in(map, reader, label_at(sanitizer, address))));
+    return source_map_symbol(map, aim) || is_named_in(map, reader, label);
 }
 
 void stack_read_overrun(struct sanitizer *sanitizer, uint16_t address, uint16_t aim, bool is_direct)

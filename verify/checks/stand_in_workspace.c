@@ -25,12 +25,11 @@ static const struct unused_region sam_channel = {0x5C51, 2, "the system variable
 /* The code of a DOS, below its variables. */
 static const struct unused_region sam_dos = {0x4000, 0x2000, "the DOS"};
 
-/* The high byte of a word is one from its aim, and a word that is stored by itself is meant. */
-static bool is_filled(const struct sanitizer *sanitizer, int32_t physical)
+/* A byte or a word that is stored by itself is meant. */
+static bool is_overwritten(const struct sanitizer *sanitizer, int32_t physical)
 {
     shadow_t cell = sanitizer->memory.cells[physical];
-    return (cell & (SHADOW_STRAY | SHADOW_BOOTED)) == SHADOW_STRAY &&
-           (uint16_t)shadow_tag(cell) > 1 &&
+    return shadow_is_filled(cell) && !(cell & SHADOW_BOOTED) &&
            sanitizer->machine->ops->ram(sanitizer->machine)[physical];
 }
 
@@ -41,11 +40,8 @@ static void check_region(struct sanitizer *sanitizer, const struct unused_region
         return;
     }
     for (int i = 0; i < region->size; i++) {
-        if (is_filled(sanitizer, physical + i)) {
-            sanitizer_raise_anywhere(
-                sanitizer,
-                (struct alarm){ALARM_WORKSPACE_OVERWRITTEN, .address = region->address + i,
-                               .physical = physical + i, .user = user, .subject = region->owner});
+        if (is_overwritten(sanitizer, physical + i)) {
+            workspace_raise(sanitizer, region->address + i, physical + i, user, region->owner);
             return;
         }
     }

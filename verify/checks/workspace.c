@@ -240,7 +240,7 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
     if (sanitizer->is_z80 || physical >= WORKSPACE_END) {
         return;
     }
-    bool is_stray = cell & SHADOW_STRAY && (uint16_t)shadow_tag(cell);
+    bool is_stray = shadow_distance(cell) > 0;
     bool is_load = state->is_firmware && is_loading_file(sanitizer, physical);
     bool is_in_table = is_stray && stays_in_table(physical, physical - shadow_tag(cell));
     if ((state->is_firmware && !is_load) || state->excused >> CHECK_WORKSPACE & 1 ||
@@ -348,12 +348,12 @@ static bool is_damaged(struct sanitizer *sanitizer, bool is_published, uint16_t 
     return symbol && symbol->is_label && !is_vector(address) && !is_shared(address);
 }
 
-static void raise_damage(struct sanitizer *sanitizer, uint16_t address, const char *user,
-                         const char *owner)
+void workspace_raise(struct sanitizer *sanitizer, uint16_t address, int32_t physical,
+                     const char *user, const char *owner)
 {
     sanitizer_raise_anywhere(sanitizer,
                              (struct alarm){ALARM_WORKSPACE_OVERWRITTEN, .address = address,
-                                            .physical = address, .user = user, .subject = owner});
+                                            .physical = physical, .user = user, .subject = owner});
 }
 
 static void check_region(struct sanitizer *sanitizer, const struct region *region, const char *user)
@@ -362,7 +362,7 @@ static void check_region(struct sanitizer *sanitizer, const struct region *regio
         if (!sanitizer->damage.counts[address >> 8]) {
             address |= UINT8_MAX;
         } else if (is_damaged(sanitizer, region->is_published, address)) {
-            raise_damage(sanitizer, address, user, region->owner);
+            workspace_raise(sanitizer, address, address, user, region->owner);
             return;
         }
     }
@@ -401,10 +401,11 @@ static void check_vector(struct sanitizer *sanitizer, uint16_t vector, const cha
     }
     for (int address = vector; address <= vector + 1; address++) {
         if (is_damaged(sanitizer, !is_under_data(sanitizer, vector, target), address)) {
-            raise_damage(sanitizer, address, user, "the OS's vectors");
+            workspace_raise(sanitizer, address, address, user, "the OS's vectors");
         } else if (is_half_set(sanitizer, address) && !has_label &&
                    !assembled_starts_instruction(target)) {
-            raise_damage(sanitizer, address, user, "a vector whose other byte is still the OS's");
+            workspace_raise(sanitizer, address, address, user,
+                            "a vector whose other byte is still the OS's");
         }
     }
 }
@@ -436,14 +437,10 @@ void workspace_check_sam_vector(struct sanitizer *sanitizer)
     uint16_t target = ram[PHYSICAL] | ram[PHYSICAL + 1] << 8;
     for (int i = 0; i < 2 && target != ROM_HANDLER; i++) {
         shadow_t cell = sanitizer->memory.cells[PHYSICAL + i];
-        bool is_stray =
-            shadow_is_set(cell) && cell & SHADOW_STRAY && (uint16_t)shadow_tag(cell) > 1;
-        if (is_stray && !assembled_starts_instruction(location_now(sanitizer->map, target))) {
-            sanitizer_raise_anywhere(sanitizer,
-                                     (struct alarm){ALARM_WORKSPACE_OVERWRITTEN,
-                                                    .address = ANYIV + i, .physical = PHYSICAL + i,
-                                                    .subject = "the system variables",
-                                                    .user = "the ROM's interrupt handler"});
+        if (shadow_is_set(cell) && shadow_is_filled(cell) &&
+            !assembled_starts_instruction(location_now(sanitizer->map, target))) {
+            workspace_raise(sanitizer, ANYIV + i, PHYSICAL + i, "the ROM's interrupt handler",
+                            "the system variables");
         }
     }
 }

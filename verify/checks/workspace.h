@@ -49,6 +49,10 @@ void workspace_note_table(struct sanitizer *sanitizer, uint16_t base);
 /* The OS is about to set these up afresh. */
 void workspace_mend(struct sanitizer *sanitizer, int first, int last);
 
+/* The alarm for a byte of the owner's that has been overwritten, and that the user needs. */
+void workspace_raise(struct sanitizer *sanitizer, uint16_t address, int32_t physical,
+                     const char *user, const char *owner);
+
 /* Raises the alarm if the program has overwritten the vector, or anything else that is needed. */
 void workspace_check(struct sanitizer *sanitizer, unsigned needs, uint16_t vector,
                      const char *user);
