@@ -20,7 +20,6 @@ struct xref_recorder {
     struct limits *limits;
     struct xref found;
     NAME_MAP(int) indexes;   /* by struct entry_key: where the entry is in its list, plus 1 */
-    uint32_t key_count;      /* that have been charged for */
     VECTOR(int) open_scopes; /* by depth */
 };
 
@@ -38,13 +37,13 @@ struct entry_key {
 static int index_of(struct xref_recorder *recorder, struct entry_key key, size_t next)
 {
     struct names *keys = &recorder->indexes.keys;
+    uint32_t old_count = keys->count;
     const struct name *interned = names_intern(keys, (const char *)&key, sizeof key);
     int *number = NAME_TABLE_AT(recorder->indexes.values, interned);
     if (!*number) {
         *number = next + 1;
     }
-    if (keys->count > recorder->key_count) {
-        recorder->key_count++;
+    if (keys->count > old_count) {
         limits_charge_memory(recorder->limits, ENTRY_SIZE);
     }
     return *number - 1;
