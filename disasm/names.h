@@ -13,11 +13,13 @@ enum {
     ACORN_OSBYTE = 0xFFF4,
     SAM_ENTRY_RESET = 0x00,
     SAM_ENTRY_HOOK = 0x08,
-    SAM_FIRST_HOOK = 128, /* lower codes after RST 8 are errors, which do not return */
     SAM_ENTRY_PRINT = 0x10,
     SAM_ENTRY_CALCULATOR = 0x28,
     SAM_ENTRY_JSVIN = 0x0103,
 };
+
+/* Lower codes after RST 8 are errors, which do not return. */
+enum { SAM_FIRST_HOOK = 128 };
 
 enum { MOST_SYSTEM_NAMES = 128 };
 

@@ -109,7 +109,10 @@ struct machine_step {
     bool is_interrupt;
 };
 
-/* Counts the step and returns true, or returns false if the profiler has to see it. */
+/*
+ * Charges the time so far to the last instruction. Then counts the step and returns true, or
+ * returns false if the profiler has to see it.
+ */
 static inline bool machine_count_step(struct profile_counters *counters,
                                       const struct machine_step *step)
 {

@@ -29,7 +29,7 @@ struct instruction_counter {
     uint32_t tag;             /* its routine's id plus its opcode */
     uint32_t next_routine_id; /* that id, or NO_ROUTINE_ID for a jump, call or return */
     int32_t sp;               /* count only with this SP; or COUNTER_ANY or COUNTER_NEVER */
-    int32_t next_pc;          /* COUNTER_ANY for a branch; COUNTER_NEVER if there is no id above */
+    int32_t next_pc;          /* COUNTER_ANY for a branch; COUNTER_NEVER with NO_ROUTINE_ID */
     int32_t physical;
     struct cost cost;
     uint64_t accesses; /* on the 6502's fast path; counters_settle() adds them to `cost` */
