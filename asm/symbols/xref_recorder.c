@@ -13,15 +13,8 @@
 /* An entry, its key and their share of the tables take about this much. */
 enum { ENTRY_SIZE = 256 };
 
-/* Until xref_finish(), the names and strings in `found` are the assembly's own. */
-struct xref_recorder {
-    const struct sources *sources;
-    const struct syntax *syntax;
-    struct limits *limits;
-    struct xref found;
-    NAME_MAP(int) indexes;   /* by struct entry_key: where the entry is in its list, plus 1 */
-    VECTOR(int) open_scopes; /* by depth */
-};
+/* A bucket holds the first few entries whose places lie in so many bytes of source. */
+enum { BUCKET_PLACES = 32, BUCKET_LIMIT = 8 };
 
 enum entry_list { LIST_SCOPES, LIST_DEFINITIONS, LIST_MACROS, LIST_REFERENCES };
 
@@ -33,20 +26,62 @@ struct entry_key {
     int32_t definition;
 };
 
+struct entry {
+    struct entry_key key;
+    int index;     /* in its list */
+    uint32_t next; /* in its bucket, or 0 */
+};
+
+/*
+ * Until xref_finish(), the names and strings in `found` are the assembly's own, and a name's range
+ * has only its start. Entries are numbered from 1. A pass meets places mostly in order, so buckets
+ * miss the cache far less than a hash table.
+ */
+struct xref_recorder {
+    const struct sources *sources;
+    const struct syntax *syntax;
+    struct limits *limits;
+    struct xref found;
+    VECTOR(struct entry) entries;
+    size_t most_entries; /* that any pass has had */
+    VECTOR(uint32_t) buckets;
+    NAME_MAP(uint32_t) overflow; /* by key, the entries that found their bucket full */
+    VECTOR(int) open_scopes;     /* by depth */
+};
+
+/* Where the number of the entry with that key is kept. It is 0 if there is none. */
+static uint32_t *find_entry(struct xref_recorder *recorder, const struct entry_key *key)
+{
+    while (recorder->buckets.count <= key->place / BUCKET_PLACES) {
+        *VECTOR_ADD(recorder->buckets) = 0;
+    }
+    uint32_t *number = &recorder->buckets.items[key->place / BUCKET_PLACES];
+    for (int i = 0; i < BUCKET_LIMIT; i++) {
+        struct entry *entry = *number ? &recorder->entries.items[*number - 1] : NULL;
+        if (!entry || memcmp(&entry->key, key, sizeof *key) == 0) {
+            return number;
+        }
+        number = &entry->next;
+    }
+    const struct name *interned =
+        names_intern(&recorder->overflow.keys, (const char *)key, sizeof *key);
+    return NAME_TABLE_AT(recorder->overflow.values, interned);
+}
+
 /* The index of the entry with that key. If there is none, it is to be `next`. */
 static int index_of(struct xref_recorder *recorder, struct entry_key key, size_t next)
 {
-    struct names *keys = &recorder->indexes.keys;
-    uint32_t old_count = keys->count;
-    const struct name *interned = names_intern(keys, (const char *)&key, sizeof key);
-    int *number = NAME_TABLE_AT(recorder->indexes.values, interned);
-    if (!*number) {
-        *number = next + 1;
+    uint32_t *number = find_entry(recorder, &key);
+    if (*number) {
+        return recorder->entries.items[*number - 1].index;
     }
-    if (keys->count > old_count) {
+    *number = recorder->entries.count + 1;
+    *VECTOR_ADD(recorder->entries) = (struct entry){key, .index = next};
+    if (recorder->entries.count > recorder->most_entries) {
+        recorder->most_entries++;
         limits_charge_memory(recorder->limits, ENTRY_SIZE);
     }
-    return *number - 1;
+    return next;
 }
 
 struct xref_recorder *xref_create(const struct sources *sources, const struct syntax *syntax,
@@ -67,10 +102,13 @@ static void set_open_scope(struct xref_recorder *recorder, size_t depth, int ind
 
 void xref_begin_pass(struct xref_recorder *recorder)
 {
-    for (uint32_t i = 0; i < recorder->indexes.values.count; i++) {
-        recorder->indexes.values.items[i] = 0; /* the keys are kept, as most will come again */
-    }
-    xref_free(&recorder->found);
+    NAME_MAP_FREE(recorder->overflow);
+    memset(&recorder->overflow, 0, sizeof recorder->overflow);
+    recorder->entries.count = 0;
+    recorder->buckets.count = 0;
+    recorder->found.scopes.count = 0;
+    recorder->found.definitions.count = 0;
+    recorder->found.references.count = 0;
     *VECTOR_ADD(recorder->found.scopes) = (struct xref_scope){.parent = XREF_NONE};
     set_open_scope(recorder, OUTSIDE_DEPTH, XREF_GLOBAL_SCOPE);
     set_open_scope(recorder, GLOBAL_DEPTH, XREF_GLOBAL_SCOPE);
@@ -103,7 +141,7 @@ static int find_definition(struct xref_recorder *recorder, const struct name *na
         *VECTOR_ADD(found->definitions) = (struct xref_definition){
             .name = name->text,
             .kind = kind,
-            .range = range_of_name(recorder, name, place),
+            .range.start = place,
             .scope = scope,
         };
     }
@@ -118,7 +156,7 @@ static void add_reference(struct xref_recorder *recorder, const struct name *nam
     size_t index = index_of(recorder, key, found->references.count);
     if (index == found->references.count) {
         *VECTOR_ADD(found->references) =
-            (struct xref_reference){name->text, range_of_name(recorder, name, place), definition};
+            (struct xref_reference){name->text, {.start = place}, definition};
     }
 }
 
@@ -234,13 +272,19 @@ void xref_finish(struct xref_recorder *recorder, struct xref *xref)
         scope->name = keep(&xref->texts, scope->name);
     }
     VECTOR_EACH (definition, xref->definitions) {
-        definition->name = keep(&xref->texts, definition->name);
+        const struct name *name = names_intern_text(&xref->texts, definition->name);
+        definition->name = name->text;
+        definition->range = range_of_name(recorder, name, definition->range.start);
         definition->string = keep(&xref->texts, definition->string);
     }
     VECTOR_EACH (reference, xref->references) {
-        reference->name = keep(&xref->texts, reference->name);
+        const struct name *name = names_intern_text(&xref->texts, reference->name);
+        reference->name = name->text;
+        reference->range = range_of_name(recorder, name, reference->range.start);
     }
-    NAME_MAP_FREE(recorder->indexes);
+    NAME_MAP_FREE(recorder->overflow);
+    free(recorder->entries.items);
+    free(recorder->buckets.items);
     free(recorder->open_scopes.items);
     free(recorder);
 }

@@ -152,3 +152,9 @@ test("a name from twin8's library leads to its text", async (t) => {
   assert.match(text.split("\n")[range.start.line], /^OSWRCH\s*= &FFEE/);
   await assert.rejects(editor.connection.sendRequest("twin8/libraryText", { uri: editor.uri("a.6502") }));
 });
+
+test("a crowded line that runs many times has each of its references once", async (t) => {
+  const uses = Array(40).fill("n").join("+");
+  const editor = await start(t, { "main.6502": lines("n = 1", "ORG &2000", "FOR i, 1, 3", `EQUB ${uses}`, "NEXT") });
+  assert.deepEqual(await editor.references("main.6502", "|n = 1"), Array(40).fill("main.6502:4:n"));
+});
