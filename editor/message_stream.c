@@ -2,6 +2,7 @@
 
 #include "base/extremes.h"
 #include "base/text.h"
+#include "editor/json_reader.h"
 #include "verify/reports/json.h"
 
 #include <ctype.h>
@@ -103,7 +104,7 @@ static enum message_status parse_body(struct message_stream *stream, const char 
                                       size_t length, json_t **message)
 {
     json_error_t error;
-    *message = json_loadb(body, length, JSON_ALLOW_NUL, &error);
+    *message = json_read(body, length, &error);
     if (*message) {
         return MESSAGE_READ;
     }
