@@ -6,7 +6,7 @@
 enum { ADDRESS_COUNT = 0x10000 };
 
 /* The SAM's memory comes in pages, one of which is seen in each section of its addresses. */
-enum { SAM_PAGE_SIZE = 0x4000, SAM_SECTIONS = ADDRESS_COUNT / SAM_PAGE_SIZE };
+enum { SAM_PAGES = 32, SAM_PAGE_SIZE = 0x4000, SAM_SECTIONS = ADDRESS_COUNT / SAM_PAGE_SIZE };
 
 enum target { TARGET_NONE, TARGET_SAM, TARGET_BBC, TARGET_MASTER, TARGET_ELECTRON };
 

@@ -3,6 +3,7 @@
 
 #include "backends/common/effects.h"
 #include "disasm/names.h"
+#include "disk/sam_boot.h"
 
 #include <ctype.h>
 #include <stdlib.h>

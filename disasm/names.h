@@ -18,9 +18,6 @@ enum {
     SAM_ENTRY_JSVIN = 0x0103,
 };
 
-/* Lower codes after RST 8 are errors, which do not return. */
-enum { SAM_FIRST_HOOK = 128 };
-
 enum { MOST_SYSTEM_NAMES = 128 };
 
 enum name_kind {

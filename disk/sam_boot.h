@@ -2,10 +2,17 @@
 #ifndef TWIN8_DISK_SAM_BOOT_H
 #define TWIN8_DISK_SAM_BOOT_H
 
+#include "base/target.h"
 #include "disk/mgt.h"
 
 /* The file that a DOS or our loader runs is the first that fits this, as mgt_find takes it. */
 #define SAM_AUTO_PATTERN "AUTO*"
+
+/* The page in which a 512K SAM runs the boot file, and the offset of a DOS's variables there. */
+enum { SAM_BOOT_PAGE = 29, SAM_DOS_VARIABLES = SAM_BOOT_PAGE * SAM_PAGE_SIZE + 0x2000 };
+
+/* Lower codes after RST 8 are errors, which do not return. */
+enum { SAM_FIRST_HOOK = 128 };
 
 enum sam_boot_sector {
     SAM_BOOT_NONE,

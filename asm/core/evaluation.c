@@ -322,7 +322,7 @@ static struct value evaluate_page_of(struct engine *engine, const struct expr *c
                      "this label is in a compressed block, so it has no page until it is unpacked");
         return UNKNOWN_VALUE;
     }
-    if (offset < 0 || offset >= OUTPUT_PAGE_COUNT * SAM_PAGE_SIZE || label->is_in_test) {
+    if (offset < 0 || offset >= SAM_PAGES * SAM_PAGE_SIZE || label->is_in_test) {
         report_error(&engine->reporter, DIAG_TYPE_MISMATCH, base->place,
                      "PAGEOF needs a label of the program, as only that knows its page");
         return UNKNOWN_VALUE;

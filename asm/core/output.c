@@ -44,7 +44,7 @@ void output_create(struct engine *engine)
     if (engine->rules.origin_rule == ORIGIN_IS_OFFSET) {
         output_create_plain(&engine->output);
     } else {
-        output_allocate(&engine->output, OUTPUT_PAGE_COUNT * SAM_PAGE_SIZE, ADDRESS_COUNT - 1);
+        output_allocate(&engine->output, SAM_PAGES * SAM_PAGE_SIZE, ADDRESS_COUNT - 1);
     }
     engine->program->memory = engine->output.bytes;
 }

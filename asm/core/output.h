@@ -9,8 +9,6 @@
 
 struct engine;
 
-enum { OUTPUT_PAGE_COUNT = 32 };
-
 /* An instruction's first byte also has its instruction set, in the top bits. */
 enum { MARK_USED = 1, MARK_GUARDED = 2, MARK_INSTRUCTION = 4, MARK_SET_SHIFT = 3 };
 

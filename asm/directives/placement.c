@@ -69,8 +69,7 @@ static bool evaluate_paged(struct engine *engine, const struct expr *const argum
                            int64_t *offset)
 {
     int64_t page;
-    if (!evaluate_layout_in_range(engine, arguments[0], "a page", 0, OUTPUT_PAGE_COUNT - 1,
-                                  &page) ||
+    if (!evaluate_layout_in_range(engine, arguments[0], "a page", 0, SAM_PAGES - 1, &page) ||
         !evaluate_layout_in_range(engine, arguments[1], "an offset", 0, UINT16_MAX, offset)) {
         return false;
     }
@@ -89,7 +88,7 @@ static bool evaluate_dump(struct engine *engine, const struct statement *stateme
     if (statement->argument_count == 2) {
         return evaluate_paged(engine, statement->arguments, offset);
     }
-    int64_t last = (OUTPUT_PAGE_COUNT + 1) * SAM_PAGE_SIZE - 1;
+    int64_t last = (SAM_PAGES + 1) * SAM_PAGE_SIZE - 1;
     bool is_known = evaluate_layout_in_range(engine, statement->arguments[0], "DUMP's address",
                                              SAM_PAGE_SIZE, last, offset);
     *offset -= is_known ? SAM_PAGE_SIZE : 0;

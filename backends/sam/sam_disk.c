@@ -9,7 +9,7 @@
 #include <strings.h>
 
 /* BOOT puts the boot sector in the highest page that is free. */
-enum { BOOT_PAGE = 29, BOOT_PAGE_256K = 13 };
+enum { BOOT_PAGE_256K = 13 };
 
 /* The ROM's stack and variables, at &4000 to &5FFF. */
 enum { SYSTEM_AREA_END = 0x2000 };
@@ -194,10 +194,10 @@ static bool check_span(const struct mgt_builder *builder, const struct sam_disk_
     const char *occupant = builder->contents->dos ? "the DOS" : "the boot loader";
     unsigned first = program->start / SAM_PAGE_SIZE;
     unsigned last = (program->end - 1) / SAM_PAGE_SIZE;
-    if (covers_page(program, BOOT_PAGE)) {
+    if (covers_page(program, SAM_BOOT_PAGE)) {
         return diag_error(builder->diagnostics, NO_PLACE,
                           "'%s' spans pages %u to %u, so loading it would overwrite %s in page %d",
-                          source->source_path, first, last, occupant, BOOT_PAGE);
+                          source->source_path, first, last, occupant, SAM_BOOT_PAGE);
     }
     if (covers_page(program, BOOT_PAGE_256K)) {
         diag_warn(builder->diagnostics, DIAG_NEEDS_512K, NO_PLACE,
@@ -226,7 +226,7 @@ static bool add_loader(const struct mgt_builder *builder)
     struct mgt_file file = {
         .name = SAM_LOADER_NAME,
         .type = MGT_CODE,
-        .start = BOOT_PAGE * SAM_PAGE_SIZE + MGT_HEADER_SIZE,
+        .start = SAM_BOOT_PAGE * SAM_PAGE_SIZE + MGT_HEADER_SIZE,
         .length = sizeof sam_loader_bytes,
     };
     return add_file(builder, file.name, NO_PLACE, &file, sam_loader_bytes);

@@ -15,7 +15,6 @@
 #include <stdint.h>
 
 enum {
-    SAM_PAGES = 32,
     SAM_PAGE_MASK = SAM_PAGES - 1,
     SAM_RAM_SIZE = SAM_PAGES * SAM_PAGE_SIZE,
 

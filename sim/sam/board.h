@@ -39,7 +39,7 @@ enum { SAM_EXTERNAL_PAGES = 64, SAM_EXTERNAL_SIZE = SAM_EXTERNAL_PAGES * SAM_PAG
 enum { SAM_DIRTY_SIZE = 2 * SAM_PAGE_SIZE };
 
 /* Where a boot sector is found, and where it runs. */
-enum { SAM_BOOT_TRACK = 4, SAM_BOOT_PAGE = 29, SAM_BOOT_ADDRESS = 0x8000 + MGT_HEADER_SIZE };
+enum { SAM_BOOT_TRACK = 4, SAM_BOOT_ADDRESS = 0x8000 + MGT_HEADER_SIZE };
 
 /* Whether the stand-in answers DOS hooks. */
 enum sam_dos {

@@ -64,7 +64,7 @@ static bool contains(const struct buffer *buffer, const uint8_t *part, size_t le
 /* A DOS is a boot file that makes itself known to the ROM, with LD (DOSFLG),A. */
 static bool boots_a_dos(const struct disk_image *disk, bool *is_masterdos)
 {
-    static const uint8_t set_dosflg[] = {0x32, 0xC2, 0x5B};
+    static const uint8_t set_dosflg[] = {0x32, SAM_ROM_DOSFLG & UINT8_MAX, SAM_ROM_DOSFLG >> 8};
     static const uint8_t master[] = {'M', 'A', 'S', 'T', 'E', 'R'};
     struct mgt_file file;
     for (int slot = 0; mgt_next_file(disk, &slot, &file);) {

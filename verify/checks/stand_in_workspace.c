@@ -4,6 +4,8 @@
  * and so needs no rule.
  */
 #include "disasm/names.h"
+#include "disk/sam_boot.h"
+#include "firmware/sam_rom.h"
 #include "verify/checks/memory.h"
 #include "verify/checks/workspace.h"
 
@@ -23,7 +25,7 @@ static const struct unused_region hazel_regions[] = {
 static const struct unused_region sam_channel = {0x5C51, 2, "the system variables"};
 
 /* The code of a DOS, below its variables. */
-static const struct unused_region sam_dos = {0x4000, 0x2000, "the DOS"};
+static const struct unused_region sam_dos = {0x4000, SAM_DOS_VARIABLES % SAM_PAGE_SIZE, "the DOS"};
 
 /* A byte or a word that is stored by itself is meant. */
 static bool is_overwritten(const struct sanitizer *sanitizer, int32_t physical)
@@ -81,13 +83,12 @@ void workspace_mend_hazel(struct sanitizer *sanitizer)
 
 void workspace_check_sam_call(struct sanitizer *sanitizer, uint16_t entry)
 {
-    enum { DOSFLG = 0x5BC2, PAGE_COUNT = 32 };
     if (entry == SAM_ENTRY_PRINT) {
         check_region(sanitizer, &sam_channel, sam_channel.address - SAM_PAGE_SIZE, "printing");
     } else if (entry == SAM_ENTRY_HOOK) {
-        int page = sanitizer->machine->ops->ram(sanitizer->machine)[DOSFLG - SAM_PAGE_SIZE];
+        int page = sanitizer->machine->ops->ram(sanitizer->machine)[SAM_ROM_DOSFLG - SAM_PAGE_SIZE];
         uint8_t code = memory_byte(sanitizer, memory_word(sanitizer, sanitizer->step->sp));
-        if (page > 0 && page < PAGE_COUNT && code >= SAM_FIRST_HOOK) {
+        if (page > 0 && page < SAM_PAGES && code >= SAM_FIRST_HOOK) {
             check_region(sanitizer, &sam_dos, page * SAM_PAGE_SIZE, "this hook");
         }
     }

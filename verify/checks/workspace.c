@@ -4,6 +4,8 @@
  */
 #include "verify/checks/workspace.h"
 
+#include "disk/sam_boot.h"
+#include "firmware/sam_rom.h"
 #include "verify/checks/assembled.h"
 #include "verify/checks/interrupt.h"
 #include "verify/source/code.h"
@@ -91,11 +93,10 @@ static const struct scratch {
 static const struct range set_by_acorn_os[] = {{0x00BC, 0x00FF}, {0x01C0, 0x037F},
                                                {0x03B2, 0x03FF}, {0x0800, 0x087F},
                                                {0x08C0, 0x08FF}, {0x0D00, 0x0DFF}};
-enum { SAM_DVARS = 29 * SAM_PAGE_SIZE + 0x2000 };
 static const struct range set_by_sam_rom[] = {
-    {SAM_DVARS, SAM_DVARS + 7},                    /* the stand-in DOS's variables */
-    {0x0000, 0x1CFF},                              /* the stack and the system variables */
-    {30 * SAM_PAGE_SIZE, 32 * SAM_PAGE_SIZE - 1}}; /* BASIC's screen */
+    {SAM_DOS_VARIABLES, SAM_DOS_VARIABLES + 7}, /* the stand-in DOS's variables */
+    {0x0000, 0x1CFF},                           /* the stack and the system variables */
+    {(SAM_PAGES - 2) * SAM_PAGE_SIZE, SAM_PAGES *SAM_PAGE_SIZE - 1}}; /* BASIC's screen */
 
 enum damage { DAMAGE_NONE, DAMAGE_BY_PLAIN_STORE, DAMAGE_CERTAIN };
 
@@ -432,15 +433,15 @@ static void lose_byte(struct sanitizer *sanitizer, uint16_t address)
 /* Every interrupt that the SAM's ROM takes goes through ANYIV. */
 void workspace_check_sam_vector(struct sanitizer *sanitizer)
 {
-    enum { ANYIV = 0x5B70, PHYSICAL = ANYIV - SAM_PAGE_SIZE, ROM_HANDLER = 0x49 };
+    enum { PHYSICAL = SAM_ROM_ANYIV - SAM_PAGE_SIZE, ROM_HANDLER = 0x49 };
     const uint8_t *ram = sanitizer->machine->ops->ram(sanitizer->machine);
     uint16_t target = ram[PHYSICAL] | ram[PHYSICAL + 1] << 8;
     for (int i = 0; i < 2 && target != ROM_HANDLER; i++) {
         shadow_t cell = sanitizer->memory.cells[PHYSICAL + i];
         if (shadow_is_set(cell) && shadow_is_filled(cell) &&
             !assembled_starts_instruction(location_now(sanitizer->map, target))) {
-            workspace_raise(sanitizer, ANYIV + i, PHYSICAL + i, "the ROM's interrupt handler",
-                            "the system variables");
+            workspace_raise(sanitizer, SAM_ROM_ANYIV + i, PHYSICAL + i,
+                            "the ROM's interrupt handler", "the system variables");
         }
     }
 }

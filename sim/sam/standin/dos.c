@@ -5,7 +5,6 @@
 #include <string.h>
 
 enum {
-    FIRST_HOOK = 128,
     HOOK_GET_HEADER = 129,
     HOOK_LOAD = 130,
     HOOK_WRITE_SECTOR = 149,
@@ -222,7 +221,7 @@ void sam_dos_hook(struct sam *sam)
     sam_write_slowly(sam, sp, code_address + 1);
     sam_write_slowly(sam, sp + 1, (code_address + 1) >> 8);
 
-    uint8_t error = code < FIRST_HOOK ? code : run_hook(sam, code);
+    uint8_t error = code < SAM_FIRST_HOOK ? code : run_hook(sam, code);
     sam->state.cpu.registers[Z80_A] = error;
-    sam_set_carry(sam, code < FIRST_HOOK || error != SAM_ERROR_NONE);
+    sam_set_carry(sam, code < SAM_FIRST_HOOK || error != SAM_ERROR_NONE);
 }

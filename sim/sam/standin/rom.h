@@ -166,8 +166,7 @@ void sam_keys_read(struct sam *sam);
 /* The code of the key that is down, or 0. */
 uint8_t sam_keys_held(struct sam *sam);
 
-/* dos.c. The DOS's variables are at this offset in RAM. */
-enum { SAM_DOS_VARIABLES = SAM_BOOT_PAGE * SAM_PAGE_SIZE + 0x2000 };
+/* dos.c */
 void sam_dos_reset(struct sam *sam);
 void sam_dos_read_boot_sector(struct sam *sam);
 void sam_dos_load_auto_file(struct sam *sam);
