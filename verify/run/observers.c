@@ -48,7 +48,12 @@ void observers_reserve(struct observers *observers, uint16_t first, uint32_t len
 
 void observers_copy_watches(struct observers *observers, const struct observers *from)
 {
-    memcpy(observers->watched, from->watched, ADDRESS_COUNT);
+    unsigned quarters = observers->watched_quarters | from->watched_quarters;
+    for (size_t start = 0; quarters; start += QUARTER_SIZE, quarters >>= 1) {
+        if (quarters & 1) {
+            memcpy(observers->watched + start, from->watched + start, QUARTER_SIZE);
+        }
+    }
     observers->watch_count = from->watch_count;
     observers->watched_quarters = from->watched_quarters;
 }
