@@ -12,7 +12,7 @@ list_debugged() {
 
 table_debugging() {
     heading Debugging Program Steps 'Longest, in machine seconds' 'Median, ms' 'Slowest, ms' \
-        '50 plain frames, ms' 'Peak MB'
+        '50 plain frames, ms' 'Longest prefetch, ms' 'Peak MB'
     list_debugged | while read -r name arguments; do
         # shellcheck disable=SC2086 # They are several words.
         echo "| $(echo "$name" | tr _ ' ') | $(stepping $arguments) |"

@@ -4,12 +4,17 @@
  * Runs a program in the debugger for an hour of machine time, tapping the keys in turn for the
  * first so many seconds. Then it steps back, steps out with the keys' help, sets a breakpoint
  * there, and steps back again, over the call that it has left; and so on to the outermost routine.
- * It prints part of a row of the table, with the processor's time for each step.
+ * It does all that again with a data breakpoint and a false condition, which make it search each
+ * call, and then steps back from earlier in the hour, where checkpoints are far apart.
+ *
+ * It prints part of a row of the table, with the processor's time for each step, and for the
+ * longest prefetch, which the debugger does while it waits for the user.
  */
 #include "base/extremes.h"
 #include "project/machine.h"
 #include "sim/keys.h"
 #include "verify/debug/matches.h"
+#include "verify/debug/prefetch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -24,6 +29,7 @@ enum {
     TAP_FRAMES = 25,
     STEPS_PER_ROUTINE = 200,
     ROUTINE_LIMIT = 16,
+    EARLIER_PLACES = 3,
 };
 
 struct trial {
@@ -32,6 +38,7 @@ struct trial {
     uint64_t key_changes;
     uint64_t next_change_frame;
     VECTOR(double) step_times;
+    double longest_prefetch;
     uint64_t longest_step; /* in cycles */
 };
 
@@ -99,7 +106,12 @@ static void time_steps_back(struct trial *trial)
 {
     struct debugger *debugger = &trial->debugger;
     for (int i = 0; i < STEPS_PER_ROUTINE && debugger->stop != DEBUG_AT_ENTRY; i++) {
+        double stop = milliseconds();
+        while (prefetch_is_due(debugger)) {
+            prefetch_advance(debugger);
+        }
         double start = milliseconds();
+        trial->longest_prefetch = fmax(trial->longest_prefetch, start - stop);
         debugger_move(debugger, MOVE_STEP_BACK, BY_LINE);
         while (debugger->stop == DEBUG_MOVING) {
             debugger_advance(debugger);
@@ -110,34 +122,65 @@ static void time_steps_back(struct trial *trial)
     }
 }
 
-static void set_breakpoint(struct debugger *debugger, bool is_wanted)
+static struct stop_point *add_point(struct debugger *debugger, enum stop_point_kind kind,
+                                    uint16_t address)
+{
+    struct stop_point *point = VECTOR_ADD(debugger->points);
+    *point = (struct stop_point){.id = (int)debugger->points.count, .kind = kind};
+    hit_rule_read(&point->hits, NULL);
+    *VECTOR_ADD(point->sites) =
+        (struct stop_site){expression_anchor(NULL, address), LINE_LEVEL_LIMIT};
+    return point;
+}
+
+/* Neither stops, so the whole of the call to that routine is searched. */
+static void add_idle_points(struct debugger *debugger, uint16_t routine)
+{
+    add_point(debugger, STOP_POINT_ADDRESS, routine)->condition = strdup("0");
+    struct stop_point *data = add_point(debugger, STOP_POINT_DATA, debugger->playhead.machine->pc);
+    data->length = 1;
+    data->on_write = true;
+}
+
+static void remove_points(struct debugger *debugger)
 {
     VECTOR_EACH (point, debugger->points) {
         stop_point_free(point);
     }
     debugger->points.count = 0;
-    if (is_wanted) {
-        struct stop_point point = {.id = 1, .kind = STOP_POINT_ADDRESS};
-        hit_rule_read(&point.hits, NULL);
-        *VECTOR_ADD(point.sites) = (struct stop_site){
-            expression_anchor(NULL, debugger->playhead.machine->pc), LINE_LEVEL_LIMIT};
-        *VECTOR_ADD(debugger->points) = point;
-    }
     matches_apply_points(debugger);
 }
 
-static void step_in_each_routine(struct trial *trial)
+static void step_in_each_routine(struct trial *trial, bool has_idle_points)
 {
     struct debugger *debugger = &trial->debugger;
     for (int i = 0; i < ROUTINE_LIMIT; i++) {
         uint64_t cycle = debugger->playhead.machine->cycle;
         time_steps_back(trial);
-        set_breakpoint(debugger, false);
+        remove_points(debugger);
         playhead_seek(&debugger->playhead, cycle);
+        uint16_t routine = debugger->playhead.profile->stack.running->entry.address;
         if (move(trial, MOVE_OUT, MINUTE_FRAMES, true) != DEBUG_STEPPED) {
             return;
         }
-        set_breakpoint(debugger, true);
+        add_point(debugger, STOP_POINT_ADDRESS, debugger->playhead.machine->pc);
+        if (has_idle_points) {
+            add_idle_points(debugger, routine);
+        }
+        matches_apply_points(debugger);
+    }
+}
+
+/* From a checkpoint, the first step has the whole of the gap before it to replay. */
+static void step_in_earlier_places(struct trial *trial)
+{
+    struct debugger *debugger = &trial->debugger;
+    struct playhead *playhead = &debugger->playhead;
+    for (int i = 0; i < EARLIER_PLACES; i++) {
+        remove_points(debugger);
+        playhead_seek(playhead, playhead_checkpoint_before(playhead, playhead->machine->cycle / 2));
+        debugger_pause(debugger);
+        time_steps_back(trial);
     }
 }
 
@@ -156,16 +199,20 @@ static bool measure(struct trial *trial, uint64_t played_frames)
         return false;
     }
     double plain_time = fmin(time_plain_frames(playhead), time_plain_frames(playhead));
-    step_in_each_routine(trial);
+    uint64_t end_cycle = playhead->machine->cycle;
+    step_in_each_routine(trial, false);
+    playhead_seek(&trial->debugger.playhead, end_cycle);
+    step_in_each_routine(trial, true);
+    step_in_earlier_places(trial);
 
     double *times = trial->step_times.items;
     size_t count = trial->step_times.count;
     struct rusage usage;
     qsort(times, count, sizeof *times, compare_times);
     getrusage(RUSAGE_SELF, &usage);
-    printf("%zu | %.2f | %.2f | %.2f | %.2f | %ld\n", count,
+    printf("%zu | %.2f | %.3f | %.3f | %.3f | %.1f | %ld\n", count,
            (double)trial->longest_step / playhead->machine->cycles_per_second, times[count / 2],
-           times[count - 1], plain_time, usage.ru_maxrss / 1024);
+           times[count - 1], plain_time, trial->longest_prefetch, usage.ru_maxrss / 1024);
     return true;
 }
 

@@ -218,18 +218,30 @@ void message_add_framed(struct buffer *out, json_t *message)
     buffer_free(&body);
 }
 
-void message_stream_write(struct message_stream *stream, json_t *message)
+void message_stream_queue(struct message_stream *stream, json_t *message)
 {
-    struct buffer whole = {0};
-    message_add_framed(&whole, message);
+    message_add_framed(&stream->queued, message);
     json_decref(message);
-    if (stream->output != NO_DESCRIPTOR && !write_all(stream->output, whole.bytes, whole.length)) {
+}
+
+void message_stream_flush(struct message_stream *stream)
+{
+    struct buffer *queued = &stream->queued;
+    if (stream->output != NO_DESCRIPTOR &&
+        !write_all(stream->output, queued->bytes, queued->length)) {
         stream->has_lost_peer = true;
     }
-    buffer_free(&whole);
+    queued->length = 0;
+}
+
+void message_stream_write(struct message_stream *stream, json_t *message)
+{
+    message_stream_queue(stream, message);
+    message_stream_flush(stream);
 }
 
 void message_stream_free(struct message_stream *stream)
 {
     buffer_free(&stream->received);
+    buffer_free(&stream->queued);
 }

@@ -23,8 +23,9 @@ struct message_stream {
     int input;
     int output;
     struct buffer received;
-    size_t taken;       /* how much of `received` has been dealt with */
-    uint64_t unwanted;  /* what is still to come of a message that is too big */
+    size_t taken;      /* how much of `received` has been dealt with */
+    uint64_t unwanted; /* what is still to come of a message that is too big */
+    struct buffer queued;
     bool has_lost_peer; /* a write failed */
     char fault[256];
 };
@@ -44,6 +45,10 @@ enum message_status message_stream_read(struct message_stream *stream, int wait_
 
 /* Takes the caller's reference. If the write fails, the next read gives MESSAGE_END. */
 void message_stream_write(struct message_stream *stream, json_t *message);
+
+/* The same, but it waits for the next flush, so that several wake the other side only once. */
+void message_stream_queue(struct message_stream *stream, json_t *message);
+void message_stream_flush(struct message_stream *stream);
 
 /* Appends a message with its header. The caller keeps its reference. */
 void message_add_framed(struct buffer *out, json_t *message);

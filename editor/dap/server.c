@@ -1,6 +1,7 @@
 #include "editor/dap/server.h"
 
 #include "editor/dap/session.h"
+#include "verify/debug/prefetch.h"
 
 #include <stdlib.h>
 
@@ -118,7 +119,7 @@ static bool handle(struct dap_session *session, const char *name, struct dap_req
 static void send_message(struct dap_session *session, json_t *message)
 {
     json_object_set_new(message, "seq", json_integer(++session->last_sequence));
-    message_stream_write(session->stream, message);
+    message_stream_queue(session->stream, message);
 }
 
 /* Braces in an error's format would be taken for variables, so the text goes in as one. */
@@ -169,6 +170,7 @@ static void send_events(struct dap_session *session)
         send_message(session, json_incref(json_array_get(session->events, i)));
     }
     json_array_clear(session->events);
+    message_stream_flush(session->stream);
 }
 
 static bool has_window(const struct dap_session *session)
@@ -176,11 +178,16 @@ static bool has_window(const struct dap_session *session)
     return session->target && session->target->screen.window;
 }
 
+static bool can_prefetch(const struct dap_session *session)
+{
+    return session->target && session->is_configured && prefetch_is_due(&session->target->debugger);
+}
+
 /* A window must be looked after even while the program is stopped. */
 static int time_to_wait(const struct dap_session *session)
 {
     enum { WINDOW_WAIT_MS = 40 };
-    if (dap_is_moving(session)) {
+    if (dap_is_moving(session) || can_prefetch(session)) {
         return 0;
     }
     return has_window(session) ? WINDOW_WAIT_MS : WAIT_FOREVER;
@@ -235,6 +242,8 @@ static void take_turn(struct dap_session *session)
     json_decref(message);
     if (dap_is_moving(session)) {
         debugger_advance(&session->target->debugger);
+    } else if (status == MESSAGE_NOT_YET && can_prefetch(session)) {
+        prefetch_advance(&session->target->debugger);
     }
     send_events(session);
     if (has_window(session)) {

@@ -7,6 +7,7 @@
 #include "tests/support/random.h"
 #include "tests/support/support.h"
 #include "verify/debug/matches.h"
+#include "verify/debug/prefetch.h"
 
 #include <stdlib.h>
 #include <zlib.h>
@@ -170,6 +171,15 @@ static void break_at(struct debugger *debugger, uint16_t address)
     matches_apply_points(debugger);
 }
 
+static void clear_points(struct debugger *debugger)
+{
+    VECTOR_EACH (point, debugger->points) {
+        stop_point_free(point);
+    }
+    debugger->points.count = 0;
+    matches_apply_points(debugger);
+}
+
 static void check_reverse_continue(struct debugger *debugger, uint16_t address)
 {
     const struct playhead *playhead = &debugger->playhead;
@@ -207,6 +217,81 @@ START_TEST(reverse_continue_finds_the_last_arrival)
 }
 END_TEST
 
+static void prefetch(struct debugger *debugger, uint32_t slices)
+{
+    while (slices-- > 0 && prefetch_is_due(debugger)) {
+        prefetch_advance(debugger);
+    }
+}
+
+static void expect_same_stop(struct debugger *debugger, struct debugger *expected)
+{
+    ck_assert_int_eq(debugger->stop, expected->stop);
+    ck_assert_uint_eq(debugger->level, expected->level);
+    ck_assert_uint_eq(debugger->left_cycle, expected->left_cycle);
+    ck_assert_uint_eq(state_of(debugger).cycle, state_of(expected).cycle);
+    ck_assert_uint_eq(state_of(debugger).checksum, state_of(expected).checksum);
+    ck_assert_uint_eq(state_of(debugger).call_depth, state_of(expected).call_depth);
+}
+
+/* A step in always ends soon, as the others need not. */
+static void act_at_random(struct debugger_rig *rig)
+{
+    struct debugger *debugger = &rig->debugger;
+    enum granularity granularity = random_below(&rig->seed, 6) ? BY_LINE : BY_INSTRUCTION;
+    uint32_t choice = random_below(&rig->seed, 12);
+    if (choice == 0) {
+        break_at(debugger, debugger->playhead.machine->pc - random_below(&rig->seed, 4));
+    } else if (choice == 1) {
+        struct user_edit edit = {.edit = {.kind = EDIT_RAM, .at = 0x7000}, .byte = rig->seed};
+        debugger_edit(debugger, &edit, 1);
+    } else {
+        move(debugger, choice < 5 ? MOVE_IN : MOVE_STEP_BACK, granularity);
+    }
+}
+
+START_TEST(a_prefetch_changes_no_stop)
+{
+    struct debugger_rig *rig = start(games[_i]);
+    struct debugger_rig *plain = start(games[_i]);
+    uint32_t seed = 1;
+    for (int leg = 0; leg < SEARCH_COUNT; leg++) {
+        play_a_leg(rig);
+        play_a_leg(plain);
+        for (int step = 0; step < STEP_COUNT; step++) {
+            prefetch(&rig->debugger, random_below(&seed, 3));
+            expect_same_stop(&rig->debugger, &plain->debugger);
+            act_at_random(rig);
+            act_at_random(plain);
+            expect_same_stop(&rig->debugger, &plain->debugger);
+        }
+        clear_points(&rig->debugger);
+        clear_points(&plain->debugger);
+    }
+    finish(rig);
+    finish(plain);
+}
+END_TEST
+
+START_TEST(a_prefetched_step_back_has_nothing_left_to_search)
+{
+    struct debugger_rig *rig = start("examples/starfall/starfall.z80s");
+    struct debugger *debugger = &rig->debugger;
+    for (int leg = 0; leg < LEG_COUNT; leg++) {
+        play_a_leg(rig);
+    }
+    uint64_t cycle = playhead_checkpoint_before(&debugger->playhead, debugger_cycle(debugger) / 3);
+    playhead_seek(&debugger->playhead, cycle);
+    prefetch(debugger, UINT32_MAX);
+    debugger_move(debugger, MOVE_STEP_BACK, BY_LINE);
+    ck_assert_int_eq(debugger->stop, DEBUG_STEPPED);
+    ck_assert_uint_lt(debugger_cycle(debugger), cycle);
+    struct moment replay = replay_to_playhead(&debugger->playhead);
+    replay_close(&replay);
+    finish(rig);
+}
+END_TEST
+
 START_TEST(a_call_from_basic_leaves_the_call_stack_as_it_was)
 {
     struct debugger_rig *rig = start("tests/dap/programs/returns.bas");
@@ -224,6 +309,8 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, steps_back_retrace_the_steps_forwards, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
+    tcase_add_loop_test(tests, a_prefetch_changes_no_stop, 0, COUNT_OF(games));
+    tcase_add_test(tests, a_prefetched_step_back_has_nothing_left_to_search);
     tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
     return "debugger";
 }

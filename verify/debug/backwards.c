@@ -5,7 +5,7 @@
 #include "verify/debug/search.h"
 #include "verify/debug/visits.h"
 
-enum { LONG_SPAN_FRAMES = 8 };
+enum { LONG_SPAN_FRAMES = 8, LONGEST_SEEK_FRAMES = 64 };
 
 /* Most stretches hold no breakpoint, which a run at full speed can show. */
 static bool is_clear_until(struct debugger *debugger, uint64_t cycle)
@@ -84,6 +84,22 @@ static uint64_t start_of_stretch(const struct debugger *debugger, uint64_t end)
     return start;
 }
 
+/* False if it has gone only to a new checkpoint on the way, so that requests need not wait long. */
+static bool seek_towards(struct debugger *debugger, uint64_t cycle)
+{
+    const struct playhead *playhead = &debugger->playhead;
+    uint64_t start = playhead_checkpoint_before(playhead, cycle);
+    uint64_t longest = (uint64_t)LONGEST_SEEK_FRAMES * playhead->machine->cycles_per_frame;
+    if (cycle > start + longest) {
+        search_seek(debugger, start + longest);
+        if (playhead_checkpoint_before(playhead, cycle) > start) {
+            return false;
+        }
+    }
+    search_seek(debugger, cycle);
+    return true;
+}
+
 /* The next stretch ends at that cycle, or sooner if nothing can lie between. */
 static void search_before(struct debugger *debugger, uint64_t cycle)
 {
@@ -94,10 +110,15 @@ static void search_before(struct debugger *debugger, uint64_t cycle)
     if (may_skip_stretches(debugger)) {
         cycle = earlier(cycle, later(clear_since(debugger, cycle), earliest) + 1);
     }
-    search_seek(debugger, later(start_of_stretch(debugger, cycle), earliest));
-    search->from = earlier(debugger_cycle(debugger), cycle);
+    bool has_arrived = seek_towards(debugger, later(start_of_stretch(debugger, cycle), earliest));
+    search->from = has_arrived ? earlier(debugger_cycle(debugger), cycle) : cycle;
     search->to = cycle;
     matches_forget(debugger);
+    if (!has_arrived) {
+        /* After this empty stretch, the same one will be tried again. */
+        search->is_clear = true;
+        return;
+    }
     search->is_clear = search_is_for_breakpoints_only(debugger) && is_clear_until(debugger, cycle);
     plan_next_stretch(debugger);
 }

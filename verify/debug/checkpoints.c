@@ -220,6 +220,15 @@ static struct checkpoint *take_spare(struct checkpoints *checkpoints)
     return checkpoint;
 }
 
+static struct checkpoint *obtain_checkpoint(struct checkpoints *checkpoints)
+{
+    if (checkpoints->forgotten.count) {
+        return checkpoints->forgotten.items[--checkpoints->forgotten.count];
+    }
+    return checkpoints->all.count < limit_of(checkpoints) ? create_checkpoint(checkpoints)
+                                                          : take_spare(checkpoints);
+}
+
 static void add_checkpoint(struct checkpoints *checkpoints)
 {
     const struct profile *profile = checkpoints->profile;
@@ -228,9 +237,7 @@ static void add_checkpoint(struct checkpoints *checkpoints)
     if (last && is_last) {
         coverage_note(&last->coverage, &checkpoints->counts, profile, last->basic_serial);
     }
-    struct checkpoint *checkpoint = checkpoints->all.count < limit_of(checkpoints)
-                                        ? create_checkpoint(checkpoints)
-                                        : take_spare(checkpoints);
+    struct checkpoint *checkpoint = obtain_checkpoint(checkpoints);
     save(checkpoints, checkpoint);
     size_t index = checkpoints->all.count;
     *VECTOR_ADD(checkpoints->all) = checkpoint;
@@ -247,6 +254,8 @@ void checkpoints_start(struct checkpoints *checkpoints)
 {
     add_checkpoint(checkpoints);
     checkpoints->recent = create_checkpoint(checkpoints);
+    checkpoints->aside = create_checkpoint(checkpoints);
+    checkpoints->swap_space = create_checkpoint(checkpoints);
     checkpoints_save_recent(checkpoints);
 }
 
@@ -301,9 +310,17 @@ static void restore_blocks(struct checkpoints *checkpoints, const struct checkpo
         return;
     }
     follow_clock(checkpoints->recent, saved, blocks->clock);
+    follow_clock(checkpoints->aside, saved, blocks->clock);
     VECTOR_EACH (other, checkpoints->all) {
         follow_clock(*other, saved, blocks->clock);
     }
+}
+
+static void restore(struct checkpoints *checkpoints, const struct checkpoint *checkpoint)
+{
+    moment_copy(checkpoints->moment, &checkpoint->moment);
+    restore_blocks(checkpoints, checkpoint);
+    call_state_restore(&checkpoint->calls, checkpoints->profile);
 }
 
 void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle)
@@ -313,15 +330,32 @@ void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle)
     if (recent_cycle > checkpoint->calls.cycle && recent_cycle <= cycle) {
         checkpoint = checkpoints->recent;
     }
-    moment_copy(checkpoints->moment, &checkpoint->moment);
-    restore_blocks(checkpoints, checkpoint);
-    call_state_restore(&checkpoint->calls, checkpoints->profile);
+    restore(checkpoints, checkpoint);
+}
+
+void checkpoints_set_aside(struct checkpoints *checkpoints)
+{
+    save(checkpoints, checkpoints->aside);
+}
+
+void checkpoints_restore_aside(struct checkpoints *checkpoints)
+{
+    restore(checkpoints, checkpoints->aside);
+}
+
+void checkpoints_swap_aside(struct checkpoints *checkpoints)
+{
+    struct checkpoint *goal = checkpoints->aside;
+    checkpoints->aside = checkpoints->swap_space;
+    checkpoints->swap_space = goal;
+    checkpoints_set_aside(checkpoints);
+    restore(checkpoints, goal);
 }
 
 void checkpoints_forget_from(struct checkpoints *checkpoints, uint64_t cycle)
 {
     while (checkpoints->all.count > 1 && (*VECTOR_LAST(checkpoints->all))->calls.cycle >= cycle) {
-        free_checkpoint(checkpoints->all.items[--checkpoints->all.count]);
+        *VECTOR_ADD(checkpoints->forgotten) = checkpoints->all.items[--checkpoints->all.count];
     }
     forget_calls_from(*VECTOR_LAST(checkpoints->all), cycle);
     if (checkpoints->recent->calls.cycle >= cycle) {
@@ -334,9 +368,15 @@ void checkpoints_free(struct checkpoints *checkpoints)
     VECTOR_EACH (checkpoint, checkpoints->all) {
         free_checkpoint(*checkpoint);
     }
+    VECTOR_EACH (checkpoint, checkpoints->forgotten) {
+        free_checkpoint(*checkpoint);
+    }
     if (checkpoints->recent) {
         free_checkpoint(checkpoints->recent);
+        free_checkpoint(checkpoints->aside);
+        free_checkpoint(checkpoints->swap_space);
     }
     free(checkpoints->all.items);
+    free(checkpoints->forgotten.items);
     free(checkpoints->counts.by_site.items);
 }

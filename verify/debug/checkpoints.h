@@ -39,8 +39,11 @@ struct checkpoints {
     const struct timeline *timeline;
     struct moment *moment; /* the playhead's, as is the profile */
     struct profile *profile;
-    VECTOR(struct checkpoint *) all; /* in order of time; the first is at entry */
-    struct checkpoint *recent;       /* one more, from the last long seek */
+    VECTOR(struct checkpoint *) all;       /* in order of time; the first is at entry */
+    VECTOR(struct checkpoint *) forgotten; /* for reuse: see checkpoints_forget_from() */
+    struct checkpoint *recent;             /* one more, from the last long seek */
+    struct checkpoint *aside;              /* see checkpoints_set_aside() */
+    struct checkpoint *swap_space;
     struct coverage_counts counts;
 };
 
@@ -61,6 +64,13 @@ const struct checkpoint *checkpoints_before(const struct checkpoints *checkpoint
 /* Takes the playhead to that one, or to `recent` if it is nearer and no later. */
 void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle);
 
+/* One copy can be kept that no seek uses, so this may be called at a breakpoint. */
+void checkpoints_set_aside(struct checkpoints *checkpoints);
+void checkpoints_restore_aside(struct checkpoints *checkpoints);
+
+/* Takes the playhead to that copy, and sets aside the place that it leaves. */
+void checkpoints_swap_aside(struct checkpoints *checkpoints);
+
 /* The last call stack that was saved at or before the cycle. */
 const struct call_state *checkpoints_calls_before(const struct checkpoints *checkpoints,
                                                   uint64_t cycle);
@@ -69,6 +79,7 @@ const struct call_state *checkpoints_calls_before(const struct checkpoints *chec
 uint64_t checkpoints_clear_since(const struct checkpoints *checkpoints,
                                  const struct coverage_query *wanted, uint64_t cycle);
 
+/* Their memory is kept. Much of it is never touched, but would be if it were freed and cleared. */
 void checkpoints_forget_from(struct checkpoints *checkpoints, uint64_t cycle);
 
 /* All zeros may be freed too. */

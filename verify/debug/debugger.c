@@ -4,6 +4,7 @@
 #include "verify/debug/basic_variables.h"
 #include "verify/debug/forwards.h"
 #include "verify/debug/matches.h"
+#include "verify/debug/prefetch.h"
 #include "verify/debug/search.h"
 
 #include <stdlib.h>
@@ -63,7 +64,8 @@ static void keep_step_in_test(const struct debugger *debugger, struct stepping *
     }
 }
 
-void debugger_move(struct debugger *debugger, enum motion motion, enum granularity granularity)
+static void begin_motion(struct debugger *debugger, enum motion motion,
+                         enum granularity granularity)
 {
     struct debug_search *search = &debugger->search;
     struct location location = debugger_location(debugger);
@@ -99,6 +101,13 @@ void debugger_move(struct debugger *debugger, enum motion motion, enum granulari
     }
 }
 
+void debugger_move(struct debugger *debugger, enum motion motion, enum granularity granularity)
+{
+    if (!prefetch_take(debugger, motion, granularity)) {
+        begin_motion(debugger, motion, granularity);
+    }
+}
+
 void debugger_launch(struct debugger *debugger)
 {
     debugger_move(debugger, MOVE_ON, BY_LINE);
@@ -124,6 +133,7 @@ void debugger_edit(struct debugger *debugger, struct user_edit *edits, size_t co
         edits[i].mark = debugger->mark;
     }
     debug_run_edit(&debugger->recording, edits, count);
+    debugger->prefetch.has_begun = false;
     playhead_forget_future(&debugger->playhead);
     if (debugger_visit(debugger)) {
         search_seek_visit(debugger, debugger_visit(debugger));
@@ -153,6 +163,7 @@ void debugger_free(struct debugger *debugger)
     playhead_free(&debugger->playhead);
     debug_run_free(&debugger->recording);
     buffer_free(&debugger->printed);
+    buffer_free(&debugger->prefetch.printed);
     VECTOR_EACH (point, debugger->points) {
         stop_point_free(point);
     }

@@ -50,6 +50,24 @@ struct debug_search {
     place_t basic_place; /* the line of BASIC that was last running */
 };
 
+/* The debugger's members of these names. */
+struct debug_state {
+    enum debug_stop stop;
+    int point_id;
+    size_t level;
+    struct visit_mark mark;
+    uint64_t left_cycle;
+    struct debug_search search;
+};
+
+/* See prefetch.h. */
+struct prefetch {
+    bool has_begun;               /* clear it when the past or the breakpoints change */
+    enum granularity granularity; /* of the user's last step */
+    struct debug_state aside;     /* it goes with the checkpoint that is set aside */
+    struct buffer printed;        /* by conditions that have errors */
+};
+
 /* Fill in the recording as it asks, and leave the rest zero. Once started it must not move. */
 struct debugger {
     struct debug_run recording;
@@ -69,6 +87,7 @@ struct debugger {
     struct visit_mark mark;
     uint64_t left_cycle; /* of the stop before */
     struct debug_search search;
+    struct prefetch prefetch;
 };
 
 /* Leaves it at entry. Free it either way. */
