@@ -1,5 +1,6 @@
 #include "verify/source/symbol_file_blocks.h"
 
+#include "base/extremes.h"
 #include "base/layout.h"
 #include "verify/reports/columns.h"
 
@@ -135,11 +136,24 @@ static bool read_list(struct program *program, const json_t *list,
     return is_sound;
 }
 
+/* A SAM program's main file runs from the first of its blocks to the last. */
+static void find_span(struct program *program)
+{
+    VECTOR_EACH (block, program->blocks) {
+        if (block->load != NO_ADDRESS && block->length && !block->is_overlay) {
+            program->start = program->end ? smaller(program->start, (uint32_t)block->load)
+                                          : (uint32_t)block->load;
+            program->end = larger(program->end, block->load + block->length);
+        }
+    }
+}
+
 bool symbol_file_read_blocks(struct program *program, const json_t *document)
 {
     bool is_sound = read_list(program, json_object_get(document, "sections"), read_section) &&
                     read_list(program, json_object_get(document, "blocks"), read_block) &&
                     read_list(program, json_object_get(document, "extents"), read_extent);
     layout_sort_extents(program);
+    find_span(program);
     return is_sound;
 }
