@@ -305,7 +305,7 @@ static bool print_summary(const struct test_command *command)
     bool is_error = policy.is_error[DIAG_UNREACHED_EXPECT];
     struct buffer text = {0};
     if (command->passed_count + command->failed_count > 0 &&
-        !policy.is_off[DIAG_UNREACHED_EXPECT]) {
+        warning_policy_is_on(&policy, DIAG_UNREACHED_EXPECT)) {
         unreached_write(&command->unreached, is_error ? "error" : "warning", &text);
     }
     bool has_error = is_error && text.length > 0;

@@ -10,22 +10,28 @@ static bool skip_prefix(const char **text, const char *prefix)
     return has_prefix;
 }
 
-static void set_all(bool flags[DIAG_ID_COUNT], bool value)
+/* Good programs have dead code too. */
+static bool is_on_by_default(enum diagnostic_id id)
 {
-    for (size_t id = 0; id < DIAG_ID_COUNT; id++) {
-        flags[id] = value;
-    }
+    return id != DIAG_JUMP_FOR_CALL;
+}
+
+static void turn(struct warning_policy *policy, enum diagnostic_id id, bool is_on)
+{
+    policy->is_toggled[id] = is_on != is_on_by_default(id);
 }
 
 bool warning_policy_set(struct warning_policy *policy, const char *text)
 {
     bool is_negated = skip_prefix(&text, "no-");
     if (strcmp(text, "error") == 0) {
-        set_all(policy->is_error, !is_negated);
+        memset(policy->is_error, !is_negated, sizeof policy->is_error);
         return true;
     }
     if (strcmp(text, "all") == 0) {
-        set_all(policy->is_off, is_negated);
+        for (enum diagnostic_id id = DIAG_FIRST_WARNING; id < DIAG_ID_COUNT; id++) {
+            turn(policy, id, !is_negated);
+        }
         return true;
     }
     bool is_about_error = skip_prefix(&text, "error=");
@@ -37,9 +43,14 @@ bool warning_policy_set(struct warning_policy *policy, const char *text)
         policy->is_error[id] = !is_negated;
     }
     if (!is_about_error || !is_negated) {
-        policy->is_off[id] = is_negated;
+        turn(policy, id, !is_negated);
     }
     return true;
+}
+
+bool warning_policy_is_on(const struct warning_policy *policy, enum diagnostic_id id)
+{
+    return policy->is_toggled[id] != is_on_by_default(id);
 }
 
 bool warning_policy_apply(const struct warning_policy *policy, struct diagnostics *list)
@@ -50,7 +61,7 @@ bool warning_policy_apply(const struct warning_policy *policy, struct diagnostic
     VECTOR_EACH (diagnostic, list->all) {
         bool is_warning = diagnostic->severity == SEVERITY_WARNING;
         if (diagnostic->severity != SEVERITY_NOTE) {
-            is_dropped = is_warning && policy->is_off[diagnostic->id];
+            is_dropped = is_warning && !warning_policy_is_on(policy, diagnostic->id);
         }
         if (is_dropped) {
             continue;

@@ -6,12 +6,14 @@
 
 /* All zeros is the default: every warning is shown, and none is an error. */
 struct warning_policy {
-    bool is_off[DIAG_ID_COUNT];
+    bool is_toggled[DIAG_ID_COUNT]; /* from its default, which for most is on */
     bool is_error[DIAG_ID_COUNT];
 };
 
 /* Takes the text after -W, such as "no-missing-hash" or "error". False if it means nothing. */
 bool warning_policy_set(struct warning_policy *policy, const char *text);
+
+bool warning_policy_is_on(const struct warning_policy *policy, enum diagnostic_id id);
 
 /*
  * Removes the warnings that are off, with their notes, and turns others into errors. False if it

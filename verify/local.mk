@@ -35,9 +35,9 @@ libtwin8_a_SOURCES += \
 	verify/checks/explain_unset.c \
 	verify/checks/fetch.c \
 	verify/checks/fill_clues.c verify/checks/fill_clues.h \
-	verify/checks/growth.c \
 	verify/checks/handler_clues.c verify/checks/handler_clues.h \
 	verify/checks/interrupt.c verify/checks/interrupt.h \
+	verify/checks/jump_for_call.c \
 	verify/checks/memory.c verify/checks/memory.h \
 	verify/checks/os_calls.c \
 	verify/checks/plan.c verify/checks/plan.h \
@@ -45,7 +45,6 @@ libtwin8_a_SOURCES += \
 	verify/checks/replayed_step.h \
 	verify/checks/sanitizer.c verify/checks/sanitizer.h \
 	verify/checks/shadow.c verify/checks/shadow.h \
-	verify/checks/skipped_return.c \
 	verify/checks/stack.c verify/checks/stack.h \
 	verify/checks/stack_clues.c verify/checks/stack_clues.h \
 	verify/checks/state.h \

@@ -111,21 +111,18 @@ static const struct checked_program bbc_programs[] = {
      ".outer JSR inner : RTS\n.inner LDA #5 : PHA : JSR take : PLA : RTS\n"
      ".take TSX : LDA stack+3,X : BEQ take : RTS\n"
      END},
-    {"a missing RTS falls back into its caller", "stack",
+    {"calls that never return go round and round the stack", INNOCENT,
      START
-     "JMP again\n.next INX ; also\n"
-     ".again JSR next ; cause\n"
-     "RTS\n"
+     ".again LDX #0\n.next DEX : BEQ again\nJSR next\n"
      END},
-    {"a byte is left on the stack in every frame", "stack",
+    {"a byte is left on the stack in every frame, and is never pulled", INNOCENT,
      START
-     ".l LDA #19 : JSR &FFF4\nPHA ; cause\n"
-     "JMP l ; also\n"
+     ".l LDA #19 : JSR &FFF4\nPHA\nJMP l\n"
      END},
-    {"a leak that is meant", INNOCENT,
+    {"a byte is left on the stack in every frame, until the game ends", "stack",
      START
-     ".l JSR next ; no-check=stack\n"
-     ".next JMP l\n"
+     "LDA #80 : STA &70\nJSR play\n.done JMP done\n.play LDA #19 : JSR &FFF4\nPHA ; first\n"
+     "DEC &70 : BNE play\nRTS ; use\n"
      END},
     {"a handler starts the main loop again, and lets S run on", INNOCENT,
      START
@@ -134,7 +131,7 @@ static const struct checked_program bbc_programs[] = {
      END},
     {"JMP for JSR may only be dead code", INNOCENT,
      START
-     "JSR frame\n.done JMP done\n.frame JMP move ; warned\n"
+     "JSR frame\n.done JMP done\n.frame JMP move\n"
      "INC count : RTS\n.move LDX #1 : RTS\n.count EQUB 0\n"
      END},
     {"a tail call, and a long branch by a counted offset", INNOCENT,
@@ -145,11 +142,10 @@ static const struct checked_program bbc_programs[] = {
      START
      "JSR frame : RTS\n.frame JMP out\nINX : BEQ out : INY\n.out RTS\n"
      END},
-    {"a branch skips the pushes but not the pulls", "stack",
+    {"a routine keeps its return address to be resumed at, and leaves its caller", INNOCENT,
      START
-     "JSR outer\n.done JMP done\n.outer JSR inner : INX : RTS\n"
-     ".inner LDX #0 : BEQ out : PHA : PHA\n.out PLA ; cause\n"
-     "PLA\nRTS ; use\n"
+     "JSR task\nJSR resume\n.done JMP done\n.task JSR yield : INX : RTS\n"
+     ".yield PLA : STA &70 : PLA : STA &71 : RTS\n.resume LDA &71 : PHA : LDA &70 : PHA : RTS\n"
      END},
     {"a routine leaves its caller when it fails", INNOCENT,
      START
@@ -234,7 +230,7 @@ static const struct checked_program bbc_programs[] = {
      "JMP l\n.irq LDA #1\nSTA &FC ; cause\n"
      "JMP (old)\n.old EQUW 0\n"
      END},
-    {"a handler pulls what it did not push, and passes the interrupt on", "stack",
+    {"a handler pulls what it did not push, and passes the interrupt on", FAULT,
      START
      "SEI : LDA &204 : STA old : LDA &205 : STA old+1\n"
      "LDA #LO(irq) : STA &204 : LDA #HI(irq) : STA &205 : CLI\n.l JMP l\n.irq PLA ; cause\n"
@@ -251,10 +247,25 @@ static const struct checked_program bbc_programs[] = {
      "SEI : LDA #LO(table)\nSTA &204 ; cause\n"
      "LDA #HI(table) : STA &205 : CLI\n.l JMP l\n.table EQUB 2, 2\n"
      END},
-    {"JMP for JSR in the main loop", "stack",
+    {"a last jump with dead code after it ends the program", INNOCENT,
      START
-     "JSR move\n.l INX : JMP move ; cause\n"
-     "JMP l\n.move RTS ; use\n"
+     "JMP move\nINX\nRTS\n.move RTS\n"
+     END},
+    {"JMP for JSR leaves a variable unset", "uninitialised",
+     START
+     "JSR init\nLDA &70\n.l BNE l ; use\n"
+     "RTS\n.init JMP clear ; cause\n"
+     "STA &70 : RTS\n.clear LDA #0 : RTS\n"
+     END},
+    {"a return goes to a variable, which raises an error", "stack",
+     START
+     "LDA #0 : STA &71 : STA &72 : LDA #7 : STA &73\nJSR f\nRTS\n.f LDA #0 : PHA\n"
+     "LDA #&70 : PHA ; cause\n"
+     "LDX #1 : LDY #2\nRTS ; use\n"
+     END},
+    {"a jump goes to cleared memory, over BASIC's own variables", "crash",
+     START
+     "LDA #0 : TAX\n.clear STA 0,X : INX : BPL clear\nJMP &0010 ; use\n"
      END},
     {"a table of jumps", INNOCENT,
      START
@@ -266,11 +277,11 @@ static const struct checked_program bbc_programs[] = {
      ".two LDA &70,X\nBEQ two ; use\n"
      "RTS\n"
      END},
-    {"an index is not doubled", FAULT,
+    {"an index is not doubled", "crash",
      START
      "LDX #1\nLDA table,X : STA &70 ; cause\n"
      "LDY #0 : LDA #0 : STA &900 : STA &901 : STA &902 : LDA #9 : STA &71 : STY &70\n"
-     "JMP (&70) ; also\n"
+     "JMP (&70) ; use\n"
      ".one RTS\n.table EQUW one, one\n"
      END},
     {"a table in page 0 runs on over a return address", "stack",

@@ -102,10 +102,6 @@ static const struct checked_program bbc_programs[] = {
      "JSR outer\n.l JMP l\n.outer JSR work : INX : RTS\n.work PHA : TXA : PHA : INY\nPLA : TAY ; first\n"
      "PLA : TAX\nPLA\nRTS ; use\n"
      BBC_END},
-    {"a missing RTS leads back to a call of its own routine", "stack",
-     BBC_START
-     "JSR send\n.l JMP l\n.send STA &70 ; first\n\n.silence LDA #0\nJSR send ; also\nRTS\n"
-     BBC_END},
     {"a routine is said to run on", "uninitialised",
      BBC_START
      "JSR one : JSR two : RTS\n.one INX ; clear\n; Fall through.\n.two LDA &70 ; first\n"
@@ -189,8 +185,6 @@ static const struct checked_program sam_programs[] = {
      SAM_START SAM_CLAIM_IRQ
      "done: jr done\nirq: ld (back+1),sp\n ld sp,&b000\n push af\n push hl\n call last\n"
      " pop hl ; clear\n pop de ; first\n pop af ; use\nback: ld sp,0\n ei\nlast: ret\n"},
-    {"IX is restored but was never saved", "stack",
-     SAM_START SAM_NESTED_CALL " pop ix ; first\n ret ; use\n"},
     {"a routine restores HL, and leaves its caller", INNOCENT,
      SAM_START SAM_NESTED_CALL " pop af\n ret\n"},
     {"a return takes a pointer to a buffer, which leads on into a table", "stack",

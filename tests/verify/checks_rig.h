@@ -1,7 +1,7 @@
 /*
  * Runs a small program under the checks. In its source, the comment `; use` marks the line that the
  * error must name, and `; cause` and `; also` the lines that notes must name. `; first` marks the
- * line of the first note, `; clear` one that no note may name, and `; warned` a warning's.
+ * line of the first note, and `; clear` one that no note may name.
  */
 #ifndef TWIN8_TESTS_VERIFY_CHECKS_RIG_H
 #define TWIN8_TESTS_VERIFY_CHECKS_RIG_H
@@ -63,11 +63,8 @@ static inline void expect_verdict(const struct checked_program *program, const c
                                              machine, "--frames", "100", option));
     ck_assert_msg(run.status == (program->check != INNOCENT), "%s: exit %d with:\n%.1500s",
                   program->about, run.status, run.err);
-    if (option) {
-        expect_marked_line(program, run.err, "; warned", "warning");
-        ck_assert_msg(strstr(program->source, "; warned") || !strstr(run.err, "[jump-for-call]"),
-                      "%s: a warning in:\n%.1500s", program->about, run.err);
-    }
+    ck_assert_msg(!strstr(run.err, "[jump-for-call]"), "%s: a warning in:\n%.1500s", program->about,
+                  run.err);
     if (program->check) {
         int length = (int)strcspn(program->check, " ");
         ck_assert_msg(!length || strstr(run.err, test_printf(" [%.*s]\n", length, program->check)),

@@ -190,6 +190,46 @@ START_TEST(a_program_resumes_with_what_was_unset_in_its_registers)
 }
 END_TEST
 
+START_TEST(dead_code_after_a_jump_is_told_of_on_request_or_on_failure)
+{
+    test_write_text("t.6502", "ORG &2000\n.start JSR frame\nRTS\n.frame JMP move\nINC count : RTS\n"
+                              ".move RTS\n.count EQUB 0\nSAVE \"MAIN\", start, P%\n"
+                              "TEST \"t\"\nJSR frame\nEXPECT PEEK(count) == 1\nENDTEST\n");
+
+    ck_assert_ptr_null(strstr(TWIN8(0, "run", "t.6502", "--check").err, "this jump"));
+    ASSERT_HAS(TWIN8(0, "run", "t.6502", "--check", "-Wjump-for-call").err,
+               "t.6502:4:8: warning: this jump");
+    ASSERT_HAS(TWIN8(1, "test", "t.6502").out, "t.6502:4:8: note: this jump");
+}
+END_TEST
+
+START_TEST(a_stack_that_has_wrapped_is_a_clue_to_a_hang)
+{
+    test_write_text("t.6502", "ORG &2000\n.start JSR send\n.done JMP done\n.send STA &70\n\n"
+                              ".silence LDA #0\nJSR send\nRTS\nSAVE \"MAIN\", start, P%\n"
+                              "TEST \"t\"\nJSR send\nEXPECT TRUE\nENDTEST\n");
+    const char *reports[] = {
+        TWIN8(1, "run", "t.6502", "--check", "--until", "done", "--frames", "2").err,
+        TWIN8(1, "test", "t.6502", "--cycles", "10000").out};
+
+    for (size_t i = 0; i < COUNT_OF(reports); i++) {
+        ASSERT_HAS(reports[i], "t.6502:4:7: note: on the way, the CPU ran on");
+        ASSERT_HAS(reports[i], "of the bytes on the stack were pushed here");
+    }
+}
+END_TEST
+
+START_TEST(symbols_show_the_gaps_in_a_sam_image)
+{
+    test_write_text("t.z80s", " org &8000\nstart: call buffer\n ret\nbuffer: ds 20\nother: ret\n");
+    TWIN8(0, "build", "t.z80s", "-o", "t.dsk", "--symbols", "t.json");
+
+    const char *err = TWIN8(1, "run", "t.dsk", "--symbols", "t.json").err;
+    ASSERT_HAS(err, "t.z80s:2:1: error: this goes to &8004");
+    ASSERT_HAS(err, "[crash]");
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_message_has_the_use_the_cause_advice_and_the_calls);
@@ -205,5 +245,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, checks_do_not_change_a_run, 0, 2);
     tcase_add_loop_test(tests, a_check_fails_only_its_own_test, 0, COUNT_OF(test_bodies));
     tcase_add_test(tests, a_program_resumes_with_what_was_unset_in_its_registers);
+    tcase_add_test(tests, dead_code_after_a_jump_is_told_of_on_request_or_on_failure);
+    tcase_add_test(tests, a_stack_that_has_wrapped_is_a_clue_to_a_hang);
+    tcase_add_test(tests, symbols_show_the_gaps_in_a_sam_image);
     return "checks";
 }

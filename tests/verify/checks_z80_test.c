@@ -99,11 +99,14 @@ static const struct checked_program sam_programs[] = {
      " di\n ld hl,other\n ld (&affe),hl\n ld hl,&affe\n ld (saved),hl\nagain: call swap\n"
      " jr again\nother: call swap\n jr other\nswap: ld hl,(saved)\n ld (saved),sp\n ld sp,hl\n"
      " ret\nsaved: dw 0\n"},
-    {"a word is left on the stack in every frame", "stack",
+    {"a word is left on the stack in every frame, with room to spare", INNOCENT,
      START
-     " di\n ld sp,&c000\nagain: push bc ; cause\n"
-     " call frame\n jr again ; also\n"
-     "frame: in a,(249)\n and 8\n jr nz,frame\n ld b,20\npause: djnz pause\n ret\n"},
+     " ld sp,&c000\nagain: push bc\n halt\n jr again\n"},
+    {"a word is left on the stack in every frame, until it reaches a variable", "stack",
+     START
+     " ld sp,stack\n call again\nagain: push bc ; first\n"
+     " di\n ld a,(lives) ; use\n"
+     " jr again\nlives: db 3\n ds 100\nstack:\n"},
     {"a search goes deep, and comes back up", INNOCENT,
      START
      " di\n ld sp,&c000\n ld e,1\nagain: ld c,e\n call deep\n inc e\n call frame\n jr again\n"
@@ -116,16 +119,28 @@ static const struct checked_program sam_programs[] = {
     {"a return address is pushed for a JP", INNOCENT,
      START
      " ld hl,$+7\n push hl\n jp other\n inc a\n ret\nother: ret\n"},
-    {"one PUSH of several is missing", "stack",
+    {"a PUSH is missing, and the caller's data is returned to", "stack",
      START
-     " call outer\ndone: jr done\nouter: call draw\n inc a\n ret\ndraw: or a\n ret c\n push bc\n"
-     " pop de\n pop bc ; cause\n"
+     " call outer\ndone: jr done\nouter: ld hl,&a000\n push hl\n call draw\n pop hl\n ret\n"
+     "draw: push bc\n pop de\n pop bc ; cause\n"
      " ret ; use\n"},
-    {"the only PUSH is missing", "stack",
+    {"PUSH AF is missing, and A is then used", "stack",
+     START
+     " call digits\ndone: jr done\ndigits: rrca\n call digit\n pop af ; first\n"
+     "digit: and 15\n ld l,a\n ld h,&80\n ld a,(hl) ; use\n"
+     " ret\n"},
+    {"POP AF drops a return address, and the carry is cleared", INNOCENT,
+     START
+     " call outer\n jr c,start\ndone: jr done\nouter: call leave\n scf\n ret\n"
+     "leave: pop af\n or a\n ret\n"},
+    {"AF holds the return address while an argument is fetched", INNOCENT,
+     START
+     " push de\n call f\n pop de\ndone: jr done\n"
+     "f: pop af\n pop hl\n push hl\n push af\n ld bc,1\n add hl,bc\n ret\n"},
+    {"a return address is dropped into a pair that the routine has used", INNOCENT,
      START
      " call outer\ndone: jr done\nouter: call draw\n inc a\n ret\ndraw: ld b,1\n"
-     " pop bc ; cause\n"
-     " ret ; use\n"},
+     " pop bc\n ret\n"},
     {"a routine is called to leave its caller", INNOCENT,
      START
      " call outer\n ret\nouter: xor a\n call z,leave\n inc a\n ret\nleave: pop hl\n ret\n"},
@@ -190,7 +205,7 @@ static const struct checked_program sam_programs[] = {
      " pop af\n ei\n ret\n"},
     {"a forgotten POP AF happens to lead to an instruction", "stack",
      START
-     " call draw\ndone: jr done\ndraw: ld hl,done\n push hl\n pop af\n push af ; cause\n"
+     " call draw\n nop\ndone: jr done\ndraw: ld hl,done\n push hl\n pop af\n push af ; cause\n"
      " ld b,1\n ld c,2\n ret ; use\n"},
     {"a forgotten POP leads into the middle of a routine", "stack",
      START
@@ -222,11 +237,6 @@ static const struct checked_program sam_programs[] = {
      START
      CLAIM_IRQ
      " call work\ndone: jr done\nwork: halt\n jr work\nirq: pop af\n ret\n"},
-    {"the first PUSH of several is missing, in a routine that jumps", "stack",
-     START
-     " call outer\ndone: jr done\nouter: call draw\n@next: inc a\n ret\ndraw: push bc\n"
-     " push hl\n ld hl,back\n jp (hl)\nback: pop hl\n pop bc\n pop af ; cause\n"
-     " ret ; use\n"},
     {"a table runs on over the stack", "stack",
      START
      " di\n ld sp,top\n call clear\ndone: jr done\nclear: push bc\n ld hl,table\n ld b,6\n"

@@ -164,16 +164,6 @@ static bool is_said_to_run_on(const struct sources *sources, place_t first, plac
            has_phrase(sources_text(sources, first), sources_text(sources, second), phrases);
 }
 
-bool assembled_is_said_to_discard(const struct source_map *map, const struct program_line *line)
-{
-    static const char *const phrases[] = {"discard", "drop", "throw", "return addr", NULL};
-    if (!line || line->place == NO_PLACE) {
-        return false;
-    }
-    const char *text = sources_text(&map->program->sources, line->place);
-    return has_phrase(text, text + strcspn(text, "\n"), phrases);
-}
-
 const struct program_symbol *assembled_next_routine(struct source_map *map, struct location last,
                                                     struct location next)
 {

@@ -39,9 +39,6 @@ static inline bool assembled_is_intact(const struct source_map *map, struct loca
 /* Whether a label names the byte, or one of the `slack` before it. */
 bool assembled_has_label(struct source_map *map, struct location location, uint32_t slack);
 
-/* Whether the line's comment says that what it pulls is to be thrown away. */
-bool assembled_is_said_to_discard(const struct source_map *map, const struct program_line *line);
-
 /* The symbol in the statement's text that has this value, or one less; or NULL. */
 const struct program_symbol *assembled_named_symbol(const struct source_map *map,
                                                     const struct program_line *line,

@@ -37,7 +37,7 @@ struct flow {
 
 static shadow_t unset_shadow(uint8_t unset, shadow_t cause)
 {
-    shadow_t kept = SHADOW_TAG | SHADOW_CLOBBERED | SHADOW_UNMIXED;
+    shadow_t kept = SHADOW_TAG | SHADOW_CLOBBERED | SHADOW_DISCARDED | SHADOW_UNMIXED;
     return (cause & kept) | SHADOW_WRITTEN | (uint8_t)~unset;
 }
 
@@ -505,6 +505,7 @@ static void follow_call(struct flow *flow)
     if (step->physical >= 0 && brk_loop_note(loop, step->cycle, step->sp)) {
         sanitizer_raise(sanitizer, (struct alarm){ALARM_BRK_LOOP, .cycle = loop->first_cycle});
     }
+    fetch_note_brk(sanitizer);
 }
 
 static void follow_stack(struct flow *flow)
@@ -518,14 +519,13 @@ static void follow_stack(struct flow *flow)
         stack_leave(sanitizer);
     } else if (effects->stack == STACK_PUSH || effects->stack == STACK_EXCHANGE) {
         sanitizer->state.stack.after_push = sanitizer->state.next_pc;
+    } else if (effects->stack == STACK_PULL && effects->effects[0].to == BYTE_FLAGS) {
+        stack_pull_flags(sanitizer, flow->addresses[last], flow->cells[last]);
     } else if (effects->stack == STACK_CALL && is_made(flow, &effects->accesses[last])) {
         follow_call(flow);
     } else if (effects->stack == STACK_RETURN && is_made(flow, &effects->accesses[last])) {
         stack_return(sanitizer, flow->addresses[last - 1], flow->cells[last - 1],
                      flow->cells[last]);
-    }
-    if (effects->stack != STACK_NONE && sanitizer->state.excused >> CHECK_STACK & 1) {
-        growth_restart(sanitizer);
     }
     flow->shadows[BYTE_SP] = SHADOW_CONSTANT | SHADOW_FROM_SP;
     flow->shadows[BYTE_SP_HIGH] = SHADOW_CONSTANT | SHADOW_FROM_SP;

@@ -4,7 +4,8 @@
 
 static struct unset_bits unset_bits_of(const struct sanitizer *sanitizer, shadow_t shadow)
 {
-    if (shadow & SHADOW_CLOBBERED || !(sanitizer->checks >> CHECK_UNINITIALISED & 1)) {
+    if (shadow & (SHADOW_CLOBBERED | SHADOW_DISCARDED) ||
+        !(sanitizer->checks >> CHECK_UNINITIALISED & 1)) {
         return (struct unset_bits){0};
     }
     return (struct unset_bits){.bits = (uint8_t)~shadow, .tag = shadow_tag(shadow)};

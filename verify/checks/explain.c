@@ -73,22 +73,24 @@ static void explain_paging(struct wording *wording)
     }
 }
 
-static void explain_skipped_return(struct wording *wording)
+static void explain_jump_for_call(struct wording *wording)
 {
     const struct alarm *alarm = wording->alarm;
     buffer_add_text(&wording->error, "this returns to ");
     wording_add_address(wording, alarm->other, &wording->error);
     buffer_add_text(&wording->error, ", and not to ");
     wording_add_address(wording, alarm->address, &wording->error);
-    if (alarm->kind == ALARM_JUMP_FOR_CALL) {
-        buffer_add_text(
-            wording_blame(wording, &wording->evidence->blamed, "this jumped to the routine"),
-            ", and nothing else leads to the next line");
-        wording->advice = "call the routine, or take out the lines that follow the jump";
-    } else {
-        wording_blame_anew(wording, &wording->evidence->blamed, "this pulled the return address");
-        wording->advice = "match each pull with a push, on every path through the routine";
-    }
+    buffer_add_text(
+        wording_blame(wording, &wording->evidence->blamed, "this jumped to the routine"),
+        ", and nothing else leads to the next line");
+    wording->advice = "call the routine, or take out the lines that follow the jump";
+}
+
+static void explain_pulled_return(struct wording *wording)
+{
+    buffer_add_text(&wording->error, "this relies on a value that is half of a return address");
+    wording_blame_anew(wording, &wording->evidence->blamed, "this pulled the return address");
+    wording->advice = "match each pull with a push, on every path through the routine";
 }
 
 static void blame_last_load(struct wording *wording)
@@ -175,9 +177,6 @@ static void explain_overflow(struct wording *wording)
         buffer_printf(&wording->error,
                       "this pulls from &%04X, which was overwritten when the stack wrapped round",
                       alarm->address);
-    } else if (alarm->kind == ALARM_STACK_LEAKS) {
-        buffer_add_text(&wording->error,
-                        "the stack keeps growing, and what is on it is never pulled");
     } else {
         wording_add_address(wording, alarm->address, &wording->error);
         buffer_printf(&wording->error,
@@ -188,10 +187,7 @@ static void explain_overflow(struct wording *wording)
     if (alarm->kind == ALARM_STACK_OVERFLOWED) {
         wording_blame(wording, &wording->evidence->stack_load, "SP was set here");
     }
-    wording->advice =
-        alarm->kind == ALARM_STACK_LEAKS
-            ? "look for a push with no pull, or for a call that is never returned from"
-            : "look for a call or a push that is never undone, or give the stack more room";
+    wording->advice = "look for a call or a push that is never undone, or give the stack more room";
 }
 
 static void explain_code_write(struct wording *wording)
@@ -369,13 +365,12 @@ static void choose_words(struct wording *wording)
         [ALARM_REGISTER_CHANGED] = explain_changed_register,
         [ALARM_DECIMAL_INHERITED] = explain_decimal,
         [ALARM_PAGING_CHANGED] = explain_changed_paging,
-        [ALARM_JUMP_FOR_CALL] = explain_skipped_return,
-        [ALARM_RETURN_PULLED] = explain_skipped_return,
+        [ALARM_JUMP_FOR_CALL] = explain_jump_for_call,
+        [ALARM_RETURN_PULLED] = explain_pulled_return,
         [ALARM_BAD_RETURN] = explain_return,
         [ALARM_STACK_OVERWRITTEN] = explain_overwritten_stack,
         [ALARM_STACK_INTRUDED] = explain_intrusion,
         [ALARM_STACK_EMPTY] = explain_empty_stack,
-        [ALARM_STACK_LEAKS] = explain_overflow,
         [ALARM_STACK_WRAPPED] = explain_overflow,
         [ALARM_STACK_OVERFLOWED] = explain_overflow,
         [ALARM_PUSHED_OVER_CODE] = explain_code_write,

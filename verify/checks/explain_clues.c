@@ -137,7 +137,7 @@ static void explain_imbalance(struct wording *wording, const struct imbalance *i
 
 static bool is_overflow(enum alarm_kind kind)
 {
-    return kind >= ALARM_STACK_LEAKS && kind <= ALARM_STACK_OVERFLOWED;
+    return kind == ALARM_STACK_WRAPPED || kind == ALARM_STACK_OVERFLOWED;
 }
 
 /* What the paging or a handler did has nothing to do with the stack's depth. */
@@ -295,7 +295,7 @@ static void explain_way_astray(struct wording *wording)
 /* A loop that leaves something on the stack at each turn has most likely lost count by it. */
 static void explain_full_stack(struct wording *wording)
 {
-    enum { SUSPICIOUS_BYTES = 12 };
+    enum { SUSPICIOUS_BYTES = 12, HALF_A_PAGE = 128 };
     const struct hog *hog = &wording->evidence->hog;
     size_t index = wording->failure->notes.count;
     enum alarm_kind kind = wording->alarm->kind;
@@ -304,8 +304,9 @@ static void explain_full_stack(struct wording *wording)
         return;
     }
     explain_hog(wording, hog);
-    if (hog->loop.has_happened && !wording->has_told_slip &&
-        (hog->push.stack == STACK_PUSH || kind == ALARM_BAD_RETURN)) {
+    bool is_leak = hog->push.stack == STACK_PUSH || kind == ALARM_BAD_RETURN;
+    if (hog->bytes >= HALF_A_PAGE ||
+        (hog->loop.has_happened && !wording->has_told_slip && is_leak)) {
         wording_put_first(wording, index, &hog->push);
     }
 }

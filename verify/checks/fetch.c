@@ -280,7 +280,7 @@ static void aim_at_label(struct sanitizer *sanitizer, const struct opcode_entry 
 static shadow_t consult_source(struct sanitizer *sanitizer, const struct opcode_entry *entry)
 {
     if (plan_is_jump(&entry->plan, entry->effects)) {
-        skipped_return_note_jump(sanitizer);
+        jump_for_call_note(sanitizer);
     }
     const struct effect_access *pointer = plan_find_access(entry->effects, BYTE_POINTER);
     if (pointer && entry->plan.form == FORM_POINTER) {
@@ -341,6 +341,23 @@ void fetch_vet(struct sanitizer *sanitizer, const struct opcode_entry *entry)
         if (!(*cell_at(sanitizer, pc + i) & SHADOW_VETTED)) {
             vet_byte(sanitizer, pc + i, SHADOW_VETTED);
         }
+    }
+}
+
+/* Zeros, or data that a return has led to, are a crash if the run ends in the error they raise. */
+void fetch_note_brk(struct sanitizer *sanitizer)
+{
+    struct sanitizer_state *state = &sanitizer->state;
+    const struct machine_step *step = sanitizer->step;
+    if (state->is_firmware) {
+        return;
+    }
+    state->brk_address = step->pc;
+    state->stray_brk = stack_suspicion(sanitizer);
+    if (!state->stray_brk.kind && !memory_word(sanitizer, step->pc + 1) &&
+        !is_assembled_brk(sanitizer, step->pc)) {
+        state->stray_brk = (struct alarm){ALARM_EMPTY_MEMORY, step->cycle, .address = step->pc,
+                                          .physical = step->physical, .is_blank = true};
     }
 }
 

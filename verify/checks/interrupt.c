@@ -43,7 +43,6 @@ static void forget_abandoned(struct sanitizer *sanitizer)
         }
     }
     if (state->depth == INTERRUPT_DEPTH_LIMIT) {
-        growth_restart(sanitizer);
         state->depth--;
         memmove(sanitizer->interrupted, sanitizer->interrupted + 1,
                 state->depth * sizeof *sanitizer->interrupted);

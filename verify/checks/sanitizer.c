@@ -188,14 +188,19 @@ bool sanitizer_raise(struct sanitizer *sanitizer, struct alarm alarm)
 
 void sanitizer_use(struct sanitizer *sanitizer, shadow_t shadow, enum alarm_kind kind)
 {
-    if (shadow & SHADOW_CLOBBERED) {
+    struct alarm alarm = {kind, .tag = shadow_tag(shadow)};
+    if (shadow & SHADOW_DISCARDED) {
+        uint64_t now = sanitizer->step->cycle;
+        alarm = (struct alarm){ALARM_RETURN_PULLED, .physical = -1,
+                               .cause_cycle = now - (uint32_t)(now - alarm.tag)};
+    } else if (shadow & SHADOW_CLOBBERED) {
         bool is_decimal = clobbered_byte(shadow_tag(shadow)) == BYTE_NONE;
-        kind = is_decimal ? ALARM_DECIMAL_INHERITED : ALARM_REGISTER_CHANGED;
+        alarm.kind = is_decimal ? ALARM_DECIMAL_INHERITED : ALARM_REGISTER_CHANGED;
     }
 
     /* Data that is being run may use anything, and the return that led there is the fault. */
     if (!stack_blame_return(sanitizer)) {
-        sanitizer_raise(sanitizer, (struct alarm){kind, .tag = shadow_tag(shadow)});
+        sanitizer_raise(sanitizer, alarm);
     }
 }
 
@@ -233,7 +238,6 @@ static void cross_firmware_edge(struct sanitizer *sanitizer, bool has_resumed)
             os_call_enter(sanitizer);
         } else {
             os_call_leave(sanitizer);
-            state->early_exit.kind = ALARM_NONE;
         }
         sanitizer_set_registers(sanitizer);
     }
@@ -284,6 +288,15 @@ void sanitizer_step_slowly(struct sanitizer *sanitizer, const struct machine_ste
     }
 }
 
+static void blame_fault(struct sanitizer *sanitizer)
+{
+    const struct sanitizer_state *state = &sanitizer->state;
+    if (!stack_blame_return(sanitizer) && state->stray_brk.kind &&
+        sanitizer->machine->fault_pc == state->brk_address) {
+        sanitizer_raise_anywhere(sanitizer, state->stray_brk);
+    }
+}
+
 const struct alarm *sanitizer_stop(struct sanitizer *sanitizer, enum machine_stop stop)
 {
     struct sanitizer_state *state = &sanitizer->state;
@@ -298,9 +311,7 @@ const struct alarm *sanitizer_stop(struct sanitizer *sanitizer, enum machine_sto
             sanitizer_settle(sanitizer, &next);
         }
         if (stop == STOP_FAULT) {
-            stack_blame_return(sanitizer);
-        } else if (stop == STOP_RETURNED && state->early_exit.kind) {
-            sanitizer_raise_anywhere(sanitizer, state->early_exit);
+            blame_fault(sanitizer);
         }
     }
     sanitizer->step = NULL;
@@ -312,16 +323,9 @@ const struct alarm *sanitizer_alarm(const struct sanitizer *sanitizer)
     return sanitizer->state.alarm.kind ? &sanitizer->state.alarm : NULL;
 }
 
-void sanitizer_warn(const struct sanitizer *sanitizer, struct diagnostics *diagnostics)
+bool sanitizer_has_wrapped(const struct sanitizer *sanitizer)
 {
-    const struct sanitizer_state *state = &sanitizer->state;
-    for (size_t i = 0; i < COUNT_OF(state->doubtful_jumps) && state->doubtful_jumps[i] &&
-                       state->alarm.kind != ALARM_JUMP_FOR_CALL;
-         i++) {
-        diag_warn(diagnostics, DIAG_JUMP_FOR_CALL, state->doubtful_jumps[i],
-                  "this jump led to a return, so the line after it can never run; is it meant to "
-                  "be a call?");
-    }
+    return sanitizer && sanitizer->state.stack.wraps > 0;
 }
 
 void sanitizer_free(struct sanitizer *sanitizer)

@@ -10,6 +10,7 @@
 #include "verify/checks/alarm.h"
 #include "verify/source/source_map.h"
 
+struct failure;
 struct sanitizer;
 
 /*
@@ -40,6 +41,12 @@ const struct alarm *sanitizer_alarm(const struct sanitizer *sanitizer);
 
 /* Adds what the run has shown to be doubtful, though not certain to be wrong. */
 void sanitizer_warn(const struct sanitizer *sanitizer, struct diagnostics *diagnostics);
+
+/* The same, as notes for a run that has failed. The sanitizer may be NULL. */
+void sanitizer_add_clues(const struct sanitizer *sanitizer, struct failure *failure);
+
+/* Whether a 6502's stack has gone all the way round, which may explain a hang. It may be NULL. */
+bool sanitizer_has_wrapped(const struct sanitizer *sanitizer);
 
 /* For an EXPECT: the bits of something that have not been set, and where they came from. */
 struct unset_bits {

@@ -11,10 +11,9 @@
 
 /*
  * 0 is a byte that nothing has written. The upper half is a tag, whose meaning depends on the rest:
- *   some bits are unset   which read they came from, or which interrupt and register
- *   SHADOW_STRAY          how far the write landed from its aim
- *   a return address      the physical address that it is to return to
- *   anything else pushed  the enum cpu_byte of its register
+ *   some bits are unset   which read they came from, which interrupt and register, or the POP's
+ * cycle SHADOW_STRAY          how far the write landed from its aim a return address      the
+ * physical address that it is to return to anything else pushed  the enum cpu_byte of its register
  */
 typedef uint64_t shadow_t;
 
@@ -26,7 +25,8 @@ enum {
     SHADOW_ORIGIN_SHIFT = 8,
     /* While some are not: they are still in place, and all come from one byte of memory. */
     SHADOW_UNMIXED = 1 << 8,
-    SHADOW_CLOBBERED = 1 << 9, /* or they were changed by an interrupt */
+    SHADOW_CLOBBERED = 1 << 9,  /* or they were changed by an interrupt */
+    SHADOW_DISCARDED = 1 << 10, /* or they are what POP AF took of a return address */
 
     SHADOW_WRITTEN = 1 << 16, /* memory that is set but not written may be read, but not run */
     SHADOW_STEPPED = 1 << 17, /* it has an origin */
@@ -71,6 +71,11 @@ enum { STRAY_IS_GUESSED = 1 << 16, STRAY_BY_DATA_WRITER = 1 << 17 };
 static inline bool shadow_is_set(shadow_t shadow)
 {
     return (uint8_t)shadow == SHADOW_SET;
+}
+
+static inline bool shadow_is_discarded(shadow_t shadow)
+{
+    return !shadow_is_set(shadow) && shadow & SHADOW_DISCARDED;
 }
 
 static inline uint32_t shadow_tag(shadow_t shadow)

@@ -17,9 +17,9 @@ enum { RETURN_MARKS = SHADOW_RETURN_LOW | SHADOW_RETURN_HIGH };
 
 void stack_push_return(struct sanitizer *sanitizer, uint16_t sp, uint16_t pushed, uint16_t target)
 {
-    struct skipped_return *skip = &sanitizer->state.stack.skip;
-    if (RARELY(skip->kind) && stack_address(sanitizer, sp, 0) > skip->slot) {
-        skip->kind = ALARM_NONE;
+    struct doubtful_jump *jump = &sanitizer->state.stack.jump;
+    if (RARELY(jump->cycle) && stack_address(sanitizer, sp, 0) > jump->slot) {
+        jump->cycle = 0;
     }
     bool is_paged_rom = !sanitizer->is_z80 && target < OS_ROM_ADDRESS;
     int32_t caller =
@@ -35,7 +35,7 @@ void stack_call(struct sanitizer *sanitizer, uint16_t pushed, uint16_t target)
 {
     struct stack_state *stack = &sanitizer->state.stack;
     if (RARELY(!stack->has_calls)) {
-        growth_restart(sanitizer);
+        stack->first_call = sanitizer->step->sp;
     }
     stack->has_calls = true;
     stack->call_top = stack->top;
@@ -137,10 +137,9 @@ static void check_page(struct sanitizer *sanitizer, uint16_t address, bool is_re
 static bool is_empty_at(const struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
 {
     const struct stack_state *stack = &sanitizer->state.stack;
-    int32_t position = stack_position(stack, address);
-    return stack->has_calls && position >= (int32_t)stack->top &&
-           stack->growth.start <= (int32_t)stack->top && !(cell & SHADOW_PUSHED) &&
-           !stack->is_displaced;
+    int32_t position = address - stack->wraps * STACK_BOTTOM_6502;
+    return stack->has_calls && position >= (int32_t)stack->top && stack->first_call <= stack->top &&
+           !(cell & SHADOW_PUSHED) && !stack->is_displaced;
 }
 
 /* A write that is worked out from SP is not stray, and one that is based on &100 is meant. */
@@ -153,7 +152,7 @@ static bool is_overwritten(const struct sanitizer *sanitizer, uint16_t address, 
                     (cell & (SHADOW_STRAY | SHADOW_PUSHED)) == SHADOW_STRAY && aim != address &&
                     !(shadow_tag(cell) & STRAY_IS_GUESSED);
     bool is_meant = !sanitizer->is_z80 && (uint16_t)(aim - STACK_BOTTOM_6502) < LONGEST_FRAME;
-    int32_t start = sanitizer->is_z80 ? stack->growth.start : (int32_t)stack->top;
+    uint32_t start = sanitizer->is_z80 ? stack->first_call : stack->top;
     bool was_pushed = stack->has_calls && address < start;
     return is_stray && !is_meant && was_pushed && sanitizer->consults_source &&
            !stack->is_displaced;
@@ -180,7 +179,6 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
         stack->wraps--;
         stack->lap = (stack->lap - one_lap) & SHADOW_LAP;
     }
-    stack_note_rise(stack, address);
     shadow_t cell = memory_read_cell(sanitizer, address);
     if (!is_return && is_overwritten(sanitizer, address, cell)) {
         raise_overwritten(sanitizer, address, cell);
@@ -201,13 +199,23 @@ shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_retur
     if (!is_return && !sanitizer->state.is_firmware &&
         (takes_flags || return_mark(sanitizer, address, cell) == SHADOW_RETURN_LOW)) {
         sanitizer->probes.stolen_returns++;
-        if (takes_flags) {
-            skipped_return_note_flags(sanitizer, interrupt_innermost(sanitizer));
-        } else if (stack->has_calls) {
-            skipped_return_note_pull(sanitizer, address);
-        }
     }
     return cell;
+}
+
+/*
+ * A routine may pull its return address, to leave its caller or to read what follows the call. But
+ * the half that POP AF leaves in A is of no use to anyone, so to rely on it shows a missing PUSH.
+ */
+void stack_pull_flags(struct sanitizer *sanitizer, uint16_t address, shadow_t cell)
+{
+    struct sanitizer_state *state = &sanitizer->state;
+    if (sanitizer->is_z80 && !state->is_firmware &&
+        (sanitizer->checks & ~state->excused) >> CHECK_STACK & 1 &&
+        return_mark(sanitizer, address, cell) == SHADOW_RETURN_HIGH) {
+        state->registers.bytes[BYTE_A] =
+            SHADOW_WRITTEN | SHADOW_DISCARDED | shadow_of_tag(sanitizer->step->cycle);
+    }
 }
 
 static void return_by_data(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shadow_t high)
@@ -260,12 +268,10 @@ void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shad
     const struct interrupted *interrupted = interrupt_innermost(sanitizer);
     if (interrupted && interrupted->slot == slot) {
         state->pending |= PENDING_RESUME;
-        state->stack.skip.kind =
-            state->stack.skip.slot == slot + 1 ? ALARM_NONE : state->stack.skip.kind;
     }
     uint16_t target = memory_byte(sanitizer, slot) | memory_byte(sanitizer, high_slot) << 8;
-    if (RARELY(state->stack.skip.kind && state->stack.skip.slot == slot)) {
-        skipped_return_check(sanitizer, target + !sanitizer->is_z80, low & SHADOW_RETURN_LOW);
+    if (RARELY(state->stack.jump.cycle && state->stack.jump.slot == slot)) {
+        jump_for_call_check(sanitizer, target + !sanitizer->is_z80, low & SHADOW_RETURN_LOW);
     }
     if (return_mark(sanitizer, slot, low) != SHADOW_RETURN_LOW ||
         return_mark(sanitizer, high_slot, high) != SHADOW_RETURN_HIGH) {
@@ -308,10 +314,20 @@ static bool raise_doubt(struct sanitizer *sanitizer, const char *reached)
     return sanitizer_raise_anywhere(sanitizer, alarm);
 }
 
+struct alarm stack_suspicion(const struct sanitizer *sanitizer)
+{
+    struct alarm alarm = {ALARM_NONE};
+    if (sanitizer->state.pending & PENDING_SUSPECT && sanitizer->state.stack.took_pushed) {
+        alarm = sanitizer->state.stack.doubt;
+        alarm.subject = "not code";
+    }
+    return alarm;
+}
+
 bool stack_blame_return(struct sanitizer *sanitizer)
 {
-    return sanitizer->state.pending & PENDING_SUSPECT && sanitizer->state.stack.took_pushed &&
-           raise_doubt(sanitizer, "not code");
+    struct alarm alarm = stack_suspicion(sanitizer);
+    return alarm.kind && raise_doubt(sanitizer, alarm.subject);
 }
 
 static bool is_unrolled(const struct sanitizer *sanitizer, uint16_t address)
@@ -340,6 +356,13 @@ static bool is_entry_point(struct sanitizer *sanitizer, struct location target)
     return code_decode(map->machine, target.address - before.line->length).flow > FLOW_BRANCH;
 }
 
+/* A return address may be held in AF for a while, so as to reach the arguments under it. */
+static bool follows_call(const struct sanitizer *sanitizer)
+{
+    enum { CALL_LENGTH = 3 };
+    return code_decode(sanitizer->machine, sanitizer->step->pc - CALL_LENGTH).flow == FLOW_CALL;
+}
+
 /* Returns what is wrong with the place that a return has reached, or NULL if it may be code. */
 static const char *judge_target(struct sanitizer *sanitizer)
 {
@@ -352,7 +375,7 @@ static const char *judge_target(struct sanitizer *sanitizer)
     if (stack->took_halves) {
         return "not the address that was pushed";
     }
-    if (stack->took_flags && !stack->follows_push) {
+    if (stack->took_flags && !stack->follows_push && !follows_call(sanitizer)) {
         return "what AF held";
     }
     struct location target = location_of_step(sanitizer->map, step);
@@ -436,7 +459,7 @@ void stack_leave(struct sanitizer *sanitizer)
     if (stack->has_calls && stack->call_top == stack->top && !is_empty) {
         stack->left[1] = stack->left[0];
         stack->left[0] =
-            (struct left_stack){sanitizer->step->sp, stack->top, stack->growth,
+            (struct left_stack){sanitizer->step->sp, stack->top, stack->first_call,
                                 stack->is_displaced ? stack->pushed_with : sanitizer->state.map};
     }
     sanitizer->state.pending |= PENDING_STACK_LOAD;
@@ -449,7 +472,7 @@ static void take_up(struct sanitizer *sanitizer, const struct left_stack *left)
     stack->top = left->top;
     stack->call_top = left->top;
     stack->has_calls = true;
-    stack->growth = left->growth;
+    stack->first_call = left->first_call;
     stack->pushed_with = left->pushed_with;
     stack->displaced_from = left->sp;
     stack->is_displaced = sanitizer->is_z80 && !(*cell_at(sanitizer, left->sp) & SHADOW_PUSHED) &&
@@ -466,7 +489,7 @@ static void load_pointer(struct sanitizer *sanitizer)
     state->stack.has_wrapped = false;
     state->stack.wraps = 0;
     state->stack.is_displaced = false;
-    growth_restart(sanitizer);
+    state->stack.first_call = sp;
     for (int i = COUNT_OF(state->stack.left); i-- > 0;) {
         if (state->stack.left[i].top && state->stack.left[i].sp == sp) {
             take_up(sanitizer, &state->stack.left[i]);

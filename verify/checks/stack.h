@@ -4,44 +4,17 @@
 
 #include "verify/checks/memory.h"
 
-/* growth.c */
-
-/* A push has gone lower than any before it. */
-void growth_note_depth(struct sanitizer *sanitizer, int32_t position);
-
-/* What is on the stack now is taken to be meant. */
-void growth_restart(struct sanitizer *sanitizer);
-
-/* skipped_return.c */
+/* jump_for_call.c */
 
 /* The present instruction may be a jump. */
-void skipped_return_note_jump(struct sanitizer *sanitizer);
-
-/* The present instruction pulls the low byte of a return address. */
-void skipped_return_note_pull(struct sanitizer *sanitizer, uint16_t slot);
-
-/* The present instruction pulls the flags that a 6502's interrupt pushed. */
-void skipped_return_note_flags(struct sanitizer *sanitizer, const struct interrupted *interrupted);
+void jump_for_call_note(struct sanitizer *sanitizer);
 
 /* A return from the slot that was noted is going to the target. */
-void skipped_return_check(struct sanitizer *sanitizer, uint16_t target, bool has_caller);
+void jump_for_call_check(struct sanitizer *sanitizer, uint16_t target, bool has_caller);
 
 /* stack.c */
 
 enum { STACK_BOTTOM_6502 = 0x100 };
-
-static inline int32_t stack_position(const struct stack_state *stack, uint16_t address)
-{
-    return address - stack->wraps * STACK_BOTTOM_6502;
-}
-
-static inline void stack_note_rise(struct stack_state *stack, uint16_t address)
-{
-    int32_t position = stack_position(stack, address);
-    if (position > stack->growth.highest) {
-        stack->growth.highest = position;
-    }
-}
 
 static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, shadow_t value)
 {
@@ -52,9 +25,6 @@ static inline void stack_push(struct sanitizer *sanitizer, uint16_t address, sha
         *cell & SHADOW_OVERRAN || (*cell & (SHADOW_WRITTEN | SHADOW_PUSHED)) == SHADOW_WRITTEN;
     if (overruns && stack->has_calls) {
         shadow |= SHADOW_OVERRAN;
-    }
-    if (RARELY(stack->has_calls && stack_position(stack, address) < stack->growth.lowest)) {
-        growth_note_depth(sanitizer, stack_position(stack, address));
     }
     if (RARELY(address == STACK_BOTTOM_6502) && !sanitizer->is_z80) {
         stack->has_wrapped |= ++stack->wraps > 0;
@@ -72,6 +42,9 @@ static inline void stack_push_register(struct sanitizer *sanitizer, uint16_t add
                                        shadow_t value, enum cpu_byte name)
 {
     const struct stack_state *stack = &sanitizer->state.stack;
+    if (RARELY(shadow_is_discarded(value))) {
+        value = SHADOW_CONSTANT; /* it was only borrowed, to reach the arguments under it */
+    }
     if (shadow_is_set(value)) {
         value |= stack->has_calls || !stack->is_loaded
                      ? shadow_of_tag(name)
@@ -91,6 +64,9 @@ void stack_call(struct sanitizer *sanitizer, uint16_t pushed, uint16_t target);
 /* Returns the cell, as memory_read_cell() does. */
 shadow_t stack_pull(struct sanitizer *sanitizer, uint16_t address, bool is_return);
 
+/* PLP or POP AF has run, and that was the last byte that it pulled. */
+void stack_pull_flags(struct sanitizer *sanitizer, uint16_t address, shadow_t cell);
+
 /* A return has pulled these cells, the first of them from `slot`. */
 void stack_return(struct sanitizer *sanitizer, uint16_t slot, shadow_t low, shadow_t high);
 
@@ -99,6 +75,9 @@ void stack_leave(struct sanitizer *sanitizer);
 
 /* What the stack has pending. */
 void stack_settle(struct sanitizer *sanitizer, unsigned pending);
+
+/* The alarm for a return that has led to what may not be code. It has no kind if none has. */
+struct alarm stack_suspicion(const struct sanitizer *sanitizer);
 
 /* The program has gone astray. True if a return is to blame, and the alarm has been raised. */
 bool stack_blame_return(struct sanitizer *sanitizer);

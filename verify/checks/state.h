@@ -7,7 +7,7 @@
  *   memory.c     the CPU's map, writes, and block copies
  *   fetch.c      code that is run for the first time since it was written
  *   arrival.c    how the CPU has come to that code, and what it reads
- *   stack.c      pushes, pulls and returns; with growth.c and skipped_return.c
+ *   stack.c      pushes, pulls and returns; with jump_for_call.c
  *   interrupt.c  entry to a handler, and what it leaves different
  *   workspace.c  the memory that belongs to the firmware; with stand_in_workspace.c
  *   os_calls.c   which of it each call needs
@@ -59,34 +59,24 @@ struct register_shadows {
     shadow_t flags[8]; /* of those that are unset */
 };
 
-/* Its positions are addresses, less 256 for each time that a 6502's stack has wrapped. */
-struct stack_growth {
-    int32_t start;
-    int32_t lowest;
-    int32_t highest; /* that has been pulled from in this stretch of frames */
-    int32_t highest_before;
-    uint32_t frame;
-    uint8_t frames;
-    uint8_t stretches; /* in a row, in which it has not come back up */
-};
-
 /* A stack that SP has been loaded away from. */
 struct left_stack {
     uint16_t sp;
     uint32_t top;
-    struct stack_growth growth;
+    uint16_t first_call;
     struct address_map pushed_with;
 };
 
-/* A return that will be wrong, if it is made. */
-struct skipped_return {
-    enum alarm_kind kind;
-    uint64_t cycle; /* of the jump or the pull */
+/* A jump with dead code after it, and the return address that was on top of the stack then. */
+struct doubtful_jump {
+    uint64_t cycle; /* 0 if there is none */
     place_t place;
     uint16_t slot;
     uint8_t low_byte;
-    uint16_t skipped; /* the address that it ought to go to */
+    uint16_t next; /* the address that a call would come back to */
 };
+
+enum { DOUBTFUL_JUMP_LIMIT = 4 };
 
 struct stack_state {
     uint32_t top;      /* just above the first byte that was pushed after SP was last loaded */
@@ -98,9 +88,8 @@ struct stack_state {
     bool has_wrapped;
     int wraps; /* since SP was loaded, less the times that pulls have taken it back over the edge */
     uint16_t after_push; /* the address after the last instruction that pushed data */
-    struct stack_growth growth;
-    struct skipped_return skip;
-    uint32_t meant_pulls[11]; /* a cache of pulls, each with a return address that it may take */
+    uint16_t first_call; /* SP at the first call since it was loaded */
+    struct doubtful_jump jump;
 
     /* Paging has put other bytes where there were some still to be pulled. */
     bool is_displaced;
@@ -179,8 +168,9 @@ struct sanitizer_state {
     struct brk_loop brk_loop;
     int32_t excused_slide; /* the address at which running on in empty memory is excused, or -1 */
     struct alarm alarm;
-    struct alarm early_exit; /* to be raised if the firmware never comes back to the program */
-    place_t doubtful_jumps[4];
+    uint16_t brk_address;   /* of the program's last BRK */
+    struct alarm stray_brk; /* to be raised if nothing handles that */
+    place_t doubtful_jumps[DOUBTFUL_JUMP_LIMIT];
 
     /* Pages that a handler left different, and what the interrupted code takes them to hold. */
     unsigned stale_pages;

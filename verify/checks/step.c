@@ -370,7 +370,6 @@ static HANDLER(pull)
         general(sanitizer, entry, code, cells);
         return;
     }
-    stack_note_rise(&sanitizer->state.stack, sp + 1);
     to[sanitizer->is_z80] = high & SHADOW_VALUE;
     to[0] = low & SHADOW_VALUE;
 }
@@ -404,7 +403,6 @@ static HANDLER(return_to_caller)
         general(sanitizer, entry, code, cells);
         return;
     }
-    stack_note_rise(&sanitizer->state.stack, slot + 1);
     stack_return(sanitizer, slot, low, high);
 }
 

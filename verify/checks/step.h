@@ -53,6 +53,9 @@ void fetch_vet(struct sanitizer *sanitizer, const struct opcode_entry *entry);
 /* The last instruction has changed what is at pc. */
 void fetch_after_paging(struct sanitizer *sanitizer, int32_t old_physical);
 
+/* The present instruction is a BRK. */
+void fetch_note_brk(struct sanitizer *sanitizer);
+
 /* Whether the code at the address is a copy of that at the physical address. */
 bool fetch_is_same_code(const struct sanitizer *sanitizer, uint16_t address, int32_t physical);
 

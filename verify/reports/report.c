@@ -83,9 +83,10 @@ static void explain_failure(struct run *run, struct diagnostics *diagnostics)
     struct replay_source source = {&run->timeline, run->map.program, .checks = run->checks};
     if (run_alarm(run)) {
         postmortem.end = alarm_explain(run_alarm(run), &source, run->entry, failure);
-    } else if (run->end == RUN_FAULTED) {
+    } else if (run->end == RUN_FAULTED || sanitizer_has_wrapped(run->sanitizer)) {
         fault_explain(&source, run->entry, postmortem.end, failure);
     }
+    sanitizer_add_clues(run->sanitizer, failure);
     postmortem_examine(&postmortem, failure);
     diag_error(diagnostics, failure->place, "%s", buffer_text(&failure->cause));
     VECTOR_EACH (note, failure->notes) {
@@ -134,9 +135,6 @@ bool report_check(struct run *run, struct diagnostics *diagnostics)
                   location_place(location_now(&run->map, machine->warning_pc)), "%s",
                   machine->warning);
     }
-    if (run->sanitizer) {
-        sanitizer_warn(run->sanitizer, diagnostics);
-    }
     if (run->checker) {
         near_misses_warn(checker_near_misses(run->checker), diagnostics);
     }
@@ -150,6 +148,8 @@ bool report_check(struct run *run, struct diagnostics *diagnostics)
     }
     if (failure->cause.length || run->end == RUN_FAILED_CHECK) {
         explain_failure(run, diagnostics);
+    } else if (run->sanitizer) {
+        sanitizer_warn(run->sanitizer, diagnostics);
     }
     return failure->cause.length == 0;
 }

@@ -79,7 +79,7 @@ static void finish(struct os_call *call)
     struct acorn_os *os = call->os;
     if (*os->basic.failure) {
         os_fault(call, "%s", os->basic.failure);
-        call->host->fault_pc = ACORN_OS_RESUME_BASIC;
+        call->host->fault_pc = os->basic.failure_pc;
     } else if (os->has_entered) {
         call->outcome = ACORN_OS_RETURNED;
     } else if (os->is_from_source || !os->basic.has_read_command) {
@@ -146,10 +146,22 @@ void basic_host_report_break(struct os_call *call)
     call->host->fault_pc = address;
 }
 
+static bool is_in_star_command(const struct os_call *call)
+{
+    return !basic_is_in_program(call->host->basic) && call->os->basic.command[0] == '*';
+}
+
+/* Machine code may have taken BASIC's pointer to its ON ERROR for a variable. */
+static bool has_error_handler(struct os_call *call)
+{
+    uint16_t handler = os_word(call, AT_HANDLER);
+    return handler >= LINE_BUFFER && handler < RAM_END && !is_in_star_command(call);
+}
+
 /* A BRK in the program's own code is reported at once, while the machine still shows its cause. */
 static void take_break(struct os_call *call)
 {
-    bool has_handler = os_word(call, AT_HANDLER) < RAM_END;
+    bool has_handler = has_error_handler(call);
     bool is_in_ram = os_word(call, VAR_ERROR_POINTER) < RAM_END;
     bool is_from_os = os_word(call, VAR_ERROR_POINTER) == STACK_PAGE + 1;
     bool is_from_code = call->os->basic.is_in_code || (is_in_ram && !is_from_os);
@@ -165,7 +177,7 @@ static void take_break(struct os_call *call)
     }
     struct os_basic *state = &call->os->basic;
     if (is_in_ram && !is_from_os && !has_handler && !*state->failure) {
-        describe_break(call, state->failure, sizeof state->failure);
+        state->failure_pc = describe_break(call, state->failure, sizeof state->failure);
     }
     basic_break(call->host->basic);
     call->cpu->pc = ACORN_OS_RESUME_BASIC;
@@ -190,6 +202,7 @@ static void describe_failure(struct os_call *call)
 {
     struct os_basic *state = &call->os->basic;
     const struct basic_error *error = basic_last_error(call->host->basic);
+    state->failure_pc = ACORN_OS_RESUME_BASIC;
     if (error->line_number < 0) {
         snprintf(state->failure, sizeof state->failure, "%s gives \"%s\"", state->command,
                  error->message);
@@ -280,7 +293,7 @@ static struct basic_request resume(struct os_call *call)
  */
 static bool takes_time(const struct os_call *call)
 {
-    return basic_is_in_program(call->host->basic) || call->os->basic.command[0] != '*';
+    return !is_in_star_command(call);
 }
 
 /* Lines that are typed at the prompt are a program too, if they go on for long enough. */

@@ -65,6 +65,7 @@ struct os_basic {
     uint32_t typed_cycles; /* spent before entry */
     char command[41];      /* the start of the last */
     char failure[200];     /* the first uncaught error since a program was last started */
+    uint16_t failure_pc;   /* of its BRK, or else in BASIC */
 };
 
 struct acorn_os {
