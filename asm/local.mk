@@ -18,6 +18,7 @@ libassembler_a_SOURCES += \
 	asm/core/packings.c asm/core/packings.h \
 	asm/core/passes.c asm/core/passes.h \
 	asm/core/predefined.c asm/core/predefined.h \
+	asm/core/pyz80_trial.c asm/core/pyz80_trial.h \
 	asm/core/report.c asm/core/report.h \
 	asm/core/run.c asm/core/run.h \
 	asm/core/suggest.c asm/core/suggest.h \

@@ -63,7 +63,16 @@ enum { SCANNER_PADDING = NAMES_OVERREAD };
 struct lexicon {
     struct names names;
     NAME_TABLE(const struct word *) words; /* filled as they are looked up */
+
+    /* Whether they assemble with no separators. NULL if nothing is being assembled. */
+    bool (*is_pyz80_source)(void *context);
+    void *context;
 };
+
+static inline bool lexicon_is_pyz80_source(const struct lexicon *lexicon)
+{
+    return lexicon->is_pyz80_source && lexicon->is_pyz80_source(lexicon->context);
+}
 
 void lexicon_free(struct lexicon *lexicon);
 
@@ -90,7 +99,7 @@ struct scanner {
     bool wants_text;      /* "c" is a string, not a character's code */
     bool is_in_condition; /* so operators are read as docs/conditions.md says */
     bool is_in_compress;
-    bool has_doubtful_label; /* which would be a statement if separators were preferred */
+    bool has_doubtful_word; /* which is a statement only because separators are preferred */
 };
 
 /* A copy that can be scanned: the text, an LF and the padding. */

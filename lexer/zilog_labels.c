@@ -109,15 +109,17 @@ static bool precedes_separator(struct scanner *scanner, const char *colon)
 
 /*
  * A word before a colon is a label, as in pyz80. The colon can end a statement only in a line or a
- * file that has a colon which could be nothing but a separator.
+ * file that has a colon which pyz80 would refuse.
  */
 static bool is_separator(struct scanner *scanner, const char *colon)
 {
-    if (scanner->syntax->prefers_separators || precedes_separator(scanner, colon)) {
-        return true;
+    bool is_plain = precedes_separator(scanner, colon);
+    if (!(is_plain || scanner->syntax->prefers_separators) ||
+        lexicon_is_pyz80_source(scanner->lexicon)) {
+        return false;
     }
-    scanner->has_doubtful_label = true;
-    return false;
+    scanner->has_doubtful_word |= !is_plain;
+    return true;
 }
 
 /* Whether the text after DUP or the like could be a statement, with that word as its label. */

@@ -111,12 +111,6 @@ static void pair(struct pairing *pairing, struct statement *statement)
     }
 }
 
-static bool is_block_word(const struct statement *statement)
-{
-    return (statement->kind >= STMT_IF && statement->kind <= STMT_ENDIF) ||
-           (statement->kind >= STMT_VALUE_MACRO && statement->kind <= STMT_END_MACRO);
-}
-
 struct block_word {
     uint32_t index;
     bool is_unseen; /* by pyz80: see colons.h */
@@ -154,7 +148,7 @@ static bool must_pair_as_pyz80(struct parse *parse, const struct source *source,
 {
     struct unit seen = paired_copy(parse, words, true);
     struct unit all = paired_copy(parse, words, false);
-    bool must = is_written_for_pyz80(source, unpaired, seen, all);
+    bool must = is_written_for_pyz80(parse->scanner.lexicon, source, unpaired, seen, all);
     free((void *)seen.begin);
     free((void *)all.begin);
     return must;
@@ -168,8 +162,8 @@ void pair_blocks(struct parse *parse, const struct source *source)
     bool has_unseen = false;
     VECTOR_EACH (statement, parse->statements) {
         if (is_block_word(statement)) {
-            bool is_unseen =
-                parse->scanner.syntax->has_separators && !is_seen_by_pyz80(source, unit, statement);
+            bool is_unseen = parse->scanner.syntax->has_classic_spellings &&
+                             !is_seen_by_pyz80(source, unit, statement);
             *VECTOR_ADD(words) = (struct block_word){statement - first, is_unseen};
             has_unseen |= is_unseen;
         }

@@ -1,5 +1,8 @@
 #include "parser/colons.h"
 
+#include "base/text.h"
+
+#include <ctype.h>
 #include <string.h>
 
 bool is_in_one_line(const struct source *source, const struct statement *first,
@@ -61,17 +64,14 @@ static const struct statement *first_end(struct unit unit)
     return end;
 }
 
-/* Only labels may come before it. One with no colon could be a macro, and this its argument. */
-static bool starts_its_line(const struct source *source, struct unit unit,
-                            const struct statement *statement)
+/* Unlike `ei :`, which could be a label. */
+static bool has_operand(const struct source *source, const struct statement *statement)
 {
-    for (; statement > unit.begin && is_in_one_line(source, statement - 1, statement);
-         statement--) {
-        if (statement[-1].kind != STMT_LABEL || statement[-1].reach == LABEL_BARE) {
-            return false;
-        }
+    const char *text = source->text + (statement->place - source->start);
+    while (isalpha((uint8_t)*text)) {
+        text++;
     }
-    return true;
+    return *text_skip_blanks(text) != ':';
 }
 
 bool needs_separators(const struct source *source, struct unit unit)
@@ -83,7 +83,7 @@ bool needs_separators(const struct source *source, struct unit unit)
         bool has_bytes =
             each->kind == STMT_Z80 || each->kind == STMT_BYTES || each->kind == STMT_WORDS;
         if (has_bytes && !is_in_test && precedes_colon(source, unit, each) &&
-            starts_its_line(source, unit, each)) {
+            (has_operand(source, each) || each[1].kind == STMT_END_REPT)) {
             return true;
         }
     }
@@ -96,7 +96,7 @@ static bool is_unmatched(struct unit paired, struct unit unpaired, const struct 
     return word->kind != unpaired.begin[word - paired.begin].kind;
 }
 
-/* Whether pyz80 is sure to meet an error in the blocks, as it pairs them. */
+/* Whether pyz80 would meet an error in the blocks, as it pairs them, if it got that far. */
 static bool stops_pyz80(const struct source *source, struct unit unpaired, struct unit seen)
 {
     const struct statement *end = first_end(seen);
@@ -137,9 +137,20 @@ static bool has_same_blocks(const struct source *source, struct unit seen, struc
     return true;
 }
 
-bool is_written_for_pyz80(const struct source *source, struct unit unpaired, struct unit seen,
-                          struct unit all)
+static bool has_block_word_after_colon(const struct source *source, struct unit unit)
+{
+    for (const struct statement *each = unit.begin; each < unit.end; each++) {
+        if (is_block_word(each) && follows_colon(source, unit, each)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool is_written_for_pyz80(const struct lexicon *lexicon, const struct source *source,
+                          struct unit unpaired, struct unit seen, struct unit all)
 {
     return !has_same_blocks(source, seen, all) &&
-           (!stops_pyz80(source, unpaired, seen) || has_unmatched(all, unpaired));
+           (!stops_pyz80(source, unpaired, seen) || has_unmatched(all, unpaired) ||
+            (has_block_word_after_colon(source, unpaired) && lexicon_is_pyz80_source(lexicon)));
 }

@@ -20,11 +20,10 @@ bool is_seen_by_pyz80(const struct source *source, struct unit unit,
  * Whether the words that pyz80 does not see must be ignored. `seen` is a copy of the statements
  * paired without those words, and `all` one paired with them.
  */
-bool is_written_for_pyz80(const struct source *source, struct unit unpaired, struct unit seen,
-                          struct unit all);
+bool is_written_for_pyz80(const struct lexicon *lexicon, const struct source *source,
+                          struct unit unpaired, struct unit seen, struct unit all);
 
-/* Whether the unit is sure to run an instruction or data that ends at a colon, which pyz80 refuses.
- */
+/* Whether, outside its IFs, macros and tests, a colon ends an instruction's operands or data.  */
 bool needs_separators(const struct source *source, struct unit unit);
 
 bool is_in_one_line(const struct source *source, const struct statement *first,

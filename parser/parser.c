@@ -64,10 +64,15 @@ static struct unit finish_statements(struct parse *parse, const struct source *s
     return (struct unit){list, list + count};
 }
 
-static struct unit parse_statements(struct parse *parse, size_t length)
+static void read_statements(struct parse *parse, size_t length)
 {
     VECTOR_RESERVE(parse->statements, 1 + length / USUAL_STATEMENT_LENGTH);
     run_grammar(parse, length);
+}
+
+static struct unit parse_statements(struct parse *parse, size_t length)
+{
+    read_statements(parse, length);
     struct source scanned = {.text = parse->scanner.text, .start = parse->scanner.start};
     return finish_statements(parse, &scanned);
 }
@@ -80,16 +85,16 @@ struct unit parse_source(struct parser *parser, const struct source *source)
 
 struct unit parse_file(struct parser *parser, const struct source *source)
 {
-    struct parse parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
-    struct unit unit = parse_statements(&parse, source->length);
-    if (!parse.scanner.has_doubtful_label || !needs_separators(source, unit)) {
-        return unit;
-    }
     struct syntax syntax = *parser->syntax;
-    syntax.prefers_separators = true;
-    parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
+    syntax.prefers_separators = syntax.has_separators;
+    struct parse parse = begin(parser, SCAN_STATEMENTS, source->text, source->start);
     parse.scanner.syntax = &syntax;
-    return parse_statements(&parse, source->length);
+    read_statements(&parse, source->length);
+    syntax.prefers_separators = parse.scanner.has_doubtful_word; /* for its macros to inherit */
+    struct unit unit = finish_statements(&parse, source);
+    return !syntax.prefers_separators || needs_separators(source, unit)
+               ? unit
+               : parse_source(parser, source);
 }
 
 /* One line of a source, with its LF. */

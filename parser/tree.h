@@ -122,6 +122,13 @@ static inline bool is_label_statement(const struct statement *statement)
     return statement->kind == STMT_LABEL || statement->kind == STMT_MAYBE_LABEL;
 }
 
+/* IF, MACRO, or a word that goes on from one or ends it. */
+static inline bool is_block_word(const struct statement *statement)
+{
+    return (statement->kind >= STMT_IF && statement->kind <= STMT_ENDIF) ||
+           (statement->kind >= STMT_VALUE_MACRO && statement->kind <= STMT_END_MACRO);
+}
+
 /* `MACRO name`, where pyz80 has `name: MACRO`. */
 static inline bool is_macro_then_name(const struct statement *statement)
 {

@@ -129,6 +129,11 @@ static void report_memory_exceeded(void *context)
                  MEMORY_LIMIT >> 20);
 }
 
+static bool is_pyz80_source(void *engine)
+{
+    return pyz80_trial_passes(engine);
+}
+
 /* Points each part at those that it needs. */
 static void connect_parts(struct engine *engine, struct diagnostics *diagnostics)
 {
@@ -138,6 +143,8 @@ static void connect_parts(struct engine *engine, struct diagnostics *diagnostics
         .on_memory_exceeded = report_memory_exceeded,
         .context = engine,
     };
+    engine->lexicon.is_pyz80_source = is_pyz80_source;
+    engine->lexicon.context = engine;
     engine->parser.syntax = &engine->syntax;
     engine->parser.lexicon = &engine->lexicon;
     engine->parser.arena = &engine->arena;
@@ -145,6 +152,7 @@ static void connect_parts(struct engine *engine, struct diagnostics *diagnostics
     engine->reporter = (struct reporter){
         .diagnostics = diagnostics,
         .first_message = diagnostics->all.count,
+        .stops_at_syntax_error = options->is_pyz80_trial,
         .sources = &engine->program->sources,
         .parser = &engine->parser,
         .macros = &engine->macros,
@@ -218,6 +226,7 @@ bool asm_assemble(const char *path, const struct asm_options *options, struct pr
         .syntax = options->syntax,
         .rules = options->rules,
         .program = program,
+        .trial.path = path,
     };
     connect_parts(&engine, diagnostics);
     struct file *file = file_open_main(&engine, path);

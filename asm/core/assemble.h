@@ -41,9 +41,10 @@ struct asm_options {
 
     bool wants_symbols;
     bool wants_lines;
-    bool wants_tests;   /* otherwise they are passed over */
-    bool saves_to_host; /* so no PUT does anything, and INCBIN sees what an earlier SAVE made */
-    bool makes_binary;  /* not a disk, so a BASIC listing must leave its bytes in one piece */
+    bool wants_tests;    /* otherwise they are passed over */
+    bool saves_to_host;  /* so no PUT does anything, and INCBIN sees what an earlier SAVE made */
+    bool makes_binary;   /* not a disk, so a BASIC listing must leave its bytes in one piece */
+    bool is_pyz80_trial; /* see pyz80_trial.h */
     struct basic_machine basic_machine; /* that runs a BASIC listing */
     struct listener *listeners[LISTENER_LIMIT];
     struct xref *xref; /* NULL, or an empty one to fill, errors or not: see symbols/xref.h */

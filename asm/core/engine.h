@@ -15,6 +15,7 @@
 #include "asm/core/limits.h"
 #include "asm/core/output.h"
 #include "asm/core/passes.h"
+#include "asm/core/pyz80_trial.h"
 #include "asm/core/report.h"
 #include "asm/directives/compress.h"
 #include "asm/directives/structs.h"
@@ -46,6 +47,7 @@ struct engine {
     struct caches caches;
     struct lexicon lexicon;
     struct parser parser;
+    struct pyz80_trial trial;
 
     /* What statements make and change. */
     struct output output;

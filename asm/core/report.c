@@ -172,6 +172,9 @@ void report_verror(struct reporter *reporter, enum diagnostic_id id, place_t pla
     if (!reporter->cursor->frame || place == NO_PLACE || !report_typeset_sign(reporter, place)) {
         add(reporter, SEVERITY_ERROR, id, place, format, arguments);
     }
+    if (id == DIAG_SYNTAX && reporter->stops_at_syntax_error) {
+        passes_abort(reporter->passes);
+    }
 }
 
 bool report_error(struct reporter *reporter, enum diagnostic_id id, place_t place,

@@ -16,6 +16,7 @@ struct passes;
 struct reporter {
     struct diagnostics *diagnostics;
     size_t first_message; /* those before it are not this assembly's */
+    bool stops_at_syntax_error;
     bool last_message_was_kept;
 
     /* Borrowed. */

@@ -14,6 +14,7 @@
 #include "asm/symbols/symbols.h"
 #include "asm/testing/tests.h"
 #include "base/text.h"
+#include "parser/colons.h"
 
 #include <string.h>
 
@@ -32,7 +33,7 @@ void run_file(struct engine *engine, struct file *file, const struct statement *
     run_frame(engine, &frame);
 }
 
-static bool holds_tests(struct engine *engine, struct unit unit);
+static bool holds_tests(struct engine *engine, const struct source *source, struct unit unit);
 
 /* The file may never be reached, so nothing that is wrong with it is an error. */
 static bool included_file_holds_tests(struct engine *engine, const struct expr *name)
@@ -48,18 +49,22 @@ static bool included_file_holds_tests(struct engine *engine, const struct expr *
     }
     if (!file->is_searched_for_tests) {
         file->is_searched_for_tests = true;
-        file->holds_tests = holds_tests(engine, parsed(engine, file));
+        file->holds_tests = holds_tests(engine, file->source, parsed(engine, file));
     }
     return file->holds_tests;
 }
 
-/* Itself, in a macro that it defines, or in a file that it includes. */
-static bool holds_tests(struct engine *engine, struct unit unit)
+/* Itself, in a macro that it defines, or in a file that it includes. pyz80 would see none that
+ * follows a colon. */
+static bool holds_tests(struct engine *engine, const struct source *source, struct unit unit)
 {
     limits_charge_steps(&engine->limits, unit.end - unit.begin);
     for (const struct statement *each = unit.begin; each < unit.end; each++) {
-        if (each->kind == STMT_TEST ||
-            (each->kind == STMT_INCLUDE && included_file_holds_tests(engine, each->arguments[0]))) {
+        bool leads_to_test =
+            each->kind == STMT_TEST ||
+            (each->kind == STMT_INCLUDE && included_file_holds_tests(engine, each->arguments[0]));
+        if (leads_to_test &&
+            !(engine->syntax.has_separators && follows_colon(source, unit, each))) {
             return true;
         }
     }
@@ -70,7 +75,7 @@ static bool holds_tests(struct engine *engine, struct unit unit)
 static void resume_after_end(struct engine *engine)
 {
     if (engine->passes.is_stopped && engine->rules.is_strict &&
-        holds_tests(engine, engine->cursor.frame->unit)) {
+        holds_tests(engine, engine->cursor.frame->source, engine->cursor.frame->unit)) {
         passes_resume(&engine->passes);
     }
 }

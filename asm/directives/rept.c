@@ -80,6 +80,10 @@ static bool add_counter(struct engine *engine, const struct expr *name, struct l
 
 void run_rept(struct engine *engine, const struct statement *statement)
 {
+    if (engine->options->is_pyz80_trial) {
+        report_error(&engine->reporter, DIAG_SYNTAX, statement->place, "pyz80 has no REPT");
+        return;
+    }
     int64_t count;
     bool is_good =
         evaluate_layout_in_range(engine, statement->arguments[0], "a count", 0, INT32_MAX, &count);

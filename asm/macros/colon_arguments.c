@@ -28,12 +28,22 @@ static bool may_skip(struct engine *engine, const struct statement *statement)
            statement->kind == STMT_TEXT_MACRO;
 }
 
+/* Whether it runs other statements, of which one may be an END or define a macro. */
+static bool runs_others(struct engine *engine, const struct statement *statement)
+{
+    return statement->kind == STMT_IF || statement->kind == STMT_INCLUDE ||
+           statement->kind == STMT_TEXT_CALL || statement->kind == STMT_MAYBE_LABEL ||
+           hiding_macro(engine, statement);
+}
+
 bool is_sure_to_fail(struct engine *engine, struct unit unit)
 {
+    bool needs_trial = false;
     for (const struct statement *at = unit.begin; at < unit.end && !may_skip(engine, at); at++) {
         if (is_faulty(at) && !hiding_macro(engine, at)) {
-            return true;
+            return !needs_trial || !pyz80_trial_passes(engine);
         }
+        needs_trial |= runs_others(engine, at);
         if (at->kind == STMT_IF) {
             at = find_endif(engine, at);
         }

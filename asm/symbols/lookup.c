@@ -181,7 +181,10 @@ bool symbol_is_defined(struct symbols *symbols, struct reference reference)
     if (symbols->recorder) {
         xref_note_symbol(symbols->recorder, reference, symbol);
     }
-    return symbol && symbol->kind != SYMBOL_BUILT_IN;
+
+    /* To pyz80, `draw.row` is not the `.row` that follows `draw`. */
+    bool is_full_name = symbol && symbol->is_dot_label && reference.name->text[0] != '.';
+    return symbol && symbol->kind != SYMBOL_BUILT_IN && !is_full_name;
 }
 
 void symbol_report_undefined(struct symbols *symbols, struct reference reference)

@@ -56,6 +56,8 @@ static const struct sample good[] = {
     {"a source may have its own use for the full name", ZILOG,
      " org 0\ng.y: equ 9\nf: nop\n.x: nop\ng: nop\n.y: db .x, f.x, .y, g.y\nf.x: equ 7\n",
      "000000 01 07 03 09"},
+    {"defined() does not know the full name", ZILOG, "f: nop\n.x: db defined(.x), defined(f.x)\n",
+     "00 0100"},
     {"each expansion has its own .names, and sees its caller's", ZILOG,
      "m: macro\n.w: djnz .w\n jr .out\n endm\nf: m\n m\n.out:\ng: m\n.out:\n",
      "10fe 1804 10fe 1800 10fe 1800"},
@@ -80,6 +82,33 @@ static const struct sample good[] = {
      "00"},
     {"nor after an END", ZILOG, " org 0\n ei : db ei\n if 1\n end\n endif\n ld a,b : inc a\n",
      "00"},
+    {"nor after an included END", ZILOG, " org 0\n ei : db ei\n include \"end\"\n ld a,b : inc a\n",
+     "00"},
+    {"nor after a macro's", ZILOG,
+     " org 0\nm: macro\n end\n endm\n ei : db ei\n m\n ld a,b : inc a\n", "00"},
+    {"a colon in a macro's arguments is none, though the macro is named as a mnemonic", ZILOG,
+     " org 0\nld: macro\n db \"\\0\\1\"\n endm\n ld a,b:c\n ei : db ei\n", "61623a63 04"},
+    {"even in the label's own line", ZILOG,
+     " org 0\nld: macro\n db \"\\0\\1\"\n endm\n ei : ld a,b:c\n db ei\n", "61623a63 00"},
+    {"or if a later INCLUDE defines the macro", ZILOG,
+     " org 0\n ei : db ei\n include \"ld\"\n ld a,b:c\n", "00 61623a63"},
+    {"or if the file that includes the label does", ZILOG,
+     " org 0\n include \"ld\"\n include \"ei\"\n db ei\n", "c9 61623a63 00"},
+    {"but it is one before the macro is defined", ZILOG,
+     "c: macro\n scf\n endm\n include \"ei\"\n include \"ld\"\n", "fbc9 7837"},
+    {"a macro may be named EDUP", ZILOG, " org 0\nedup: macro\n nop\n endm\n ldi : edup\n db ldi\n",
+     "0000"},
+    {"a real one follows an instruction", ZILOG, " dup 2\n ldi : edup\n", "eda0 eda0"},
+    {"a label needs no colon before a separator", ZILOG, "l ld a,b : inc a\n ei : ret\n",
+     "783c fbc9"},
+    {"blocks past an included END do not change how others pair", ZILOG,
+     " if 0\n ld a,1 : endif\n nop\n ld a,1 : if 1\n endif\n ret\n include \"end\"\n if 1 : nop : "
+     "endif\n",
+     "c9"},
+    {"nor does a TEST after a colon undo that END", ZILOG,
+     " ret\n include \"end\"\n m 1 : test \"t\"\n", "c9"},
+    {"nor does a fault past one end a macro's argument", ZILOG,
+     "m: macro\n db \"\\0\"\n include \"end\"\n db \\0\n endm\n m 1:2\n", "313a32"},
     {"a colon in a comment is none", ZILOG,
      " org 0\n halt : nop #1 : ret\n ei : ex af,af' #1 : ret\n db halt, ei\n", "00 08 0001"},
     {"an EDUP that is given a value ends no block", ZILOG,
@@ -187,6 +216,9 @@ static const struct sample bad[] = {
 START_TEST(sample_gives_its_bytes)
 {
     test_write_text("four", "abcd");
+    test_write_text("end", " end\n");
+    test_write_text("ld", "ld: macro\n db \"\\0\\1\"\n endm\n");
+    test_write_text("ei", " ei : ret\n ld a,b:c\n");
     assert_bytes(&good[_i]);
 }
 END_TEST
