@@ -5,6 +5,7 @@
 #include "asm/core/output.h"
 #include "asm/core/passes.h"
 #include "asm/core/report.h"
+#include "asm/symbols/dot_labels.h"
 #include "asm/symbols/locals.h"
 #include "asm/symbols/scopes.h"
 #include "asm/symbols/symbols.h"
@@ -84,10 +85,14 @@ static void define_outside(struct symbols *symbols, const struct symbol *symbol)
     buffer_printf(&text, "%s.%s", scope->name->text, symbol->name->text);
     struct reference reference = {
         .name = names_intern_text(symbols->names, buffer_text(&text)),
+        .is_full_name = symbol->is_dot_label,
         .place = symbol->place,
     };
     limits_charge_memory(symbols->limits, text.length);
     buffer_free(&text);
+    if (reference.is_full_name && dot_label_must_yield(symbols, reference.name)) {
+        return;
+    }
     symbol_define(symbols, reference, scope[-1].name_depth, symbol->kind, symbol->value,
                   symbol->depends_on);
 }
@@ -118,8 +123,7 @@ struct symbol *symbol_define(struct symbols *symbols, struct reference reference
         symbol->is_in_test = symbols->cursor->test != NULL;
         symbol->compress_count = symbols->cursor->compress_count;
         symbol->is_in_compress = symbols->cursor->is_in_compress;
-    } else if (symbol->is_dot_label) {
-        symbol->is_dot_label = false;
+    } else if (symbol->is_dot_label && !reference.is_full_name) {
         symbol->place = reference.place;
         symbol->offset = symbols->output->offset;
         symbol->compress_count = symbols->cursor->compress_count;
@@ -127,6 +131,7 @@ struct symbol *symbol_define(struct symbols *symbols, struct reference reference
     } else if (symbol->kind != kind || !can_be_set_again(kind)) {
         return repeat(symbols, symbol, reference, kind, value);
     }
+    symbol->is_dot_label = reference.is_full_name;
     symbol->kind = kind;
     symbol->value = value;
     value_share(&symbol->value);

@@ -47,6 +47,17 @@ static size_t depth_of_full_name(struct symbols *symbols)
     return scope->kind == SCOPE_FILE ? scope->name_depth : symbols->open.count - 1;
 }
 
+bool dot_label_must_yield(const struct symbols *symbols, const struct name *full_name)
+{
+    for (const struct symbol *each = symbol_innermost(symbols, full_name); each;
+         each = each->outer) {
+        if (!each->is_dot_label && each->defined_pass + 1 >= symbols->pass) {
+            return true;
+        }
+    }
+    return false;
+}
+
 struct symbol *dot_label_define(struct symbols *symbols, struct reference reference,
                                 enum symbol_kind kind, struct value value, uint8_t depends_on)
 {
@@ -57,18 +68,12 @@ struct symbol *dot_label_define(struct symbols *symbols, struct reference refere
     bool is_shared = by_short_name->depends_on & DEPENDS_ON_ROUTINE;
     reference.name = dot_label_full_name(symbols, reference.name);
     limits_charge_memory(symbols->limits, symbols->pass == 1 ? reference.name->length : 0);
-    struct symbol *old = symbol_peek(symbols, reference.name);
-    if (old && !old->is_dot_label && !is_shared) {
-        return by_short_name; /* the source has its own use for the full name */
+    if (!is_shared && dot_label_must_yield(symbols, reference.name)) {
+        return by_short_name;
     }
-    size_t depth = depth_of_full_name(symbols);
-    if (old && old->depth == depth) {
-        old->is_dot_label = false; /* or symbol_define() would let a second one replace it */
-    }
-    struct symbol *by_full_name = symbol_define(symbols, reference, depth, kind, value, depends_on);
-    if (by_full_name) {
-        by_full_name->is_dot_label = true;
-    }
+    reference.is_full_name = true;
+    struct symbol *by_full_name =
+        symbol_define(symbols, reference, depth_of_full_name(symbols), kind, value, depends_on);
     return is_shared ? by_full_name : by_short_name;
 }
 

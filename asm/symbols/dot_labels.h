@@ -12,6 +12,9 @@
 struct symbol *dot_label_define(struct symbols *symbols, struct reference reference,
                                 enum symbol_kind kind, struct value value, uint8_t depends_on);
 
+/* Whether the source itself defines that name, earlier or later, here or further out. */
+bool dot_label_must_yield(const struct symbols *symbols, const struct name *full_name);
+
 /* The name, with the label that the present statement follows in front of it. */
 struct name *dot_label_full_name(const struct symbols *symbols, const struct name *name);
 

@@ -70,7 +70,7 @@ static inline struct symbol *find(struct symbols *symbols, struct reference refe
     }
     struct symbol *earlier = find_earlier(symbols, symbol);
     if (earlier && symbols->forward_rule == FORWARD_AS_FALLBACK &&
-        !symbol_is_from_library(earlier)) {
+        !symbol_is_from_library(earlier) && !earlier->is_dot_label) {
         symbol = earlier;
     }
     while (earlier && earlier->depends_on & DEPENDS_ON_FORWARD) {

@@ -114,6 +114,7 @@ struct symbols {
 struct reference {
     struct name *name; /* NULL if that could not be done */
     bool is_local;
+    bool is_full_name; /* made for a dot label, and not written in the source */
     uint8_t direction;
     place_t place;
 };
