@@ -4,6 +4,8 @@
 #include "tests/verify/checks_rig.h"
 
 #define START " org &8000\nstart:\n"
+#define FOUR_TIMES(text) text text text text
+#define ZEROS_256 FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(FOUR_TIMES("0,"))))
 #define LEAVE_HANDLER "irq: ei\n ret\n"
 #define CLAIM_IRQ " di\n ld sp,&c000\n ld hl,irq\n ld (&90ff),hl\n ld a,&90\n ld i,a\n im 2\n ei\n"
 
@@ -124,6 +126,10 @@ static const struct checked_program sam_programs[] = {
      " call outer\ndone: jr done\nouter: ld hl,&a000\n push hl\n call draw\n pop hl\n ret\n"
      "draw: push bc\n pop de\n pop bc ; cause\n"
      " ret ; use\n"},
+    {"returns lead through code that was included as bytes", INNOCENT,
+     START
+     " call draw\ndone: jr done\ndraw: ld hl,sprites+2\n push hl\n ld hl,sprites\n push hl\n"
+     " ld a,1\n ld b,2\n ret\nsprites: db &3c,&c9,&04,&c9," ZEROS_256 "0\n"},
     {"PUSH AF is missing, and A is then used", "stack",
      START
      " call digits\ndone: jr done\ndigits: rrca\n call digit\n pop af ; first\n"

@@ -226,7 +226,10 @@ static void note_lost_code(struct clues *clues, const struct replayed_step *next
     }
     for (uint32_t i = 0; i < location.line->length; i++) {
         const struct replayed_step *write = &clues->writes[(uint16_t)(location.address + i)];
+        bool is_same_paging = write->operand_physical - write->operand.address ==
+                              location.physical - location.address;
         if (!write->operand.is_written || write->is_in_firmware || write->operand.is_direct ||
+            !is_same_paging ||
             assembled_is_intact(map, location_now(map, location.address + i), 1)) {
             continue;
         }

@@ -394,7 +394,7 @@ static const char *judge_target(struct sanitizer *sanitizer)
     /* Code that was included as bytes, or was made at run time, may be entered in this way. */
     uint16_t from = sanitizer->state.next_pc - 1;
     const struct program_line *line = sanitizer_line(sanitizer, from, physical_at(sanitizer, from));
-    bool is_data = assembled_is_data(target) && !(cell & SHADOW_VETTED);
+    bool is_data = assembled_is_listed_data(target) && !(cell & SHADOW_VETTED);
     return is_data && line && line->is_instruction && !stack->follows_push ? "data" : NULL;
 }
 
