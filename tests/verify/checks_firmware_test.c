@@ -23,6 +23,13 @@ static const struct checked_program bbc_programs[] = {
      "LDA #65\nJSR &FFEE ; use\n"
      "RTS\n"
      END},
+    {"a filing system in sideways RAM uses DFS's workspace", INNOCENT,
+     START
+     "LDA #4 : STA &F4 : STA &FE30 : STA &DCE : LDA #&60 : STA &8003\n"
+     "LDA #3 : STA &200 : LDA #&80 : STA &201 : LDA #136 : JSR &FFF4\n"
+     "LDA #LO(file) : STA &212 : LDA #HI(file) : STA &213\n"
+     "LDX #9\n.l STA &1000,X : DEX : BPL l\nJSR &FFDD\n.done JMP done\n.file RTS\n"
+     END},
     {"a published variable is read and changed", INNOCENT,
      "status = &D0\n"
      START

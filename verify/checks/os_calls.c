@@ -25,6 +25,7 @@ enum os_entry {
 
 enum { IRQ1V = 0x204, VDU_QUEUE = 0x26A, SCREEN_MODE = 0x355, TELETEXT = 7 };
 enum { SOUND = 7, INKEY = 129 };
+enum { SLOT_COUNT = 16 };
 
 /* Programs with their own screen layouts copy in the windows. Other data seldom makes sense as one.
  */
@@ -132,7 +133,7 @@ static unsigned command_needs(struct sanitizer *sanitizer)
     return is_command(sanitizer, text, of_the_os) ? NEED_OS : NEED_OS | NEED_FILES;
 }
 
-static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
+static unsigned standard_needs(struct sanitizer *sanitizer, uint16_t entry)
 {
     enum { SELECT_TAPE = 140, SERVICE_CALL = 143, CHANNELS = 0x1100 };
     uint8_t a = register_value(sanitizer, BYTE_A);
@@ -171,6 +172,15 @@ static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
     default:
         return NEED_OS;
     }
+}
+
+/* A filing system in sideways RAM, such as MMFS, takes DFS's workspace for its own. */
+static unsigned call_needs(struct sanitizer *sanitizer, uint16_t entry)
+{
+    enum { FSCV_ROM = 0xDCE };
+    uint8_t slot = memory_byte(sanitizer, FSCV_ROM);
+    bool is_own = slot < SLOT_COUNT && sanitizer->state.service_slots >> slot & 1;
+    return standard_needs(sanitizer, entry) & ~(is_own ? NEED_FILES | NEED_CHANNEL | NEED_DISK : 0);
 }
 
 static const struct vectored_call {
@@ -294,8 +304,12 @@ void os_call_follow_language(struct sanitizer *sanitizer)
 
 void os_call_leave(struct sanitizer *sanitizer)
 {
+    enum { SERVICE_ENTRY = 0x8003, PAGED_ROM = 0xF4 };
     if (sanitizer->state.depth) {
         return;
+    }
+    if (!sanitizer->is_z80 && sanitizer->step->pc == SERVICE_ENTRY) {
+        sanitizer->state.service_slots |= 1 << memory_byte(sanitizer, PAGED_ROM) % SLOT_COUNT;
     }
     sanitizer->state.pending &= ~PENDING_LANGUAGE;
     if (sanitizer->state.call_needs) {

@@ -178,6 +178,7 @@ struct sanitizer_state {
     struct address_map expected_map;
 
     unsigned call_needs;     /* of the OS call that is under way, as a set of enum need */
+    uint16_t service_slots;  /* a bit for each bank of RAM that the OS has called as a ROM */
     uint32_t shown_screens;  /* a bit for each that has been shown */
     place_t data_writers[7]; /* a cache of the statements that have been marked as such */
     uint32_t interrupt_count;
