@@ -226,7 +226,6 @@ bool asm_assemble(const char *path, const struct asm_options *options, struct pr
         .syntax = options->syntax,
         .rules = options->rules,
         .program = program,
-        .trial.path = path,
     };
     connect_parts(&engine, diagnostics);
     struct file *file = file_open_main(&engine, path);
@@ -235,6 +234,7 @@ bool asm_assemble(const char *path, const struct asm_options *options, struct pr
     }
     if (file) {
         engine.lexicon.names.ignores_case = engine.syntax.ignores_case;
+        engine.trial.main = file->source;
         output_create(&engine);
         run_passes(&engine, file);
     }

@@ -45,6 +45,7 @@ struct asm_options {
     bool saves_to_host;  /* so no PUT does anything, and INCBIN sees what an earlier SAVE made */
     bool makes_binary;   /* not a disk, so a BASIC listing must leave its bytes in one piece */
     bool is_pyz80_trial; /* see pyz80_trial.h */
+    size_t main_length;  /* for a trial, how much of the main source to read; 0 for all */
     struct basic_machine basic_machine; /* that runs a BASIC listing */
     struct listener *listeners[LISTENER_LIMIT];
     struct xref *xref; /* NULL, or an empty one to fill, errors or not: see symbols/xref.h */

@@ -120,10 +120,8 @@ struct reference evaluate_name_slowly(struct engine *engine, const struct expr *
         zilog_name_token(&engine->lexicon.names, &token, buffer_text(&text), text.length);
         limits_charge_memory(&engine->limits, (engine->lexicon.names.count - old_count) *
                                                   (text.length + NAME_OVERHEAD));
-        reference = (struct reference){.name = token.name,
-                                       .is_local = token.code == OP_LOCAL,
-                                       .direction = token.detail,
-                                       .place = name->place};
+        reference =
+            (struct reference){token.name, token.code == OP_LOCAL, token.detail, name->place};
     }
     buffer_free(&text);
     return reference;

@@ -15,10 +15,7 @@ struct reference evaluate_name_slowly(struct engine *engine, const struct expr *
 static inline struct reference evaluate_name(struct engine *engine, const struct expr *name)
 {
     if (is_fixed_name(name)) {
-        return (struct reference){.name = name->name,
-                                  .is_local = name->op == OP_LOCAL,
-                                  .direction = name->detail,
-                                  .place = name->place};
+        return (struct reference){name->name, name->op == OP_LOCAL, name->detail, name->place};
     }
     return evaluate_name_slowly(engine, name);
 }

@@ -10,6 +10,8 @@
 #include "lexer/comet.h"
 #include "lexer/typeset.h"
 
+#include <string.h>
+
 static struct file *file_for_path(struct engine *engine, const char *path)
 {
     struct name *key = names_intern_text(&engine->files.opened.keys, path);
@@ -216,5 +218,16 @@ struct file *file_open_included(struct engine *engine, const struct string *name
 struct file *file_open_main(struct engine *engine, const char *path)
 {
     struct file *file = file_for_path(engine, path);
-    return load_text(engine, file, NO_PLACE) ? file : NULL;
+    struct buffer text = {0};
+    if (!read_contents(engine, file, NO_PLACE, &text)) {
+        return NULL;
+    }
+    size_t wanted = engine->options->main_length;
+    const uint8_t *end = wanted && wanted < text.length
+                             ? memchr(text.bytes + wanted, '\n', text.length - wanted)
+                             : NULL;
+    if (end) {
+        text.length = end + 1 - text.bytes;
+    }
+    return make_source(engine, file, NO_PLACE, text) ? file : NULL;
 }

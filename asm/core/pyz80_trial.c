@@ -4,10 +4,28 @@
 
 #include <string.h>
 
-static bool run_trial(const struct engine *engine)
+/* A source that has separators seldom goes far without one, so a long one's start is tried first.
+ */
+enum { LONG_SOURCE_LENGTH = 4096, START_FRACTION = 16 };
+
+enum trial_outcome { PASSED, SYNTAX_ERROR, OTHER_ERROR };
+
+/* After a block that is left open, as by cutting the source short, no error can be trusted. */
+static enum trial_outcome outcome_of(const struct diagnostics *diagnostics)
+{
+    VECTOR_EACH (each, diagnostics->all) {
+        if (each->id == DIAG_SYNTAX || each->id == DIAG_UNMATCHED_BLOCK) {
+            return each->id == DIAG_SYNTAX ? SYNTAX_ERROR : OTHER_ERROR;
+        }
+    }
+    return diagnostics->error_count ? OTHER_ERROR : PASSED;
+}
+
+static enum trial_outcome run_trial(const struct engine *engine, size_t main_length)
 {
     struct asm_options options = *engine->options;
     options.is_pyz80_trial = true;
+    options.main_length = main_length;
     options.syntax.has_separators = false;
     options.printed = (struct sink){0};
     options.xref = NULL;
@@ -15,10 +33,19 @@ static bool run_trial(const struct engine *engine)
 
     struct program program = {0};
     struct diagnostics diagnostics = {0};
-    bool has_passed = asm_assemble(engine->trial.path, &options, &program, &diagnostics);
+    asm_assemble(engine->trial.main->path, &options, &program, &diagnostics);
+    enum trial_outcome outcome = outcome_of(&diagnostics);
     diag_free(&diagnostics);
     program_free(&program);
-    return has_passed;
+    return outcome;
+}
+
+/* Any other error in the start may come of cutting it off. */
+static bool fails_at_start(const struct engine *engine)
+{
+    size_t length = engine->trial.main->length;
+    return length >= LONG_SOURCE_LENGTH &&
+           run_trial(engine, length / START_FRACTION) == SYNTAX_ERROR;
 }
 
 bool pyz80_trial_passes(struct engine *engine)
@@ -26,7 +53,8 @@ bool pyz80_trial_passes(struct engine *engine)
     struct pyz80_trial *trial = &engine->trial;
     if (!trial->has_run) {
         trial->has_run = true;
-        trial->has_passed = engine->options->is_pyz80_trial || run_trial(engine);
+        trial->has_passed = engine->options->is_pyz80_trial ||
+                            (!fails_at_start(engine) && run_trial(engine, 0) == PASSED);
     }
     return trial->has_passed;
 }

@@ -10,9 +10,10 @@
 #include <stdbool.h>
 
 struct engine;
+struct source;
 
 struct pyz80_trial {
-    const char *path; /* of the main source */
+    const struct source *main;
     bool has_run;
     bool has_passed;
 };

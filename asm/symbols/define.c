@@ -27,8 +27,9 @@ static bool can_be_set_again(enum symbol_kind kind)
     return kind == SYMBOL_COUNTER || kind == SYMBOL_VARIABLE || kind == SYMBOL_BUILT_IN;
 }
 
-static void compare_with_last_pass(struct symbols *symbols, const struct symbol *symbol,
-                                   enum symbol_kind kind, struct value value, place_t place)
+__attribute__((always_inline)) static inline void
+compare_with_last_pass(struct symbols *symbols, const struct symbol *symbol, enum symbol_kind kind,
+                       struct value value, place_t place)
 {
     bool was_used_ahead = symbol->forward_use_pass == symbols->pass;
     bool differs = !is_same(symbol->value, value) && !can_be_set_again(kind);
@@ -85,19 +86,21 @@ static void define_outside(struct symbols *symbols, const struct symbol *symbol)
     buffer_printf(&text, "%s.%s", scope->name->text, symbol->name->text);
     struct reference reference = {
         .name = names_intern_text(symbols->names, buffer_text(&text)),
-        .is_full_name = symbol->is_dot_label,
         .place = symbol->place,
     };
     limits_charge_memory(symbols->limits, text.length);
     buffer_free(&text);
-    if (reference.is_full_name && dot_label_must_yield(symbols, reference.name)) {
-        return;
+    size_t depth = scope[-1].name_depth;
+    if (!symbol->is_dot_label) {
+        symbol_define(symbols, reference, depth, symbol->kind, symbol->value, symbol->depends_on);
+    } else if (!dot_label_must_yield(symbols, reference.name)) {
+        symbol_define_full_name(symbols, reference, depth, symbol->kind, symbol->value,
+                                symbol->depends_on);
     }
-    symbol_define(symbols, reference, scope[-1].name_depth, symbol->kind, symbol->value,
-                  symbol->depends_on);
 }
 
-static struct symbol *claim(struct symbols *symbols, struct reference reference, size_t depth)
+static inline struct symbol *claim(struct symbols *symbols, struct reference reference,
+                                   size_t depth)
 {
     if (reference.is_local) {
         return local_claim(symbols, reference);
@@ -106,8 +109,10 @@ static struct symbol *claim(struct symbols *symbols, struct reference reference,
     return symbol ? symbol : scope_add_symbol(symbols, reference.name, depth, true);
 }
 
-struct symbol *symbol_define(struct symbols *symbols, struct reference reference, size_t depth,
-                             enum symbol_kind kind, struct value value, uint8_t depends_on)
+/* Inlined, so that other symbols pay nothing for `is_full_name`. */
+__attribute__((always_inline)) static inline struct symbol *
+define(struct symbols *symbols, struct reference reference, size_t depth, enum symbol_kind kind,
+       struct value value, uint8_t depends_on, bool is_full_name)
 {
     if (!reference.name) {
         return NULL;
@@ -123,7 +128,8 @@ struct symbol *symbol_define(struct symbols *symbols, struct reference reference
         symbol->is_in_test = symbols->cursor->test != NULL;
         symbol->compress_count = symbols->cursor->compress_count;
         symbol->is_in_compress = symbols->cursor->is_in_compress;
-    } else if (symbol->is_dot_label && !reference.is_full_name) {
+    } else if (symbol->is_dot_label && !is_full_name) {
+        symbol->is_dot_label = false;
         symbol->place = reference.place;
         symbol->offset = symbols->output->offset;
         symbol->compress_count = symbols->cursor->compress_count;
@@ -131,7 +137,7 @@ struct symbol *symbol_define(struct symbols *symbols, struct reference reference
     } else if (symbol->kind != kind || !can_be_set_again(kind)) {
         return repeat(symbols, symbol, reference, kind, value);
     }
-    symbol->is_dot_label = reference.is_full_name;
+    symbol->is_dot_label |= is_full_name;
     symbol->kind = kind;
     symbol->value = value;
     value_share(&symbol->value);
@@ -144,4 +150,17 @@ struct symbol *symbol_define(struct symbols *symbols, struct reference reference
         define_outside(symbols, symbol);
     }
     return symbol;
+}
+
+struct symbol *symbol_define(struct symbols *symbols, struct reference reference, size_t depth,
+                             enum symbol_kind kind, struct value value, uint8_t depends_on)
+{
+    return define(symbols, reference, depth, kind, value, depends_on, false);
+}
+
+struct symbol *symbol_define_full_name(struct symbols *symbols, struct reference reference,
+                                       size_t depth, enum symbol_kind kind, struct value value,
+                                       uint8_t depends_on)
+{
+    return define(symbols, reference, depth, kind, value, depends_on, true);
 }

@@ -71,9 +71,8 @@ struct symbol *dot_label_define(struct symbols *symbols, struct reference refere
     if (!is_shared && dot_label_must_yield(symbols, reference.name)) {
         return by_short_name;
     }
-    reference.is_full_name = true;
-    struct symbol *by_full_name =
-        symbol_define(symbols, reference, depth_of_full_name(symbols), kind, value, depends_on);
+    struct symbol *by_full_name = symbol_define_full_name(
+        symbols, reference, depth_of_full_name(symbols), kind, value, depends_on);
     return is_shared ? by_full_name : by_short_name;
 }
 

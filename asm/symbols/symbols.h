@@ -114,7 +114,6 @@ struct symbols {
 struct reference {
     struct name *name; /* NULL if that could not be done */
     bool is_local;
-    bool is_full_name; /* made for a dot label, and not written in the source */
     uint8_t direction;
     place_t place;
 };
@@ -186,6 +185,11 @@ struct symbol *symbol_peek(const struct symbols *symbols, const struct name *nam
 /* Returns NULL if the name could not be defined. */
 struct symbol *symbol_define(struct symbols *symbols, struct reference reference, size_t depth,
                              enum symbol_kind kind, struct value value, uint8_t depends_on);
+
+/* The same, for the name that is made for a dot label: see dot_labels.h. */
+struct symbol *symbol_define_full_name(struct symbols *symbols, struct reference reference,
+                                       size_t depth, enum symbol_kind kind, struct value value,
+                                       uint8_t depends_on);
 
 void symbol_report_repeat(struct symbols *symbols, struct reference reference,
                           const struct symbol *first);

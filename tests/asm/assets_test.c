@@ -238,9 +238,34 @@ START_TEST(sample_gives_its_messages)
 }
 END_TEST
 
+/* Comments make the source long. They are in no block, an IF or a macro. */
+START_TEST(long_source_is_judged_as_a_whole)
+{
+    static const char *const blocks[][2] = {
+        {"", ""}, {" if 1\n", " endif\n"}, {"m: macro\n", " endm\n"}};
+    struct buffer comments = {0};
+    for (int i = 0; i < 1000; i++) {
+        buffer_add_text(&comments, "; comment\n");
+    }
+    test_write_text("ld", "ld: macro\n db \"\\0\\1\"\n endm\n");
+    for (int has_macro = 0; has_macro < 2; has_macro++) {
+        struct buffer text = {0};
+        buffer_add_text(&text, has_macro ? " include \"ld\"\n" : "");
+        buffer_add_text(&text, " ei : ret\n");
+        buffer_printf(&text, "%s%s%s", blocks[_i][0], buffer_text(&comments), blocks[_i][1]);
+        buffer_add_text(&text, " ld a,b:scf\n");
+        ck_assert_str_eq(assemble_text(ZILOG, buffer_text(&text)).hex,
+                         has_macro ? "c961623a736366" : "fbc97837");
+        buffer_free(&text);
+    }
+    buffer_free(&comments);
+}
+END_TEST
+
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sample_gives_its_bytes, 0, COUNT_OF(good));
     tcase_add_loop_test(tests, sample_gives_its_messages, 0, COUNT_OF(bad));
+    tcase_add_loop_test(tests, long_source_is_judged_as_a_whole, 0, 3);
     return "assets";
 }
