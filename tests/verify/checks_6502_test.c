@@ -251,6 +251,11 @@ static const struct checked_program bbc_programs[] = {
      START
      "JMP move\nINX\nRTS\n.move RTS\n"
      END},
+    {"the first byte on a stack that was copied back is read by name", INNOCENT,
+     "mark = &1FF\n"
+     START
+     "LDX #&FF : TXS : JSR f : STA &100,X\nLDA #&A4 : PHA : JSR f\nLDA mark\n.done BNE done\n.f RTS\n"
+     END},
     {"JMP for JSR leaves a variable unset", "uninitialised",
      START
      "JSR init\nLDA &70\n.l BNE l ; use\n"

@@ -535,6 +535,11 @@ static bool is_outside_stack(struct sanitizer *sanitizer, uint16_t address, uint
 {
     struct source_map *map = sanitizer->map;
     uint16_t first_pushed = sanitizer->state.stack.call_top - 1;
+
+    /* As when BBC BASIC looks for the mark that FN has pushed at &1FF. */
+    if (!sanitizer->is_z80 && !sanitizer->state.stack.has_wrapped && address >= first_pushed) {
+        return false;
+    }
     const struct program_line *line = location_now(map, address).line;
     if (line) {
         return line != location_now(map, first_pushed).line;
