@@ -130,6 +130,13 @@ static const struct checked_program sam_programs[] = {
      START
      " call draw\ndone: jr done\ndraw: ld hl,sprites+2\n push hl\n ld hl,sprites\n push hl\n"
      " ld a,1\n ld b,2\n ret\nsprites: db &3c,&c9,&04,&c9," ZEROS_256 "0\n"},
+    {"two tasks share their code, and have stacks at one address in two pages", INNOCENT,
+     START
+     CLAIM_IRQ
+     " ld a,&25\n out (250),a\n ld sp,&4000\n ld hl,task\n push hl\n push af\n push hl\n"
+     " ld a,&24\n out (250),a\n ld sp,&4000\ntask: inc b\n ld a,b\n out (254),a\n halt\n jr task\n"
+     "irq: push af\n push bc\n in a,(250)\n xor 1\n out (250),a\n ld sp,&4000-6\n"
+     " pop bc\n pop af\n ei\n ret\n"},
     {"PUSH AF is missing, and A is then used", "stack",
      START
      " call digits\ndone: jr done\ndigits: rrca\n call digit\n pop af ; first\n"

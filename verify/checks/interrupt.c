@@ -207,7 +207,10 @@ bool interrupt_resume(struct sanitizer *sanitizer)
 {
     struct sanitizer_state *state = &sanitizer->state;
     const struct interrupted *interrupted = &sanitizer->interrupted[--state->depth];
-    if (interrupted->pc != sanitizer->step->pc) {
+    bool is_other_stack =
+        interrupted->has_switched_stacks && map_physical(&interrupted->map, interrupted->slot) !=
+                                                physical_at(sanitizer, interrupted->slot);
+    if (interrupted->pc != sanitizer->step->pc || is_other_stack) {
         return false;
     }
     state->registers = interrupted->shadows;
