@@ -117,8 +117,8 @@ static void add_setting(struct buffer *out, const struct setting *setting, const
 /* In a first line --boot would yield to a !BOOT, and nothing can quote a quote. */
 static bool fits_first_line(const struct setting *setting)
 {
-    return setting->code != OPTION_ROM && setting->code != OPTION_ROM_FOLDER &&
-           setting->code != OPTION_BOOT && !(setting->value && strchr(setting->value, '"'));
+    return !option_is_only_to_run(setting->code) && setting->code != OPTION_BOOT &&
+           !(setting->value && strchr(setting->value, '"'));
 }
 
 static void add_heading(struct buffer *out, const struct session *session, const char *path)

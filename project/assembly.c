@@ -183,11 +183,7 @@ static bool apply_all(struct project *project, const setting_list *settings, int
     }
     project_select_dialect(project, dialect, false, options);
     VECTOR_EACH (setting, *settings) {
-        const char *misplaced = option_misplaced(setting->code, project->target);
-        if (misplaced) {
-            return project_refuse(project, "--%s is not for --machine %s", misplaced, machine);
-        }
-        if (!apply(project, options, *setting)) {
+        if (!project_check_option(project, setting->code) || !apply(project, options, *setting)) {
             return false;
         }
     }

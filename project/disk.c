@@ -148,7 +148,18 @@ static bool choose_target(struct project *project, const char *path)
                       is_for_sam ? "a SAM" : "an Acorn", target_name(project->target));
 }
 
+static bool check_options(struct project *project)
+{
+    VECTOR_EACH (setting, project->context->options->settings) {
+        if (!project_check_option(project, setting->code)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool project_read_image(struct project *project, const char *path)
 {
-    return read_disk(project, path) && read_symbols(project) && choose_target(project, path);
+    return read_disk(project, path) && read_symbols(project) && choose_target(project, path) &&
+           check_options(project);
 }

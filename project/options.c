@@ -253,6 +253,12 @@ bool option_takes_path(int code)
     return option ? option->traits & TAKES_PATH : code == 'I';
 }
 
+bool option_is_only_to_run(int code)
+{
+    const struct shared_option *option = find_shared(code);
+    return option ? option->traits & ONLY_TO_RUN : code == OPTION_ROM_FOLDER;
+}
+
 const char *options_read_first_line(struct arena *arena, const char *source_path, int count,
                                     char **words, setting_list *settings)
 {
@@ -277,7 +283,9 @@ const char *settings_find(const setting_list *settings, int code)
 {
     const char *value = NULL;
     VECTOR_EACH (setting, *settings) {
-        value = setting->code == code ? setting->value : value;
+        if (setting->code == code) {
+            value = setting->value ? setting->value : "";
+        }
     }
     return value;
 }

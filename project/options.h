@@ -56,7 +56,7 @@ struct project_options {
 
 /* The options that one front end takes beside the assembly options. All zeros is none. */
 struct extra_options {
-    bool has_run_options;              /* --rom and --symbols */
+    bool has_run_options;              /* those marked ONLY_TO_RUN, such as --rom */
     const char *short_options;         /* as for getopt, or NULL */
     const struct option *long_options; /* ends with zeros; or NULL */
     /* Returns NULL, or the form that the value should have had. The value lasts with the options.
@@ -83,7 +83,7 @@ const char *options_read_first_line(struct arena *arena, const char *source_path
 /* Says what is wrong, just after getopt_long() has returned '?' or ':'. */
 const char *options_describe_fault(struct arena *arena, int code, char *const *argv);
 
-/* The last value that the option is given, or NULL. */
+/* The last value that the option is given; "" if it takes none; NULL if it is not given. */
 const char *settings_find(const setting_list *settings, int code);
 
 /* The last --machine, or TARGET_NONE. */
@@ -93,6 +93,9 @@ enum target settings_target(const setting_list *settings);
 const char *option_long_name(int code);
 
 bool option_takes_path(int code);
+
+/* Whether it is for a run alone, so that `build` and a first line refuse it. */
+bool option_is_only_to_run(int code);
 
 /* The option's name if that machine has no use for it, or else NULL. */
 const char *option_misplaced(int code, enum target target);

@@ -34,6 +34,13 @@ bool project_review_warnings(struct project *project)
     return !project->has_warning_as_error;
 }
 
+bool project_check_option(struct project *project, int code)
+{
+    const char *misplaced = option_misplaced(code, project->target);
+    return !misplaced || project_refuse(project, "--%s is not for --machine %s", misplaced,
+                                        target_name(project->target));
+}
+
 bool project_refuse(struct project *project, const char *format, ...)
 {
     va_list arguments;

@@ -82,6 +82,9 @@ struct warning_policy project_warning_policy(const struct project *project);
  */
 bool project_review_warnings(struct project *project);
 
+/* False, with `usage_error` set, if the option is not for the project's machine. */
+bool project_check_option(struct project *project, int code);
+
 /* Sets `usage_error`. Returns false. */
 bool project_refuse(struct project *project, const char *format, ...) PRINTF_FORMAT(2, 3);
 

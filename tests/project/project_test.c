@@ -171,6 +171,26 @@ START_TEST(an_option_that_does_not_suit_the_source_comes_back_as_data)
 }
 END_TEST
 
+START_TEST(an_option_for_another_machine_is_refused_for_an_image_too)
+{
+    test_write_text("a.6502", "ORG &2000\nRTS\n");
+    test_run_expecting(0, TEST_ARGV(test_twin8_path(), "build", "a.6502", "-o", "a.ssd"));
+    struct front_end *end = START("a.ssd", "--dos", "samdos2");
+    ck_assert(!load(end));
+    ck_assert_pstr_eq(end->project.usage_error, "--dos is not for --machine bbc");
+    finish(end);
+}
+END_TEST
+
+START_TEST(an_option_with_no_value_is_found_among_the_settings)
+{
+    struct front_end *end = START("a.z80s", "--intdiv");
+    ck_assert_pstr_eq(settings_find(&end->options.settings, OPTION_INTDIV), "");
+    ck_assert_pstr_eq(settings_find(&end->options.settings, OPTION_CASE), NULL);
+    finish(end);
+}
+END_TEST
+
 START_TEST(the_time_and_the_sink_are_the_front_ends)
 {
     test_write_text("a.6502", "PRINT TIME$(\"%Y\")\nRTS\n");
@@ -224,6 +244,8 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_source_is_read_once);
     tcase_add_loop_test(tests, a_misspelt_option_comes_back_as_data, 0, COUNT_OF(misspellings));
     tcase_add_test(tests, an_option_that_does_not_suit_the_source_comes_back_as_data);
+    tcase_add_test(tests, an_option_for_another_machine_is_refused_for_an_image_too);
+    tcase_add_test(tests, an_option_with_no_value_is_found_among_the_settings);
     tcase_add_test(tests, the_time_and_the_sink_are_the_front_ends);
     tcase_add_test(tests, the_boot_option_passes_over_a_sources_or_a_templates_boot_file);
     tcase_add_test(tests, the_default_boot_passes_over_data);
