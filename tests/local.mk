@@ -17,6 +17,11 @@ TESTS = $(check_PROGRAMS) $(dist_check_SCRIPTS)
 TEST_EXTENSIONS = .sh
 AM_TESTS_ENVIRONMENT = export TWIN8=$(abs_builddir)/twin8$(EXEEXT) TWIN8_ROOT=$(abs_srcdir);
 
+# As `check`, but it builds only the suites in TESTS, and prints the log of any that fails.
+.PHONY: check-only
+check-only:
+	$(MAKE) $(AM_MAKEFLAGS) check VERBOSE=1 check_PROGRAMS='$(filter $(TESTS),$(check_PROGRAMS))'
+
 include tests/asm/local.mk
 include tests/backends/local.mk
 include tests/basic/local.mk
