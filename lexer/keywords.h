@@ -7,12 +7,12 @@
 enum { ANY_NUMBER = 255 };
 
 enum keyword_row_flag {
-    KEYWORD_IS_PREFIX = 1,       /* Acorn: needs no space after it, and no macro hides it */
-    KEYWORD_TAKES_TEXT = 2,      /* Zilog: a one-character string stays a string */
-    KEYWORD_MAY_BE_LABEL = 4,    /* Zilog: classic sources may use the word as a label */
-    KEYWORD_MAY_BE_CRUNCHED = 8, /* Acorn: old sources may mean a mnemonic and its operand */
-    KEYWORD_TAKES_CONDITION = 16,
-    KEYWORD_IS_LABEL_FIRST = 32, /* Zilog: in the first column it is a label, whatever follows */
+    KEYWORD_IS_PREFIX = 1,        /* Acorn: needs no space after it, and no macro hides it */
+    KEYWORD_TAKES_TEXT = 2,       /* Zilog: a one-character string stays a string */
+    KEYWORD_MAY_BE_LABEL = 4,     /* Zilog: classic sources may use the word as a label */
+    KEYWORD_MAY_BE_CRUNCHED = 8,  /* Acorn: old sources may mean a mnemonic and its operand */
+    KEYWORD_TAKES_CONDITION = 16, /* its arguments are scanned as an EXPECT's are */
+    KEYWORD_IS_LABEL_FIRST = 32,  /* Zilog: in the first column it is a label, whatever follows */
 };
 
 struct keyword_row {

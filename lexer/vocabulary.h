@@ -7,6 +7,10 @@
 
 #include <stdint.h>
 
+/*
+ * The order matters, as some code tests for a range of kinds. A new directive goes after
+ * STMT_END_MACRO, and between STMT_BYTES and STMT_DOUBLE_WORDS only if it takes a list of data.
+ */
 enum statement_kind {
     STMT_BAD,      /* did not parse: an error only if it is run */
     STMT_BAD_Z80,  /* no form takes its operands */

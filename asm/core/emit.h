@@ -4,7 +4,10 @@
 
 #include "asm/core/engine.h"
 
-/* From one to four bytes. Lengths vary unpredictably, so it stores some twice rather than loop. */
+/*
+ * From one to four bytes; output_emit_slowly() takes any number. Lengths vary unpredictably, so it
+ * stores some twice rather than loop.
+ */
 static inline void emit(struct engine *engine, const uint8_t *bytes, size_t length)
 {
     struct output *output = &engine->output;
