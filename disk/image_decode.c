@@ -82,14 +82,26 @@ static int tracks_to_hold(size_t tracks)
     return tracks > DISK_TRACKS ? (int)tracks : DISK_TRACKS;
 }
 
+/* Most disks are far from full, and copying their zeros would take as long as a short run. */
+static size_t length_before_zeros(const struct image_file *file)
+{
+    static const uint8_t zeros[DFS_SECTOR_SIZE] = {0};
+    size_t length = file->length;
+    while (length >= sizeof zeros &&
+           memcmp(file->bytes + length - sizeof zeros, zeros, sizeof zeros) == 0) {
+        length -= sizeof zeros;
+    }
+    return length;
+}
+
 /* An over-long file gets more tracks, so that every byte of it is kept. */
 static void load_dump(struct disk_image *image, const struct image_file *file,
                       enum disk_format format, int sectors_per_track, size_t cylinder_size)
 {
     int tracks = tracks_to_hold((file->length + cylinder_size - 1) / cylinder_size);
     disk_image_create_sized(image, format, tracks, sectors_per_track);
-    memcpy(image->bytes, file->bytes, file->length);
-    image->used = file->length;
+    image->used = length_before_zeros(file);
+    memcpy(image->bytes, file->bytes, image->used);
     image->file_length = file->length;
 }
 
