@@ -4,7 +4,6 @@
 #include "base/host.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -59,32 +58,27 @@ void outputs_protect(struct outputs *outputs, const char *path)
     *VECTOR_ADD(outputs->new_inputs) = arena_copy(&outputs->arena, path, strlen(path));
 }
 
-/*
- * The same name for every path to one file, or to one entry of a folder. NULL if nothing is at
- * `path`.
- */
-static struct name *identify(struct outputs *outputs, const char *path, const char *entry)
+/* The same name for every path to one file. It is not text. NULL if nothing is at `path`. */
+static struct name *identify(struct outputs *outputs, const char *path)
 {
     struct file_identity identity;
     if (!host_identify(path, &identity)) {
         return NULL;
     }
-    return names_intern_text(&outputs->identities,
-                             arena_printf(&outputs->arena, "%" PRIu64 " %" PRIu64 " %s",
-                                          identity.device, identity.number, entry));
+    return names_intern(&outputs->identities, (const char *)&identity, sizeof identity);
 }
 
 /* The inputs are not identified until some output would replace a file. */
 static bool is_an_input(struct outputs *outputs, const char *path)
 {
     VECTOR_EACH (input, outputs->new_inputs) {
-        struct name *file = identify(outputs, *input, "");
+        struct name *file = identify(outputs, *input);
         if (file) {
             NAME_TABLE_SET(outputs->is_taken, file, true);
         }
     }
     outputs->new_inputs.count = 0;
-    const struct name *file = identify(outputs, path, "");
+    const struct name *file = identify(outputs, path);
     return file && NAME_TABLE_GET(outputs->is_taken, file);
 }
 
@@ -113,9 +107,11 @@ struct name *outputs_entry(struct outputs *outputs, const char *path)
     const char *target = real_path ? real_path : path;
     const char *name = path_base_name(target);
     const char *folder = arena_printf(&outputs->arena, "%.*s.", (int)(name - target), target);
-    struct name *entry = identify(outputs, folder, name);
+    const struct name *identity = identify(outputs, folder);
+    const char *entry =
+        identity ? arena_printf(&outputs->arena, "%u %s", identity->index, name) : path;
     free(real_path);
-    return entry ? entry : names_intern_text(&outputs->identities, path);
+    return names_intern_text(&outputs->identities, entry);
 }
 
 static bool is_first_for_target(struct outputs *outputs, const struct output_file *output)

@@ -62,6 +62,9 @@ struct first_line first_line_read(struct arena *arena, const struct buffer *file
     struct first_line line = {.is_binary = length > 0 && text[0] == '\0'};
 
     text[strcspn(text, "\r\n")] = '\0';
+    if (!strstr(text, "twin8:")) {
+        return line;
+    }
     replace_typeset_spaces(text);
     char *comment = comment_in(text);
     char *options = comment ? after(comment + strspn(comment, " \t"), "twin8:") : NULL;
