@@ -39,9 +39,9 @@ static void report_write(struct acorn *acorn, uint16_t address, uint8_t value)
     acorn->machine.observer.write(acorn->machine.observer.context, &write);
 }
 
-void acorn_write(void *context, uint16_t address, uint8_t value)
+static __attribute__((noinline)) void write_anywhere(struct acorn *acorn, uint16_t address,
+                                                     uint8_t value)
 {
-    struct acorn *acorn = context;
     if (acorn->machine.observer.write) {
         report_write(acorn, address, value);
     }
@@ -52,6 +52,20 @@ void acorn_write(void *context, uint16_t address, uint8_t value)
             acorn->board->catch_up(acorn);
         }
         acorn->own.bus.memory->bytes[acorn_locate(acorn, address)] = value;
+    }
+}
+
+/* The stand-in clears screens and loads files through here, so unwatched RAM must be quick. */
+void acorn_write(void *context, uint16_t address, uint8_t value)
+{
+    struct acorn *acorn = context;
+    const struct machine_observer *observer = &acorn->machine.observer;
+    struct m6502_memory *memory = acorn->own.bus.memory;
+    bool is_watched = observer->write && (!observer->watched || observer->watched[address]);
+    if (address < memory->writes.flat_end && !is_watched) {
+        memory->bytes[address] = value;
+    } else {
+        write_anywhere(acorn, address, value);
     }
 }
 

@@ -15,6 +15,7 @@ static const struct os_cycles costs[] = {
     [COST_CENTISECOND] = {450, 405},
     [COST_HELD_KEY] = {1664, 1755},
     [COST_CONVERSION] = {150, 108},
+    [COST_NO_EVENT] = {24, 24},
     [COST_FOREIGN_INTERRUPT] = {1090, 1025},
     [COST_VDU_BYTE] = {137, 186},
     [COST_CELL_1_BIT] = {222, 225},

@@ -18,6 +18,7 @@ enum os_cost {
     COST_CENTISECOND,
     COST_HELD_KEY, /* more in each centisecond */
     COST_CONVERSION,
+    COST_NO_EVENT, /* the firmware's instructions up to `serviced`, when they are skipped */
     COST_FOREIGN_INTERRUPT, /* offering it to the paged ROMs */
 
     /* Text */

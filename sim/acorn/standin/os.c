@@ -5,6 +5,7 @@
 #include "sim/acorn/standin/boot.h"
 #include "sim/acorn/standin/channels.h"
 #include "sim/acorn/standin/commands.h"
+#include "sim/acorn/standin/costs.h"
 #include "sim/acorn/standin/files.h"
 #include "sim/acorn/standin/interrupts.h"
 #include "sim/acorn/standin/keyboard.h"
@@ -88,7 +89,13 @@ static void go_to_unless(struct os_call *call, bool carries_on, uint16_t label)
 static void service_interrupt(struct os_call *call)
 {
     call->is_interrupt = true;
-    go_to_unless(call, interrupts_service(call), ACORN_OS_PASS_INTERRUPT);
+    if (!interrupts_service(call)) {
+        call->cpu->pc = ACORN_OS_PASS_INTERRUPT;
+    } else if (call->os->event_count == 0 && call->cpu->a == 0) {
+        /* Most interrupts end here, and are spared a trap that would find nothing to do. */
+        cost_charge(call, COST_NO_EVENT, 1);
+        call->cpu->pc = ACORN_OS_SERVICED;
+    }
 }
 
 static void reset(struct os_call *call)

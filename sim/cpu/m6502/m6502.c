@@ -175,7 +175,7 @@ bool m6502_step(struct m6502 *cpu, const struct m6502_bus *bus)
     return true;
 }
 
-void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus)
+__attribute__((flatten)) void m6502_interrupt(struct m6502 *cpu, const struct m6502_bus *bus)
 {
     core_t core = {.cpu = cpu, .r = &cpu->registers, .bus = bus};
     idle(&core);
