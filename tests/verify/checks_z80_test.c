@@ -4,8 +4,6 @@
 #include "tests/verify/checks_rig.h"
 
 #define START " org &8000\nstart:\n"
-#define FOUR_TIMES(text) text text text text
-#define ZEROS_256 FOUR_TIMES(FOUR_TIMES(FOUR_TIMES(FOUR_TIMES("0,"))))
 #define LEAVE_HANDLER "irq: ei\n ret\n"
 #define CLAIM_IRQ " di\n ld sp,&c000\n ld hl,irq\n ld (&90ff),hl\n ld a,&90\n ld i,a\n im 2\n ei\n"
 
@@ -128,8 +126,8 @@ static const struct checked_program sam_programs[] = {
      " ret ; use\n"},
     {"returns lead through code that was included as bytes", INNOCENT,
      START
-     " call draw\ndone: jr done\ndraw: ld hl,sprites+2\n push hl\n ld hl,sprites\n push hl\n"
-     " ld a,1\n ld b,2\n ret\nsprites: db &3c,&c9,&04,&c9," ZEROS_256 "0\n"},
+     " call sprites\n call draw\ndone: jr done\ndraw: ld hl,sprites+2\n push hl\n ld a,1\n ld b,2\n"
+     " ret\nsprites: db &3c,&c9,&04,&c9\n"},
     {"two tasks share their code, and have stacks at one address in two pages", INNOCENT,
      START
      CLAIM_IRQ

@@ -231,11 +231,13 @@ bool assembled_is_read(struct source_map *map, uint16_t address)
 
 bool assembled_starts_variables(struct source_map *map, struct location location)
 {
-    if (!assembled_is_listed_data(location) || !assembled_has_label(map, location, 0)) {
+    enum { LONGEST_LIST = 256 }; /* anything longer is a file, which may well be code */
+    if (!assembled_is_data(location) || !assembled_has_label(map, location, 0)) {
         return false;
     }
     struct data_run run = measure_data(map, location);
-    return run.length > LONGEST_INSTRUCTION && is_used_as_data(map, run);
+    return run.length > LONGEST_INSTRUCTION && location.line->length <= LONGEST_LIST &&
+           is_used_as_data(map, run);
 }
 
 const struct program_symbol *assembled_overrun_table(struct source_map *map, uint16_t aim,

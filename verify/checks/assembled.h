@@ -24,13 +24,6 @@ static inline bool assembled_is_data(struct location location)
     return location.line && !location.line->is_instruction;
 }
 
-/* Anything longer than a line's list of values is a file, which may well be code. */
-static inline bool assembled_is_listed_data(struct location location)
-{
-    enum { LONGEST_LIST = 256 };
-    return assembled_is_data(location) && location.line->length <= LONGEST_LIST;
-}
-
 static inline bool assembled_starts_instruction(struct location location)
 {
     return assembled_is_code(location) && location.line->offset == location.offset;

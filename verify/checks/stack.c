@@ -1,5 +1,6 @@
 #include "verify/checks/stack.h"
 
+#include "base/extremes.h"
 #include "verify/checks/assembled.h"
 #include "verify/checks/interrupt.h"
 #include "verify/checks/memory.h"
@@ -363,6 +364,19 @@ static bool follows_call(const struct sanitizer *sanitizer)
     return code_decode(sanitizer->machine, sanitizer->step->pc - CALL_LENGTH).flow == FLOW_CALL;
 }
 
+/* Whether any of the statement's bytes has, as in a file of compiled sprites. */
+static bool has_been_run(const struct sanitizer *sanitizer, struct location location)
+{
+    int64_t start = location.physical - (int64_t)(location.offset - location.line->offset);
+    int64_t end = smaller(start + location.line->length, machine_ram_end(sanitizer->machine));
+    for (int64_t physical = larger(start, 0); physical < end; physical++) {
+        if (sanitizer->memory.cells[physical] & SHADOW_VETTED) {
+            return true;
+        }
+    }
+    return false;
+}
+
 /* Returns what is wrong with the place that a return has reached, or NULL if it may be code. */
 static const char *judge_target(struct sanitizer *sanitizer)
 {
@@ -394,7 +408,7 @@ static const char *judge_target(struct sanitizer *sanitizer)
     /* Code that was included as bytes, or was made at run time, may be entered in this way. */
     uint16_t from = sanitizer->state.next_pc - 1;
     const struct program_line *line = sanitizer_line(sanitizer, from, physical_at(sanitizer, from));
-    bool is_data = assembled_is_listed_data(target) && !(cell & SHADOW_VETTED);
+    bool is_data = assembled_is_data(target) && !has_been_run(sanitizer, target);
     return is_data && line && line->is_instruction && !stack->follows_push ? "data" : NULL;
 }
 
