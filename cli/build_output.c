@@ -82,7 +82,7 @@ static bool export_sam_files(struct project *project, struct disk_export *export
     struct volume volume = {0};
     bool ok = project_make_disk(project);
     if (ok) {
-        volume_open_copy(&volume, export->path, &project->disk, &project->diagnostics);
+        volume_borrow(&volume, export->path, &project->disk, &project->diagnostics);
     }
     VECTOR_EACH (file, volume.files) {
         ok = ok && (is_our_loader(file) || disk_export_copy(export, &volume, file));
@@ -126,7 +126,7 @@ static void list_lost_files(const struct volume *old, const struct disk_image *i
                             struct buffer *names)
 {
     struct volume replacement;
-    volume_open_copy(&replacement, old->name, image, old->diagnostics);
+    volume_borrow(&replacement, old->name, image, old->diagnostics);
     VECTOR_EACH (file, old->files) {
         if (!is_our_loader(file) && !volume_file_at(&replacement, file->path)) {
             buffer_printf(names, "%s'%s'", names->length ? ", " : "", file->path);

@@ -7,12 +7,8 @@
 /* A name that ends in a bracket would be taken for a member of an archive. */
 static bool can_be_written(const char *path)
 {
-    for (const char *at = path; *at; at++) {
-        if (!host_is_separator(*at) && strchr("\n\t;=\\", *at)) {
-            return false;
-        }
-    }
-    return path[strlen(path) - 1] != ')';
+    const char *forbidden = host_is_separator('\\') ? "\n\t;=" : "\n\t;=\\";
+    return !strpbrk(path, forbidden) && path[strlen(path) - 1] != ')';
 }
 
 static void add_name(struct buffer *rule, const char *path, bool is_target)

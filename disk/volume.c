@@ -71,11 +71,11 @@ bool volume_open(struct volume *volume, const char *name, const struct buffer *i
     return true;
 }
 
-void volume_open_copy(struct volume *volume, const char *name, const struct disk_image *image,
-                      struct diagnostics *diagnostics)
+void volume_borrow(struct volume *volume, const char *name, const struct disk_image *image,
+                   struct diagnostics *diagnostics)
 {
-    *volume = (struct volume){.name = name, .diagnostics = diagnostics};
-    disk_image_copy(&volume->image, image);
+    *volume = (struct volume){
+        .name = name, .image = *image, .is_borrowed = true, .diagnostics = diagnostics};
     list(volume);
 }
 
@@ -231,7 +231,9 @@ bool volume_check(struct volume *volume)
 
 void volume_free(struct volume *volume)
 {
-    disk_image_free(&volume->image);
+    if (!volume->is_borrowed) {
+        disk_image_free(&volume->image);
+    }
     arena_free(&volume->arena);
     free(volume->files.items);
     *volume = (struct volume){0};

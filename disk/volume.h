@@ -45,6 +45,7 @@ struct volume_side {
 struct volume {
     const char *name;
     struct disk_image image;
+    bool is_borrowed; /* the image is the caller's */
     struct diagnostics *diagnostics;
     struct arena arena;
     struct volume_side sides[2];
@@ -62,9 +63,11 @@ struct volume_format {
 /* Each starts a volume, which must be freed even if this fails. The name is not copied. */
 bool volume_open(struct volume *volume, const char *name, const struct buffer *image_file,
                  struct diagnostics *diagnostics);
-void volume_open_copy(struct volume *volume, const char *name, const struct disk_image *image,
-                      struct diagnostics *diagnostics);
 void volume_create(struct volume *volume, const char *name, const struct volume_format *format,
+                   struct diagnostics *diagnostics);
+
+/* The same, but only for reading, and the image must outlive the volume. */
+void volume_borrow(struct volume *volume, const char *name, const struct disk_image *image,
                    struct diagnostics *diagnostics);
 
 /* False, with an error, if the list lacks a side because its catalogue cannot be read. */

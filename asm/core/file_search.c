@@ -18,6 +18,9 @@ struct path_search {
 
 struct file *file_finder_opened(struct file_finder *finder, const char *path)
 {
+    if (finder->opened.keys.count == 0) {
+        return NULL;
+    }
     const struct name *key = names_intern_text(&finder->opened.keys, path);
     return NAME_TABLE_GET(finder->opened.values, key);
 }
