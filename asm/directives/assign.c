@@ -142,6 +142,44 @@ static bool names_built_in(const struct engine *engine, const struct name *name)
     return outside && !symbol_is_from_library(outside);
 }
 
+struct assigned {
+    struct value value;
+    uint8_t depends_on;
+    bool is_pure;
+};
+
+static inline struct assigned evaluate_assigned(struct engine *engine, const struct expr *expr)
+{
+    uint32_t random_state = engine->evaluator.random_state;
+    size_t message_count = engine->reporter.diagnostics->all.count;
+    struct assigned assigned;
+    symbols_begin_tracking(&engine->symbols, FORWARD_AS_FALLBACK);
+    assigned.value = evaluate(&engine->evaluator, expr);
+    assigned.depends_on = symbols_end_tracking(&engine->symbols);
+    assigned.is_pure = engine->evaluator.random_state == random_state &&
+                       engine->reporter.diagnostics->all.count == message_count;
+    return assigned;
+}
+
+static bool may_assign(struct engine *engine, const struct statement *statement,
+                       const struct name *name, const struct symbol *old, size_t depth)
+{
+    bool is_built_in = depth == GLOBAL_DEPTH && !old && names_built_in(engine, name);
+    if (statement->kind == STMT_ASSIGN_IF_NEW &&
+        (is_built_in || (old && old->defined_pass == engine->passes.number))) {
+        return false;
+    }
+    if (is_built_in) {
+        return report_error(&engine->reporter, DIAG_REDEFINITION, statement->place,
+                            "'%s' is built in, and cannot be assigned", name->text);
+    }
+    if (name->length == 2 && strcmp(name->text, "P%") == 0) {
+        return report_error(&engine->reporter, DIAG_REDEFINITION, statement->place,
+                            "P%% cannot be assigned; use ORG");
+    }
+    return true;
+}
+
 void run_assign(struct engine *engine, const struct statement *statement)
 {
     if (is_library_constant(engine)) {
@@ -150,30 +188,28 @@ void run_assign(struct engine *engine, const struct statement *statement)
     }
     struct reference reference = evaluate_name(engine, statement->arguments[0]);
     size_t depth = scope_innermost(&engine->symbols)->name_depth;
-    symbols_begin_tracking(&engine->symbols, FORWARD_AS_FALLBACK);
-    struct value value = evaluate(&engine->evaluator, statement->arguments[1]);
-    uint8_t depends_on = symbols_end_tracking(&engine->symbols);
-    value.point = point_of_alias(engine, statement->arguments[1]);
-
     struct symbol *old = scope_find_symbol(&engine->symbols, reference.name, depth);
-    bool is_built_in = depth == GLOBAL_DEPTH && !old && names_built_in(engine, reference.name);
-    if (statement->kind == STMT_ASSIGN_IF_NEW &&
-        (is_built_in || (old && old->defined_pass == engine->passes.number))) {
+    bool is_kept = old && keeps_its_value(engine, old);
+
+    /* A value that is kept is worked out again only for its effects, or for an editor's index. */
+    bool is_needless =
+        is_kept && old->is_pure && old->place == reference.place && !engine->symbols.recorder;
+    struct assigned assigned = is_needless ? (struct assigned){old->value, .is_pure = true}
+                                           : evaluate_assigned(engine, statement->arguments[1]);
+    uint32_t point = point_of_alias(engine, statement->arguments[1]);
+    if (!may_assign(engine, statement, reference.name, old, depth)) {
         return;
     }
-    if (is_built_in) {
-        report_error(&engine->reporter, DIAG_REDEFINITION, statement->place,
-                     "'%s' is built in, and cannot be assigned", reference.name->text);
-    } else if (reference.name->length == 2 && strcmp(reference.name->text, "P%") == 0) {
-        report_error(&engine->reporter, DIAG_REDEFINITION, statement->place,
-                     "P%% cannot be assigned; use ORG");
-    } else if (old && keeps_its_value(engine, old) && value.type != VALUE_UNKNOWN) {
-        struct value kept = old->value;
-        kept.point = value.point;
-        symbol_define(&engine->symbols, reference, depth, SYMBOL_CONSTANT, kept, 0);
+    if (is_kept && assigned.value.type != VALUE_UNKNOWN) {
+        assigned.value = old->value;
+        assigned.depends_on = 0;
         old->is_from_first_pass = !engine->cursor.test;
-    } else {
-        symbol_define(&engine->symbols, reference, depth, SYMBOL_CONSTANT, value, depends_on);
+    }
+    assigned.value.point = point;
+    struct symbol *symbol = symbol_define(&engine->symbols, reference, depth, SYMBOL_CONSTANT,
+                                          assigned.value, assigned.depends_on);
+    if (symbol) {
+        symbol->is_pure = assigned.is_pure;
     }
 }
 
