@@ -38,7 +38,10 @@ static bool has_second_catalogue(const struct disk_image *image, const struct df
     return status == DISK_OK && is_likely_size && dfs_used_sectors(&second) <= count;
 }
 
-/* A .dsd whose second side was never formatted has data past where a .ssd's files would end. */
+/*
+ * A .dsd whose second side was never formatted has its files' later sectors past where a .ssd's
+ * would end. Data beyond even those proves nothing, as a deleted file leaves some on either.
+ */
 static bool has_blank_second_side(const struct disk_image *image, const struct dfs_catalogue *first)
 {
     int used = dfs_used_sectors(first);
@@ -51,7 +54,8 @@ static bool has_blank_second_side(const struct disk_image *image, const struct d
         if (track % 2) {
             return false;
         }
-        has_later_data |= sector >= used;
+        int sector_on_side = sector - track / 2 * DISK_SECTORS_PER_TRACK;
+        has_later_data |= sector >= used && sector_on_side < used;
     }
     return used > DISK_SECTORS_PER_TRACK && has_later_data;
 }

@@ -216,6 +216,26 @@ static struct dfs_catalogue catalogue_of(const struct disk_image *image)
     return catalogue;
 }
 
+/* Its track 1 is blank, as a .dsd's second side may be. */
+START_TEST(a_padded_ssd_with_a_blank_file_and_old_data_has_one_side)
+{
+    static const uint8_t blank[20 * 256];
+    struct disk_image image;
+    struct dfs_file file = {'$', "blank", .length = sizeof blank};
+    dfs_create(&image, DISK_SSD, &(struct dfs_catalogue){.sector_count = 800});
+    ck_assert_int_eq(dfs_add_file(&image, 0, &file, blank), DISK_OK);
+    memcpy(disk_image_sector_to_write(&image, 0, 6, 4), noise(256), 256);
+    struct disk_image again = decode("a.ssd", image.bytes, 100 * 256);
+    ck_assert_int_eq(again.sides, 1);
+
+    /* On a .dsd, the file's last two sectors would be here. */
+    memcpy(disk_image_sector_to_write(&image, 0, 4, 1), noise(256), 256);
+    assert_refused("a.ssd", image.bytes, 100 * 256, "two sides");
+    disk_image_free(&again);
+    disk_image_free(&image);
+}
+END_TEST
+
 START_TEST(dfs_entry_has_its_high_bits_in_one_byte)
 {
     struct disk_image image;
@@ -458,6 +478,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, what_is_no_image_is_refused);
     tcase_add_test(tests, sad_holds_one_side_after_the_other);
     tcase_add_test(tests, edsk_sectors_are_found_by_number);
+    tcase_add_test(tests, a_padded_ssd_with_a_blank_file_and_old_data_has_one_side);
     tcase_add_test(tests, dfs_entry_has_its_high_bits_in_one_byte);
     tcase_add_test(tests, dfs_reuses_a_gap_and_keeps_its_list_in_order);
     tcase_add_test(tests, dfs_lists_an_empty_file_after_one_that_starts_with_it);
