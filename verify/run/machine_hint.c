@@ -44,6 +44,8 @@ bool machine_hint_is_for_master(const struct run *run)
     if (run->machine->target != TARGET_BBC || run->end != RUN_FAULTED) {
         return false;
     }
-    return has_halted_at_65c02_opcode(run->machine) ||
+    /* A source says which CPU it is for, so there such an opcode is only data that was run. */
+    bool has_source = run->map.program->lines.count > 0;
+    return (!has_source && has_halted_at_65c02_opcode(run->machine)) ||
            (run->timeline.config->rom_count == 0 && runs_on_master(run));
 }
