@@ -122,6 +122,10 @@ static const struct checked_program bbc_programs[] = {
      "JMP (&70)\n.score SED ; first\nRTS\n.table FOR n, 0, 7 : EQUW score : NEXT : EQUW stop\n"
      ".stop EQUB 2\n"
      BBC_END},
+    {"a PLP sets decimal mode, long after a SED was undone", FAULT,
+     BBC_START
+     "SED ; clear\nCLD : LDA #8 : PHA : PLP\nJMP stop\n.stop EQUB 2\n"
+     BBC_END},
 };
 
 static const struct checked_program sam_programs[] = {

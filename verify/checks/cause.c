@@ -202,8 +202,15 @@ static void note_decimal(struct inquiry *inquiry)
 {
     enum { SED = 0xF8 };
     const struct replayed_step *current = &inquiry->current;
-    if (current->location.byte == SED && !current->is_in_firmware && !current->is_interrupt) {
-        inquiry->evidence.decimal = *current;
+    const struct sanitizer *sanitizer = inquiry->sanitizer;
+    struct replayed_step *decimal = &inquiry->evidence.decimal;
+    if (current->is_in_firmware || current->is_interrupt) {
+        return;
+    }
+    if (current->location.byte == SED) {
+        *decimal = *current;
+    } else if (decimal->has_happened && sanitizer->state.depth == 0) {
+        decimal->has_happened = interrupt_is_decimal(sanitizer);
     }
 }
 

@@ -11,9 +11,10 @@
 
 /*
  * 0 is a byte that nothing has written. The upper half is a tag, whose meaning depends on the rest:
- *   some bits are unset   which read they came from, which interrupt and register, or the POP's
- * cycle SHADOW_STRAY          how far the write landed from its aim a return address      the
- * physical address that it is to return to anything else pushed  the enum cpu_byte of its register
+ *   some bits are unset   which read, which interrupt and register, or the cycle of the POP
+ *   SHADOW_STRAY          how far the write landed from its aim
+ *   a return address      the physical address that it is to return to
+ *   anything else pushed  the enum cpu_byte of its register
  */
 typedef uint64_t shadow_t;
 
