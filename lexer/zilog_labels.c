@@ -136,6 +136,9 @@ static bool could_be_statement(struct scanner *scanner, const struct keyword_row
     if (end == text) {
         return false;
     }
+    if (follows_label(scanner, directive, text_skip_blanks(zilog_whole_name(syntax, end)), false)) {
+        return true;
+    }
     const struct word *word = keywords_look_up_text(scanner, text, end);
     if (is_label_first(word->directive)) {
         return isdigit((uint8_t)*next) || *next == '"';

@@ -41,6 +41,8 @@ static const struct sample good[] = {
      " rept 2\n nop\nendr\n dup 0\n halt\nedup\n ret\n", "0000c9"},
     {"each turn has its own @names and .names", ZILOG, "f: dup 2\n jr @+a\n@a: jr .b\n.b:\n edup\n",
      "1800 1800 1800 1800"},
+    {"DUP is a label before another's EQU or MACRO", DIALECT_CLASSIC,
+     " nop\n dup x equ 2\n rept m macro\n db x\n endm\n m\n db dup, rept\n", "00 02 0101"},
     {"a macro may be named DUP", ZILOG, "dup: macro\n push hl\n endm\n dup\ndup\n", "e5e5"},
 
     {"a .name belongs to the label before it", ZILOG,
