@@ -19,6 +19,7 @@ table_debugging() {
     done
     has npm && [ -e /proc/self/status ] || return 0
     (cd "$bench/../tests/dap" && npm ci --silent)
-    heading 'Debugging through the protocol' Program 'Median, ms' 'Slowest, ms' '50 plain frames, ms' 'Peak MB'
+    heading 'Debugging through the protocol' Program 'Median, ms' 'Slowest, ms' '50 plain frames, ms' \
+        'Slowest empty request, ms' 'Slowest with the next prefetch, ms' 'Peak MB'
     TWIN8=$build/twin8 node "$bench/../tests/dap/speed.js" "$examples/spin/spin.z80s"
 }

@@ -183,12 +183,18 @@ static bool can_prefetch(const struct dap_session *session)
     return session->target && session->is_configured && prefetch_is_due(&session->target->debugger);
 }
 
-/* A window must be looked after even while the program is stopped. */
+/*
+ * A client asks for the stack and the variables straight after a stop, so the prefetch waits for a
+ * lull. A window must be looked after even while the program is stopped.
+ */
 static int time_to_wait(const struct dap_session *session)
 {
-    enum { WINDOW_WAIT_MS = 40 };
-    if (dap_is_moving(session) || can_prefetch(session)) {
+    enum { LULL_MS = 5, WINDOW_WAIT_MS = 40 };
+    if (dap_is_moving(session)) {
         return 0;
+    }
+    if (can_prefetch(session)) {
+        return session->is_prefetching ? 0 : LULL_MS;
     }
     return has_window(session) ? WINDOW_WAIT_MS : WAIT_FOREVER;
 }
@@ -240,9 +246,10 @@ static void take_turn(struct dap_session *session)
         answer(session, message, status == MESSAGE_BAD ? session->stream->fault : NULL);
     }
     json_decref(message);
+    session->is_prefetching = status == MESSAGE_NOT_YET && can_prefetch(session);
     if (dap_is_moving(session)) {
         debugger_advance(&session->target->debugger);
-    } else if (status == MESSAGE_NOT_YET && can_prefetch(session)) {
+    } else if (session->is_prefetching) {
         prefetch_advance(&session->target->debugger);
     }
     send_events(session);

@@ -17,8 +17,8 @@ function readOfAdapter(name) {
 }
 
 // The kernel brings this up to date when the adapter sleeps.
-async function cpuMilliseconds() {
-  await sleep(5);
+async function cpuMillisecondsAfter(wait) {
+  await sleep(wait);
   return Number(readOfAdapter("schedstat").split(" ")[0]) / 1e6;
 }
 
@@ -27,11 +27,19 @@ while (Number(await session.shown("Timing", "frame")) < HOUR_FRAMES) {
   await sleep(500);
   await Promise.all([session.waitForEvent("stopped"), session.ask("pause")]);
 }
+// The adapter begins its prefetch for the next step after 5 ms. A request that does nothing shows
+// how much of a step's time is the host's.
 const times = [];
+const wholeTimes = [];
+const emptyTimes = [];
 while (times.length < STEP_COUNT) {
-  const start = await cpuMilliseconds();
+  const start = await cpuMillisecondsAfter(10);
   await Promise.all([session.waitForEvent("stopped"), session.ask("stepBack")]);
-  times.push((await cpuMilliseconds()) - start);
+  times.push((await cpuMillisecondsAfter(1)) - start);
+  const end = await cpuMillisecondsAfter(15);
+  wholeTimes.push(end - start);
+  await session.ask("threads");
+  emptyTimes.push((await cpuMillisecondsAfter(1)) - end);
 }
 times.sort((a, b) => a - b);
 const megabytes = Number(readOfAdapter("status").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
@@ -42,5 +50,7 @@ const childTicks = () => Number(readFileSync("/proc/self/stat", "utf8").split(" 
 const ticks = childTicks();
 execFileSync(twin8, ["run", program, ...args, "--frames", HOUR_FRAMES], { stdio: "ignore" });
 const plain = (childTicks() - ticks) * 10;
-const figures = [times[STEP_COUNT / 2], times.at(-1), (plain * 50) / HOUR_FRAMES, megabytes];
+const limit = (plain * 50) / HOUR_FRAMES;
+const others = [Math.max(...emptyTimes), Math.max(...wholeTimes), megabytes];
+const figures = [times[STEP_COUNT / 2], times.at(-1), limit, ...others];
 console.log(`| ${basename(program)} | ${figures.map((figure) => figure.toFixed(2)).join(" | ")} |`);
