@@ -4,7 +4,9 @@
 
 #include <string.h>
 
-/* A source that has separators seldom goes far without one, so a long one's start is tried first.
+/*
+ * A source that has separators seldom goes far without one. So the start of a long source is tried
+ * first, with the same fraction of the steps.
  */
 enum { LONG_SOURCE_LENGTH = 4096, START_FRACTION = 16 };
 
@@ -26,6 +28,9 @@ static enum trial_outcome run_trial(const struct engine *engine, size_t main_len
     struct asm_options options = *engine->options;
     options.is_pyz80_trial = true;
     options.main_length = main_length;
+    if (main_length && !options.step_limit) {
+        options.step_limit = STEP_LIMIT / START_FRACTION;
+    }
     options.syntax.has_separators = false;
     options.printed = (struct sink){0};
     options.xref = NULL;

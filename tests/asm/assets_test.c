@@ -240,11 +240,13 @@ START_TEST(sample_gives_its_messages)
 }
 END_TEST
 
-/* Comments make the source long. They are in no block, an IF or a macro. */
+/* Comments make the source long. They are in no block, an IF or a macro, or after a long loop. */
 START_TEST(long_source_is_judged_as_a_whole)
 {
-    static const char *const blocks[][2] = {
-        {"", ""}, {" if 1\n", " endif\n"}, {"m: macro\n", " endm\n"}};
+    static const char *const blocks[][2] = {{"", ""},
+                                            {" if 1\n", " endif\n"},
+                                            {"m: macro\n", " endm\n"},
+                                            {" for 4000,for 1000,ds 0\n", ""}};
     struct buffer comments = {0};
     for (int i = 0; i < 1000; i++) {
         buffer_add_text(&comments, "; comment\n");
@@ -268,6 +270,6 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, sample_gives_its_bytes, 0, COUNT_OF(good));
     tcase_add_loop_test(tests, sample_gives_its_messages, 0, COUNT_OF(bad));
-    tcase_add_loop_test(tests, long_source_is_judged_as_a_whole, 0, 3);
+    tcase_add_loop_test(tests, long_source_is_judged_as_a_whole, 0, 4);
     return "assets";
 }
