@@ -199,7 +199,9 @@ START_TEST(dead_code_after_a_jump_is_told_of_on_request_or_on_failure)
     ck_assert_ptr_null(strstr(TWIN8(0, "run", "t.6502", "--check").err, "this jump"));
     ASSERT_HAS(TWIN8(0, "run", "t.6502", "--check", "-Wjump-for-call").err,
                "t.6502:4:8: warning: this jump");
-    ASSERT_HAS(TWIN8(1, "test", "t.6502").out, "t.6502:4:8: note: this jump");
+    const char *report = TWIN8(1, "test", "t.6502").out;
+    ASSERT_HAS(report, "0 == 1 is false");
+    ASSERT_HAS(strstr(report, "0 == 1 is false"), "t.6502:4:8: note: this jump");
 }
 END_TEST
 

@@ -44,6 +44,18 @@ static void add_note(const struct sources *sources, struct failure_note *note, s
     buffer_add_byte(out, '\n');
 }
 
+static void add_notes(const struct failure *failure, struct postmortem *postmortem,
+                      struct buffer *out)
+{
+    VECTOR_EACH (note, failure->notes) {
+        add_note(&postmortem->program->sources, note, out);
+        if (note == failure->notes.items && postmortem->calls_at_damage.length) {
+            buffer_printf(out, "the call stack then:\n%s",
+                          buffer_text(&postmortem->calls_at_damage));
+        }
+    }
+}
+
 static void write_report(struct test_result *result, const struct player *player, struct run *run,
                          struct postmortem *postmortem)
 {
@@ -55,15 +67,15 @@ static void write_report(struct test_result *result, const struct player *player
     buffer_printf(&result->cause, ": error: %s", buffer_text(&failure->cause));
     postmortem_add_text(position, &result->report);
     buffer_add_byte(&result->report, '\n');
-    VECTOR_EACH (note, failure->notes) {
-        add_note(&postmortem->program->sources, note, &result->report);
-        if (note == failure->notes.items && postmortem->calls_at_damage.length) {
-            buffer_printf(&result->report, "the call stack then:\n%s",
-                          buffer_text(&postmortem->calls_at_damage));
-        }
-    }
-    buffer_printf(&result->report, "%sstopped at %s after %" PRIu64 " cycles, ",
-                  buffer_text(&failure->details), buffer_text(&postmortem->stop), result->cycles);
+
+    /* An EXPECT's values stay next to it, before any clues. A check's advice follows its notes. */
+    const char *details = buffer_text(&failure->details);
+    bool ends_with_details = run_alarm(run) || run->end == RUN_FAULTED;
+    buffer_add_text(&result->report, ends_with_details ? "" : details);
+    add_notes(failure, postmortem, &result->report);
+    buffer_add_text(&result->report, ends_with_details ? details : "");
+    buffer_printf(&result->report, "stopped at %s after %" PRIu64 " cycles, ",
+                  buffer_text(&postmortem->stop), result->cycles);
     if (player->test->is_booted) {
         buffer_printf(&result->report, "in frame %" PRIu64 ", ",
                       player->end.frame - run->entry.frame);
