@@ -64,7 +64,7 @@ struct lexicon {
     struct names names;
     NAME_TABLE(const struct word *) words; /* filled as they are looked up */
 
-    /* Whether they assemble with no separators. NULL if nothing is being assembled. */
+    /* Whether the sources assemble with no separators. NULL if nothing is being assembled. */
     bool (*is_pyz80_source)(void *context);
     void *context;
 };
@@ -99,7 +99,7 @@ struct scanner {
     bool wants_text;      /* "c" is a string, not a character's code */
     bool is_in_condition; /* so operators are read as docs/conditions.md says */
     bool is_in_compress;
-    bool has_doubtful_word; /* which is a statement only because separators are preferred */
+    bool has_doubtful_word; /* a word is a statement only because separators are preferred */
 };
 
 /* A copy that can be scanned: the text, an LF and the padding. */

@@ -23,7 +23,7 @@ bool is_seen_by_pyz80(const struct source *source, struct unit unit,
 bool is_written_for_pyz80(const struct lexicon *lexicon, const struct source *source,
                           struct unit unpaired, struct unit seen, struct unit all);
 
-/* Whether, outside its IFs, macros and tests, a colon ends an instruction's operands or data.  */
+/* Whether, outside its IFs, macros and tests, a colon ends an instruction's operands or data. */
 bool needs_separators(const struct source *source, struct unit unit);
 
 bool is_in_one_line(const struct source *source, const struct statement *first,

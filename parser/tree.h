@@ -122,7 +122,7 @@ static inline bool is_label_statement(const struct statement *statement)
     return statement->kind == STMT_LABEL || statement->kind == STMT_MAYBE_LABEL;
 }
 
-/* IF, MACRO, or a word that goes on from one or ends it. */
+/* IF, MACRO, or a word that continues or ends such a block. */
 static inline bool is_block_word(const struct statement *statement)
 {
     return (statement->kind >= STMT_IF && statement->kind <= STMT_ENDIF) ||

@@ -4,7 +4,7 @@
 
 #include "base/diagnostics.h"
 
-/* All zeros is the default: every warning is shown, and none is an error. */
+/* All zeros is the default: every warning but jump-for-call is shown, and none is an error. */
 struct warning_policy {
     bool is_toggled[DIAG_ID_COUNT]; /* from its default, which for most is on */
     bool is_error[DIAG_ID_COUNT];

@@ -191,7 +191,7 @@ void run_assign(struct engine *engine, const struct statement *statement)
     struct symbol *old = scope_find_symbol(&engine->symbols, reference.name, depth);
     bool is_kept = old && keeps_its_value(engine, old);
 
-    /* A value that is kept is worked out again only for its effects, or for an editor's index. */
+    /* A value that is kept is evaluated again only for its side effects, or for an editor. */
     bool is_needless =
         is_kept && old->is_pure && old->place == reference.place && !engine->symbols.recorder;
     struct assigned assigned = is_needless ? (struct assigned){old->value, .is_pure = true}

@@ -54,8 +54,10 @@ static bool included_file_holds_tests(struct engine *engine, const struct expr *
     return file->holds_tests;
 }
 
-/* Itself, in a macro that it defines, or in a file that it includes. pyz80 would see none that
- * follows a colon. */
+/*
+ * Whether there is a test in the unit, in a macro that it defines, or in a file that it includes.
+ * One that follows a colon does not count, as pyz80 would not see it.
+ */
 static bool holds_tests(struct engine *engine, const struct source *source, struct unit unit)
 {
     limits_charge_steps(&engine->limits, unit.end - unit.begin);

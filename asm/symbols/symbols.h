@@ -65,7 +65,7 @@ struct symbol {
     uint8_t is_from_option : 1;     /* -D or -S, and not an imported file */
     uint8_t is_from_first_pass : 1; /* its value has been kept since */
     uint8_t depends_on : 6;         /* enum dependency */
-    uint8_t is_pure : 1;            /* to work out its value drew no RND and gave no message */
+    uint8_t is_pure : 1;            /* its expression drew no RND and gave no message */
     uint8_t is_dot_label : 1;       /* under its full name, which yields to the source's own */
 };
 

@@ -9,7 +9,7 @@
 /* The present instruction may be a jump. */
 void jump_for_call_note(struct sanitizer *sanitizer);
 
-/* A return from the slot that was noted is going to the target. */
+/* A return takes the address that was on top of the stack at the noted jump. */
 void jump_for_call_check(struct sanitizer *sanitizer, uint16_t target, bool has_caller);
 
 /* stack.c */

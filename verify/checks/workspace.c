@@ -93,10 +93,11 @@ static const struct scratch {
 static const struct range set_by_acorn_os[] = {{0x00BC, 0x00FF}, {0x01C0, 0x037F},
                                                {0x03B2, 0x03FF}, {0x0800, 0x087F},
                                                {0x08C0, 0x08FF}, {0x0D00, 0x0DFF}};
+enum { SAM_BASIC_SCREEN = (SAM_PAGES - 2) * SAM_PAGE_SIZE };
 static const struct range set_by_sam_rom[] = {
     {SAM_DOS_VARIABLES, SAM_DOS_VARIABLES + 7}, /* the stand-in DOS's variables */
     {0x0000, 0x1CFF},                           /* the stack and the system variables */
-    {(SAM_PAGES - 2) * SAM_PAGE_SIZE, SAM_PAGES *SAM_PAGE_SIZE - 1}}; /* BASIC's screen */
+    {SAM_BASIC_SCREEN, SAM_BASIC_SCREEN + 2 * SAM_PAGE_SIZE - 1}};
 
 enum damage { DAMAGE_NONE, DAMAGE_BY_PLAIN_STORE, DAMAGE_CERTAIN };
 
