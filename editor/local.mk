@@ -8,7 +8,6 @@ libtwin8_a_SOURCES += \
 	editor/dap/server.c editor/dap/server.h \
 	editor/dap/session.h \
 	editor/dap/set_breakpoints.c \
-	editor/json_reader.c editor/json_reader.h \
 	editor/message_stream.c editor/message_stream.h
 
 include editor/lsp/local.mk

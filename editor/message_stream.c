@@ -2,7 +2,6 @@
 
 #include "base/extremes.h"
 #include "base/text.h"
-#include "editor/json_reader.h"
 #include "verify/reports/json.h"
 
 #include <ctype.h>
@@ -104,7 +103,7 @@ static enum message_status parse_body(struct message_stream *stream, const char 
                                       size_t length, json_t **message)
 {
     json_error_t error;
-    *message = json_read(body, length, &error);
+    *message = json_loadb(body, length, JSON_ALLOW_NUL, &error);
     if (*message) {
         return MESSAGE_READ;
     }

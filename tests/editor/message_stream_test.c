@@ -1,6 +1,5 @@
 /* The framing of the editors' protocols. */
 #include "base/memory.h"
-#include "editor/json_reader.h"
 #include "editor/message_stream.h"
 #include "tests/support/support.h"
 
@@ -85,65 +84,11 @@ START_TEST(a_message_is_written_after_its_length)
 }
 END_TEST
 
-/* Each ~ is a long run of text, and each ^ a zero byte. */
-static const char *const long_messages[] = {
-    "{\"a\":[1,\"b\\\"\",{\"c\":\"~\\\"\\\\\\/\\b\\f\\n\\r\\t~\"}],\"d\":\"\"}",
-    "[\"~\\u0026\\u00e9\\u07FF\\u0800\\u20AC\\uffff\\uD83D\\uDE00\\udbff\\udfff\xC3\xA9\x7F\"]",
-    "[\"~\\u0000\"]",
-    "[\"\\u0000\",\"~\"]",
-    "[\"\\\\u0000\",\"~\"]",
-    "[\"~a\",\"~b\"]",
-    "{\"~\":1}",
-    "{\"a\":\"~\",\"a\":\"b\"}",
-    "{\"a\":\"~\",\"a\":\"\\u0000\"}",
-    "\"~\"",
-    "[\"~\"",
-    "[\"~\"]^",
-    "[\"~\",^\"\\u0000\"]",
-    "[\"~",
-    "[\"~\\",
-    "[\"~\\u12",
-    "[\"~\\u+123\"]",
-    "[\"~\\x\"]",
-    "[\"~\\^\"]",
-    "[\"~\n\"]",
-    "[\"~^\"]",
-    "[\"~\xFF\"]",
-    "[\"~\xC3\\u00A9\"]",
-    "[\"~\\uD83D\"]",
-    "[\"~\\uD83D\\u0041\"]",
-    "[\"~\\uDE00\\uD83D\"]",
-};
-
-START_TEST(a_long_string_is_read_as_jansson_reads_it)
-{
-    struct buffer text = {0};
-    for (const char *next = long_messages[_i]; *next; next++) {
-        buffer_add_repeated(&text, *next == '^' ? 0 : *next, *next == '~' ? 100000 : 1);
-    }
-    json_error_t error = {0};
-    json_error_t expected_error = {0};
-    json_t *value = json_read(buffer_text(&text), text.length, &error);
-    json_t *expected = json_loadb(buffer_text(&text), text.length, JSON_ALLOW_NUL, &expected_error);
-    if (expected) {
-        ck_assert(json_equal(value, expected));
-    } else {
-        ck_assert_ptr_null(value);
-        ck_assert_int_eq(error.position, expected_error.position);
-    }
-    json_decref(value);
-    json_decref(expected);
-    buffer_free(&text);
-}
-END_TEST
-
 const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_bad_message_costs_only_itself, 0, COUNT_OF(bad_messages));
     tcase_add_test(tests, a_huge_message_is_passed_over);
     tcase_add_test(tests, a_poll_does_not_wait_for_the_rest_of_a_message);
     tcase_add_test(tests, a_message_is_written_after_its_length);
-    tcase_add_loop_test(tests, a_long_string_is_read_as_jansson_reads_it, 0,
-                        COUNT_OF(long_messages));
     return "message_stream";
 }
