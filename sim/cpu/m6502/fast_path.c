@@ -205,6 +205,17 @@ INLINE void charge_announced(const core_t *core)
     }
 }
 
+/* Few counters depend on S. The first test saves the others from loading it. */
+INLINE bool can_count(const struct m6502 *cpu, const struct instruction_counter *counter,
+                      uint8_t opcode)
+{
+    const struct profile_counters *counters = cpu->fast.counters;
+    if (!RARELY(!counters_can_count(counters, counter, opcode, COUNTER_ANY))) {
+        return true;
+    }
+    return counters_can_count(counters, counter, opcode, M6502_STACK_PAGE + cpu->registers.s);
+}
+
 /* Counts an instruction that has run without being announced. */
 INLINE void count_instruction(const core_t *core, struct profile_counters *counters,
                               struct instruction_counter *counter, unsigned sp_before)
@@ -274,10 +285,10 @@ INLINE void count_instruction(const core_t *core, struct profile_counters *count
     {                                                                                              \
         struct profile_counters *counters = cpu->fast.counters;                                    \
         struct instruction_counter *counter = counters->by_address[pc - cpu->fast.address_zero];   \
-        unsigned sp = M6502_STACK_PAGE + cpu->registers.s;                                         \
-        if (!counters_can_count(counters, counter, opcode, sp)) {                                  \
+        if (!can_count(cpu, counter, opcode)) {                                                    \
             return CALL(cpu->fast.exits->announce);                                                \
         }                                                                                          \
+        unsigned sp = M6502_STACK_PAGE + cpu->registers.s;                                         \
         RUN_OR_ELSE(REACH_MAPPED, meaning, cpu->fast.exits->announce);                             \
         count_instruction(core, counters, counter, sp);                                            \
         return GO_ON();                                                                            \
