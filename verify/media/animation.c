@@ -23,7 +23,7 @@ enum {
 };
 
 /* Images are compressed in batches of about this many pixels. */
-enum { BATCH_PIXELS = 2 * 1024 * 1024 };
+enum { BATCH_PIXELS = 512 * 1024 };
 
 /* One GIF image of `body`. */
 struct image {
