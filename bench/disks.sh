@@ -85,6 +85,10 @@ disk_row() {
 time_disk() {
     run=$1
     shift
+    if $run --rom --report - 2>/dev/null | grep -q '"returned"'; then
+        echo "bench: '$run' ends before its time, and the peer would run on" >&2
+        return 1
+    fi
     if $run >/dev/null 2>&1; then set -- "$@" "$run"; fi
     stopwatch "$ROUNDS" "$run --rom" "$@" >times.txt
 }
