@@ -317,7 +317,7 @@ static bool raise_doubt(struct sanitizer *sanitizer, const char *reached)
 
 struct alarm stack_suspicion(const struct sanitizer *sanitizer)
 {
-    struct alarm alarm = {ALARM_NONE};
+    struct alarm alarm = {.kind = ALARM_NONE};
     if (sanitizer->state.pending & PENDING_SUSPECT && sanitizer->state.stack.took_pushed) {
         alarm = sanitizer->state.stack.doubt;
         alarm.subject = "not code";
