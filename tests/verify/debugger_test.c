@@ -292,6 +292,54 @@ START_TEST(a_prefetched_step_back_has_nothing_left_to_search)
 }
 END_TEST
 
+enum { LONG_RUN_FRAMES = 40000, EVNTV = 0x220 };
+
+/* The program writes its vector once, as it starts. The run leaves wide gaps between checkpoints.
+ */
+static struct debugger_rig *start_a_long_search(void)
+{
+    struct debugger_rig *rig = start("tests/dap/programs/ticks.6502");
+    struct debugger *debugger = &rig->debugger;
+    debugger_move(debugger, MOVE_ON, BY_LINE);
+    while (debugger->playhead.machine->frame < LONG_RUN_FRAMES) {
+        debugger_advance(debugger);
+    }
+    debugger_pause(debugger);
+    struct stop_point point = {.id = 1, .kind = STOP_POINT_DATA, .length = 1, .on_write = true};
+    *VECTOR_ADD(point.sites) = (struct stop_site){.anchor = expression_anchor(NULL, EVNTV)};
+    *VECTOR_ADD(debugger->points) = point;
+    matches_apply_points(debugger);
+    debugger_move(debugger, MOVE_BACK, BY_LINE);
+    return rig;
+}
+
+START_TEST(a_long_search_goes_in_short_parts_and_can_be_paused)
+{
+    enum { PART_FRAMES = 64, STA_ADDRESS = 0x1902 };
+    struct debugger_rig *rig = start_a_long_search();
+    struct debugger *debugger = &rig->debugger;
+    struct playhead *playhead = &debugger->playhead;
+    int advances = 0;
+    for (; !debugger->search.is_on_trial || debugger_cycle(debugger) == debugger->search.from;
+         advances++) {
+        ck_assert_int_eq(debugger->stop, DEBUG_MOVING);
+        debugger_advance(debugger);
+    }
+    debugger_pause(debugger);
+    uint64_t last_step_cycle = playhead_last_step_cycle(playhead);
+    playhead_seek(playhead, debugger_cycle(debugger));
+    ck_assert_uint_eq(last_step_cycle, playhead_last_step_cycle(playhead));
+
+    for (debugger_move(debugger, MOVE_BACK, BY_LINE); debugger->stop == DEBUG_MOVING; advances++) {
+        debugger_advance(debugger);
+    }
+    ck_assert_int_eq(debugger->stop, DEBUG_AT_BREAKPOINT);
+    ck_assert_uint_eq(playhead->machine->pc, STA_ADDRESS);
+    ck_assert_int_gt(advances, LONG_RUN_FRAMES / PART_FRAMES);
+    finish(rig);
+}
+END_TEST
+
 START_TEST(a_call_from_basic_leaves_the_call_stack_as_it_was)
 {
     struct debugger_rig *rig = start("tests/dap/programs/returns.bas");
@@ -311,6 +359,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, a_prefetch_changes_no_stop, 0, COUNT_OF(games));
     tcase_add_test(tests, a_prefetched_step_back_has_nothing_left_to_search);
+    tcase_add_test(tests, a_long_search_goes_in_short_parts_and_can_be_paused);
     tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
     return "debugger";
 }

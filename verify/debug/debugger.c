@@ -123,6 +123,9 @@ void debugger_advance(struct debugger *debugger)
 
 void debugger_pause(struct debugger *debugger)
 {
+    if (debugger->search.is_on_trial) {
+        backwards_end_trial(debugger);
+    }
     search_stop(debugger, DEBUG_PAUSED, LINE_LEVEL_LIMIT);
 }
 

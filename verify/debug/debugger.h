@@ -38,6 +38,7 @@ struct debug_search {
     uint64_t to;
     uint64_t call_cycle; /* of a call that the step passes over and has yet to search; or NEVER */
     bool is_in_call;     /* the whole stretch lies in such a call */
+    bool is_on_trial;    /* it is being run at full speed, to see if it holds a breakpoint */
     bool is_clear;       /* it has been found to hold nothing, and need not be run */
     uint64_t span;       /* of the next stretch, in cycles; it grows */
     struct debug_match match;

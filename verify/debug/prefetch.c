@@ -1,6 +1,8 @@
 #include "verify/debug/prefetch.h"
 
-enum { ADVANCES_PER_SLICE = 16 };
+#include <time.h>
+
+enum { ADVANCES_PER_SLICE = 16, SLICE_TICKS = CLOCKS_PER_SEC / 200 };
 
 bool prefetch_is_due(const struct debugger *debugger)
 {
@@ -25,8 +27,7 @@ static void set_state(struct debugger *debugger, const struct debug_state *state
     debugger->search = state->search;
 }
 
-/* The rest of the debugger's state matters only to a motion, so it can stay as the search has it.
- */
+/* Only a motion uses the rest of the debugger's state, so that stays as the search has it. */
 static void swap_with_aside(struct debugger *debugger)
 {
     struct debug_state state = state_of(debugger);
@@ -44,6 +45,18 @@ static void begin(struct debugger *debugger)
     prefetch->has_begun = true;
 }
 
+/* Most advances cost less than the swaps around them, but one may take milliseconds. */
+static void search_for_a_slice(struct debugger *debugger)
+{
+    clock_t start = clock();
+    for (int i = 0; i < ADVANCES_PER_SLICE && debugger->stop == DEBUG_MOVING; i++) {
+        debugger_advance(debugger);
+        if (clock() - start > SLICE_TICKS) {
+            return;
+        }
+    }
+}
+
 void prefetch_advance(struct debugger *debugger)
 {
     struct prefetch *prefetch = &debugger->prefetch;
@@ -55,9 +68,7 @@ void prefetch_advance(struct debugger *debugger)
         debugger->printed.length = 0;
         begin(debugger);
     }
-    for (int i = 0; i < ADVANCES_PER_SLICE && debugger->stop == DEBUG_MOVING; i++) {
-        debugger_advance(debugger);
-    }
+    search_for_a_slice(debugger);
     swap_with_aside(debugger);
     prefetch->printed = debugger->printed;
     debugger->printed = printed;
