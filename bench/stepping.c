@@ -108,7 +108,7 @@ static void time_steps_back(struct trial *trial)
     for (int i = 0; i < STEPS_PER_ROUTINE && debugger->stop != DEBUG_AT_ENTRY; i++) {
         double stop = milliseconds();
         while (prefetch_is_due(debugger)) {
-            prefetch_advance(debugger);
+            prefetch_advance(debugger, PREFETCH_SLICE_MS);
         }
         double start = milliseconds();
         trial->longest_prefetch = fmax(trial->longest_prefetch, start - stop);

@@ -250,7 +250,7 @@ static void take_turn(struct dap_session *session)
     if (dap_is_moving(session)) {
         debugger_advance(&session->target->debugger);
     } else if (session->is_prefetching) {
-        prefetch_advance(&session->target->debugger);
+        prefetch_advance(&session->target->debugger, PREFETCH_SLICE_MS);
     }
     send_events(session);
     if (has_window(session)) {

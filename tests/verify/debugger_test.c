@@ -217,10 +217,11 @@ START_TEST(reverse_continue_finds_the_last_arrival)
 }
 END_TEST
 
+/* With no time to spend, each slice is the shortest that there can be. */
 static void prefetch(struct debugger *debugger, uint32_t slices)
 {
     while (slices-- > 0 && prefetch_is_due(debugger)) {
-        prefetch_advance(debugger);
+        prefetch_advance(debugger, 0);
     }
 }
 
@@ -259,7 +260,7 @@ START_TEST(a_prefetch_changes_no_stop)
         play_a_leg(rig);
         play_a_leg(plain);
         for (int step = 0; step < STEP_COUNT; step++) {
-            prefetch(&rig->debugger, random_below(&seed, 3));
+            prefetch(&rig->debugger, random_below(&seed, 3) * random_below(&seed, 16));
             expect_same_stop(&rig->debugger, &plain->debugger);
             act_at_random(rig);
             act_at_random(plain);
@@ -294,6 +295,29 @@ END_TEST
 
 enum { LONG_RUN_FRAMES = 40000, EVNTV = 0x220 };
 
+static void watch_event_vector(struct debugger *debugger)
+{
+    struct stop_point point = {.id = 1, .kind = STOP_POINT_DATA, .length = 1, .on_write = true};
+    *VECTOR_ADD(point.sites) = (struct stop_site){.anchor = expression_anchor(NULL, EVNTV)};
+    *VECTOR_ADD(debugger->points) = point;
+    matches_apply_points(debugger);
+}
+
+START_TEST(a_slice_of_the_prefetch_uses_the_time_that_it_is_given)
+{
+    enum { MINUTE_MS = 60000 };
+    struct debugger_rig *rig = start("tests/dap/programs/waits.6502");
+    struct debugger *debugger = &rig->debugger;
+    move(debugger, MOVE_OVER, BY_LINE);
+    watch_event_vector(debugger);
+    prefetch_advance(debugger, 0);
+    ck_assert(prefetch_is_due(debugger));
+    prefetch_advance(debugger, MINUTE_MS);
+    ck_assert(!prefetch_is_due(debugger));
+    finish(rig);
+}
+END_TEST
+
 /* The program writes its vector once, as it starts. The run leaves wide gaps between checkpoints.
  */
 static struct debugger_rig *start_a_long_search(void)
@@ -305,10 +329,7 @@ static struct debugger_rig *start_a_long_search(void)
         debugger_advance(debugger);
     }
     debugger_pause(debugger);
-    struct stop_point point = {.id = 1, .kind = STOP_POINT_DATA, .length = 1, .on_write = true};
-    *VECTOR_ADD(point.sites) = (struct stop_site){.anchor = expression_anchor(NULL, EVNTV)};
-    *VECTOR_ADD(debugger->points) = point;
-    matches_apply_points(debugger);
+    watch_event_vector(debugger);
     debugger_move(debugger, MOVE_BACK, BY_LINE);
     return rig;
 }
@@ -359,6 +380,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, a_prefetch_changes_no_stop, 0, COUNT_OF(games));
     tcase_add_test(tests, a_prefetched_step_back_has_nothing_left_to_search);
+    tcase_add_test(tests, a_slice_of_the_prefetch_uses_the_time_that_it_is_given);
     tcase_add_test(tests, a_long_search_goes_in_short_parts_and_can_be_paused);
     tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
     return "debugger";

@@ -2,8 +2,6 @@
 
 #include <time.h>
 
-enum { ADVANCES_PER_SLICE = 16, SLICE_TICKS = CLOCKS_PER_SEC / 200 };
-
 bool prefetch_is_due(const struct debugger *debugger)
 {
     const struct prefetch *prefetch = &debugger->prefetch;
@@ -45,19 +43,7 @@ static void begin(struct debugger *debugger)
     prefetch->has_begun = true;
 }
 
-/* Most advances cost less than the swaps around them, but one may take milliseconds. */
-static void search_for_a_slice(struct debugger *debugger)
-{
-    clock_t start = clock();
-    for (int i = 0; i < ADVANCES_PER_SLICE && debugger->stop == DEBUG_MOVING; i++) {
-        debugger_advance(debugger);
-        if (clock() - start > SLICE_TICKS) {
-            return;
-        }
-    }
-}
-
-void prefetch_advance(struct debugger *debugger)
+void prefetch_advance(struct debugger *debugger, int milliseconds)
 {
     struct prefetch *prefetch = &debugger->prefetch;
     struct buffer printed = debugger->printed;
@@ -68,7 +54,10 @@ void prefetch_advance(struct debugger *debugger)
         debugger->printed.length = 0;
         begin(debugger);
     }
-    search_for_a_slice(debugger);
+    clock_t end = clock() + milliseconds * (CLOCKS_PER_SEC / 1000);
+    do {
+        debugger_advance(debugger);
+    } while (debugger->stop == DEBUG_MOVING && clock() < end);
     swap_with_aside(debugger);
     prefetch->printed = debugger->printed;
     debugger->printed = printed;
