@@ -107,8 +107,12 @@ static void time_steps_back(struct trial *trial)
     struct debugger *debugger = &trial->debugger;
     for (int i = 0; i < STEPS_PER_ROUTINE && debugger->stop != DEBUG_AT_ENTRY; i++) {
         double stop = milliseconds();
-        while (prefetch_is_due(debugger)) {
-            prefetch_advance(debugger, PREFETCH_SLICE_MS);
+        if (prefetch_is_due(debugger)) {
+            prefetch_resume(debugger);
+            while (debugger->stop == DEBUG_MOVING) {
+                debugger_advance(debugger);
+            }
+            prefetch_suspend(debugger);
         }
         double start = milliseconds();
         trial->longest_prefetch = fmax(trial->longest_prefetch, start - stop);

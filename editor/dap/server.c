@@ -4,6 +4,7 @@
 #include "verify/debug/prefetch.h"
 
 #include <stdlib.h>
+#include <time.h>
 
 static const char *const capabilities[] = {
     "supportsConfigurationDoneRequest",
@@ -183,6 +184,17 @@ static bool can_prefetch(const struct dap_session *session)
     return session->target && session->is_configured && prefetch_is_due(&session->target->debugger);
 }
 
+static void prefetch_a_slice(struct debugger *debugger)
+{
+    enum { SLICES_PER_SECOND = 200 };
+    clock_t end = clock() + CLOCKS_PER_SEC / SLICES_PER_SECOND;
+    prefetch_resume(debugger);
+    while (debugger->stop == DEBUG_MOVING && clock() < end) {
+        debugger_advance(debugger);
+    }
+    prefetch_suspend(debugger);
+}
+
 /*
  * A client asks for the stack and the variables straight after a stop, so the prefetch waits for a
  * lull. A window must be looked after even while the program is stopped.
@@ -250,7 +262,7 @@ static void take_turn(struct dap_session *session)
     if (dap_is_moving(session)) {
         debugger_advance(&session->target->debugger);
     } else if (session->is_prefetching) {
-        prefetch_advance(&session->target->debugger, PREFETCH_SLICE_MS);
+        prefetch_a_slice(&session->target->debugger);
     }
     send_events(session);
     if (has_window(session)) {

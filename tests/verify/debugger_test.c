@@ -217,11 +217,15 @@ START_TEST(reverse_continue_finds_the_last_arrival)
 }
 END_TEST
 
-/* With no time to spend, each slice is the shortest that there can be. */
+/* Each slice is the shortest that there can be. */
 static void prefetch(struct debugger *debugger, uint32_t slices)
 {
     while (slices-- > 0 && prefetch_is_due(debugger)) {
-        prefetch_advance(debugger, 0);
+        prefetch_resume(debugger);
+        if (debugger->stop == DEBUG_MOVING) {
+            debugger_advance(debugger);
+        }
+        prefetch_suspend(debugger);
     }
 }
 
@@ -303,23 +307,7 @@ static void watch_event_vector(struct debugger *debugger)
     matches_apply_points(debugger);
 }
 
-START_TEST(a_slice_of_the_prefetch_uses_the_time_that_it_is_given)
-{
-    enum { MINUTE_MS = 60000 };
-    struct debugger_rig *rig = start("tests/dap/programs/waits.6502");
-    struct debugger *debugger = &rig->debugger;
-    move(debugger, MOVE_OVER, BY_LINE);
-    watch_event_vector(debugger);
-    prefetch_advance(debugger, 0);
-    ck_assert(prefetch_is_due(debugger));
-    prefetch_advance(debugger, MINUTE_MS);
-    ck_assert(!prefetch_is_due(debugger));
-    finish(rig);
-}
-END_TEST
-
-/* The program writes its vector once, as it starts. The run leaves wide gaps between checkpoints.
- */
+/* The program writes its vector once, at its start. The run leaves checkpoints far apart. */
 static struct debugger_rig *start_a_long_search(void)
 {
     struct debugger_rig *rig = start("tests/dap/programs/ticks.6502");
@@ -380,7 +368,6 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, a_prefetch_changes_no_stop, 0, COUNT_OF(games));
     tcase_add_test(tests, a_prefetched_step_back_has_nothing_left_to_search);
-    tcase_add_test(tests, a_slice_of_the_prefetch_uses_the_time_that_it_is_given);
     tcase_add_test(tests, a_long_search_goes_in_short_parts_and_can_be_paused);
     tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
     return "debugger";

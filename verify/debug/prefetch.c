@@ -1,7 +1,5 @@
 #include "verify/debug/prefetch.h"
 
-#include <time.h>
-
 bool prefetch_is_due(const struct debugger *debugger)
 {
     const struct prefetch *prefetch = &debugger->prefetch;
@@ -43,24 +41,28 @@ static void begin(struct debugger *debugger)
     prefetch->has_begun = true;
 }
 
-void prefetch_advance(struct debugger *debugger, int milliseconds)
+static void swap_printed(struct debugger *debugger)
 {
-    struct prefetch *prefetch = &debugger->prefetch;
     struct buffer printed = debugger->printed;
-    debugger->printed = prefetch->printed;
-    if (prefetch->has_begun) {
+    debugger->printed = debugger->prefetch.printed;
+    debugger->prefetch.printed = printed;
+}
+
+void prefetch_resume(struct debugger *debugger)
+{
+    swap_printed(debugger);
+    if (debugger->prefetch.has_begun) {
         swap_with_aside(debugger);
     } else {
         debugger->printed.length = 0;
         begin(debugger);
     }
-    clock_t end = clock() + milliseconds * (CLOCKS_PER_SEC / 1000);
-    do {
-        debugger_advance(debugger);
-    } while (debugger->stop == DEBUG_MOVING && clock() < end);
+}
+
+void prefetch_suspend(struct debugger *debugger)
+{
     swap_with_aside(debugger);
-    prefetch->printed = debugger->printed;
-    debugger->printed = printed;
+    swap_printed(debugger);
 }
 
 bool prefetch_take(struct debugger *debugger, enum motion motion, enum granularity granularity)

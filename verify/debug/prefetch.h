@@ -8,13 +8,12 @@
 
 #include "verify/debug/debugger.h"
 
-enum { PREFETCH_SLICE_MS = 5 };
-
 /* Whether it has work to do. That is optional, and changes the result of no motion. */
 bool prefetch_is_due(const struct debugger *debugger);
 
-/* Does one slice, of about that much processor time. It makes progress even with 0. */
-void prefetch_advance(struct debugger *debugger, int milliseconds);
+/* These bracket a slice, in which the caller may use only debugger_advance(). */
+void prefetch_resume(struct debugger *debugger);
+void prefetch_suspend(struct debugger *debugger);
 
 /* If the search is for this motion, goes to wherever it has reached. If not, forgets it. */
 bool prefetch_take(struct debugger *debugger, enum motion motion, enum granularity granularity);
