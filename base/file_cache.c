@@ -13,7 +13,7 @@ struct file_stamp {
     int64_t type; /* as in st_mode */
     int64_t size;
     int64_t time;
-    int64_t number;
+    struct file_identity identity; /* its number is 0 where stat() does not give one */
 };
 
 struct cached_file {
@@ -112,7 +112,8 @@ static struct file_stamp stamp_of(const char *path)
     if (!S_ISREG(status.st_mode)) {
         return (struct file_stamp){.type = status.st_mode & S_IFMT};
     }
-    return (struct file_stamp){S_IFREG, status.st_size, host_write_time(&status), status.st_ino};
+    struct file_identity identity = {status.st_dev, status.st_ino};
+    return (struct file_stamp){S_IFREG, status.st_size, host_write_time(&status), identity};
 }
 
 /* The host is asked about each path once. */
@@ -137,6 +138,12 @@ static bool is_stream(const struct cached_file *file)
 bool file_cache_is_stream(struct file_cache *cache, const char *path)
 {
     return is_stream(look_for(cache, path));
+}
+
+bool file_cache_identify(struct file_cache *cache, const char *path, struct file_identity *identity)
+{
+    *identity = look_for(cache, path)->stamp.identity;
+    return identity->number != 0 || host_identify(path, identity);
 }
 
 static struct cached_file *fetch(struct file_cache *cache, const char *path)

@@ -8,6 +8,7 @@
 #include "base/file_provider.h"
 
 struct file_cache;
+struct file_identity;
 struct name;
 
 struct file_cache *file_cache_create(void);
@@ -33,6 +34,10 @@ const struct buffer *file_cache_read(struct file_cache *cache, const char *path,
 
 /* As path_is_stream(), but the host is asked only once. */
 bool file_cache_is_stream(struct file_cache *cache, const char *path);
+
+/* As host_identify(), of the file that was at the path when the cache first looked. */
+bool file_cache_identify(struct file_cache *cache, const char *path,
+                         struct file_identity *identity);
 
 /* Copies the text. It stands for the file by whatever path that is reached, even if it is new. */
 void file_cache_set_unsaved(struct file_cache *cache, const char *path, const void *text,

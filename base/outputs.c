@@ -1,6 +1,7 @@
 #include "base/outputs.h"
 
 #include "base/file.h"
+#include "base/file_cache.h"
 #include "base/host.h"
 
 #include <errno.h>
@@ -59,10 +60,10 @@ void outputs_protect(struct outputs *outputs, const char *path)
 }
 
 /* The same name for every path to one file. It is not text. NULL if nothing is at `path`. */
-static struct name *identify(struct outputs *outputs, const char *path)
+static struct name *identify(struct outputs *outputs, const char *path, struct file_cache *cache)
 {
     struct file_identity identity;
-    if (!host_identify(path, &identity)) {
+    if (!(cache ? file_cache_identify(cache, path, &identity) : host_identify(path, &identity))) {
         return NULL;
     }
     return names_intern(&outputs->identities, (const char *)&identity, sizeof identity);
@@ -72,13 +73,13 @@ static struct name *identify(struct outputs *outputs, const char *path)
 static bool is_an_input(struct outputs *outputs, const char *path)
 {
     VECTOR_EACH (input, outputs->new_inputs) {
-        struct name *file = identify(outputs, *input);
+        struct name *file = identify(outputs, *input, outputs->input_cache);
         if (file) {
             NAME_TABLE_SET(outputs->is_taken, file, true);
         }
     }
     outputs->new_inputs.count = 0;
-    const struct name *file = identify(outputs, path);
+    const struct name *file = identify(outputs, path, NULL);
     return file && NAME_TABLE_GET(outputs->is_taken, file);
 }
 
@@ -107,7 +108,7 @@ struct name *outputs_entry(struct outputs *outputs, const char *path)
     const char *target = real_path ? real_path : path;
     const char *name = path_base_name(target);
     const char *folder = arena_printf(&outputs->arena, "%.*s.", (int)(name - target), target);
-    const struct name *identity = identify(outputs, folder);
+    const struct name *identity = identify(outputs, folder, NULL);
     const char *entry =
         identity ? arena_printf(&outputs->arena, "%u %s", identity->index, name) : path;
     free(real_path);

@@ -6,11 +6,15 @@
 #include "base/diagnostics.h"
 #include "base/name_table.h"
 
+struct file_cache;
+
 /* All zeros is an empty set. */
 struct outputs {
     struct arena arena;
     bool must_differ;         /* otherwise, of two outputs that are one file, the later wins */
     bool may_replace_sources; /* otherwise a file that looks like one is kept, input or not */
+    /* Optional: what a short command read its inputs through. It saves asking the host again. */
+    struct file_cache *input_cache;
     VECTOR(struct output_file *) files;
     VECTOR(const char *) new_inputs; /* not yet among the identities */
     struct names identities;

@@ -257,6 +257,7 @@ int command_build(int argc, char **argv)
     struct build build = {0};
     struct invocation *invocation = &build.invocation;
     invocation_start(invocation, "build");
+    invocation->outputs.input_cache = invocation->context.files;
     bool ok = invocation_read_arguments(invocation, help, &extra, &build, argc, argv) &&
               build_all(&build) && project_review_warnings(&invocation->project) &&
               invocation_commit(invocation);
