@@ -28,8 +28,7 @@ const char *suggest_symbol(struct reporter *reporter, const struct symbols *symb
                            const struct name *name);
 const char *suggest_statement(struct reporter *reporter, const struct name *name);
 
-/* The same, for a word that was read as a label. For a directive's name, it says how to get that.
- */
+/* The same, for a word read as a label. If it names a directive, this says how to write that. */
 const char *suggest_for_label(struct reporter *reporter, struct name *name, place_t place);
 
 #endif

@@ -13,7 +13,7 @@
 struct run_mark alarm_explain(const struct alarm *alarm, const struct replay_source *source,
                               struct run_mark origin, struct failure *failure);
 
-/* For a run that has ended in a fault: adds notes on what is known of how the CPU got there. */
+/* For a run that may have crashed: adds notes on what is known of how the CPU got there. */
 void fault_explain(const struct replay_source *source, struct run_mark origin, struct run_mark end,
                    struct failure *failure);
 

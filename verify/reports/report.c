@@ -83,7 +83,7 @@ static void explain_failure(struct run *run, struct diagnostics *diagnostics)
     struct replay_source source = {&run->timeline, run->map.program, .checks = run->checks};
     if (run_alarm(run)) {
         postmortem.end = alarm_explain(run_alarm(run), &source, run->entry, failure);
-    } else if (run->end == RUN_FAULTED || sanitizer_has_wrapped(run->sanitizer)) {
+    } else if (run_may_have_crashed(run)) {
         fault_explain(&source, run->entry, postmortem.end, failure);
     }
     sanitizer_add_clues(run->sanitizer, failure);

@@ -56,6 +56,11 @@ const struct alarm *run_alarm(const struct run *run)
     return run->sanitizer ? sanitizer_alarm(run->sanitizer) : run->crash;
 }
 
+bool run_may_have_crashed(const struct run *run)
+{
+    return run->end == RUN_FAULTED || sanitizer_has_wrapped(run->sanitizer);
+}
+
 struct run_mark run_since(const struct run *run, struct run_mark mark)
 {
     const struct machine *machine = run->machine;

@@ -139,6 +139,9 @@ void run_sanitize(struct run *run, unsigned checks);
 /* NULL unless a check has fired. One that an EXPECT meets fails that EXPECT. */
 const struct alarm *run_alarm(const struct run *run);
 
+/* Whether the run has ended in a fault, or a 6502's stack has wrapped. See fault_explain(). */
+bool run_may_have_crashed(const struct run *run);
+
 /*
  * Runs for a moment of the host's time, or until the checker has news. False once the run has
  * ended.

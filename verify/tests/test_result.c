@@ -94,8 +94,7 @@ static void explain_alarm(struct test_rig *rig, struct postmortem *postmortem)
                                    postmortem->blocks_at_start, rig->options.origin->sanitizer};
     if (alarm && (alarm->kind == ALARM_UNSET_EXPECT || !run->failure.cause.length)) {
         postmortem->end = alarm_explain(alarm, &source, run->entry, &run->failure);
-    } else if ((run->end == RUN_FAULTED || sanitizer_has_wrapped(run->sanitizer)) &&
-               source.sanitizer) {
+    } else if (run_may_have_crashed(run) && source.sanitizer) {
         fault_explain(&source, run->entry, postmortem->end, &run->failure);
     }
     sanitizer_add_clues(run->sanitizer, &run->failure);
