@@ -90,6 +90,7 @@ void machine_park(struct machine *machine)
     for (int i = 0; i < LOOP_LENGTH; i++) {
         machine_poke(machine, address + i, loop[i]);
     }
+    machine->ops->skip_frame(machine);
     machine->ops->jump(machine, address);
 }
 

@@ -143,7 +143,8 @@ struct machine_write {
     bool is_read;
 };
 
-enum cpu_edit { CPU_SAVED, CPU_CHANGED, CPU_RESTORED };
+/* Any of these but a jump may have changed the paging too. */
+enum cpu_edit { CPU_SAVED, CPU_JUMPED, CPU_CHANGED, CPU_RESTORED };
 
 /* Hears of what no instruction did. */
 struct machine_edit_listener {
@@ -305,7 +306,11 @@ struct machine_ops {
     void (*divert)(struct machine *machine, uint16_t address);
     void (*restore_cpu)(struct machine *machine, bool is_past_breakpoint);
 
-    /* Makes `address` the next instruction, with interrupts off, at the start of a frame. */
+    /*
+     * These abandon the program. `skip_frame` lets time pass until the next frame starts, with no
+     * instruction run. `jump` then makes `address` the next instruction, with interrupts off.
+     */
+    void (*skip_frame)(struct machine *machine);
     void (*jump)(struct machine *machine, uint16_t address);
 
     /*

@@ -11,7 +11,7 @@ static void destroy(struct machine *machine)
     wd1772_free(&acorn->own.fdc);
     tv_free(&acorn->own.tv);
     basic_destroy(acorn->own.basic);
-    free(acorn->own.bus.memory);
+    memory_free_sparse(acorn->own.bus.memory);
     free(acorn);
 }
 
@@ -154,7 +154,7 @@ static void set_key(struct machine *machine, int key, bool is_down)
     acorn_set_key((struct acorn *)machine, key, is_down);
 }
 
-static void jump(struct machine *machine, uint16_t address)
+static void skip_frame(struct machine *machine)
 {
     struct acorn *acorn = (struct acorn *)machine;
     acorn->own.tv.is_drawing = false;
@@ -165,6 +165,12 @@ static void jump(struct machine *machine, uint16_t address)
         acorn->cpu.cycle = acorn->next_event;
         acorn->board->catch_up(acorn);
     }
+    machine->cycle = acorn->cpu.cycle;
+}
+
+static void jump(struct machine *machine, uint16_t address)
+{
+    struct acorn *acorn = (struct acorn *)machine;
     acorn->cpu.pc = address;
     acorn->cpu.registers.status.modes |= M6502_FLAG_I;
     acorn->cpu.interrupt_is_due = false;
@@ -172,7 +178,6 @@ static void jump(struct machine *machine, uint16_t address)
     if (!acorn->has_real_roms) {
         acorn->os.basic.is_in_code = true;
     }
-    machine->cycle = acorn->cpu.cycle;
     machine->pc = address;
 }
 
@@ -229,6 +234,7 @@ static const struct machine_ops operations = {
     .beam = acorn_beam,
     .outcome = acorn_outcome,
     .set_key = set_key,
+    .skip_frame = skip_frame,
     .jump = jump,
     .basic_position = position_in_basic,
     .basic_calls = list_basic_calls,

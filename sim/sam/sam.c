@@ -229,19 +229,18 @@ static enum machine_stop run(struct machine *machine, uint64_t until_cycle, uint
     return stop;
 }
 
-static void jump(struct machine *machine, uint16_t address)
+static void skip_frame(struct machine *machine)
 {
     struct sam *sam = (struct sam *)machine;
-    struct sam_state *state = &sam->state;
-    state->cpu.pc = address;
-    state->cpu.iff1 = false;
-    state->cpu.iff2 = false;
-    state->cpu.is_halted = false;
-    state->last_pc = address - 1;
-    state->has_ended = false;
     machine->has_entered = true;
     begin_frame(sam, 0);
     publish(sam);
+}
+
+static void jump(struct machine *machine, uint16_t address)
+{
+    sam_divert(machine, address);
+    ((struct sam *)machine)->state.has_ended = false;
 }
 
 static void destroy(struct machine *machine)
@@ -249,7 +248,7 @@ static void destroy(struct machine *machine)
     struct sam *sam = (struct sam *)machine;
     wd1772_free(&sam->drive);
     wd1772_free(&sam->second_drive);
-    free(sam);
+    memory_free_sparse(sam);
 }
 
 static void copy(struct machine *to_machine, const struct machine *from_machine)
@@ -360,6 +359,7 @@ static const struct machine_ops operations = {
     .save_cpu = sam_save_cpu,
     .divert = sam_divert,
     .restore_cpu = sam_restore_cpu,
+    .skip_frame = skip_frame,
     .jump = jump,
 };
 
@@ -376,7 +376,7 @@ static void fit_drive(struct wd1772 *drive, const struct disk_image *disk)
 
 struct machine *sam_create(const struct machine_config *config, struct diagnostics *diagnostics)
 {
-    struct sam *sam = memory_alloc(sizeof *sam);
+    struct sam *sam = memory_alloc_sparse(sizeof *sam);
     sam->machine = (struct machine){
         .ops = &operations,
         .target = TARGET_SAM,
@@ -389,7 +389,7 @@ struct machine *sam_create(const struct machine_config *config, struct diagnosti
     };
     sam->disk_name = config->disk_name ? config->disk_name : "the disk";
     if (!sam_load_roms(sam, config, diagnostics) || !sam_plan_boot(sam, config, diagnostics)) {
-        free(sam);
+        memory_free_sparse(sam);
         return NULL;
     }
     sound_init(&sam->machine.sound, TARGET_SAM);

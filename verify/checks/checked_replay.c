@@ -19,7 +19,7 @@ void checked_replay_start(struct checked_replay *replay, const struct replay_sou
         if (edit->kind == EDIT_RAM) {
             memory_note_load(replay->sanitizer, edit->at, edit->length);
         } else if (edit->kind == EDIT_JUMP) {
-            machine_report_cpu_edit(replay->moment.machine, CPU_CHANGED);
+            machine_report_cpu_edit(replay->moment.machine, CPU_JUMPED);
         }
     }
 }

@@ -1,6 +1,7 @@
 /* What an EXPECT asks of the sanitizer. */
 #include "verify/checks/register_names.h"
 #include "verify/checks/state.h"
+#include "verify/checks/workspace.h"
 
 static struct unset_bits unset_bits_of(const struct sanitizer *sanitizer, shadow_t shadow)
 {
@@ -18,7 +19,7 @@ struct unset_bits sanitizer_unset_in_memory(const struct sanitizer *sanitizer, i
     const struct machine *machine = sanitizer->machine;
     shadow_t cell = physical < 0 ? SHADOW_CONSTANT : sanitizer->memory.cells[physical];
     if (!shadow_is_set(cell) && !(cell & SHADOW_WRITTEN) &&
-        (machine->ops->ram(machine)[physical] ||
+        (machine->ops->ram(machine)[physical] || workspace_is_preset(sanitizer, physical) ||
          !source_map_symbol(sanitizer->map, first_address))) {
         cell = SHADOW_CONSTANT;
     }

@@ -271,8 +271,11 @@ static void aim_at_label(struct sanitizer *sanitizer, const struct opcode_entry 
     }
     const struct program_symbol *label = assembled_named_symbol(map, writer.line, address);
     for (int i = 0; i < 2 && label && label->is_label && label->value == aim; i++) {
-        shadow_t *cell = cell_at(sanitizer, writer.address + entry->plan.operand + i);
-        shadow_memory_put(&sanitizer->memory, cell, shadow_stepped(*cell, aim >> 8 * i));
+        int32_t physical = physical_at(sanitizer, writer.address + entry->plan.operand + i);
+        if (physical >= 0) {
+            shadow_t *cell = &sanitizer->memory.cells[physical];
+            shadow_memory_put(&sanitizer->memory, cell, shadow_stepped(*cell, aim >> 8 * i));
+        }
     }
 }
 

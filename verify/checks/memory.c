@@ -11,32 +11,21 @@
 
 #include <string.h>
 
-static shadow_t *make_page(shadow_t shadow)
-{
-    shadow_t *cells = memory_alloc(MAP_PAGE_SIZE * sizeof *cells);
-    for (int i = 0; i < MAP_PAGE_SIZE; i++) {
-        cells[i] = shadow;
-    }
-    return cells;
-}
+/* These stand in for the shadows of a page. Being guarded, they are never written. */
+static const shadow_t rom_cells[MAP_PAGE_SIZE] = {
+    [0 ... MAP_PAGE_SIZE - 1] = SHADOW_CONSTANT | SHADOW_VETTED | SHADOW_OPCODE | SHADOW_GUARDED};
+static const shadow_t stale_cells[MAP_PAGE_SIZE] = {[0 ... MAP_PAGE_SIZE - 1] = SHADOW_GUARDED};
 
 void memory_point_pages(struct sanitizer *sanitizer)
 {
     const struct sanitizer_state *state = &sanitizer->state;
     const struct machine *machine = sanitizer->machine;
-    if (!sanitizer->rom_cells) {
-        sanitizer->rom_cells =
-            make_page(SHADOW_CONSTANT | SHADOW_VETTED | SHADOW_OPCODE | SHADOW_GUARDED);
-    }
-    if (state->stale_pages && !sanitizer->stale_cells) {
-        sanitizer->stale_cells = make_page(SHADOW_GUARDED);
-    }
     for (int page = 0; page < MAP_PAGE_COUNT; page++) {
         int32_t start = state->map.starts[page];
-        shadow_t *cells = start < 0 ? sanitizer->rom_cells : &sanitizer->memory.cells[start];
+        const shadow_t *cells = start < 0 ? rom_cells : &sanitizer->memory.cells[start];
         sanitizer->pages[page].bytes = machine->ops->memory_at(machine, page * MAP_PAGE_SIZE);
         sanitizer->pages[page].cells =
-            state->stale_pages >> page & 1 ? sanitizer->stale_cells : cells;
+            (shadow_t *)(state->stale_pages >> page & 1 ? stale_cells : cells);
     }
 }
 
@@ -119,10 +108,20 @@ static void find_basic_pointer(struct sanitizer *sanitizer, uint16_t address)
     }
 }
 
-shadow_t memory_read_cell(struct sanitizer *sanitizer, uint16_t address)
+static shadow_t *cell_to_read(struct sanitizer *sanitizer, uint16_t address)
 {
     use_page(sanitizer, address);
     shadow_t *cell = cell_at(sanitizer, address);
+    int32_t physical = physical_at(sanitizer, address);
+    if (!(*cell & SHADOW_CONSTANT) && workspace_is_preset(sanitizer, physical)) {
+        workspace_mark_preset(sanitizer, physical);
+    }
+    return cell;
+}
+
+shadow_t memory_read_cell(struct sanitizer *sanitizer, uint16_t address)
+{
+    shadow_t *cell = cell_to_read(sanitizer, address);
     if (*cell == SHADOW_LEFT_OVER) {
         return *cell;
     }
@@ -209,8 +208,7 @@ static shadow_t read_value(struct sanitizer *sanitizer, uint16_t address)
     }
 
     /* The byte may have been copied over by now, so its value is no sign that it was set. */
-    use_page(sanitizer, address);
-    return memory_value(sanitizer, address, *cell_at(sanitizer, address));
+    return memory_value(sanitizer, address, *cell_to_read(sanitizer, address));
 }
 
 static void write_value(struct sanitizer *sanitizer, uint16_t address, shadow_t value,

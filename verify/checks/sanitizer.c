@@ -40,7 +40,9 @@ static void note_cpu_edit(void *context, enum cpu_edit edit)
     state->is_firmware = true;
     state->last_physical = -1;
     state->last_pc = NO_ADDRESS;
-    memory_follow_map(sanitizer, false);
+    if (edit != CPU_JUMPED) {
+        memory_follow_map(sanitizer, false);
+    }
     if (edit == CPU_RESTORED && sanitizer->has_saved_thread) {
         state->pending |= saved->pending;
         state->last_physical = saved->last_physical;
@@ -57,7 +59,7 @@ struct sanitizer *sanitizer_create_unattached(struct source_map *map, unsigned c
 {
     static const uint8_t zero = 0;
     struct machine *machine = map->machine;
-    struct sanitizer *sanitizer = memory_alloc(sizeof *sanitizer);
+    struct sanitizer *sanitizer = memory_alloc_sparse(sizeof *sanitizer);
     sanitizer->machine = machine;
     sanitizer->map = map;
     sanitizer->checks = checks;
@@ -117,7 +119,6 @@ static void copy_state(struct sanitizer *to, const struct sanitizer *from)
     }
 
     /* If `from` has yet to follow a change of paging, `to` is to follow it in the same way. */
-    memory_point_pages(to);
     to->map_version = from->map_version;
 }
 
@@ -125,12 +126,18 @@ void sanitizer_copy(struct sanitizer *to, const struct sanitizer *from)
 {
     shadow_memory_copy(&to->memory, &from->memory);
     copy_state(to, from);
+    memory_point_pages(to);
 }
 
 void sanitizer_revert(struct sanitizer *to, const struct sanitizer *from)
 {
+    bool has_paged =
+        to->map_version != from->map_version || to->state.stale_pages != from->state.stale_pages;
     shadow_memory_revert(&to->memory, &from->memory);
     copy_state(to, from);
+    if (has_paged) {
+        memory_point_pages(to);
+    }
 }
 
 void sanitizer_add_lines(struct sanitizer *sanitizer, const struct program_line *lines,
@@ -335,7 +342,5 @@ void sanitizer_free(struct sanitizer *sanitizer)
     }
     shadow_memory_free(&sanitizer->memory);
     arena_free(&sanitizer->descriptions);
-    free(sanitizer->rom_cells);
-    free(sanitizer->stale_cells);
-    free(sanitizer);
+    memory_free_sparse(sanitizer);
 }

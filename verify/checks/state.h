@@ -279,8 +279,6 @@ struct sanitizer {
     struct workspace_damage damage;
     struct own_variables own_variables;
 
-    shadow_t *rom_cells;
-    shadow_t *stale_cells; /* made when first needed */
     struct arena descriptions;
     struct opcode_entry opcodes[OPCODE_TABLE_COUNT][256];
 };

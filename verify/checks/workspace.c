@@ -117,23 +117,39 @@ static void mark(struct sanitizer *sanitizer, struct range range, shadow_t marks
     }
 }
 
-static void mark_set(struct sanitizer *sanitizer, const struct range *ranges, size_t count)
+static bool is_in(struct range range, uint32_t address)
+{
+    return address >= range.first && address <= range.last;
+}
+
+static bool is_in_any(const struct range *ranges, size_t count, uint32_t address)
 {
     for (size_t i = 0; i < count; i++) {
-        mark(sanitizer, ranges[i], SHADOW_SET);
+        if (is_in(ranges[i], address)) {
+            return true;
+        }
     }
+    return false;
 }
 
 /* Programs look for a ROM's header in every bank. The Master's OS keeps state in ANDY and HAZEL. */
-static void mark_paged_ram(struct sanitizer *sanitizer)
+bool workspace_is_preset(const struct sanitizer *sanitizer, int32_t physical)
 {
     enum { PAGED_START = 0x8000, BANK_SIZE = 0x4000, HEADER_SIZE = 0x20 };
-    const struct machine *machine = sanitizer->machine;
-    for (const struct ram_area *area = machine->areas; area < machine->areas + machine->area_count;
-         area++) {
-        uint32_t size = area->size == BANK_SIZE ? HEADER_SIZE : area->size;
-        if (area->address >= PAGED_START) {
-            mark(sanitizer, (struct range){area->physical, area->physical + size - 1}, SHADOW_SET);
+    if (sanitizer->is_z80) {
+        return is_in_any(set_by_sam_rom, COUNT_OF(set_by_sam_rom), physical);
+    }
+    const struct ram_area *area = machine_area(sanitizer->machine, physical);
+    return area && area->address >= PAGED_START &&
+           (area->size != BANK_SIZE || physical < area->physical + HEADER_SIZE);
+}
+
+void workspace_mark_preset(struct sanitizer *sanitizer, int32_t physical)
+{
+    int32_t first = physical - physical % SHADOW_CHUNK_SIZE;
+    for (int32_t at = first; at < first + SHADOW_CHUNK_SIZE; at++) {
+        if (!(sanitizer->memory.cells[at] & SHADOW_WRITTEN) && workspace_is_preset(sanitizer, at)) {
+            mark(sanitizer, (struct range){at, at}, SHADOW_SET);
         }
     }
 }
@@ -146,11 +162,11 @@ static bool applies(const struct sanitizer *sanitizer, const struct region *regi
 void workspace_mark_at_power_on(struct sanitizer *sanitizer)
 {
     if (sanitizer->is_z80) {
-        mark_set(sanitizer, set_by_sam_rom, COUNT_OF(set_by_sam_rom));
         return;
     }
-    mark_set(sanitizer, set_by_acorn_os, COUNT_OF(set_by_acorn_os));
-    mark_paged_ram(sanitizer);
+    for (size_t i = 0; i < COUNT_OF(set_by_acorn_os); i++) {
+        mark(sanitizer, set_by_acorn_os[i], SHADOW_SET);
+    }
     if (!(sanitizer->checks >> CHECK_WORKSPACE & 1)) {
         return;
     }
@@ -194,11 +210,6 @@ static void set_damage(struct workspace_damage *damage, int address, enum damage
 {
     damage->counts[address >> 8] += (kind != DAMAGE_NONE) - (damage->kinds[address] != DAMAGE_NONE);
     damage->kinds[address] = kind;
-}
-
-static bool is_in(struct range range, uint32_t address)
-{
-    return address >= range.first && address <= range.last;
 }
 
 static bool is_vector(uint32_t address)
@@ -260,12 +271,7 @@ void workspace_note_write(struct sanitizer *sanitizer, int32_t physical, shadow_
 
 static bool is_shared(uint16_t address)
 {
-    for (size_t i = 0; i < COUNT_OF(shared_variables); i++) {
-        if (is_in(shared_variables[i], address)) {
-            return true;
-        }
-    }
-    return false;
+    return is_in_any(shared_variables, COUNT_OF(shared_variables), address);
 }
 
 static bool is_followed(const struct sanitizer *sanitizer, uint16_t address)

@@ -34,6 +34,13 @@ enum access { ACCESS_READ, ACCESS_WRITE, ACCESS_COUNT /* INC or DEC */ };
 /* Marks what the firmware has set, and guards what it relies on. */
 void workspace_mark_at_power_on(struct sanitizer *sanitizer);
 
+/*
+ * The firmware has set these bytes too, but they are many and seldom read. So they are marked only
+ * when one is read, with the rest of its chunk.
+ */
+bool workspace_is_preset(const struct sanitizer *sanitizer, int32_t physical);
+void workspace_mark_preset(struct sanitizer *sanitizer, int32_t physical);
+
 /* Unsets the program's variables that lie where BASIC has kept its own. */
 void workspace_mark_at_entry(struct sanitizer *sanitizer);
 

@@ -86,7 +86,7 @@ static void make_edit(const struct timeline *timeline, struct machine *machine,
         break;
     case EDIT_JUMP:
         machine->ops->jump(machine, edit->address);
-        machine_report_cpu_edit(machine, CPU_CHANGED);
+        machine_report_cpu_edit(machine, CPU_JUMPED);
         break;
     case EDIT_SAVE_CPU:
         machine->ops->save_cpu(machine);

@@ -52,6 +52,11 @@ bool tester_boot(struct tester *tester, bool are_booted, const struct machine_co
     if (test_keys_use_mouse(tester->program->checks, config->target)) {
         run->machine->ops->move_mouse(run->machine, 0, 0);
     }
+    if (!are_booted) {
+        /* Each test then jumps to its start. */
+        run->machine->ops->skip_frame(run->machine);
+        machine_report_cpu_edit(run->machine, CPU_CHANGED);
+    }
     return true;
 }
 

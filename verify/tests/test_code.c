@@ -154,13 +154,16 @@ bool test_code_store(struct test_code *code, enum edit_kind kind)
     if (test_code_is_stored(code)) {
         return true;
     }
-    run->breakpoints.test_paging = paging_now(run->machine);
+    bool is_at_entry = kind == EDIT_RAM;
+    if (!is_at_entry) {
+        run->breakpoints.test_paging = paging_now(run->machine);
+    }
     int32_t address = find_address_without_ram(code->test, &run->breakpoints.test_paging);
     if (address != NO_ADDRESS) {
         buffer_printf(
             &run->failure.cause,
             "&%04X is not RAM %s, and no file holds it, so the test cannot put bytes there",
-            address, kind == EDIT_RAM ? "at entry" : "now");
+            address, is_at_entry ? "at entry" : "now");
         return false;
     }
     exchange(code, kind);

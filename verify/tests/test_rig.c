@@ -76,12 +76,12 @@ static void reach(void *context, const struct action *action)
 }
 
 /* Patches change the blocks, so each rig has its own. */
-static struct program copy_program(const struct rig_options *options)
+static struct program copy_program(const struct test_rig *rig)
 {
+    const struct rig_options *options = &rig->options;
     const struct program *original = options->origin->map.program;
     if (options->only_test) {
-        struct paging paging = paging_now(options->origin->machine);
-        return test_memory_join(original, options->only_test, &paging);
+        return test_memory_join(original, options->only_test, &rig->paging_at_entry);
     }
     struct program program = *original;
     program.blocks = (__typeof__(program.blocks)){0};
@@ -93,7 +93,8 @@ struct test_rig *test_rig_create(struct rig_options options)
 {
     struct test_rig *rig = memory_alloc(sizeof *rig);
     rig->options = options;
-    rig->program = copy_program(&options);
+    rig->paging_at_entry = paging_now(options.origin->machine);
+    rig->program = copy_program(rig);
     rig->memory.program = &rig->program;
     rig->code.run = &rig->run;
 
@@ -173,7 +174,7 @@ bool test_rig_restart(struct test_rig *rig, const struct test *test)
     failure_clear(&run->failure);
     timeline_restart(&run->timeline, origin->machine);
     restart_sanitizer(rig);
-    run->breakpoints.test_paging = paging_now(run->machine);
+    run->breakpoints.test_paging = rig->paging_at_entry;
     bool is_ready = !test || set_up(rig, test);
     timeline_end_setup(&run->timeline);
     block_tracker_copy(&run->map.blocks, &origin->map.blocks);

@@ -22,6 +22,7 @@ struct test_rig {
     struct rig_options options;
     struct program program; /* the origin's, but for the blocks that a test has patched */
     struct run run;
+    struct paging paging_at_entry;
     struct test_memory memory;
     struct test_code code;        /* its test is NULL while tests share the run */
     struct buffer shown;          /* SHOW's lines, until a player takes them */

@@ -32,6 +32,7 @@ static void page_in(struct machine *machine, int page)
     for (size_t i = 0; i < sizeof code; i++) {
         machine_poke(machine, SCRATCH + i, code[i]);
     }
+    machine->ops->skip_frame(machine);
     machine->ops->jump(machine, SCRATCH);
     ck_assert_int_eq(machine->ops->run(machine, machine->cycle + 200, UINT64_MAX), STOP_TIME);
 }
