@@ -32,6 +32,22 @@ void buffer_add_text(struct buffer *buffer, const char *text)
     buffer_add(buffer, text, strlen(text));
 }
 
+void buffer_add_number(struct buffer *buffer, uint64_t number, size_t width)
+{
+    size_t length = 1;
+    for (uint64_t rest = number / 10; rest; rest /= 10) {
+        length++;
+    }
+    if (length < width) {
+        buffer_add_repeated(buffer, ' ', width - length);
+    }
+    uint8_t *digits = buffer_reserve(buffer, length);
+    buffer->length += length;
+    for (; length > 0; number /= 10) {
+        digits[--length] = '0' + number % 10;
+    }
+}
+
 void buffer_printf(struct buffer *buffer, const char *format, ...)
 {
     size_t room = 128;

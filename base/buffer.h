@@ -34,6 +34,10 @@ static inline void buffer_add_byte(struct buffer *buffer, uint8_t byte)
 void buffer_add(struct buffer *buffer, const void *bytes, size_t length);
 void buffer_add_repeated(struct buffer *buffer, uint8_t byte, size_t count);
 void buffer_add_text(struct buffer *buffer, const char *text);
+
+/* In decimal, after spaces if it is narrower than `width`. It is far quicker than printf. */
+void buffer_add_number(struct buffer *buffer, uint64_t number, size_t width);
+
 void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_FORMAT(2, 3);
 
 /* The contents as a C string, valid until the next change. */

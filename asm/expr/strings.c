@@ -121,7 +121,8 @@ void add_number_text(struct buffer *text, struct value number)
 {
     double real = as_real(number);
     if (real == floor(real) && fabs(real) < 0x1p32) {
-        buffer_printf(text, "%" PRId64, (int64_t)real);
+        buffer_add(text, "-", real < 0);
+        buffer_add_number(text, (int64_t)fabs(real), 0);
     } else {
         buffer_printf(text, "%g", real);
     }

@@ -89,21 +89,26 @@ struct anchor anchor_here(const struct engine *engine)
     return anchor_plus(*patch, (uint16_t)(output->pc - anchor_address(*patch)));
 }
 
-static uint32_t add_point(struct engine *engine, struct point point)
+static struct point *add_point(struct engine *engine)
 {
     struct checks *checks = &engine->testing.checks;
     if (checks->points.count == checks->points.capacity) {
-        limits_charge_memory(&engine->limits, checks->points.count * sizeof point);
+        limits_charge_memory(&engine->limits, checks->points.count * sizeof(struct point));
     }
-    point.first = point.first ? point.first : checks->points.count + 1;
-    point.test = engine->cursor.test ? (int)checks->tests.count - 1 : NO_TEST;
-    *VECTOR_ADD(checks->points) = point;
-    return checks->points.count;
+    struct point *point = VECTOR_ADD(checks->points);
+    *point = (struct point){
+        .first = checks->points.count,
+        .test = engine->cursor.test ? (int)checks->tests.count - 1 : NO_TEST,
+    };
+    return point;
 }
 
 uint32_t point_add_apart(struct engine *engine, struct anchor anchor)
 {
-    return add_point(engine, (struct point){.anchor = anchor, .is_apart = true});
+    struct point *point = add_point(engine);
+    point->anchor = anchor;
+    point->is_apart = true;
+    return engine->testing.checks.points.count;
 }
 
 static bool is_same_byte(struct anchor a, struct anchor b)
@@ -117,16 +122,15 @@ uint32_t point_add_here(struct engine *engine, bool is_label)
 {
     struct testing *testing = &engine->testing;
     uint32_t *latest = engine->cursor.test ? &testing->latest_point : &engine->points.latest;
-    struct point point = {
-        .anchor = anchor_here(engine),
-        .lines_before =
-            engine->program->lines.count - (engine->cursor.test ? testing->first_line : 0),
-        .is_label = is_label,
-    };
-    if (*latest && is_same_byte(checks_point(&testing->checks, *latest)->anchor, point.anchor)) {
-        point.first = checks_point(&testing->checks, *latest)->first;
+    struct point *point = add_point(engine);
+    point->anchor = anchor_here(engine);
+    point->lines_before =
+        engine->program->lines.count - (engine->cursor.test ? testing->first_line : 0);
+    point->is_label = is_label;
+    if (*latest && is_same_byte(checks_point(&testing->checks, *latest)->anchor, point->anchor)) {
+        point->first = checks_point(&testing->checks, *latest)->first;
     }
-    *latest = add_point(engine, point);
+    *latest = testing->checks.points.count;
     return *latest;
 }
 

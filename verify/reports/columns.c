@@ -8,16 +8,8 @@ void column_end(struct buffer *out, size_t start, size_t width)
 
 void column_decimal(struct buffer *out, uint64_t number, size_t width)
 {
-    char digits[sizeof "18446744073709551615"];
-    char *first = digits + sizeof digits - 1;
-    *first = ' ';
-    do {
-        *--first = '0' + number % 10;
-        number /= 10;
-    } while (number);
-    size_t length = digits + sizeof digits - first;
-    buffer_add_repeated(out, ' ', length <= width ? width + 1 - length : 0);
-    buffer_add(out, first, length);
+    buffer_add_number(out, number, width);
+    buffer_add_byte(out, ' ');
 }
 
 void column_hex(struct buffer *out, unsigned number, int digits)

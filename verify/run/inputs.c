@@ -146,7 +146,8 @@ bool inputs_has_yet_to_type(const struct inputs *inputs, const char *text)
 
 void inputs_clear(struct inputs *inputs)
 {
-    inputs_copy(inputs, &(struct inputs){0});
+    static const struct inputs none = {0};
+    inputs_copy(inputs, &none);
 }
 
 void inputs_copy(struct inputs *inputs, const struct inputs *from)
