@@ -63,8 +63,8 @@ struct animation {
     struct area picture; /* so far */
     uint8_t *first;      /* the first frame */
     uint8_t *shown;      /* what the images so far add up to */
-    uint8_t *next;
-    uint8_t *row;
+    struct area filled;  /* outside this, `shown` is black */
+    uint8_t *padded;     /* room for a frame whose area is not that one */
 
     /* Other cores compress one batch while the next is being filled. */
     struct batch filling;
@@ -149,22 +149,30 @@ static void start(struct animation *animation, const struct machine_frame *frame
     animation->width = frame->width;
     animation->height = frame->height;
     animation->row_repeat = frame->row_repeat;
-    animation->first = memory_alloc(size);
-    animation->shown = memory_alloc(size);
-    animation->next = memory_alloc(size);
-    animation->row = memory_alloc(frame->width);
+    animation->first = memory_resize(NULL, size);
+    animation->shown = memory_resize(NULL, size);
+    animation->padded = memory_resize(NULL, size);
+    buffer_reserve(&animation->filling.pixels, BATCH_PIXELS + size);
+    buffer_reserve(&animation->compressing.pixels, BATCH_PIXELS + size);
     take_palette(animation, frame);
 }
 
-static void take_pixels(struct animation *animation, const struct machine_frame *frame)
+static void copy_area(const struct animation *animation, struct area area, uint8_t *to,
+                      const uint8_t *from)
 {
-    struct area area = frame_area(frame, animation->has_border);
-    animation->picture = area_union(animation->picture, area);
-    memset(animation->next, animation->black, (size_t)animation->width * animation->height);
     for (int y = area.top; y < area.top + area.height; y++) {
         size_t start = y * animation->width + area.left;
-        memcpy(animation->next + start, frame->pixels + start, area.width);
+        memcpy(to + start, from + start, area.width);
     }
+}
+
+/* Copies the frame's displayed area, with black all round it. */
+static void pad_frame(struct animation *animation, const struct machine_frame *frame, uint8_t *to)
+{
+    animation->filled = frame_area(frame, animation->has_border);
+    animation->picture = area_union(animation->picture, animation->filled);
+    memset(to, animation->black, (size_t)animation->width * animation->height);
+    copy_area(animation, animation->filled, to, frame->pixels);
 }
 
 /* The first position from `x` on at which the rows differ, or else their width. */
@@ -180,19 +188,20 @@ static int skip_unchanged(const uint8_t *after, const uint8_t *before, int x, in
     return x;
 }
 
-static struct area find_changes(const struct animation *animation)
+static struct area find_changes(const struct animation *animation, const uint8_t *pixels,
+                                struct area area)
 {
     struct area changes = {0};
-    for (int y = 0; y < animation->height; y++) {
-        const uint8_t *before = animation->shown + y * animation->width;
-        const uint8_t *after = animation->next + y * animation->width;
-        if (memcmp(before, after, animation->width) != 0) {
-            int left = skip_unchanged(after, before, 0, animation->width);
-            int right = animation->width - 1;
+    for (int y = area.top; y < area.top + area.height; y++) {
+        const uint8_t *before = animation->shown + y * animation->width + area.left;
+        const uint8_t *after = pixels + y * animation->width + area.left;
+        if (memcmp(before, after, area.width) != 0) {
+            int left = skip_unchanged(after, before, 0, area.width);
+            int right = area.width - 1;
             while (before[right] == after[right]) {
                 right--;
             }
-            changes = area_union(changes, (struct area){left, y, right + 1 - left, 1});
+            changes = area_union(changes, (struct area){area.left + left, y, right + 1 - left, 1});
         }
     }
     return changes;
@@ -203,9 +212,8 @@ static struct area find_changes(const struct animation *animation)
  * transparent unless it continues a run of its own colour.
  */
 static void make_row(const struct animation *animation, const uint8_t *after, const uint8_t *before,
-                     int width)
+                     int width, uint8_t *row)
 {
-    uint8_t *row = animation->row;
     int transparent = animation->transparent;
     if (!before || transparent == NO_TRANSPARENT_COLOR) {
         memcpy(row, after, width);
@@ -228,8 +236,9 @@ static void add_rows(const struct animation *animation, struct area area, const 
 {
     for (int y = area.top; y < area.top + area.height; y++) {
         size_t start = y * animation->width + area.left;
-        make_row(animation, after + start, before ? before + start : NULL, area.width);
-        buffer_add(pixels, animation->row, area.width);
+        make_row(animation, after + start, before ? before + start : NULL, area.width,
+                 buffer_reserve(pixels, area.width));
+        pixels->length += area.width;
     }
 }
 
@@ -306,27 +315,22 @@ static void end_image(struct animation *animation)
 static void add_first_frame(struct animation *animation, const struct machine_frame *frame)
 {
     start(animation, frame);
-    take_pixels(animation, frame);
-    size_t size = (size_t)frame->width * frame->height;
-    memcpy(animation->first, animation->next, size);
-    memcpy(animation->shown, animation->next, size);
+    pad_frame(animation, frame, animation->first);
+    memcpy(animation->shown, animation->first, (size_t)frame->width * frame->height);
     *VECTOR_ADD(animation->images) = (struct image){0};
 }
 
-static void add_image(struct animation *animation, struct area changes)
+static void add_image(struct animation *animation, const uint8_t *pixels, struct area changes)
 {
     end_image(animation);
     struct batch *batch = &animation->filling;
     *VECTOR_ADD(batch->images) = (struct waiting_image){
         .index = animation->images.count, .area = changes, .first_pixel = batch->pixels.length};
     *VECTOR_ADD(animation->images) = (struct image){.area = changes};
-    add_rows(animation, changes, animation->next, animation->shown, &batch->pixels);
+    add_rows(animation, changes, pixels, animation->shown, &batch->pixels);
     if (batch->pixels.length >= BATCH_PIXELS) {
         start_compressing(animation);
     }
-    uint8_t *spare = animation->shown;
-    animation->shown = animation->next;
-    animation->next = spare;
 }
 
 void animation_add_frame(struct animation *animation, const struct machine_frame *frame)
@@ -335,15 +339,22 @@ void animation_add_frame(struct animation *animation, const struct machine_frame
         add_first_frame(animation, frame);
         return;
     }
-    take_pixels(animation, frame);
-    struct area changes = find_changes(animation);
+    const uint8_t *pixels = frame->pixels;
+    struct area area = frame_area(frame, animation->has_border);
+    if (memcmp(&area, &animation->filled, sizeof area) != 0) {
+        area = area_union(area, animation->filled);
+        pad_frame(animation, frame, animation->padded);
+        pixels = animation->padded;
+    }
+    struct area changes = find_changes(animation, pixels, area);
     if (changes.width > 0) {
-        add_image(animation, changes);
+        add_image(animation, pixels, changes);
+        copy_area(animation, changes, animation->shown, pixels);
     } else if (delay_due(animation) >= LONGEST_DELAY) {
         /* An image of one unchanged pixel carries the rest of the pause. */
         struct area dot = {animation->picture.left, animation->picture.top, 1, 1};
         animation->picture = area_union(animation->picture, dot);
-        add_image(animation, dot);
+        add_image(animation, animation->shown, dot);
     }
 }
 
@@ -406,8 +417,7 @@ void animation_free(struct animation *animation)
     GifFreeMapObject(animation->colours);
     free(animation->first);
     free(animation->shown);
-    free(animation->next);
-    free(animation->row);
+    free(animation->padded);
     free(animation->images.items);
     buffer_free(&animation->body);
     free(animation);
