@@ -237,7 +237,10 @@ static inline uint16_t sam_peek_word(const struct sam *sam, uint16_t address)
 Z80_INLINE int32_t sam_physical(const struct sam *sam, uint16_t address)
 {
     int32_t start = sam->map.starts[address / SAM_PAGE_SIZE];
-    return start < 0 ? -1 - address : start + address % SAM_PAGE_SIZE;
+    if (__builtin_expect_with_probability(start < 0, true, 0)) {
+        return -1 - address;
+    }
+    return start + address % SAM_PAGE_SIZE;
 }
 
 /* Call before changing anything that shows, `delay` T-states from now. */

@@ -317,19 +317,20 @@ Z80_INLINE void report_step(struct z80_core *core, bool is_interrupt)
 {
     struct sam *sam = core->bus->sam;
     const struct machine_observer *observer = &sam->machine.observer;
-    publish_time(core->bus);
     struct machine_step step = {
-        .cycle = sam_cycle(sam),
-        .wait_cycles = sam->machine.wait_cycles,
+        .cycle = sam->state.frame_start + (core->bus->clock - CLOCK_LEAD),
+        .wait_cycles = sam->machine.wait_cycles + (core->bus->clock - core->bus->nominal_clock),
         .pc = core->pc,
         .sp = z80_pair(core->cpu, Z80_SP),
         .physical = sam_physical(sam, core->pc),
         .opcode = sam_peek(sam, core->pc),
         .is_interrupt = is_interrupt,
     };
-    if (!observer->counters || !machine_count_step(observer->counters, &step)) {
+    bool is_counted = observer->counters && machine_count_step(observer->counters, &step);
+    if (!is_counted && observer->step) {
         /* A copy, so that the usual case need not store one. */
         struct machine_step shown = step;
+        publish_time(core->bus);
         core->cpu->pc = core->pc;
         observer->step(observer->context, &shown);
     }
@@ -347,7 +348,7 @@ static __attribute__((noinline)) void run_instructions(struct sam *sam)
     z80_bus_t bus = take_bus(sam);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
     do {
-        if (sam->machine.observer.step && !is_repeating(sam, core.pc)) {
+        if (!is_repeating(sam, core.pc)) {
             report_step(&core, false);
         }
         sam->state.last_pc = core.pc;
@@ -385,9 +386,7 @@ void sam_cpu_interrupt(struct sam *sam)
 {
     z80_bus_t bus = take_bus(sam);
     struct z80_core core = {&sam->state.cpu, &bus, sam->state.cpu.pc};
-    if (sam->machine.observer.step) {
-        report_step(&core, true);
-    }
+    report_step(&core, true);
     sam->state.last_pc = core.pc;
     z80_interrupt(&core);
     sam->state.cpu.pc = core.pc;
