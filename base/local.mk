@@ -20,6 +20,7 @@ libassembler_a_SOURCES += \
 	base/program.c base/program.h \
 	base/sink.h \
 	base/source.c base/source.h \
+	base/state.c base/state.h \
 	base/target.c base/target.h \
 	base/text.c base/text.h \
 	base/vector.h

@@ -28,10 +28,11 @@ struct basic *basic_create(enum basic_version version)
     return basic;
 }
 
-void basic_copy(struct basic *to, const struct basic *from)
+void basic_visit(struct basic *basic, struct state_visitor *visitor)
 {
-    memcpy(to, from, offsetof(struct basic, queue) + from->queue_end);
-    memcpy(to->frames, from->frames, from->depth * sizeof *from->frames);
+    state_visit(visitor, basic, offsetof(struct basic, queue));
+    state_visit(visitor, basic->queue, basic->queue_end);
+    state_visit(visitor, basic->frames, basic->depth * sizeof *basic->frames);
 }
 
 void basic_destroy(struct basic *basic)

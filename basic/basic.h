@@ -7,6 +7,8 @@
 #ifndef TWIN8_BASIC_BASIC_H
 #define TWIN8_BASIC_BASIC_H
 
+#include "base/state.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -65,7 +67,7 @@ struct basic_error {
 };
 
 struct basic *basic_create(enum basic_version version);
-void basic_copy(struct basic *to, const struct basic *from);
+void basic_visit(struct basic *basic, struct state_visitor *visitor);
 void basic_destroy(struct basic *basic);
 
 /* Writes the header and the error messages, which programs read, into a paged ROM's image. */

@@ -12,14 +12,14 @@ list_debugged() {
 
 table_debugging() {
     heading Debugging Program Steps 'Longest, in machine seconds' 'Median, ms' 'Slowest, ms' \
-        '50 plain frames, ms' 'Longest prefetch, ms' 'Peak MB'
+        '50 frames, ms' '50 plain frames, ms' 'Longest search, ms' 'Peak MB'
     list_debugged | while read -r name arguments; do
         # shellcheck disable=SC2086 # They are several words.
         echo "| $(echo "$name" | tr _ ' ') | $(stepping $arguments) |"
     done
     has npm && [ -e /proc/self/status ] || return 0
     (cd "$bench/../tests/dap" && npm ci --silent)
-    heading 'Debugging through the protocol' Program 'Median, ms' 'Slowest, ms' '50 plain frames, ms' \
-        'Slowest empty request, ms' 'Slowest with the next prefetch, ms' 'Peak MB'
+    heading 'Debugging through the protocol' Program 'Median, ms' 'Slowest, ms' '50 frames, ms' \
+        '50 plain frames, ms' 'Peak MB'
     TWIN8=$build/twin8 node "$bench/../tests/dap/speed.js" "$examples/spin/spin.z80s"
 }

@@ -5,16 +5,14 @@
  * first so many seconds. Then it steps back, steps out with the keys' help, sets a breakpoint
  * there, and steps back again, over the call that it has left; and so on to the outermost routine.
  * It does all that again with a data breakpoint and a false condition, which make it search each
- * call, and then steps back from earlier in the hour, where checkpoints are far apart.
+ * call, and then steps back from places all through the hour.
  *
- * It prints part of a row of the table, with the processor's time for each step, and for the
- * longest prefetch, which the debugger does while it waits for the user.
+ * It prints part of a row of the table. The times are the processor's.
  */
 #include "base/extremes.h"
 #include "project/machine.h"
 #include "sim/keys.h"
 #include "verify/debug/matches.h"
-#include "verify/debug/prefetch.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -29,7 +27,8 @@ enum {
     TAP_FRAMES = 25,
     STEPS_PER_ROUTINE = 200,
     ROUTINE_LIMIT = 16,
-    EARLIER_PLACES = 3,
+    EARLIER_PLACES = 100,
+    STEPS_PER_PLACE = 10,
 };
 
 struct trial {
@@ -38,7 +37,8 @@ struct trial {
     uint64_t key_changes;
     uint64_t next_change_frame;
     VECTOR(double) step_times;
-    double longest_prefetch;
+    bool is_searching; /* with the data breakpoint and the false condition */
+    double longest_search;
     uint64_t longest_step; /* in cycles */
 };
 
@@ -86,43 +86,45 @@ static enum debug_stop move(struct trial *trial, enum motion motion, uint64_t fr
     return debugger->stop;
 }
 
-static double time_plain_frames(const struct playhead *playhead)
+/* Of the last minute. */
+static double time_plain_frames(struct playhead *playhead)
 {
-    uint64_t end_frame = playhead->machine->frame;
-    struct timeline past = *playhead->timeline;
-    uint64_t minute = (uint64_t)MINUTE_FRAMES * playhead->machine->cycles_per_frame;
-    past.snapshots[0] =
-        checkpoints_before(&playhead->checkpoints, playhead->machine->cycle - minute)->moment;
-    past.snapshot_count = 1;
-    struct moment replay = replay_open(&past, end_frame - MINUTE_FRAMES);
+    uint64_t end_cycle = playhead->machine->cycle;
+    playhead_seek(playhead,
+                  end_cycle - (uint64_t)MINUTE_FRAMES * playhead->machine->cycles_per_frame);
+    struct moment replay = replay_open(playhead->timeline, 0);
+    moment_copy(&replay, &playhead->moment);
+    playhead_seek(playhead, end_cycle);
     double start = milliseconds();
-    replay_to_breakpoint(&past, &replay, playhead->machine->cycle);
+    replay_to_breakpoint(playhead->timeline, &replay, end_cycle);
     double time = milliseconds() - start;
     replay_close(&replay);
     return time * 50 / MINUTE_FRAMES;
 }
 
-static void time_steps_back(struct trial *trial)
+/* A search of a call that is longer than 50 frames must simulate more than those. */
+static void note_step(struct trial *trial, double time)
+{
+    const struct machine *machine = trial->debugger.playhead.machine;
+    uint64_t cycles = trial->debugger.left_cycle - machine->cycle;
+    if (trial->is_searching && cycles > (uint64_t)SECOND_FRAMES * machine->cycles_per_frame) {
+        trial->longest_search = fmax(trial->longest_search, time);
+    } else {
+        *VECTOR_ADD(trial->step_times) = time;
+        trial->longest_step = later(trial->longest_step, cycles);
+    }
+}
+
+static void time_steps_back(struct trial *trial, int count)
 {
     struct debugger *debugger = &trial->debugger;
-    for (int i = 0; i < STEPS_PER_ROUTINE && debugger->stop != DEBUG_AT_ENTRY; i++) {
-        double stop = milliseconds();
-        if (prefetch_is_due(debugger)) {
-            prefetch_resume(debugger);
-            while (debugger->stop == DEBUG_MOVING) {
-                debugger_advance(debugger);
-            }
-            prefetch_suspend(debugger);
-        }
+    for (int i = 0; i < count && debugger->stop != DEBUG_AT_ENTRY; i++) {
         double start = milliseconds();
-        trial->longest_prefetch = fmax(trial->longest_prefetch, start - stop);
         debugger_move(debugger, MOVE_STEP_BACK, BY_LINE);
         while (debugger->stop == DEBUG_MOVING) {
             debugger_advance(debugger);
         }
-        *VECTOR_ADD(trial->step_times) = milliseconds() - start;
-        uint64_t cycles = debugger->left_cycle - debugger->playhead.machine->cycle;
-        trial->longest_step = later(trial->longest_step, cycles);
+        note_step(trial, milliseconds() - start);
     }
 }
 
@@ -155,12 +157,12 @@ static void remove_points(struct debugger *debugger)
     matches_apply_points(debugger);
 }
 
-static void step_in_each_routine(struct trial *trial, bool has_idle_points)
+static void step_in_each_routine(struct trial *trial)
 {
     struct debugger *debugger = &trial->debugger;
     for (int i = 0; i < ROUTINE_LIMIT; i++) {
         uint64_t cycle = debugger->playhead.machine->cycle;
-        time_steps_back(trial);
+        time_steps_back(trial, STEPS_PER_ROUTINE);
         remove_points(debugger);
         playhead_seek(&debugger->playhead, cycle);
         uint16_t routine = debugger->playhead.profile->stack.running->entry.address;
@@ -168,7 +170,7 @@ static void step_in_each_routine(struct trial *trial, bool has_idle_points)
             return;
         }
         add_point(debugger, STOP_POINT_ADDRESS, debugger->playhead.machine->pc);
-        if (has_idle_points) {
+        if (trial->is_searching) {
             add_idle_points(debugger, routine);
         }
         matches_apply_points(debugger);
@@ -176,15 +178,16 @@ static void step_in_each_routine(struct trial *trial, bool has_idle_points)
 }
 
 /* From a checkpoint, the first step has the whole of the gap before it to replay. */
-static void step_in_earlier_places(struct trial *trial)
+static void step_in_earlier_places(struct trial *trial, uint64_t length)
 {
     struct debugger *debugger = &trial->debugger;
     struct playhead *playhead = &debugger->playhead;
-    for (int i = 0; i < EARLIER_PLACES; i++) {
-        remove_points(debugger);
-        playhead_seek(playhead, playhead_checkpoint_before(playhead, playhead->machine->cycle / 2));
+    remove_points(debugger);
+    for (int i = EARLIER_PLACES; i > 0; i--) {
+        uint64_t cycle = length / (EARLIER_PLACES + 1) * i;
+        playhead_seek(playhead, playhead_checkpoint_before(playhead, cycle));
         debugger_pause(debugger);
-        time_steps_back(trial);
+        time_steps_back(trial, STEPS_PER_PLACE);
     }
 }
 
@@ -197,26 +200,32 @@ static int compare_times(const void *left, const void *right)
 
 static bool measure(struct trial *trial, uint64_t played_frames)
 {
-    const struct playhead *playhead = &trial->debugger.playhead;
+    struct playhead *playhead = &trial->debugger.playhead;
+    double start = milliseconds();
     if (move(trial, MOVE_ON, played_frames, true) != DEBUG_PAUSED ||
         move(trial, MOVE_ON, HOUR_FRAMES - played_frames, false) != DEBUG_PAUSED) {
         return false;
     }
-    double plain_time = fmin(time_plain_frames(playhead), time_plain_frames(playhead));
+    double debugged_time = (milliseconds() - start) * 50 / HOUR_FRAMES;
     uint64_t end_cycle = playhead->machine->cycle;
-    step_in_each_routine(trial, false);
-    playhead_seek(&trial->debugger.playhead, end_cycle);
-    step_in_each_routine(trial, true);
-    step_in_earlier_places(trial);
+    step_in_each_routine(trial);
+    playhead_seek(playhead, end_cycle);
+    trial->is_searching = true;
+    step_in_each_routine(trial);
+    trial->is_searching = false;
+    step_in_earlier_places(trial, end_cycle);
+    playhead_seek(playhead, end_cycle);
+    double plain_time = fmin(time_plain_frames(playhead), time_plain_frames(playhead));
 
     double *times = trial->step_times.items;
     size_t count = trial->step_times.count;
     struct rusage usage;
     qsort(times, count, sizeof *times, compare_times);
     getrusage(RUSAGE_SELF, &usage);
-    printf("%zu | %.2f | %.3f | %.3f | %.3f | %.1f | %ld\n", count,
+    printf("%zu | %.2f | %.3f | %.3f | %.3f | %.3f | %.0f | %ld\n", count,
            (double)trial->longest_step / playhead->machine->cycles_per_second, times[count / 2],
-           times[count - 1], plain_time, trial->longest_prefetch, usage.ru_maxrss / 1024);
+           times[count - 1], debugged_time, plain_time, trial->longest_search,
+           usage.ru_maxrss / 1024);
     return true;
 }
 

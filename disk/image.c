@@ -147,6 +147,16 @@ void disk_image_copy(struct disk_image *to, const struct disk_image *from)
     }
 }
 
+void disk_image_visit(struct disk_image *image, struct state_visitor *visitor)
+{
+    size_t old_used = image->used;
+    STATE_VISIT(visitor, image->used);
+    state_visit(visitor, image->bytes, image->used);
+    if (old_used > image->used) {
+        memset(image->bytes + image->used, 0, old_used - image->used);
+    }
+}
+
 void disk_image_free(struct disk_image *image)
 {
     memory_free_sparse(image->bytes);

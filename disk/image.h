@@ -8,6 +8,7 @@
 #include "base/buffer.h"
 #include "base/diagnostics.h"
 #include "base/outputs.h"
+#include "base/state.h"
 
 enum disk_format {
     DISK_NONE,
@@ -92,6 +93,9 @@ void disk_image_set_length(struct disk_image *image, size_t length);
 
 /* `to` holds a disk or all zeros, and is replaced. */
 void disk_image_copy(struct disk_image *to, const struct disk_image *from);
+
+/* What writing to its sectors changes. Load it only into a copy of the same disk. */
+void disk_image_visit(struct disk_image *image, struct state_visitor *visitor);
 
 void disk_image_free(struct disk_image *image);
 

@@ -15,6 +15,7 @@
 #include "backends/common/effects.h"
 #include "base/diagnostics.h"
 #include "base/sink.h"
+#include "base/state.h"
 #include "base/target.h"
 #include "basic/basic.h"
 #include "sim/cpu/outcome.h"
@@ -240,8 +241,8 @@ struct machine {
 struct machine_ops {
     void (*destroy)(struct machine *machine);
 
-    /* `to` was created from the same config. It keeps its own observer and breakpoints. */
-    void (*copy)(struct machine *to, const struct machine *from);
+    /* All but the observer and the breakpoints. Any machine of the same config can load it. */
+    state_function *visit_state;
 
     enum machine_stop (*run)(struct machine *machine, uint64_t until_cycle, uint64_t until_frame);
 
@@ -327,6 +328,12 @@ struct machine_ops {
 struct machine *machine_create(const struct machine_config *config,
                                struct diagnostics *diagnostics);
 
+/* `to` was created from the same config. It keeps its own observer and breakpoints. */
+static inline void machine_copy(struct machine *to, const struct machine *from)
+{
+    state_copy(from->ops->visit_state, to, from);
+}
+
 /*
  * Parks the CPU at the start of a frame, even after the program has returned, so that running on
  * draws the screen as it stands. It overwrites a few bytes of workspace: use it on a copy.
@@ -351,6 +358,12 @@ const struct ram_area *machine_area(const struct machine *machine, int32_t physi
 
 /* Just past the greatest physical address. */
 uint32_t machine_ram_end(const struct machine *machine);
+
+/* For the machines: visits their first member. */
+static inline void machine_visit_head(struct machine *machine, struct state_visitor *visitor)
+{
+    state_visit(visitor, machine, offsetof(struct machine, observer));
+}
 
 /* For the machines: tells the observer of RAM that has been written without the CPU. */
 static inline void machine_report_load(const struct machine *machine, int32_t physical,

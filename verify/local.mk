@@ -11,7 +11,7 @@ libtwin8_a_SOURCES += \
 	verify/debug/line_path.c verify/debug/line_path.h \
 	verify/debug/matches.c verify/debug/matches.h \
 	verify/debug/playhead.c verify/debug/playhead.h \
-	verify/debug/prefetch.c verify/debug/prefetch.h \
+	verify/debug/save_state.c verify/debug/save_state.h \
 	verify/debug/debug_run.c verify/debug/debug_run.h \
 	verify/debug/search.c verify/debug/search.h \
 	verify/debug/stepping.c verify/debug/stepping.h \

@@ -21,7 +21,7 @@ void dap_screen_open(struct dap_session *session)
     diag_free(&diagnostics);
 }
 
-static void show(struct dap_screen *screen, const struct debugger *debugger)
+static void show(struct dap_screen *screen, struct debugger *debugger)
 {
     struct timeline past = playhead_past(&debugger->playhead);
     viewer_catch_up(&screen->viewer, &past, past.now.machine);
@@ -77,7 +77,7 @@ static void play_frame(struct dap_screen *screen, struct debugger *debugger)
 }
 
 /* The viewer lets go, since the user may now change the past that it has followed. */
-static void show_stop(struct dap_screen *screen, const struct debugger *debugger)
+static void show_stop(struct dap_screen *screen, struct debugger *debugger)
 {
     if (screen->shown_cycle != debugger->playhead.machine->cycle) {
         show(screen, debugger);

@@ -1,10 +1,8 @@
 #include "editor/dap/server.h"
 
 #include "editor/dap/session.h"
-#include "verify/debug/prefetch.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 static const char *const capabilities[] = {
     "supportsConfigurationDoneRequest",
@@ -179,34 +177,12 @@ static bool has_window(const struct dap_session *session)
     return session->target && session->target->screen.window;
 }
 
-static bool can_prefetch(const struct dap_session *session)
-{
-    return session->target && session->is_configured && prefetch_is_due(&session->target->debugger);
-}
-
-static void prefetch_a_slice(struct debugger *debugger)
-{
-    enum { SLICES_PER_SECOND = 200 };
-    clock_t end = clock() + CLOCKS_PER_SEC / SLICES_PER_SECOND;
-    prefetch_resume(debugger);
-    while (debugger->stop == DEBUG_MOVING && clock() < end) {
-        debugger_advance(debugger);
-    }
-    prefetch_suspend(debugger);
-}
-
-/*
- * A client asks for the stack and the variables straight after a stop, so the prefetch waits for a
- * lull. A window must be looked after even while the program is stopped.
- */
+/* A window must be looked after even while the program is stopped. */
 static int time_to_wait(const struct dap_session *session)
 {
-    enum { LULL_MS = 5, WINDOW_WAIT_MS = 40 };
+    enum { WINDOW_WAIT_MS = 40 };
     if (dap_is_moving(session)) {
         return 0;
-    }
-    if (can_prefetch(session)) {
-        return session->is_prefetching ? 0 : LULL_MS;
     }
     return has_window(session) ? WINDOW_WAIT_MS : WAIT_FOREVER;
 }
@@ -258,11 +234,8 @@ static void take_turn(struct dap_session *session)
         answer(session, message, status == MESSAGE_BAD ? session->stream->fault : NULL);
     }
     json_decref(message);
-    session->is_prefetching = status == MESSAGE_NOT_YET && can_prefetch(session);
     if (dap_is_moving(session)) {
         debugger_advance(&session->target->debugger);
-    } else if (session->is_prefetching) {
-        prefetch_a_slice(&session->target->debugger);
     }
     send_events(session);
     if (has_window(session)) {

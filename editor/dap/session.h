@@ -44,7 +44,6 @@ struct dap_session {
     struct dap_target *target; /* NULL before a launch */
     bool is_configured;
     bool owes_stop_event;
-    bool is_prefetching; /* and no request has come since the last slice */
     int last_breakpoint_id;
     json_t *events; /* held until the response has gone */
 

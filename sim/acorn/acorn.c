@@ -15,24 +15,21 @@ static void destroy(struct machine *machine)
     free(acorn);
 }
 
-static void copy(struct machine *to_machine, const struct machine *from_machine)
+static void visit_state(void *machine, struct state_visitor *visitor)
 {
-    struct acorn *to = (struct acorn *)to_machine;
-    const struct acorn *from = (const struct acorn *)from_machine;
-    acorn_memory_copy(to, from);
-    wd1772_copy(&to->own.fdc, &from->own.fdc);
-    if (from->own.basic) {
-        basic_copy(to->own.basic, from->own.basic);
+    struct acorn *acorn = machine;
+    unsigned old_slots = acorn->paging.selected_slots;
+    machine_visit_head(machine, visitor);
+    state_visit(visitor, &acorn->board, sizeof *acorn - offsetof(struct acorn, board));
+    acorn_memory_visit(acorn, old_slots, visitor);
+    wd1772_visit(&acorn->own.fdc, visitor);
+    if (acorn->own.basic) {
+        basic_visit(acorn->own.basic, visitor);
     }
-
-    struct machine kept = to->machine;
-    struct acorn_own own = to->own;
-    *to = *from;
-    to->machine.observer = kept.observer;
-    to->machine.breakpoints = kept.breakpoints;
-    to->own = own;
-    to->own.tv.is_drawing = false;
-    acorn_find_region(to);
+    if (visitor->is_loading) {
+        acorn->own.tv.is_drawing = false;
+        acorn_find_region(acorn);
+    }
 }
 
 static uint8_t peek(const struct machine *machine, uint16_t address)
@@ -217,7 +214,7 @@ static void reset_cpu(struct acorn *acorn)
 
 static const struct machine_ops operations = {
     .destroy = destroy,
-    .copy = copy,
+    .visit_state = visit_state,
     .run = acorn_run,
     .peek = peek,
     .memory_at = memory_at,

@@ -105,7 +105,7 @@ struct acorn_saved_cpu {
     uint8_t acccon;
 };
 
-/* The parts that `copy` must not overwrite, because they hold pointers into this machine. */
+/* The parts that a copy must not overwrite, because they hold pointers into this machine. */
 struct acorn_own {
     struct m6502_bus bus;
     struct wd1772 fdc; /* it holds the disk, even for the stand-in */
@@ -122,6 +122,7 @@ struct acorn {
     struct machine machine;
     struct acorn_own own;
 
+    /* The rest is copied as it is. */
     const struct acorn_board *board;
     bool has_real_roms;
 

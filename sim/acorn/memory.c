@@ -210,23 +210,22 @@ void acorn_memory_create(struct acorn *acorn)
     map(acorn, ACORN_DEVICES_START, ACORN_ADDRESS_END + M6502_PAGE_SIZE);
 }
 
-void acorn_memory_copy(struct acorn *to, const struct acorn *from)
+void acorn_memory_visit(struct acorn *acorn, unsigned old_slots, struct state_visitor *visitor)
 {
-    struct m6502_memory *copy = to->own.bus.memory;
-    const struct m6502_memory *original = from->own.bus.memory;
-    memcpy(copy, original, sizeof *copy + ACORN_RAM_SIZE);
-    forget_regions(to, 0, ACORN_HAZEL_END);
-    if (from->machine.target == TARGET_MASTER) {
-        memcpy(&copy->bytes[STORE_PRIVATE_RAM], &original->bytes[STORE_PRIVATE_RAM],
-               ACORN_RAM_SIZE);
+    struct m6502_memory *memory = acorn->own.bus.memory;
+    state_visit(visitor, memory, sizeof *memory + ACORN_RAM_SIZE);
+    if (acorn->machine.target == TARGET_MASTER) {
+        state_visit(visitor, &memory->bytes[STORE_PRIVATE_RAM], ACORN_RAM_SIZE);
     }
-    unsigned slots =
-        (to->paging.selected_slots | from->paging.selected_slots) & from->paging.ram_slots;
     for (int slot = 0; slot < ACORN_SLOT_COUNT; slot++) {
-        size_t start = STORE_SLOTS + slot * ACORN_ROM_SIZE;
-        if (slots >> slot & 1) {
-            memcpy(&copy->bytes[start], &original->bytes[start], ACORN_ROM_SIZE);
+        if (acorn->paging.ram_slots >> slot & 1) {
+            state_visit_if_used(visitor, &memory->bytes[STORE_SLOTS + slot * ACORN_ROM_SIZE],
+                                ACORN_ROM_SIZE, acorn->paging.selected_slots >> slot & 1,
+                                old_slots >> slot & 1);
         }
+    }
+    if (visitor->is_loading) {
+        forget_regions(acorn, 0, ACORN_HAZEL_END);
     }
 }
 

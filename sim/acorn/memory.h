@@ -63,11 +63,12 @@ struct acorn_paging {
 
 struct acorn;
 struct machine;
+struct state_visitor;
 
 void acorn_memory_create(struct acorn *acorn);
 
-/* Copies the RAM and the map. `to` still has its old paging. */
-void acorn_memory_copy(struct acorn *to, const struct acorn *from);
+/* The RAM and the map, after the paging. `old_slots` are those that were selected before that. */
+void acorn_memory_visit(struct acorn *acorn, unsigned old_slots, struct state_visitor *visitor);
 
 /* The index of the byte that the address reaches. For a device it is the ROM underneath. */
 int32_t acorn_locate(const struct acorn *acorn, uint16_t address);

@@ -84,13 +84,12 @@ void wd1772_reset(struct wd1772 *fdc)
     fdc->motor_stop_cycle = 0;
 }
 
-void wd1772_copy(struct wd1772 *to, const struct wd1772 *from)
+void wd1772_visit(void *object, struct state_visitor *visitor)
 {
-    wd1772_free(to);
-    *to = *from;
-    to->written = (struct disk_image){0};
-    if (from->written.format != DISK_NONE) {
-        disk_image_copy(&to->written, &from->written);
+    struct wd1772 *fdc = object;
+    state_visit(visitor, fdc, offsetof(struct wd1772, written));
+    if (fdc->has_written) {
+        disk_image_visit(wd1772_disk_to_write(fdc), visitor);
     }
 }
 
@@ -101,7 +100,7 @@ void wd1772_free(struct wd1772 *fdc)
 
 const struct disk_image *wd1772_disk(const struct wd1772 *fdc)
 {
-    return fdc->written.format != DISK_NONE ? &fdc->written : fdc->original;
+    return fdc->has_written ? &fdc->written : fdc->original;
 }
 
 struct disk_image *wd1772_disk_to_write(struct wd1772 *fdc)
@@ -109,8 +108,9 @@ struct disk_image *wd1772_disk_to_write(struct wd1772 *fdc)
     if (!fdc->original) {
         return NULL;
     }
-    if (fdc->written.format == DISK_NONE) {
+    if (!fdc->has_written || fdc->written.format == DISK_NONE) {
         disk_image_copy(&fdc->written, fdc->original);
+        fdc->has_written = true;
     }
     return &fdc->written;
 }

@@ -69,8 +69,7 @@ struct wd1772 {
     /* The rest is private. */
     struct wd1772_timing timing;
     const struct disk_image *original;
-    struct disk_image written; /* a copy, made at the first write */
-    uint64_t cycle;            /* how far it has run */
+    uint64_t cycle; /* how far it has run */
     enum wd1772_phase phase;
     uint8_t command;
     uint8_t track;
@@ -85,6 +84,8 @@ struct wd1772 {
     int position;
     int length;
     uint8_t buffer[MGT_SECTOR_SIZE];
+    bool has_written;
+    struct disk_image written; /* a copy, made at the first write; it must come last */
 };
 
 /* The drive starts selected, on side 0, in single density. `disk` may be NULL; it is only read. */
@@ -93,8 +94,8 @@ void wd1772_init(struct wd1772 *fdc, const struct disk_image *disk, struct wd177
 /* The reset pin: drops the command and both lines. The head and the disk stay as they are. */
 void wd1772_reset(struct wd1772 *fdc);
 
-/* `to` has been initialised. Never copy the struct by assignment: it may own a disk. */
-void wd1772_copy(struct wd1772 *to, const struct wd1772 *from);
+/* Never copy the struct by assignment: it may own a disk. Load only a state of the same disk. */
+void wd1772_visit(void *object, struct state_visitor *visitor);
 
 void wd1772_free(struct wd1772 *fdc);
 

@@ -281,8 +281,8 @@ static inline uint8_t *sam_dirty_ram(struct sam *sam, uint32_t physical, size_t 
     return &sam->memory.ram[physical];
 }
 
-/* Call before copying the state. */
-void sam_copy_ram(struct sam *to, const struct sam *from);
+/* Call after visiting the state, with the `dirty_ram` that it had before. */
+void sam_visit_ram(struct sam *sam, uint64_t old_dirty, struct state_visitor *visitor);
 
 /* Changes a byte of RAM at the present time. The observer is not told. */
 void sam_store(struct sam *sam, int32_t physical, uint8_t value);

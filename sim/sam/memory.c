@@ -104,13 +104,14 @@ void sam_map_memory(struct sam *sam)
     sam->map.span_end = 0;
 }
 
-void sam_copy_ram(struct sam *to, const struct sam *from)
+void sam_visit_ram(struct sam *sam, uint64_t old_dirty, struct state_visitor *visitor)
 {
-    uint64_t dirty = to->state.dirty_ram | from->state.dirty_ram;
-    for (size_t start = 0; dirty != 0; start += SAM_DIRTY_SIZE, dirty >>= 1) {
-        if (dirty & 1) {
-            memcpy(&to->memory.ram[start], &from->memory.ram[start], SAM_DIRTY_SIZE);
-        }
+    uint64_t dirty = sam->state.dirty_ram;
+    for (size_t start = 0; dirty | old_dirty; start += SAM_DIRTY_SIZE) {
+        state_visit_if_used(visitor, &sam->memory.ram[start], SAM_DIRTY_SIZE, dirty & 1,
+                            old_dirty & 1);
+        dirty >>= 1;
+        old_dirty >>= 1;
     }
 }
 

@@ -251,20 +251,19 @@ static void destroy(struct machine *machine)
     memory_free_sparse(sam);
 }
 
-static void copy(struct machine *to_machine, const struct machine *from_machine)
+static void visit_state(void *machine, struct state_visitor *visitor)
 {
-    struct sam *to = (struct sam *)to_machine;
-    const struct sam *from = (const struct sam *)from_machine;
-    struct machine head = from->machine;
-    head.observer = to->machine.observer;
-    head.breakpoints = to->machine.breakpoints;
-    to->machine = head;
-    sam_copy_ram(to, from);
-    to->state = from->state;
-    to->is_drawing = false;
-    wd1772_copy(&to->drive, &from->drive);
-    wd1772_copy(&to->second_drive, &from->second_drive);
-    sam_map_memory(to);
+    struct sam *sam = machine;
+    uint64_t old_dirty_ram = sam->state.dirty_ram;
+    machine_visit_head(machine, visitor);
+    STATE_VISIT(visitor, sam->state);
+    wd1772_visit(&sam->second_drive, visitor);
+    sam_visit_ram(sam, old_dirty_ram, visitor);
+    wd1772_visit(&sam->drive, visitor);
+    if (visitor->is_loading) {
+        sam->is_drawing = false;
+        sam_map_memory(sam);
+    }
 }
 
 static uint8_t peek(const struct machine *machine, uint16_t address)
@@ -337,7 +336,7 @@ static void move_mouse(struct machine *machine, int right, int up)
 
 static const struct machine_ops operations = {
     .destroy = destroy,
-    .copy = copy,
+    .visit_state = visit_state,
     .run = run,
     .peek = peek,
     .memory_at = memory_at,

@@ -17,29 +17,23 @@ function readOfAdapter(name) {
 }
 
 // The kernel brings this up to date when the adapter sleeps.
-async function cpuMillisecondsAfter(wait) {
-  await sleep(wait);
+async function cpuMilliseconds() {
+  await sleep(5);
   return Number(readOfAdapter("schedstat").split(" ")[0]) / 1e6;
 }
 
-while (Number(await session.shown("Timing", "frame")) < HOUR_FRAMES) {
+const frame = async () => Number(await session.shown("Timing", "frame"));
+while ((await frame()) < HOUR_FRAMES) {
   await session.ask("continue");
   await sleep(500);
   await Promise.all([session.waitForEvent("stopped"), session.ask("pause")]);
 }
-// The adapter begins its prefetch for the next step after 5 ms. A request that does nothing shows
-// how much of a step's time is the host's.
+const debugged = ((await cpuMilliseconds()) * 50) / (await frame());
 const times = [];
-const wholeTimes = [];
-const emptyTimes = [];
 while (times.length < STEP_COUNT) {
-  const start = await cpuMillisecondsAfter(10);
+  const start = await cpuMilliseconds();
   await Promise.all([session.waitForEvent("stopped"), session.ask("stepBack")]);
-  times.push((await cpuMillisecondsAfter(1)) - start);
-  const end = await cpuMillisecondsAfter(15);
-  wholeTimes.push(end - start);
-  await session.ask("threads");
-  emptyTimes.push((await cpuMillisecondsAfter(1)) - end);
+  times.push((await cpuMilliseconds()) - start);
 }
 times.sort((a, b) => a - b);
 const megabytes = Number(readOfAdapter("status").match(/VmHWM:\s*(\d+)/)[1]) / 1024;
@@ -49,8 +43,6 @@ await session.stop();
 const childTicks = () => Number(readFileSync("/proc/self/stat", "utf8").split(" ")[15]);
 const ticks = childTicks();
 execFileSync(twin8, ["run", program, ...args, "--frames", HOUR_FRAMES], { stdio: "ignore" });
-const plain = (childTicks() - ticks) * 10;
-const limit = (plain * 50) / HOUR_FRAMES;
-const others = [Math.max(...emptyTimes), Math.max(...wholeTimes), megabytes];
-const figures = [times[STEP_COUNT / 2], times.at(-1), limit, ...others];
+const plain = ((childTicks() - ticks) * 10 * 50) / HOUR_FRAMES;
+const figures = [times[STEP_COUNT / 2], times.at(-1), debugged, plain, megabytes];
 console.log(`| ${basename(program)} | ${figures.map((figure) => figure.toFixed(2)).join(" | ")} |`);

@@ -54,7 +54,7 @@ bool fuzz_basic(const struct fuzz_target *target, struct fuzz_input input)
     struct machine *copy = machine_create(&config, &diagnostics);
     REQUIRE(original && copy);
     run_to_frame(original, 1 + input.length % FIRST_FRAMES);
-    copy->ops->copy(copy, original);
+    machine_copy(copy, original);
     run_to_frame(original, LAST_FRAME);
     run_to_frame(copy, LAST_FRAME);
     REQUIRE(original->cycle == copy->cycle && original->pc == copy->pc);

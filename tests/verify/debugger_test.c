@@ -7,13 +7,15 @@
 #include "tests/support/random.h"
 #include "tests/support/support.h"
 #include "verify/debug/matches.h"
-#include "verify/debug/prefetch.h"
 
 #include <stdlib.h>
 #include <zlib.h>
 
-/* The legs last long enough for checkpoints to be dropped. */
+/* The legs last long enough for checkpoints to be thinned out, as start() leaves them little room.
+ */
 enum { LEG_COUNT = 40, LONGEST_LEG_FRAMES = 160, STEP_COUNT = 30, SEARCH_COUNT = 12 };
+
+enum { CHECKPOINTS_SIZE = 2 << 20 };
 
 static const char *const games[] = {"examples/pearls/pearls.6502",
                                     "examples/starfall/starfall.z80s"};
@@ -44,6 +46,7 @@ static struct debugger_rig *start(const char *game)
     recording->config = &rig->project.machine;
     recording->program = &rig->project.program;
     ck_assert(debugger_start(&rig->debugger, &rig->project.diagnostics));
+    rig->debugger.playhead.checkpoints.size_limit = CHECKPOINTS_SIZE;
     return rig;
 }
 
@@ -71,10 +74,11 @@ static uLong checksum_of(const struct machine *machine)
 static struct machine_state state_of(struct debugger *debugger)
 {
     const struct machine *machine = debugger->playhead.machine;
-    struct call_state calls = playhead_calls(&debugger->playhead);
-    free(calls.activations.items);
-    return (struct machine_state){machine->cycle, checksum_of(machine), calls.activations.count,
-                                  calls.running};
+    activation_list calls = playhead_calls(&debugger->playhead);
+    struct machine_state state = {machine->cycle, checksum_of(machine), calls.count,
+                                  calls.count ? VECTOR_LAST(calls)->routine : NULL};
+    free(calls.items);
+    return state;
 }
 
 static void move(struct debugger *debugger, enum motion motion, enum granularity granularity)
@@ -171,15 +175,6 @@ static void break_at(struct debugger *debugger, uint16_t address)
     matches_apply_points(debugger);
 }
 
-static void clear_points(struct debugger *debugger)
-{
-    VECTOR_EACH (point, debugger->points) {
-        stop_point_free(point);
-    }
-    debugger->points.count = 0;
-    matches_apply_points(debugger);
-}
-
 static void check_reverse_continue(struct debugger *debugger, uint16_t address)
 {
     const struct playhead *playhead = &debugger->playhead;
@@ -201,9 +196,14 @@ START_TEST(reverse_continue_finds_the_last_arrival)
     struct debugger_rig *rig = start(games[_i]);
     struct debugger *debugger = &rig->debugger;
     const struct playhead *playhead = &debugger->playhead;
-    for (int leg = 0; leg < LEG_COUNT; leg++) {
+    for (int leg = 0; leg < 2 * LEG_COUNT; leg++) {
+        if (leg == LEG_COUNT) {
+            /* The next leg's key changes the past. */
+            playhead_seek(&debugger->playhead, debugger_cycle(debugger) / 2);
+        }
         play_a_leg(rig);
     }
+    ck_assert_uint_le(playhead->checkpoints.pool.size, CHECKPOINTS_SIZE);
     uint32_t length = playhead->machine->cycle - playhead->entry.cycle;
     for (int i = 0; i < SEARCH_COUNT; i++) {
         uint16_t address = choose_address(rig);
@@ -217,134 +217,60 @@ START_TEST(reverse_continue_finds_the_last_arrival)
 }
 END_TEST
 
-/* Each slice is the shortest that there can be. */
-static void prefetch(struct debugger *debugger, uint32_t slices)
+static void run_for(struct debugger *debugger, uint64_t frames)
 {
-    while (slices-- > 0 && prefetch_is_due(debugger)) {
-        prefetch_resume(debugger);
-        if (debugger->stop == DEBUG_MOVING) {
-            debugger_advance(debugger);
-        }
-        prefetch_suspend(debugger);
-    }
-}
-
-static void expect_same_stop(struct debugger *debugger, struct debugger *expected)
-{
-    ck_assert_int_eq(debugger->stop, expected->stop);
-    ck_assert_uint_eq(debugger->level, expected->level);
-    ck_assert_uint_eq(debugger->left_cycle, expected->left_cycle);
-    ck_assert_uint_eq(state_of(debugger).cycle, state_of(expected).cycle);
-    ck_assert_uint_eq(state_of(debugger).checksum, state_of(expected).checksum);
-    ck_assert_uint_eq(state_of(debugger).call_depth, state_of(expected).call_depth);
-}
-
-/* A step in always ends soon, as the others need not. */
-static void act_at_random(struct debugger_rig *rig)
-{
-    struct debugger *debugger = &rig->debugger;
-    enum granularity granularity = random_below(&rig->seed, 6) ? BY_LINE : BY_INSTRUCTION;
-    uint32_t choice = random_below(&rig->seed, 12);
-    if (choice == 0) {
-        break_at(debugger, debugger->playhead.machine->pc - random_below(&rig->seed, 4));
-    } else if (choice == 1) {
-        struct user_edit edit = {.edit = {.kind = EDIT_RAM, .at = 0x7000}, .byte = rig->seed};
-        debugger_edit(debugger, &edit, 1);
-    } else {
-        move(debugger, choice < 5 ? MOVE_IN : MOVE_STEP_BACK, granularity);
-    }
-}
-
-START_TEST(a_prefetch_changes_no_stop)
-{
-    struct debugger_rig *rig = start(games[_i]);
-    struct debugger_rig *plain = start(games[_i]);
-    uint32_t seed = 1;
-    for (int leg = 0; leg < SEARCH_COUNT; leg++) {
-        play_a_leg(rig);
-        play_a_leg(plain);
-        for (int step = 0; step < STEP_COUNT; step++) {
-            prefetch(&rig->debugger, random_below(&seed, 3) * random_below(&seed, 16));
-            expect_same_stop(&rig->debugger, &plain->debugger);
-            act_at_random(rig);
-            act_at_random(plain);
-            expect_same_stop(&rig->debugger, &plain->debugger);
-        }
-        clear_points(&rig->debugger);
-        clear_points(&plain->debugger);
-    }
-    finish(rig);
-    finish(plain);
-}
-END_TEST
-
-START_TEST(a_prefetched_step_back_has_nothing_left_to_search)
-{
-    struct debugger_rig *rig = start("examples/starfall/starfall.z80s");
-    struct debugger *debugger = &rig->debugger;
-    for (int leg = 0; leg < LEG_COUNT; leg++) {
-        play_a_leg(rig);
-    }
-    uint64_t cycle = playhead_checkpoint_before(&debugger->playhead, debugger_cycle(debugger) / 3);
-    playhead_seek(&debugger->playhead, cycle);
-    prefetch(debugger, UINT32_MAX);
-    debugger_move(debugger, MOVE_STEP_BACK, BY_LINE);
-    ck_assert_int_eq(debugger->stop, DEBUG_STEPPED);
-    ck_assert_uint_lt(debugger_cycle(debugger), cycle);
-    struct moment replay = replay_to_playhead(&debugger->playhead);
-    replay_close(&replay);
-    finish(rig);
-}
-END_TEST
-
-enum { LONG_RUN_FRAMES = 40000, EVNTV = 0x220 };
-
-static void watch_event_vector(struct debugger *debugger)
-{
-    struct stop_point point = {.id = 1, .kind = STOP_POINT_DATA, .length = 1, .on_write = true};
-    *VECTOR_ADD(point.sites) = (struct stop_site){.anchor = expression_anchor(NULL, EVNTV)};
-    *VECTOR_ADD(debugger->points) = point;
-    matches_apply_points(debugger);
-}
-
-/* The program writes its vector once, at its start. The run leaves checkpoints far apart. */
-static struct debugger_rig *start_a_long_search(void)
-{
-    struct debugger_rig *rig = start("tests/dap/programs/ticks.6502");
-    struct debugger *debugger = &rig->debugger;
+    uint64_t end = debugger->playhead.machine->frame + frames;
     debugger_move(debugger, MOVE_ON, BY_LINE);
-    while (debugger->playhead.machine->frame < LONG_RUN_FRAMES) {
+    while (debugger->playhead.machine->frame < end) {
         debugger_advance(debugger);
     }
     debugger_pause(debugger);
-    watch_event_vector(debugger);
-    debugger_move(debugger, MOVE_BACK, BY_LINE);
-    return rig;
 }
 
-START_TEST(a_long_search_goes_in_short_parts_and_can_be_paused)
+/* No restore puts this back, so it measures the work of replays. */
+static uint64_t instructions_replayed(const struct debugger *debugger)
 {
-    enum { PART_FRAMES = 64, STA_ADDRESS = 0x1902 };
-    struct debugger_rig *rig = start_a_long_search();
+    return debugger->playhead.profile->counters.totals.instructions;
+}
+
+START_TEST(a_step_back_from_any_time_replays_less_than_50_frames)
+{
+    enum { FRAMES = 20000, PLACES = 20 };
+    struct debugger_rig *rig = start("examples/spin/spin.z80s");
     struct debugger *debugger = &rig->debugger;
     struct playhead *playhead = &debugger->playhead;
-    int advances = 0;
-    for (; !debugger->search.is_on_trial || debugger_cycle(debugger) == debugger->search.from;
-         advances++) {
-        ck_assert_int_eq(debugger->stop, DEBUG_MOVING);
-        debugger_advance(debugger);
+    playhead->checkpoints.size_limit *= 12;
+    run_for(debugger, FRAMES);
+    uint64_t limit = instructions_replayed(debugger) * 50 / FRAMES;
+    uint64_t length = debugger_cycle(debugger);
+    ck_assert_uint_le(playhead->checkpoints.pool.size, playhead->checkpoints.size_limit);
+    for (int i = 1; i <= PLACES; i++) {
+        playhead_seek(playhead, playhead_checkpoint_before(playhead, length / PLACES * i));
+        uint64_t before = instructions_replayed(debugger);
+        move(debugger, MOVE_STEP_BACK, BY_LINE);
+        ck_assert_int_eq(debugger->stop, DEBUG_STEPPED);
+        ck_assert_uint_gt(instructions_replayed(debugger), before);
+        ck_assert_uint_lt(instructions_replayed(debugger) - before, limit);
     }
-    debugger_pause(debugger);
-    uint64_t last_step_cycle = playhead_last_step_cycle(playhead);
-    playhead_seek(playhead, debugger_cycle(debugger));
-    ck_assert_uint_eq(last_step_cycle, playhead_last_step_cycle(playhead));
+    finish(rig);
+}
+END_TEST
 
-    for (debugger_move(debugger, MOVE_BACK, BY_LINE); debugger->stop == DEBUG_MOVING; advances++) {
+/* The program runs that instruction once, and then waits for ever. */
+START_TEST(reverse_continue_skips_the_time_in_which_its_breakpoint_did_not_run)
+{
+    enum { FRAMES = 10000, FIRST_STORE = 0x1902 };
+    struct debugger_rig *rig = start("tests/dap/programs/ticks.6502");
+    struct debugger *debugger = &rig->debugger;
+    run_for(debugger, FRAMES);
+    break_at(debugger, FIRST_STORE);
+    int stretches = 0;
+    for (debugger_move(debugger, MOVE_BACK, BY_LINE); debugger->stop == DEBUG_MOVING; stretches++) {
         debugger_advance(debugger);
     }
     ck_assert_int_eq(debugger->stop, DEBUG_AT_BREAKPOINT);
-    ck_assert_uint_eq(playhead->machine->pc, STA_ADDRESS);
-    ck_assert_int_gt(advances, LONG_RUN_FRAMES / PART_FRAMES);
+    ck_assert_uint_eq(debugger->playhead.machine->pc, FIRST_STORE);
+    ck_assert_int_lt(stretches, 50);
     finish(rig);
 }
 END_TEST
@@ -366,9 +292,8 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, steps_back_retrace_the_steps_forwards, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
-    tcase_add_loop_test(tests, a_prefetch_changes_no_stop, 0, COUNT_OF(games));
-    tcase_add_test(tests, a_prefetched_step_back_has_nothing_left_to_search);
-    tcase_add_test(tests, a_long_search_goes_in_short_parts_and_can_be_paused);
+    tcase_add_test(tests, a_step_back_from_any_time_replays_less_than_50_frames);
+    tcase_add_test(tests, reverse_continue_skips_the_time_in_which_its_breakpoint_did_not_run);
     tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
     return "debugger";
 }

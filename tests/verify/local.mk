@@ -14,6 +14,7 @@ check_PROGRAMS += \
 	tests/verify/places_test \
 	tests/verify/playing_test \
 	tests/verify/profile_test \
+	tests/verify/save_state_test \
 	tests/verify/sharing_test \
 	tests/verify/symbol_file_test \
 	tests/verify/watch_test

@@ -7,42 +7,23 @@
 
 enum { LONG_SPAN_FRAMES = 8 };
 
-/* A wide gap between checkpoints is crossed in parts, so that requests need not wait long. */
-static uint64_t end_of_part(const struct debugger *debugger, uint64_t start)
-{
-    enum { PART_FRAMES = 64 };
-    return start + (uint64_t)PART_FRAMES * debugger->playhead.machine->cycles_per_frame;
-}
-
 /* Most stretches hold no breakpoint, which a run at full speed can show. */
-static void plan_trial(struct debugger *debugger)
+static bool is_clear_until(struct debugger *debugger, uint64_t cycle)
 {
     enum { SHORTEST_TRIAL = 4096 };
-    struct debug_search *search = &debugger->search;
-    bool wants_only_points = search_is_for_breakpoints_only(debugger);
-    search->is_clear = wants_only_points && !debugger->points.count;
-    search->is_on_trial = wants_only_points && !search->is_clear && !debugger->wants_every_step &&
-                          search->to >= search->from + SHORTEST_TRIAL;
-}
-
-void backwards_end_trial(struct debugger *debugger)
-{
-    debugger->search.is_on_trial = false;
-    matches_forget(debugger);
-    search_seek(debugger, debugger->search.from);
-}
-
-static void advance_trial(struct debugger *debugger)
-{
-    struct debug_search *search = &debugger->search;
-    struct observer observer = {debugger, .write = matches_note_access};
-    uint64_t until = earlier(end_of_part(debugger, debugger_cycle(debugger)), search->to);
-    search->is_clear = playhead_passes_freely(&debugger->playhead, until, observer) &&
-                       search->match.cycle == NEVER;
-    bool has_halted = debugger_cycle(debugger) < until;
-    if (!search->is_clear || has_halted || until == search->to) {
-        backwards_end_trial(debugger);
+    uint64_t start = debugger_cycle(debugger);
+    if (!debugger->points.count) {
+        return true;
     }
+    if (debugger->wants_every_step || cycle < start + SHORTEST_TRIAL) {
+        return false;
+    }
+    struct observer observer = {debugger, .write = matches_note_access};
+    bool is_clear = playhead_passes_freely(&debugger->playhead, cycle, observer) &&
+                    debugger->search.match.cycle == NEVER;
+    matches_forget(debugger);
+    search_seek(debugger, start);
+    return is_clear;
 }
 
 /* A step back cannot end in a call that it passes over, so it looks there only for breakpoints. */
@@ -81,7 +62,7 @@ static uint64_t clear_since(struct debugger *debugger, uint64_t cycle)
 {
     debugger->wanted.is_any_source = !search_is_for_breakpoints_only(debugger);
     uint64_t clear =
-        checkpoints_clear_since(&debugger->playhead.checkpoints, &debugger->wanted, cycle);
+        coverage_clear_since(&debugger->playhead.checkpoints.coverage, &debugger->wanted, cycle);
     debugger->search.to = cycle;
     const struct test_visit *visit = visits_find_previous(debugger, clear);
     return visit ? visit->cycle : clear;
@@ -103,21 +84,6 @@ static uint64_t start_of_stretch(const struct debugger *debugger, uint64_t end)
     return start;
 }
 
-/* False if it has gone only to a new checkpoint on the way. */
-static bool seek_towards(struct debugger *debugger, uint64_t cycle)
-{
-    const struct playhead *playhead = &debugger->playhead;
-    uint64_t start = playhead_checkpoint_before(playhead, cycle);
-    if (cycle > end_of_part(debugger, start)) {
-        search_seek(debugger, end_of_part(debugger, start));
-        if (playhead_checkpoint_before(playhead, cycle) > start) {
-            return false;
-        }
-    }
-    search_seek(debugger, cycle);
-    return true;
-}
-
 /* The next stretch ends at that cycle, or sooner if nothing can lie between. */
 static void search_before(struct debugger *debugger, uint64_t cycle)
 {
@@ -128,16 +94,11 @@ static void search_before(struct debugger *debugger, uint64_t cycle)
     if (may_skip_stretches(debugger)) {
         cycle = earlier(cycle, later(clear_since(debugger, cycle), earliest) + 1);
     }
-    bool has_arrived = seek_towards(debugger, later(start_of_stretch(debugger, cycle), earliest));
-    search->from = has_arrived ? earlier(debugger_cycle(debugger), cycle) : cycle;
+    search_seek(debugger, later(start_of_stretch(debugger, cycle), earliest));
+    search->from = earlier(debugger_cycle(debugger), cycle);
     search->to = cycle;
     matches_forget(debugger);
-    if (!has_arrived) {
-        /* After this empty stretch, the same one will be tried again. */
-        search->is_clear = true;
-        return;
-    }
-    plan_trial(debugger);
+    search->is_clear = search_is_for_breakpoints_only(debugger) && is_clear_until(debugger, cycle);
     plan_next_stretch(debugger);
 }
 
@@ -195,10 +156,6 @@ static void take_last_visit(struct debugger *debugger, const struct test_visit *
 void backwards_advance(struct debugger *debugger)
 {
     struct debug_search *search = &debugger->search;
-    if (search->is_on_trial) {
-        advance_trial(debugger);
-        return;
-    }
     uint64_t before = debugger_cycle(debugger);
     if (!search->is_clear && before < search->to &&
         (search_run_until(debugger, search->to) || debugger_cycle(debugger) > before)) {

@@ -13,7 +13,4 @@ void backwards_begin(struct debugger *debugger, uint64_t cycle);
 /* Replays a part of the stretch, or else goes to the next stretch or stops the debugger. */
 void backwards_advance(struct debugger *debugger);
 
-/* Goes back to the start of the stretch, as a run at full speed loses the call stack. */
-void backwards_end_trial(struct debugger *debugger);
-
 #endif

@@ -1,17 +1,30 @@
-/* What ran between two checkpoints, so that a search can skip the stretches that hold nothing. */
+/* When each instruction has run, so that a search can skip the times that hold nothing. */
 #ifndef TWIN8_VERIFY_DEBUG_COVERAGE_H
 #define TWIN8_VERIFY_DEBUG_COVERAGE_H
 
 #include "verify/profile/profile.h"
 
-/* It may name more than did run, but never less. */
-struct coverage {
-    uint8_t marks[ADDRESS_COUNT / 8]; /* a bit for each address, and for each line of BASIC */
-    bool has_source;                  /* some of it has a line in a source */
-    size_t basic_depth;               /* the number of BASIC's calls that lasted throughout */
+enum { COVERAGE_BASIC_DEPTHS = 64 };
+
+/* A stretch of time, in cycles. */
+struct coverage_span {
+    uint64_t start;
+    uint64_t end;
 };
 
-#define NO_COVERAGE ((struct coverage){.basic_depth = SIZE_MAX})
+/* When something ran, in order of time. It may take in more than that, but never less. */
+struct coverage_spans {
+    VECTOR(struct coverage_span) all;
+};
+
+struct coverage {
+    struct coverage_spans *by_mark; /* for each address, and for each line of BASIC */
+    /* Of any code that has a source, by the number of BASIC's calls that lasted throughout. */
+    struct coverage_spans by_depth[COVERAGE_BASIC_DEPTHS];
+    uint64_t end;            /* the cycle up to which all this is known */
+    uint32_t basic_serial;   /* of BASIC's innermost call at that cycle */
+    VECTOR(uint64_t) counts; /* the profile's at that cycle, of each site's instructions */
+};
 
 /* What a search is for. */
 struct coverage_query {
@@ -20,29 +33,26 @@ struct coverage_query {
     size_t basic_depth; /* with that: lines inside more of BASIC's calls than this do not count */
 };
 
-/* The profile's instruction counts at the last coverage_note(). All zeros is before the first. */
-struct coverage_counts {
-    VECTOR(uint64_t) by_site;
-};
+/* How many of BASIC's calls are running; SIZE_MAX if there are too many to count. */
+size_t coverage_basic_depth(const struct machine *machine);
 
-/* BASIC's calls that are running: how many there are, and the serial of the innermost. */
-struct basic_calls_now {
-    size_t depth; /* SIZE_MAX if there are too many to count */
-    uint32_t serial;
-};
-
-/* Leaves out the calls that began after the one whose serial is `limit`. */
-struct basic_calls_now coverage_basic_calls(const struct machine *machine, uint32_t limit);
+/* From the machine's present on. */
+void coverage_start(struct coverage *coverage, const struct machine *machine);
 
 /*
- * Adds whatever the profile has counted since the last time, which may take in replays of the past.
- * `first_serial` is that of BASIC's innermost call at the start of the stretch.
+ * Extends it to the machine's present, if that is later, with whatever the profile has counted
+ * since the last time. That may take in replays of the past.
  */
-void coverage_note(struct coverage *coverage, struct coverage_counts *counts,
-                   const struct profile *profile, uint32_t first_serial);
+void coverage_extend(struct coverage *coverage, const struct profile *profile);
 
-void coverage_add(struct coverage *coverage, const struct coverage *more);
+/* Forgets what came after the machine's present. */
+void coverage_truncate(struct coverage *coverage, const struct machine *machine);
 
-bool coverage_may_hold(const struct coverage *coverage, const struct coverage_query *wanted);
+/* From the cycle that this returns until the one given, nothing that is wanted ran. */
+uint64_t coverage_clear_since(const struct coverage *coverage, const struct coverage_query *wanted,
+                              uint64_t cycle);
+
+/* All zeros may be freed too. */
+void coverage_free(struct coverage *coverage);
 
 #endif

@@ -86,34 +86,29 @@ static bool start_run(struct debug_run *recording, struct run *run, struct diagn
     return true;
 }
 
-static void free_saved_run(struct saved_run *saved)
+static void thin_out_saved_runs(struct debug_run *recording, uint64_t latest)
 {
-    run_free(&saved->run);
-    free(saved);
-}
-
-/* Takes out the copies that have had their day, and returns one of them, or else a new one. */
-static struct saved_run *take_spare_run(struct debug_run *recording, uint64_t number)
-{
-    struct saved_run *spare = NULL;
     size_t count = 0;
     VECTOR_EACH (saved, recording->saved) {
-        if (is_worth_keeping((*saved)->number, number, SAVED_RUN_LIFETIME)) {
+        if (is_worth_keeping((*saved)->number, latest, SAVED_RUN_LIFETIME)) {
             recording->saved.items[count++] = *saved;
-        } else if (spare) {
-            free_saved_run(*saved);
         } else {
-            spare = *saved;
+            *VECTOR_ADD(recording->spare) = *saved;
         }
     }
     recording->saved.count = count;
-    if (!spare) {
-        /* The first run has been started in the same way, so this cannot fail. */
-        struct diagnostics repeated = {0};
-        spare = memory_alloc(sizeof *spare);
-        start_run(recording, &spare->run, &repeated);
-        diag_free(&repeated);
+}
+
+static struct saved_run *take_spare_run(struct debug_run *recording)
+{
+    if (recording->spare.count) {
+        return recording->spare.items[--recording->spare.count];
     }
+    /* The first run has been started in the same way, so this cannot fail. */
+    struct diagnostics repeated = {0};
+    struct saved_run *spare = memory_alloc(sizeof *spare);
+    start_run(recording, &spare->run, &repeated);
+    diag_free(&repeated);
     return spare;
 }
 
@@ -124,7 +119,8 @@ static void save_run_if_due(struct debug_run *recording)
     if (recording->saved.count && (*VECTOR_LAST(recording->saved))->number == number) {
         return;
     }
-    struct saved_run *saved = take_spare_run(recording, number);
+    thin_out_saved_runs(recording, number);
+    struct saved_run *saved = take_spare_run(recording);
     run_copy(&saved->run, run);
     saved->number = number;
     saved->edits_made = recording->edits_made;
@@ -218,7 +214,7 @@ static void go_back(struct debug_run *recording, uint64_t cycle)
 {
     struct saved_run *saved = *VECTOR_LAST(recording->saved);
     while (saved->run.machine->cycle > cycle || saved->edits_made > recording->edits.count) {
-        free_saved_run(saved);
+        *VECTOR_ADD(recording->spare) = saved;
         recording->saved.count--;
         saved = *VECTOR_LAST(recording->saved);
     }
@@ -277,14 +273,22 @@ void debug_run_edit(struct debug_run *recording, const struct user_edit *edits, 
     make_due_edits(recording);
 }
 
+static void free_saved_runs(saved_run_list *list)
+{
+    VECTOR_EACH (saved, *list) {
+        run_free(&(*saved)->run);
+        free(*saved);
+    }
+    free(list->items);
+    *list = (saved_run_list){0};
+}
+
 static void free_own_run(struct debug_run *recording)
 {
     run_free(&recording->own_run);
     recording->own_run = (struct run){0};
-    VECTOR_EACH (saved, recording->saved) {
-        free_saved_run(*saved);
-    }
-    recording->saved.count = 0;
+    free_saved_runs(&recording->saved);
+    free_saved_runs(&recording->spare);
 }
 
 bool debug_run_drop_failed_check(struct debug_run *recording)
@@ -314,7 +318,6 @@ void debug_run_free(struct debug_run *recording)
 {
     free_own_run(recording);
     test_rig_free(recording->rig);
-    free(recording->saved.items);
     free(recording->visits.items);
     free(recording->edits.items);
     buffer_free(&recording->printed);

@@ -28,6 +28,8 @@ struct user_edit {
     struct visit_mark mark;
 };
 
+typedef VECTOR(struct saved_run *) saved_run_list;
+
 /* Set the first group, and leave the rest zero. After debug_run_start() it must not move. */
 struct debug_run {
     const struct machine_config *config;
@@ -42,7 +44,8 @@ struct debug_run {
     VECTOR(struct user_edit) edits; /* in order of time */
     size_t edits_made;
     VECTOR(struct test_visit) visits; /* in order of time */
-    VECTOR(struct saved_run *) saved; /* copies of `own_run` to go back to, in order of time */
+    saved_run_list saved;             /* copies of `own_run` to go back to, in order of time */
+    saved_run_list spare; /* most of a copy is never touched, but would be if it were made afresh */
 
     struct buffer printed; /* by the program and its SHOWs, for the caller to take */
     uint64_t end_cycle;    /* NEVER until that is known */

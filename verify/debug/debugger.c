@@ -4,7 +4,6 @@
 #include "verify/debug/basic_variables.h"
 #include "verify/debug/forwards.h"
 #include "verify/debug/matches.h"
-#include "verify/debug/prefetch.h"
 #include "verify/debug/search.h"
 
 #include <stdlib.h>
@@ -45,10 +44,10 @@ static struct stepping begin_stepping(struct debugger *debugger, enum motion mot
     if (debugger_visit(debugger)) {
         return stepping_begin_at_visit(program, motion, granularity);
     }
-    struct call_state calls = playhead_calls(&debugger->playhead);
+    activation_list calls = playhead_calls(&debugger->playhead);
     struct step_point start = step_point_at(debugger->playhead.machine, debugger_location(debugger),
-                                            calls.activations.items, calls.activations.count);
-    free(calls.activations.items);
+                                            calls.items, calls.count);
+    free(calls.items);
     return stepping_begin(program, motion, granularity, start, debugger->level);
 }
 
@@ -64,8 +63,7 @@ static void keep_step_in_test(const struct debugger *debugger, struct stepping *
     }
 }
 
-static void begin_motion(struct debugger *debugger, enum motion motion,
-                         enum granularity granularity)
+void debugger_move(struct debugger *debugger, enum motion motion, enum granularity granularity)
 {
     struct debug_search *search = &debugger->search;
     struct location location = debugger_location(debugger);
@@ -83,10 +81,9 @@ static void begin_motion(struct debugger *debugger, enum motion motion,
     matches_forget(debugger);
     matches_restart_reads(debugger);
     keep_step_in_test(debugger, &search->stepping);
-    debugger->wanted.basic_depth =
-        location.basic_place == NO_PLACE || is_at_visit
-            ? SIZE_MAX
-            : coverage_basic_calls(debugger->playhead.machine, UINT32_MAX).depth;
+    debugger->wanted.basic_depth = location.basic_place == NO_PLACE || is_at_visit
+                                       ? SIZE_MAX
+                                       : coverage_basic_depth(debugger->playhead.machine);
     debugger->left_cycle = debugger_cycle(debugger);
     debugger->stop = DEBUG_MOVING;
     bool is_at_macro = !is_at_visit &&
@@ -98,13 +95,6 @@ static void begin_motion(struct debugger *debugger, enum motion motion,
         debugger->stop = DEBUG_ENDED;
     } else if (motion == MOVE_IN && granularity == BY_LINE && is_at_macro) {
         search_stop(debugger, DEBUG_STEPPED, debugger->level + 1);
-    }
-}
-
-void debugger_move(struct debugger *debugger, enum motion motion, enum granularity granularity)
-{
-    if (!prefetch_take(debugger, motion, granularity)) {
-        begin_motion(debugger, motion, granularity);
     }
 }
 
@@ -123,9 +113,6 @@ void debugger_advance(struct debugger *debugger)
 
 void debugger_pause(struct debugger *debugger)
 {
-    if (debugger->search.is_on_trial) {
-        backwards_end_trial(debugger);
-    }
     search_stop(debugger, DEBUG_PAUSED, LINE_LEVEL_LIMIT);
 }
 
@@ -136,7 +123,6 @@ void debugger_edit(struct debugger *debugger, struct user_edit *edits, size_t co
         edits[i].mark = debugger->mark;
     }
     debug_run_edit(&debugger->recording, edits, count);
-    debugger->prefetch.has_begun = false;
     playhead_forget_future(&debugger->playhead);
     if (debugger_visit(debugger)) {
         search_seek_visit(debugger, debugger_visit(debugger));
@@ -166,7 +152,6 @@ void debugger_free(struct debugger *debugger)
     playhead_free(&debugger->playhead);
     debug_run_free(&debugger->recording);
     buffer_free(&debugger->printed);
-    buffer_free(&debugger->prefetch.printed);
     VECTOR_EACH (point, debugger->points) {
         stop_point_free(point);
     }

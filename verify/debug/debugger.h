@@ -38,7 +38,6 @@ struct debug_search {
     uint64_t to;
     uint64_t call_cycle; /* of a call that the step passes over and has yet to search; or NEVER */
     bool is_in_call;     /* the whole stretch lies in such a call */
-    bool is_on_trial;    /* it is being run at full speed, to see if it holds a breakpoint */
     bool is_clear;       /* it has been found to hold nothing, and need not be run */
     uint64_t span;       /* of the next stretch, in cycles; it grows */
     struct debug_match match;
@@ -49,24 +48,6 @@ struct debug_search {
     uint64_t step_cycle; /* of the last step, while reads are followed */
     int32_t last_pc;     /* or NO_ADDRESS */
     place_t basic_place; /* the line of BASIC that was last running */
-};
-
-/* The debugger's members of these names. */
-struct debug_state {
-    enum debug_stop stop;
-    int point_id;
-    size_t level;
-    struct visit_mark mark;
-    uint64_t left_cycle;
-    struct debug_search search;
-};
-
-/* See prefetch.h. */
-struct prefetch {
-    bool has_begun;               /* clear it when the past or the breakpoints change */
-    enum granularity granularity; /* of the user's last step */
-    struct debug_state aside;     /* it goes with the checkpoint that is set aside */
-    struct buffer printed;        /* by conditions that have errors */
 };
 
 /* Fill in the recording as it asks, and leave the rest zero. Once started it must not move. */
@@ -88,7 +69,6 @@ struct debugger {
     struct visit_mark mark;
     uint64_t left_cycle; /* of the stop before */
     struct debug_search search;
-    struct prefetch prefetch;
 };
 
 /* Leaves it at entry. Free it either way. */

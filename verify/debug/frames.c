@@ -71,18 +71,18 @@ static void add_basic_calls(frame_list *frames, struct source_map *map, struct a
 static void add_routines(frame_list *frames, struct debugger *debugger)
 {
     struct playhead *playhead = &debugger->playhead;
-    struct call_state calls = playhead_calls(playhead);
+    activation_list calls = playhead_calls(playhead);
     struct location location = location_now(&playhead->map, playhead->machine->pc);
     size_t deepest = debugger->level;
-    for (size_t level = calls.activations.count; level-- > 0;) {
-        const struct activation *activation = &calls.activations.items[level];
+    for (size_t level = calls.count; level-- > 0;) {
+        const struct activation *activation = &calls.items[level];
         if (level == 0 || !is_firmware_calling_itself(activation)) {
             add_routine(frames, playhead->map.program, activation, location, deepest);
             location = activation->from;
             deepest = LINE_LEVEL_LIMIT;
         }
     }
-    free(calls.activations.items);
+    free(calls.items);
 }
 
 static void add_visit(frame_list *frames, const struct debugger *debugger,

@@ -238,7 +238,6 @@ void matches_apply_points(struct debugger *debugger)
 {
     breakpoints_restart(&debugger->playhead.breakpoints, 0);
     memset(debugger->is_watched, 0, sizeof debugger->is_watched);
-    debugger->prefetch.has_begun = false;
     debugger->sites.count = 0;
     debugger->reads.machine = NULL;
     debugger->wants_every_step = false;

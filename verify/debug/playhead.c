@@ -6,10 +6,10 @@
 
 uint64_t playhead_checkpoint_before(const struct playhead *playhead, uint64_t cycle)
 {
-    return checkpoints_before(&playhead->checkpoints, cycle)->calls.cycle;
+    return checkpoints_before(&playhead->checkpoints, cycle)->cycle;
 }
 
-struct timeline playhead_past(const struct playhead *playhead)
+struct timeline playhead_past(struct playhead *playhead)
 {
     enum { FRAMES_BACK = 4 };
     uint64_t cycle = playhead->machine->cycle;
@@ -17,7 +17,8 @@ struct timeline playhead_past(const struct playhead *playhead)
     struct timeline past = *playhead->timeline;
     past.now = playhead->moment;
     past.has_ended = false;
-    past.snapshots[0] = checkpoints_before(&playhead->checkpoints, cycle)->moment;
+    checkpoint_load_moment(checkpoints_before(&playhead->checkpoints, cycle), &playhead->past);
+    past.snapshots[0] = playhead->past;
     past.snapshot_count = 1;
     return past;
 }
@@ -28,6 +29,7 @@ void playhead_start(struct playhead *playhead, const struct debug_run *recording
     playhead->timeline = &run->timeline;
     playhead->entry = run->entry;
     playhead->moment = replay_open(playhead->timeline, 0);
+    playhead->past = replay_open(playhead->timeline, 0);
     playhead->machine = playhead->moment.machine;
     playhead->observers.machine = playhead->machine;
     source_map_start(&playhead->map, run->map.program, &playhead->observers);
@@ -38,9 +40,9 @@ void playhead_start(struct playhead *playhead, const struct debug_run *recording
     replay_run(playhead->timeline, &playhead->moment, run->entry.cycle);
     block_tracker_enter(&playhead->map.blocks);
     breakpoints_start(&playhead->breakpoints, &playhead->map.blocks);
-    playhead->profile = profile_create(&playhead->map, false);
-    playhead->checkpoints = (struct checkpoints){
-        .timeline = playhead->timeline, .moment = &playhead->moment, .profile = playhead->profile};
+    playhead->profile = profile_create(&playhead->map, PROFILE_CALLS);
+    playhead->checkpoints =
+        (struct checkpoints){.moment = &playhead->moment, .profile = playhead->profile};
     checkpoints_start(&playhead->checkpoints);
     replay_catch_up(playhead->timeline, &playhead->moment);
 }
@@ -91,39 +93,17 @@ static void run_without_breakpoints(struct playhead *playhead, uint64_t cycle)
     machine->breakpoints = breakpoints;
 }
 
-/* With no observer of its steps, the machine takes its fast paths and skips its waits. */
-static bool run_at_full_speed(struct playhead *playhead, uint64_t until_cycle)
-{
-    observers_connect(&playhead->observers);
-    playhead->machine->observer.step = NULL;
-    playhead->machine->observer.counters = NULL;
-    return replay_to_breakpoint(playhead->timeline, &playhead->moment, until_cycle);
-}
-
-/* At full speed, as far as the last call stack that was saved before the cycle. */
-static void run_to_saved_calls(struct playhead *playhead, uint64_t cycle)
-{
-    struct machine *machine = playhead->machine;
-    const struct call_state *calls = checkpoints_calls_before(&playhead->checkpoints, cycle);
-    if (calls->cycle > machine->cycle) {
-        uint8_t *breakpoints = machine->breakpoints;
-        machine->breakpoints = NULL;
-        run_at_full_speed(playhead, calls->cycle);
-        machine->breakpoints = breakpoints;
-        call_state_restore(calls, playhead->profile);
-    }
-}
-
-/* The next seek is usually near this one, so a long one leaves a checkpoint just short of it. */
+/* The next seek is usually just before this one, so a long one leaves checkpoints on its way. */
 void playhead_seek(struct playhead *playhead, uint64_t cycle)
 {
-    enum { LEAD = 1024, LONG_SEEK = 4 * LEAD };
+    static const uint64_t leads[RECENT_CHECKPOINTS] = {32768, 1024};
     checkpoints_restore(&playhead->checkpoints, cycle);
     breakpoints_restart(&playhead->breakpoints, playhead->breakpoints.all.count);
-    if (cycle > playhead->machine->cycle + LONG_SEEK) {
-        run_to_saved_calls(playhead, cycle - LEAD);
-        run_without_breakpoints(playhead, cycle - LEAD);
-        checkpoints_save_recent(&playhead->checkpoints);
+    for (size_t i = 0; i < RECENT_CHECKPOINTS; i++) {
+        if (cycle > playhead->machine->cycle + 2 * leads[i]) {
+            run_without_breakpoints(playhead, cycle - leads[i]);
+            checkpoints_save_recent(&playhead->checkpoints, i);
+        }
     }
     run_without_breakpoints(playhead, cycle);
     replay_catch_up(playhead->timeline, &playhead->moment);
@@ -166,31 +146,38 @@ bool playhead_run(struct playhead *playhead, uint64_t until_cycle, struct observ
     return false;
 }
 
+/* With no observer of its steps, the machine takes its fastest paths. */
 bool playhead_passes_freely(struct playhead *playhead, uint64_t until_cycle,
                             struct observer observer)
 {
     add_observer(playhead, observer);
-    bool is_at_breakpoint = run_at_full_speed(playhead, until_cycle);
+    playhead->machine->observer.step = NULL;
+    playhead->machine->observer.counters = NULL;
+    bool is_at_breakpoint =
+        replay_to_breakpoint(playhead->timeline, &playhead->moment, until_cycle);
     remove_observer(playhead, observer);
     return !is_at_breakpoint;
 }
 
 void playhead_forget_future(struct playhead *playhead)
 {
-    checkpoints_forget_from(&playhead->checkpoints, playhead->machine->cycle);
+    checkpoints_forget_future(&playhead->checkpoints);
     playhead_seek(playhead, playhead->machine->cycle);
 }
 
 /* The profile will be shown that instruction when it runs, so it must not have seen it. */
-struct call_state playhead_calls(struct playhead *playhead)
+activation_list playhead_calls(struct playhead *playhead)
 {
-    struct call_state before = {0};
-    struct call_state calls = {0};
-    call_state_save(&before, playhead->profile);
-    profile_catch_up(playhead->profile);
-    call_state_save(&calls, playhead->profile);
-    call_state_restore(&before, playhead->profile);
-    free(before.activations.items);
+    struct profile *profile = playhead->profile;
+    struct save_state_pool *pool = &playhead->checkpoints.pool;
+    struct save_state *before = save_state_create(pool, NULL, profile_visit_calls, profile);
+    profile_catch_up(profile);
+    activation_list calls = {0};
+    for (size_t level = 0; level < profile->stack.depth; level++) {
+        *VECTOR_ADD(calls) = profile->stack.activations[level];
+    }
+    save_state_load(before, profile_visit_calls, profile);
+    save_state_free(pool, before);
     return calls;
 }
 
@@ -200,11 +187,11 @@ place_t playhead_basic_place(struct playhead *playhead)
     if (place != NO_PLACE || !playhead->map.program->basic_lines.count) {
         return place;
     }
-    struct call_state calls = playhead_calls(playhead);
-    for (size_t level = calls.activations.count; level-- > 0 && place == NO_PLACE;) {
-        place = calls.activations.items[level].from.basic_place;
+    activation_list calls = playhead_calls(playhead);
+    for (size_t level = calls.count; level-- > 0 && place == NO_PLACE;) {
+        place = calls.items[level].from.basic_place;
     }
-    free(calls.activations.items);
+    free(calls.items);
     return place;
 }
 
@@ -239,4 +226,5 @@ void playhead_free(struct playhead *playhead)
     source_map_free(&playhead->map);
     observers_free(&playhead->observers);
     replay_close(&playhead->moment);
+    replay_close(&playhead->past);
 }

@@ -17,6 +17,7 @@ struct playhead {
     struct run_mark entry;
     VECTOR(uint16_t) watched; /* for the caller to set: see playhead_run() */
     struct checkpoints checkpoints;
+    struct moment past; /* for playhead_past() */
 };
 
 /* At the entry of the recording's program. */
@@ -51,13 +52,15 @@ uint64_t playhead_checkpoint_before(const struct playhead *playhead, uint64_t cy
  * The timeline as if it ended at the playhead, for replays of its last few frames. It borrows
  * everything, and lasts until the playhead moves.
  */
-struct timeline playhead_past(const struct playhead *playhead);
+struct timeline playhead_past(struct playhead *playhead);
 
 /* Call this when the timeline has changed from the present cycle on. */
 void playhead_forget_future(struct playhead *playhead);
 
-/* As it is for the next instruction. Free its activations. */
-struct call_state playhead_calls(struct playhead *playhead);
+typedef VECTOR(struct activation) activation_list;
+
+/* The call stack as it is for the next instruction, outermost first. Free its items. */
+activation_list playhead_calls(struct playhead *playhead);
 
 /* The line of BASIC that is running, or that has called the code that is; or NO_PLACE. */
 place_t playhead_basic_place(struct playhead *playhead);

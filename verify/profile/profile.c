@@ -223,7 +223,7 @@ static void observe_step(void *context, const struct machine_step *step)
     }
 }
 
-struct profile *profile_create(struct source_map *map, bool follows_beam)
+struct profile *profile_create(struct source_map *map, enum profile_detail detail)
 {
     struct profile *profile = memory_alloc(sizeof *profile);
     profile->machine = map->machine;
@@ -233,10 +233,12 @@ struct profile *profile_create(struct source_map *map, bool follows_beam)
     profile->stack.arena = &profile->arena;
     profile->stack.totals = &profile->counters.totals;
     profile->counters_clock = map->blocks.clock;
-    profile->follows_beam = follows_beam;
-    observers_add(map->blocks.observers, (struct observer){.context = profile,
-                                                           .step = observe_step,
-                                                           .counters = &profile->counters});
+    profile->follows_beam = detail == PROFILE_BEAM;
+    observers_add(map->blocks.observers,
+                  (struct observer){.context = profile,
+                                    .step = observe_step,
+                                    .counters = &profile->counters,
+                                    .ignores_polling = detail == PROFILE_CALLS});
     return profile;
 }
 
@@ -252,6 +254,19 @@ void profile_catch_up(struct profile *profile)
     if (!site || site->location.address != step.pc) {
         observe_step(profile, &step);
     }
+}
+
+void profile_visit_calls(void *object, struct state_visitor *visitor)
+{
+    struct profile *profile = object;
+    struct call_stack *stack = &profile->stack;
+    STATE_VISIT(visitor, profile->counters.current);
+    STATE_VISIT(visitor, profile->counters.totals.cycles);
+    STATE_VISIT(visitor, profile->counters.sp);
+    STATE_VISIT(visitor, profile->interrupted);
+    STATE_VISIT(visitor, stack->running);
+    STATE_VISIT(visitor, stack->depth);
+    state_visit(visitor, stack->activations, stack->depth * sizeof *stack->activations);
 }
 
 void profile_start_counting(struct profile *profile, uint64_t entry_frame)

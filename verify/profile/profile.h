@@ -57,14 +57,24 @@ struct profile {
     struct raster_spans last_frame; /* empty until a frame has been followed to its end */
 };
 
+/* Each takes in those before it. */
+enum profile_detail {
+    PROFILE_CALLS, /* the call stack, and which instructions run; the costs mean nothing */
+    PROFILE_COSTS,
+    PROFILE_BEAM,
+};
+
 /* It observes the map's machine from now on. */
-struct profile *profile_create(struct source_map *map, bool follows_beam);
+struct profile *profile_create(struct source_map *map, enum profile_detail detail);
 
 /* Also times the turns of the main loop, unless the name is NULL. Call it straight away. */
 void profile_follow_turns(struct profile *profile, const char *name, struct anchor anchor);
 
 /* Brings the call stack up to the instruction that is next. The costs then mean nothing. */
 void profile_catch_up(struct profile *profile);
+
+/* The part of a profile that says which routines are running. */
+void profile_visit_calls(void *object, struct state_visitor *visitor);
 
 /* These three are called while the machine is stopped. The first forgets all costs so far. */
 void profile_start_counting(struct profile *profile, uint64_t entry_frame);

@@ -276,7 +276,7 @@ static void begin(struct examination *examination, const struct failure *failure
     if (failure->has_suspect) {
         writers_watch(&examination->trace.writers, failure->suspect);
     }
-    examination->profile = profile_create(&examination->map, false);
+    examination->profile = profile_create(&examination->map, PROFILE_COSTS);
     examination->damaged_at =
         failure->damaged_at > postmortem->origin.cycle ? failure->damaged_at : NEVER;
 }

@@ -46,16 +46,16 @@ void observers_reserve(struct observers *observers, uint16_t first, uint32_t len
     }
 }
 
-void observers_copy_watches(struct observers *observers, const struct observers *from)
+void observers_visit_watches(struct observers *observers, struct state_visitor *visitor)
 {
-    unsigned quarters = observers->watched_quarters | from->watched_quarters;
-    for (size_t start = 0; quarters; start += QUARTER_SIZE, quarters >>= 1) {
-        if (quarters & 1) {
-            memcpy(observers->watched + start, from->watched + start, QUARTER_SIZE);
-        }
+    unsigned old_quarters = observers->watched_quarters;
+    STATE_VISIT(visitor, observers->watch_count);
+    STATE_VISIT(visitor, observers->watched_quarters);
+    for (size_t quarter = 0; quarter < ADDRESS_COUNT / QUARTER_SIZE; quarter++) {
+        state_visit_if_used(visitor, &observers->watched[quarter * QUARTER_SIZE], QUARTER_SIZE,
+                            observers->watched_quarters >> quarter & 1,
+                            old_quarters >> quarter & 1);
     }
-    observers->watch_count = from->watch_count;
-    observers->watched_quarters = from->watched_quarters;
 }
 
 static void share_step(void *context, const struct machine_step *step)

@@ -47,8 +47,8 @@ static inline bool observers_can_watch_cheaply(const struct observers *observers
 /* For one who may come to watch any of these addresses while the machine is running. */
 void observers_reserve(struct observers *observers, uint16_t first, uint32_t length);
 
-/* Watches just the addresses that `from` does. */
-void observers_copy_watches(struct observers *observers, const struct observers *from);
+/* Which addresses are watched. */
+void observers_visit_watches(struct observers *observers, struct state_visitor *visitor);
 
 /* Tells the machine what is wanted now. Call it before each run. */
 void observers_connect(struct observers *observers);

@@ -205,7 +205,8 @@ static void prepare_instruments(struct run *run)
 {
     run->entry = run_mark_now(run->machine);
     if (run->plan.wants_profile || run->plan.wants_raster) {
-        run->profile = profile_create(&run->map, run->plan.wants_raster);
+        run->profile =
+            profile_create(&run->map, run->plan.wants_raster ? PROFILE_BEAM : PROFILE_COSTS);
         profile_follow_turns(run->profile, run->plan.main_loop.name, run->plan.main_loop.anchor);
     }
     if (run->trace) {
@@ -243,7 +244,7 @@ void run_enter(struct run *run)
 void run_copy(struct run *run, const struct run *from)
 {
     timeline_copy(&run->timeline, &from->timeline);
-    block_tracker_clone(&run->map.blocks, &from->map.blocks);
+    state_copy(block_tracker_visit, &run->map.blocks, &from->map.blocks);
     inputs_copy(&run->inputs, &from->inputs);
     if (run->checker) {
         checker_copy(run->checker, from->checker);

@@ -20,7 +20,7 @@ bool timeline_start(struct timeline *timeline, const struct machine_config *conf
 void timeline_restart(struct timeline *timeline, const struct machine *start)
 {
     struct machine *machine = timeline->now.machine;
-    start->ops->copy(machine, start);
+    machine_copy(machine, start);
     timeline->start = start;
     timeline->edits.count = 0;
     timeline->bytes.count = 0;
@@ -156,10 +156,16 @@ static struct moment switch_on(const struct timeline *timeline)
     return moment;
 }
 
+void moment_visit(void *object, struct state_visitor *visitor)
+{
+    struct moment *moment = object;
+    STATE_VISIT(visitor, moment->edits_done);
+    moment->machine->ops->visit_state(moment->machine, visitor);
+}
+
 void moment_copy(struct moment *to, const struct moment *from)
 {
-    from->machine->ops->copy(to->machine, from->machine);
-    to->edits_done = from->edits_done;
+    state_copy(moment_visit, to, from);
 }
 
 void timeline_rewind(struct timeline *timeline, const struct moment *moment)
@@ -244,7 +250,7 @@ static struct moment recall(const struct timeline *timeline, uint64_t frame)
         }
     }
     if (timeline->start) {
-        timeline->start->ops->copy(moment.machine, timeline->start);
+        machine_copy(moment.machine, timeline->start);
     }
     while (moment.edits_done < timeline->setup_count) {
         make_edit(timeline, moment.machine, &timeline->edits.items[moment.edits_done++]);

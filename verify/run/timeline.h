@@ -137,6 +137,7 @@ static inline bool is_worth_keeping(uint64_t number, uint64_t latest, uint64_t l
     return number == 0 || latest - number < lifetime * (number & -number);
 }
 
+void moment_visit(void *object, struct state_visitor *visitor);
 void moment_copy(struct moment *to, const struct moment *from);
 
 void replay_close(struct moment *replay);

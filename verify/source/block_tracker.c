@@ -412,15 +412,20 @@ void block_tracker_copy(struct block_tracker *tracker, const struct block_tracke
     }
 }
 
-void block_tracker_clone(struct block_tracker *tracker, const struct block_tracker *from)
+void block_tracker_visit(void *object, struct state_visitor *visitor)
 {
-    tracker->clock = 1 + (uint32_t)larger(tracker->clock, from->clock);
-    VECTOR_COPY(tracker->slots, from->slots);
-    VECTOR_COPY(tracker->filled, from->filled);
+    struct block_tracker *tracker = object;
+    uint32_t old_clock = tracker->clock;
+    STATE_VISIT(visitor, tracker->clock);
+    STATE_VISIT_VECTOR(visitor, tracker->slots);
+    STATE_VISIT_VECTOR(visitor, tracker->filled);
     for (size_t i = 0; i < tracker->block_count; i++) {
-        block_writes_copy(&tracker->blocks[i].writes, &from->blocks[i].writes);
+        block_writes_visit(&tracker->blocks[i].writes, visitor);
     }
-    observers_copy_watches(tracker->observers, from->observers);
+    observers_visit_watches(tracker->observers, visitor);
+    if (visitor->is_loading) {
+        tracker->clock = 1 + (uint32_t)larger(tracker->clock, old_clock);
+    }
 }
 
 void block_tracker_enter(struct block_tracker *tracker)

@@ -63,8 +63,8 @@ void block_tracker_start(struct block_tracker *tracker, const struct program *pr
  */
 void block_tracker_copy(struct block_tracker *tracker, const struct block_tracker *from);
 
-/* For an exact copy of `from`'s machine and program. It takes on the observers' watches too. */
-void block_tracker_clone(struct block_tracker *tracker, const struct block_tracker *from);
+/* With the observers' watches. Load it along with its machine's state, for the same program. */
+void block_tracker_visit(void *object, struct state_visitor *visitor);
 
 /* The program is about to start, so what has been written so far was not its doing. */
 void block_tracker_enter(struct block_tracker *tracker);

@@ -52,12 +52,12 @@ void block_writes_restart(struct block_writes *writes, struct observers *observe
     writes->written.count = 0;
 }
 
-void block_writes_copy(struct block_writes *writes, const struct block_writes *from)
+void block_writes_visit(struct block_writes *writes, struct state_visitor *visitor)
 {
-    if (from->physicals) {
-        memcpy(writes->physicals, from->physicals, from->length * sizeof *from->physicals);
-        writes->unwritten_count = from->unwritten_count;
-        VECTOR_COPY(writes->written, from->written);
+    if (writes->physicals) {
+        state_visit(visitor, writes->physicals, writes->length * sizeof *writes->physicals);
+        STATE_VISIT(visitor, writes->unwritten_count);
+        STATE_VISIT_VECTOR(visitor, writes->written);
     }
 }
 

@@ -39,8 +39,8 @@ static inline int32_t block_writes_find(const struct block_writes *writes, int32
 /* Forgets the writes so far. */
 void block_writes_restart(struct block_writes *writes, struct observers *observers);
 
-/* Both must follow the same block. The watches are left to the caller. */
-void block_writes_copy(struct block_writes *writes, const struct block_writes *from);
+/* Load it only if it follows the same block. The watches are left to the caller. */
+void block_writes_visit(struct block_writes *writes, struct state_visitor *visitor);
 
 /* Stops watching, and follows nothing from now on. */
 void block_writes_stop(struct block_writes *writes, struct observers *observers);

@@ -98,7 +98,7 @@ static struct final_state run_one_way(const struct machine_config *config, enum 
             struct machine *original = machine;
             machine = spare;
             spare = original;
-            machine->ops->copy(machine, original);
+            machine_copy(machine, original);
         }
         machine->observer = observer_for(way, is_near_end, &state);
         bool is_sliced = way == IN_SLICES || way == THROUGH_COPIES;

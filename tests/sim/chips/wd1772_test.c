@@ -148,11 +148,29 @@ START_TEST(a_write_reaches_copies_but_not_the_original_disk)
     seek(bench, 9, 10);
 
     ck_assert_uint_eq(command(bench, 0xA0, bytes), sizeof bytes);
-    wd1772_copy(&copy, &bench->fdc);
+    state_copy(wd1772_visit, &copy, &bench->fdc);
 
     ck_assert_mem_eq(disk_image_sector(wd1772_disk(&copy), 0, 9, 10), bytes, sizeof bytes);
     ck_assert_mem_eq(disk_image_sector(&bench->disk, 0, 9, 10), "\0\11\12", 3);
     wd1772_free(&copy);
+    close_bench(bench);
+}
+END_TEST
+
+START_TEST(loading_an_earlier_state_undoes_a_write)
+{
+    struct drive_bench *bench = open_bench(DISK_MGT);
+    uint8_t bytes[MGT_SECTOR_SIZE] = {0xAA};
+    struct wd1772 earlier;
+    wd1772_init(&earlier, &bench->disk, bench->fdc.timing);
+    seek(bench, 9, 10);
+    ck_assert_uint_eq(command(bench, 0xA0, bytes), sizeof bytes);
+
+    state_copy(wd1772_visit, &bench->fdc, &earlier);
+
+    ck_assert_mem_eq(disk_image_sector(wd1772_disk(&bench->fdc), 0, 9, 10), "\0\11\12", 3);
+    const struct disk_image *again = wd1772_disk_to_write(&bench->fdc);
+    ck_assert_mem_eq(disk_image_sector(again, 0, 9, 10), "\0\11\12", 3);
     close_bench(bench);
 }
 END_TEST
@@ -280,6 +298,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, a_multiple_read_goes_on_until_a_sector_is_not_found);
     tcase_add_loop_test(tests, bytes_that_nobody_takes_are_lost, 0, 2);
     tcase_add_test(tests, a_write_reaches_copies_but_not_the_original_disk);
+    tcase_add_test(tests, loading_an_earlier_state_undoes_a_write);
     tcase_add_test(tests, read_address_gives_each_id_with_its_crc);
     tcase_add_test(tests, a_step_without_update_leaves_the_head_off_its_track);
     tcase_add_test(tests, the_wrong_density_finds_nothing);

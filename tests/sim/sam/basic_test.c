@@ -235,14 +235,14 @@ START_TEST(a_copy_goes_on_as_the_original_would)
     struct machine *whole = sam_create(&config, &diagnostics);
     ck_assert_int_eq(whole->ops->run(whole, UINT64_MAX, FRAMES), STOP_ENTRY);
     struct machine *sliced = sam_create(&config, &diagnostics);
-    sliced->ops->copy(sliced, whole);
+    machine_copy(sliced, whole);
     ck_assert_int_eq(whole->ops->run(whole, UINT64_MAX, FRAMES), STOP_RETURNED);
 
     struct buffer text = {0};
     enum machine_stop stop = STOP_TIME;
     while (stop == STOP_TIME) {
         struct machine *fresh = sam_create(&config, &diagnostics);
-        fresh->ops->copy(fresh, sliced);
+        machine_copy(fresh, sliced);
         sliced->ops->destroy(sliced);
         sliced = fresh;
         sliced->observer.text = (struct sink){add_text, &text};

@@ -105,7 +105,7 @@ static void start_both(struct pair *pair, int seed)
     observer.context = &pair->stepped;
     observer.step = ignore_step;
     pair->stepped.machine->observer = observer;
-    pair->stepped.machine->ops->copy(pair->stepped.machine, pair->fast.machine);
+    machine_copy(pair->stepped.machine, pair->fast.machine);
 }
 
 static enum machine_stop run_both(struct pair *pair, unsigned cycles)

@@ -178,7 +178,7 @@ START_TEST(a_block_copy_in_bulk_equals_one_done_round_by_round)
         machine_poke(fast, address, address * 31 >> 3);
     }
     struct machine *slow = sam_create(&rig->config, &rig->diagnostics);
-    slow->ops->copy(slow, fast);
+    machine_copy(slow, fast);
 
     for (int slice = 0; slice < 4; slice++) {
         fast->ops->run(fast, fast->cycle + (1500 << 3 * slice), FOR_EVER);
@@ -272,7 +272,7 @@ START_TEST(a_copy_of_the_machine_has_its_external_ram)
         machine_poke(machine, AT + i, code[i]);
     }
     run_frames(machine, 1);
-    copy->ops->copy(copy, machine);
+    machine_copy(copy, machine);
     ck_assert_int_eq(copy->ops->peek(copy, 0xC000), 63);
     copy->ops->destroy(copy);
     close_rig(rig);
@@ -288,7 +288,7 @@ START_TEST(a_copy_gains_and_loses_the_bytes_of_any_page)
     int32_t lost = (_i + 7) % SAM_PAGES * SAM_PAGE_SIZE;
     machine->ops->poke_ram(machine, gained, 0x55);
     copy->ops->poke_ram(copy, lost, 0xAA);
-    copy->ops->copy(copy, machine);
+    machine_copy(copy, machine);
     ck_assert(memcmp(copy->ops->ram(copy), machine->ops->ram(machine), SAM_RAM_SIZE) == 0);
     copy->ops->destroy(copy);
     close_rig(rig);
