@@ -26,6 +26,18 @@ static const struct checked_program sam_programs[] = {
     {"a vector that points nowhere", "crash",
      START
      " di\n ld hl,&a000\n ld (&90ff),hl\n ld a,&90\n ld i,a\n im 2\n ei\ndone: jr done ; use\n"},
+    {"INI sets the bytes that it stores", INNOCENT,
+     START
+     " ld hl,&a000\n ld bc,&02fe\nmore: ini\n jr nz,more\n"
+     " ld a,(&a001)\n or a\n jr z,done\ndone: jr done\n"},
+    {"INI sets no more", "uninitialised",
+     START
+     " ld hl,&a000\n ld bc,&02fe\nmore: ini\n jr nz,more\n"
+     " ld a,(hl)\n or a\n jr z,done ; use\ndone: jr done\n"},
+    {"the screen that the ROM has cleared is read and copied", INNOCENT,
+     START
+     " di\n ld sp,&c000\n ld a,62\n out (250),a\n ld a,(&5fff)\n ld hl,&1000\n ld de,&a000\n"
+     " ld bc,600\n ldir\n ld hl,&a200\n or (hl)\n jr z,done\ndone: jr done\n"},
     {"a deliberate reset", INNOCENT,
      START
      " jp 0\n"},

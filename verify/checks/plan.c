@@ -168,6 +168,9 @@ static enum plan_kind choose_kind(const struct instruction_effects *effects,
     if (effect->to == BYTE_DESTINATION) {
         return PLAN_COPY_BYTE;
     }
+    if (effect->to == BYTE_MEMORY && effect->left == BYTE_PORT) {
+        return PLAN_INPUT_BYTE;
+    }
     bool is_simple = effects->effect_count == 1 && !effect->kept && effect->to != BYTE_PC &&
                      !plan_find_access(effects, BYTE_PORT);
     if (is_simple || only_tests_memory(effects)) {

@@ -40,7 +40,8 @@ enum plan_kind {
     PLAN_STEP_WORD,
     PLAN_ADD_WORDS,
     PLAN_EXCHANGE,
-    PLAN_COPY_BYTE, /* LDI and LDD */
+    PLAN_COPY_BYTE,  /* LDI and LDD */
+    PLAN_INPUT_BYTE, /* INI and IND */
     PLAN_PUSH,
     PLAN_PULL,
     PLAN_CALL,

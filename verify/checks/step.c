@@ -327,6 +327,19 @@ static HANDLER(copy_byte)
     write_reference(sanitizer, to, 0, value, cells[0]);
 }
 
+static HANDLER(input_byte)
+{
+    shadow_t *count = &sanitizer->state.registers.bytes[BYTE_B];
+    struct memory_reference to = reference_by_pair(sanitizer, BYTE_L);
+    if (RARELY(!are_set(sanitizer, entry->effects->reads) || sanitizer->state.stale_pages)) {
+        general(sanitizer, entry, code, cells);
+        return;
+    }
+    step_pair(sanitizer, BYTE_L);
+    *count = shadow_stepped(*count, register_value(sanitizer, BYTE_B));
+    write_reference(sanitizer, to, 0, SHADOW_CONSTANT, cells[0]);
+}
+
 /* A register's unset bits are pushed with it. */
 static HANDLER(push)
 {
@@ -409,11 +422,17 @@ static HANDLER(return_to_caller)
 static opcode_handler *choose_handler(const struct opcode_plan *plan)
 {
     static opcode_handler *const handlers[PLAN_KIND_COUNT] = {
-        [PLAN_NOTHING] = do_nothing,  [PLAN_REGISTERS] = set_registers,
-        [PLAN_STEP_WORD] = step_word, [PLAN_ADD_WORDS] = add_words,
-        [PLAN_EXCHANGE] = exchange,   [PLAN_COPY_BYTE] = copy_byte,
-        [PLAN_PUSH] = push,           [PLAN_PULL] = pull,
-        [PLAN_CALL] = call,           [PLAN_RETURN] = return_to_caller,
+        [PLAN_NOTHING] = do_nothing,
+        [PLAN_REGISTERS] = set_registers,
+        [PLAN_STEP_WORD] = step_word,
+        [PLAN_ADD_WORDS] = add_words,
+        [PLAN_EXCHANGE] = exchange,
+        [PLAN_COPY_BYTE] = copy_byte,
+        [PLAN_PUSH] = push,
+        [PLAN_PULL] = pull,
+        [PLAN_CALL] = call,
+        [PLAN_RETURN] = return_to_caller,
+        [PLAN_INPUT_BYTE] = input_byte,
     };
     opcode_handler *handler =
         plan->kind < PLAN_NOTHING ? operand_handlers[plan->kind][plan->form] : handlers[plan->kind];
