@@ -1,7 +1,5 @@
 /* twin8 test: runs the TEST blocks of each source. */
 #include "verify/tests/test.h"
-#include "base/extremes.h"
-#include "base/host.h"
 #include "cli/commands.h"
 #include "cli/test_instruments.h"
 #include "project/assembly.h"
@@ -85,9 +83,6 @@ static const struct option long_options[] = {
     {"wav", required_argument, NULL, OPTION_WAV},
     {0},
 };
-
-/* Each thread has a few machines of its own. */
-enum { DEFAULT_THREAD_LIMIT = 16 };
 
 struct test_filter {
     const char *text;
@@ -406,7 +401,6 @@ int command_test(int argc, char **argv)
     command.tester_options = (struct tester_options){
         .checks = ALL_CHECKS,
         .limits.cycles = TEST_DEFAULT_CYCLE_LIMIT,
-        .thread_limit = earlier(host_processor_count(), DEFAULT_THREAD_LIMIT),
         .gallery = &command.gallery,
         .listener = {.context = &command, .report = report_result},
     };

@@ -146,8 +146,9 @@ bool inputs_has_yet_to_type(const struct inputs *inputs, const char *text)
 
 void inputs_clear(struct inputs *inputs)
 {
-    static const struct inputs none = {0};
-    inputs_copy(inputs, &none);
+    *inputs = (struct inputs){.events = inputs->events, .texts = inputs->texts};
+    inputs->events.count = 0;
+    inputs->texts.count = 0;
 }
 
 void inputs_copy(struct inputs *inputs, const struct inputs *from)

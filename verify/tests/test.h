@@ -27,7 +27,7 @@ struct test_listener {
 
 struct tester_options {
     struct test_limits limits;
-    size_t thread_limit;
+    size_t thread_limit; /* 0 for one to each processor */
     bool wants_coverage;
     unsigned checks; /* a set of enum check */
     struct gallery *gallery;

@@ -1,5 +1,6 @@
 /* tester_run(): workers take jobs from the queue, and divide them where their tests part. */
 #include "base/extremes.h"
+#include "base/host.h"
 #include "verify/tests/test.h"
 #include "verify/tests/test_queue.h"
 
@@ -8,13 +9,16 @@
 /* Less work than this takes no longer than starting threads for it. */
 enum { CYCLES_BEFORE_THREADS = 1000 * 1000 };
 
+/* Each thread has a few machines of its own. */
+enum { DEFAULT_THREAD_LIMIT = 16 };
+
 /* The limits on nesting in expressions assume this. */
 enum { STACK_SIZE = 8 << 20 };
 
 /* A chosen test. Its player is first, so that one leads to the other. */
 struct test_entry {
     struct player player;
-    struct test_result result;
+    struct test_result *result; /* from its end until it has been reported */
     bool needs_gallery; /* a picture has differed, so it must run again to leave the evidence */
 };
 
@@ -85,6 +89,9 @@ static void index_sources(const struct sources *sources)
 /* If the host refuses a thread, the others do its share. */
 static void start_threads(struct test_session *session)
 {
+    if (!session->options->thread_limit) {
+        session->worker_limit = earlier(session->worker_limit, host_processor_count());
+    }
     index_sources(&session->tester->program->sources);
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
@@ -139,6 +146,13 @@ static void retire_rig(struct tester *tester, struct test_rig *rig)
     test_rig_free(rig);
 }
 
+static void keep_result(struct player *player, struct test_rig *rig)
+{
+    struct test_result result = {0};
+    test_result_fill(&result, player, rig);
+    entry_of(player)->result = memcpy(memory_resize(NULL, sizeof result), &result, sizeof result);
+}
+
 static void play_alone(struct test_session *session, struct player *player, struct test_rig *rig)
 {
     player_play_alone(player, player->test, &session->options->limits, rig);
@@ -146,7 +160,7 @@ static void play_alone(struct test_session *session, struct player *player, stru
     test_result_judge(player, rig);
     entry->needs_gallery = rig->run.failure.is_of_picture && !rig->options.gallery;
     if (!entry->needs_gallery) {
-        test_result_fill(&entry->result, player, rig);
+        keep_result(player, rig);
     }
 }
 
@@ -197,7 +211,7 @@ static void walk_together(struct test_session *session, struct test_job *job, st
         swap(&job->players[i], &job->players[--job->count]);
         test_result_judge(player, rig);
         if (player->state == PLAYER_AT_END) {
-            test_result_fill(&entry_of(player)->result, player, rig);
+            keep_result(player, rig);
             mark_done(session, player);
         } else {
             failure_clear(&rig->run.failure);
@@ -337,13 +351,14 @@ static void report(struct test_session *session, struct test_entry *entry)
     if (entry->needs_gallery) {
         play_on_new_rig(session->workers, &entry->player);
     }
-    gallery_end_test(session->options->gallery, entry->result.has_passed);
-    VECTOR_EACH (miss, entry->result.near_misses.all) {
+    gallery_end_test(session->options->gallery, entry->result->has_passed);
+    VECTOR_EACH (miss, entry->result->near_misses.all) {
         near_misses_add(&session->near_misses, *miss);
     }
-    session->cycles_done += entry->result.cycles;
-    listener->report(listener->context, entry->player.test, &entry->result);
-    test_result_free(&entry->result);
+    session->cycles_done += entry->result->cycles;
+    listener->report(listener->context, entry->player.test, entry->result);
+    test_result_free(entry->result);
+    free(entry->result);
     player_free(&entry->player);
 }
 
@@ -391,7 +406,8 @@ void tester_run(struct tester *tester, struct diagnostics *diagnostics)
         .players = memory_alloc(count * sizeof(struct player *)),
         .worker_count = 1,
     };
-    session.worker_limit = session.is_serial ? 1 : later(1, earlier(options->thread_limit, count));
+    size_t thread_limit = options->thread_limit ? options->thread_limit : DEFAULT_THREAD_LIMIT;
+    session.worker_limit = session.is_serial ? 1 : later(1, earlier(thread_limit, count));
     session.workers = memory_alloc(session.worker_limit * sizeof *session.workers);
     session.workers[0].session = &session;
     prepare_results(tester);
