@@ -148,18 +148,30 @@ static bool choose_target(struct project *project, const char *path)
                       is_for_sam ? "a SAM" : "an Acorn", target_name(project->target));
 }
 
-static bool check_options(struct project *project)
+static void warn_of_ignored_option(struct project *project, int code, const char *path)
+{
+    const char *name = option_long_name(code);
+    const char *spelling = name ? arena_printf(&project->arena, "--%s", name)
+                                : arena_printf(&project->arena, "-%c", code);
+    diag_warn(&project->diagnostics, DIAG_OPTIONS_IGNORED, NO_PLACE,
+              "%s is for a source, and does nothing to the image '%s'", spelling, path);
+}
+
+static bool check_options(struct project *project, const char *path)
 {
     VECTOR_EACH (setting, project->context->options->settings) {
         if (!project_check_option(project, setting->code)) {
             return false;
         }
+        if (option_needs_source(setting->code)) {
+            warn_of_ignored_option(project, setting->code, path);
+        }
     }
-    return true;
+    return project_review_warnings(project);
 }
 
 bool project_read_image(struct project *project, const char *path)
 {
     return read_disk(project, path) && read_symbols(project) && choose_target(project, path) &&
-           check_options(project);
+           check_options(project, path);
 }

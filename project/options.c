@@ -117,6 +117,13 @@ const char *option_misplaced(int code, enum target target)
     return option && option->traits & other_machines ? option->name : NULL;
 }
 
+bool option_needs_source(int code)
+{
+    bool serves_images =
+        code == OPTION_MACHINE || code == OPTION_BOOT || code == 'W' || code == 'w';
+    return !serves_images && !option_is_only_to_run(code);
+}
+
 /* The table for getopt_long(). */
 static const struct option *join_options(struct arena *arena, const struct extra_options *extra,
                                          bool has_help)

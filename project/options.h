@@ -97,6 +97,9 @@ bool option_takes_path(int code);
 /* Whether it is for a run alone, so that `build` and a first line refuse it. */
 bool option_is_only_to_run(int code);
 
+/* Whether it changes only an assembly or the making of a disk, and so does nothing to an image. */
+bool option_needs_source(int code);
+
 /* The option's name if that machine has no use for it, or else NULL. */
 const char *option_misplaced(int code, enum target target);
 

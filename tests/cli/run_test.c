@@ -412,6 +412,18 @@ START_TEST(image_for_another_machine_is_refused)
 }
 END_TEST
 
+START_TEST(option_that_an_image_cannot_use_is_reported)
+{
+    test_write_text("a.6502", countdown);
+    TWIN8(0, "build", "a.6502");
+    const char *warnings = TWIN8(0, "run", "a.ssd", "-D", "LEVEL=3", "--title", "T").err;
+    ASSERT_HAS(warnings, "-D is for a source, and does nothing to the image 'a.ssd'");
+    ASSERT_HAS(warnings, "--title is for a source");
+    TWIN8(1, "run", "a.ssd", "-D", "LEVEL=3", "-Werror");
+    TWIN8(0, "run", "a.ssd", "--machine", "master", "--boot", "A", "-Werror");
+}
+END_TEST
+
 /* Progress shows that the run is under way, and so that Ctrl-C will be caught. */
 START_TEST(terminal_shows_progress_and_ctrl_c_keeps_the_outputs)
 {
@@ -475,6 +487,7 @@ const char *suite_add_tests(TCase *tests)
     tcase_add_test(tests, watch_sees_the_zero_page_and_the_stack);
     tcase_add_test(tests, ports_are_not_watched_as_addresses);
     tcase_add_test(tests, image_for_another_machine_is_refused);
+    tcase_add_test(tests, option_that_an_image_cannot_use_is_reported);
     tcase_add_loop_test(tests, terminal_shows_progress_and_ctrl_c_keeps_the_outputs, 0, 2);
     tcase_add_loop_test(tests, malformed_option_is_bad_usage, 0, COUNT_OF(bad_usages));
     tcase_add_loop_test(tests, refusal_names_its_cause, 0, COUNT_OF(refusals));
