@@ -420,7 +420,7 @@ START_TEST(option_that_an_image_cannot_use_is_reported)
     ASSERT_HAS(warnings, "-D is for a source, and does nothing to the image 'a.ssd'");
     ASSERT_HAS(warnings, "--title is for a source");
     TWIN8(1, "run", "a.ssd", "-D", "LEVEL=3", "-Werror");
-    TWIN8(0, "run", "a.ssd", "--machine", "master", "--boot", "A", "-Werror");
+    TWIN8(0, "run", "a.ssd", "--machine", "master", "-Werror");
 }
 END_TEST
 

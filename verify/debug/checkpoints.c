@@ -84,8 +84,7 @@ void checkpoints_start(struct checkpoints *checkpoints)
     coverage_start(&checkpoints->coverage, checkpoints->moment->machine);
 }
 
-/* Oldest first, drops those that would leave no longer a gap, until the pool is down to that size.
- */
+/* Drops the oldest that would leave no longer a gap, until the pool is down to that size. */
 static void widen_gaps(struct checkpoints *checkpoints, uint64_t longest_gap, size_t size)
 {
     struct checkpoint *kept = checkpoints->all.items;
