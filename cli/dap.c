@@ -55,7 +55,7 @@ int command_dap(int argc, char **argv)
     }
     dap_serve(&stream,
               (struct dap_host){
-                  .context = {.now = clock_date(clock_now()), .rom_folder = getenv("TWIN8_ROMS")},
+                  .context = {.now = {clock_now(), clock_date}, .rom_folder = getenv("TWIN8_ROMS")},
                   .hand_over = window_is_linked() ? NULL : hand_over,
                   .hand_over_context = &status,
                   .is_resuming = !is_plain,

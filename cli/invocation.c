@@ -44,7 +44,7 @@ void invocation_start(struct invocation *invocation, const char *command)
         .options = &invocation->options,
         .files = file_cache_create(),
         .rom_folder = getenv("TWIN8_ROMS"),
-        .now = clock_date(clock_now()),
+        .now = {clock_now(), clock_date},
     };
     invocation->project.context = &invocation->context;
     send_text_to(invocation, stdout);

@@ -198,7 +198,7 @@ static void reload_if_changed(struct play_command *command)
     if (!session_is_outdated(session)) {
         return;
     }
-    session->context.now = clock_date(clock_now());
+    session->context.now.moment = clock_now();
     if (!session_load(session)) {
         fputs("the last good build carries on\n", stderr);
     } else {

@@ -213,7 +213,7 @@ static bool write_disk(struct pyz80 *job)
     if (!project_gather_sam_disk(project, clock_date_of_file, &contents)) {
         return false;
     }
-    contents.date = job->options.now;
+    contents.date = clock_date(job->options.now.moment);
     struct disk_image image = {0};
     bool is_made = sam_disk_build_as_pyz80(&contents, &image, &project->diagnostics);
     if (is_made) {

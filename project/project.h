@@ -8,20 +8,19 @@
 #ifndef TWIN8_PROJECT_PROJECT_H
 #define TWIN8_PROJECT_PROJECT_H
 
+#include "asm/core/assemble.h"
 #include "backends/sam/sam_disk.h"
 #include "base/file_cache.h"
 #include "project/options.h"
 #include "project/warnings.h"
 #include "sim/machine.h"
 
-#include <time.h>
-
 /* What a front end supplies. It must outlive the project, and may serve many. */
 struct project_context {
     const struct project_options *options;
     struct file_cache *files;
     struct pack_cache *pack_cache; /* or NULL */
-    struct tm now;                 /* for TIME$ */
+    struct asm_time now;           /* for TIME$ */
     const char *rom_folder;        /* for --rom by itself; or NULL */
     struct sink printed;           /* is given what a source PRINTs as it is assembled */
     int64_t step_limit;            /* of an assembly; 0 for the usual one */

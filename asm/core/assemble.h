@@ -22,6 +22,12 @@ struct asm_definition {
 
 enum { LISTENER_LIMIT = 2 };
 
+/* Finding the date means reading the time zone's file, so it is left until it is wanted. */
+struct asm_time {
+    time_t moment;
+    struct tm (*date_of)(time_t moment); /* or NULL, for a date of all zeros */
+};
+
 struct asm_options {
     struct syntax syntax;
     struct rules rules;
@@ -31,7 +37,7 @@ struct asm_options {
     struct pack_cache *pack_cache; /* or NULL */
     VECTOR(struct asm_definition) definitions;
     VECTOR(const char *) include_folders;
-    struct tm now; /* for TIME$ */
+    struct asm_time now; /* for TIME$ */
     uint32_t random_seed;
     int64_t step_limit; /* 0 for the usual one */
 

@@ -235,7 +235,9 @@ static struct value place_text(struct engine *engine, place_t place, bool with_c
 struct value time_text(struct engine *engine, const char *format)
 {
     char text[LONGEST_TIME];
-    size_t length = strftime(text, sizeof text, format, &engine->options->now);
+    struct asm_time now = engine->options->now;
+    struct tm date = now.date_of ? now.date_of(now.moment) : (struct tm){0};
+    size_t length = strftime(text, sizeof text, format, &date);
     return make_string(&engine->evaluator, NO_PLACE, text, length);
 }
 

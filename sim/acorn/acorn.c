@@ -162,6 +162,7 @@ static void skip_frame(struct machine *machine)
         acorn->cpu.cycle = acorn->next_event;
         acorn->board->catch_up(acorn);
     }
+    acorn->idle.next_search = acorn->cpu.cycle + acorn->idle.search_gap;
     machine->cycle = acorn->cpu.cycle;
 }
 

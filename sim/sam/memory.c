@@ -76,9 +76,12 @@ static void map_external_page(struct sam *sam, int section)
     int page = sam->state.external_pages[section - SECTION_C];
     if (page < SAM_EXTERNAL_PAGES) {
         map_ram(sam, section, SAM_RAM_SIZE + page * SAM_PAGE_SIZE);
-    } else {
-        map_rom(sam, section, offsetof(union sam_memory, open_bus));
+        return;
     }
+    if (!sam->memory.open_bus[0]) { /* few programs ever see it */
+        memset(sam->memory.open_bus, 0xFF, sizeof sam->memory.open_bus);
+    }
+    map_rom(sam, section, offsetof(union sam_memory, open_bus));
 }
 
 void sam_map_memory(struct sam *sam)

@@ -397,7 +397,6 @@ struct machine *sam_create(const struct machine_config *config, struct diagnosti
     fit_drive(&sam->second_drive, NULL);
     sam->state.interrupt_line = NO_LINE_INTERRUPT;
     sam->state.is_in_rom = true;
-    memset(sam->memory.open_bus, 0xFF, sizeof sam->memory.open_bus);
     sam_canvas_init(&sam->canvas, &sam->state.video, sam->memory.ram);
     sam_map_memory(sam);
     return &sam->machine;

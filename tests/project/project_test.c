@@ -191,11 +191,16 @@ START_TEST(an_option_with_no_value_is_found_among_the_settings)
 }
 END_TEST
 
+static struct tm first_day_of_year(time_t year)
+{
+    return (struct tm){.tm_year = (int)year - 1900, .tm_mday = 1};
+}
+
 START_TEST(the_time_and_the_sink_are_the_front_ends)
 {
     test_write_text("a.6502", "PRINT TIME$(\"%Y\")\nRTS\n");
     struct front_end *end = START("a.6502");
-    end->context.now = (struct tm){.tm_year = 1981 - 1900, .tm_mday = 1};
+    end->context.now = (struct asm_time){1981, first_day_of_year};
     ck_assert(load(end));
     ck_assert_str_eq(buffer_text(&end->text), "1981\n");
     finish(end);
