@@ -125,16 +125,37 @@ static void add_to_keyframe(struct pager *pager, uint8_t *bytes, size_t size)
     }
     page->references++;
     *VECTOR_ADD(saver->new->pages) = page;
+    saver->pool->size += sizeof(struct page *);
 }
 
 /*
  * Deltas grow as their keyframe ages, so it is replaced. But keyframes must stay a small share of
- * the pool, as freeing every other state frees none of them.
+ * the pool, as freeing every other state frees none of them; unless a delta would be no smaller.
  */
-static bool needs_replacing(const struct keyframe *keyframe)
+static bool is_worth_sharing(const struct keyframe *keyframe, size_t delta_length)
 {
     enum { SHARE = 16 };
-    return keyframe->states_size > SHARE * keyframe->own_size;
+    return keyframe->states_size <= SHARE * keyframe->own_size &&
+           delta_length * WORD_SIZE < keyframe->own_size / 8 * 7;
+}
+
+/* Leaves the delta from it in the pool's scratch. */
+static struct keyframe *choose_keyframe(struct save_state_pool *pool, struct keyframe *old,
+                                        state_function *function, void *object)
+{
+    struct saver saver = {.pool = pool, .old = old};
+    if (old) {
+        saver.pager = (struct pager){.visitor.visit = visit_pages, .visit_page = add_to_delta};
+        function(object, &saver.pager.visitor);
+        if (is_worth_sharing(old, pool->scratch.count)) {
+            return old;
+        }
+    }
+    pool->scratch.count = 0;
+    saver.new = memory_alloc(sizeof *saver.new);
+    saver.pager = (struct pager){.visitor.visit = visit_pages, .visit_page = add_to_keyframe};
+    function(object, &saver.pager.visitor);
+    return saver.new;
 }
 
 static size_t size_of_state(size_t delta_length)
@@ -145,15 +166,9 @@ static size_t size_of_state(size_t delta_length)
 struct save_state *save_state_create(struct save_state_pool *pool, const struct save_state *similar,
                                      state_function *function, void *object)
 {
-    struct keyframe *old = similar ? similar->keyframe : NULL;
-    bool is_delta = old && !needs_replacing(old);
-    struct keyframe *keyframe = is_delta ? old : memory_alloc(sizeof *keyframe);
-    struct saver saver = {.pool = pool, .old = old, .new = keyframe};
-    saver.pager.visitor.visit = visit_pages;
-    saver.pager.visit_page = is_delta ? add_to_delta : add_to_keyframe;
     pool->scratch.count = 0;
-    function(object, &saver.pager.visitor);
-
+    struct keyframe *keyframe =
+        choose_keyframe(pool, similar ? similar->keyframe : NULL, function, object);
     size_t size = size_of_state(pool->scratch.count);
     struct save_state *state = memory_resize(NULL, size);
     *state = (struct save_state){keyframe, pool->scratch.count};
@@ -209,6 +224,7 @@ static void release_keyframe(struct save_state_pool *pool, struct keyframe *keyf
             free(*page);
         }
     }
+    pool->size -= keyframe->pages.count * sizeof(struct page *);
     free(keyframe->pages.items);
     free(keyframe);
 }
