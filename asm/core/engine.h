@@ -78,8 +78,7 @@ static inline const struct word *word_of(struct engine *engine, struct name *nam
 static inline void notify(struct engine *engine, struct event event)
 {
     for (struct listener **listener = engine->listeners; *listener; listener++) {
-        struct event told = event; /* so that it need not be stored if there is no listener */
-        (*listener)->on_event(*listener, engine, &told);
+        (*listener)->on_event(*listener, engine, &event);
     }
 }
 
