@@ -38,7 +38,8 @@ static void end_at_present(struct coverage *coverage, const struct machine *mach
 
 void coverage_start(struct coverage *coverage, const struct machine *machine)
 {
-    *coverage = (struct coverage){memory_alloc(ADDRESS_COUNT * sizeof *coverage->by_mark)};
+    *coverage =
+        (struct coverage){.by_mark = memory_alloc(ADDRESS_COUNT * sizeof *coverage->by_mark)};
     end_at_present(coverage, machine);
 }
 
