@@ -2,18 +2,6 @@
 
 #include <stdlib.h>
 
-void *state_visit_items(struct state_visitor *visitor, void *items, size_t *count, size_t *capacity,
-                        size_t item_size)
-{
-    STATE_VISIT(visitor, *count);
-    if (*count > *capacity) {
-        *capacity = *count;
-        items = memory_resize(items, *count * item_size);
-    }
-    state_visit(visitor, items, *count * item_size);
-    return items;
-}
-
 struct copier {
     struct state_visitor visitor;
     VECTOR(const void *) originals;

@@ -37,15 +37,19 @@ static inline void state_visit(struct state_visitor *visitor, void *bytes, size_
 
 #define STATE_VISIT(visitor, member) state_visit(visitor, &(member), sizeof(__typeof__(member)))
 
-/* Returns the items, which loading may have moved. */
-void *state_visit_items(struct state_visitor *visitor, void *items, size_t *count, size_t *capacity,
-                        size_t item_size);
-
 #define STATE_VISIT_VECTOR(visitor, vector)                                                        \
-    ((vector).items = state_visit_items(visitor, (vector).items, &(vector).count,                  \
-                                        &(vector).capacity, sizeof *(vector).items))
+    do {                                                                                           \
+        STATE_VISIT(visitor, (vector).count);                                                      \
+        if ((vector).count > (vector).capacity) {                                                  \
+            VECTOR_RESERVE(vector, (vector).count);                                                \
+        }                                                                                          \
+        state_visit(visitor, (vector).items, (vector).count * sizeof *(vector).items);             \
+    } while (0)
 
-/* For memory that is all zeros until it is used, and is left out until then. */
+/*
+ * For memory that is all zeros until it is used, and is left out until then. `was_used` is what
+ * `is_used` was before it was visited, so that loading an earlier state clears the memory again.
+ */
 static inline void state_visit_if_used(struct state_visitor *visitor, void *bytes, size_t size,
                                        bool is_used, bool was_used)
 {
@@ -56,6 +60,10 @@ static inline void state_visit_if_used(struct state_visitor *visitor, void *byte
     }
 }
 
+/*
+ * The two must be alike in any size that the function does not visit, as nothing checks that.
+ * `from` is only read, so threads may share it.
+ */
 void state_copy(state_function *function, void *to, const void *from);
 
 #endif

@@ -16,5 +16,6 @@ check_PROGRAMS += \
 	tests/verify/profile_test \
 	tests/verify/save_state_test \
 	tests/verify/sharing_test \
+	tests/verify/state_test \
 	tests/verify/symbol_file_test \
 	tests/verify/watch_test
