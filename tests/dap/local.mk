@@ -8,6 +8,7 @@ EXTRA_DIST += \
 	tests/dap/programs/block.z80s \
 	tests/dap/programs/calls.6502 \
 	tests/dap/programs/calls.bas \
+	tests/dap/programs/changes.6502 \
 	tests/dap/programs/played.6502 \
 	tests/dap/programs/unpack.z80s \
 	tests/dap/programs/waits.6502 \

@@ -11,8 +11,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-/* The legs last long enough for checkpoints to be thinned out, as start() leaves them little room.
- */
+/* The legs last long enough for checkpoints to be thinned out, as they have little room. */
 enum { LEG_COUNT = 40, LONGEST_LEG_FRAMES = 160, STEP_COUNT = 30, SEARCH_COUNT = 12 };
 
 enum { CHECKPOINTS_SIZE = 2 << 20 };
@@ -227,6 +226,56 @@ static void run_for(struct debugger *debugger, uint64_t frames)
     debugger_pause(debugger);
 }
 
+struct stored_state {
+    uint64_t cycle;
+    uLong ram;
+    uLong disk;
+    const struct program_line *overlay;
+};
+
+/* The disk is taken from a copy, as asking for it counts as a write. */
+static struct stored_state stored_state_of(struct playhead *playhead)
+{
+    enum { OVERLAY = 0x4000 };
+    struct moment copy = replay_open(playhead->timeline, 0);
+    moment_copy(&copy, &playhead->moment);
+    const struct disk_image *disk = copy.machine->ops->disk_to_write(copy.machine);
+    struct stored_state state = {playhead->machine->cycle, checksum_of(playhead->machine),
+                                 crc32(0, disk->bytes, disk->used),
+                                 location_now(&playhead->map, OVERLAY).line};
+    replay_close(&copy);
+    return state;
+}
+
+START_TEST(a_seek_puts_back_the_disk_the_banks_and_the_overlay)
+{
+    enum { COUNT = 40, STRIDE = 17 };
+    struct debugger_rig *rig = start("tests/dap/programs/changes.6502");
+    struct playhead *playhead = &rig->debugger.playhead;
+    struct stored_state trail[COUNT];
+    int overlay_changes = 0;
+    int disk_changes = 0;
+    for (int i = 0; i < COUNT; i++) {
+        trail[i] = stored_state_of(playhead);
+        overlay_changes += i > 0 && trail[i].overlay != trail[i - 1].overlay;
+        disk_changes += i > 0 && trail[i].disk != trail[i - 1].disk;
+        run_for(&rig->debugger, 3);
+    }
+    ck_assert_int_gt(overlay_changes, 8);
+    ck_assert_int_gt(disk_changes, 8);
+    for (int i = 0; i < COUNT; i++) {
+        const struct stored_state *expected = &trail[i * STRIDE % COUNT];
+        playhead_seek(playhead, expected->cycle);
+        struct stored_state state = stored_state_of(playhead);
+        ck_assert_uint_eq(state.cycle, expected->cycle);
+        ck_assert_uint_eq(state.ram, expected->ram);
+        ck_assert_uint_eq(state.disk, expected->disk);
+        ck_assert_ptr_eq(state.overlay, expected->overlay);
+    }
+    finish(rig);
+}
+END_TEST
+
 /* No restore puts this back, so it measures the work of replays. */
 static uint64_t instructions_replayed(const struct debugger *debugger)
 {
@@ -292,6 +341,7 @@ const char *suite_add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, steps_back_retrace_the_steps_forwards, 0, COUNT_OF(games));
     tcase_add_loop_test(tests, reverse_continue_finds_the_last_arrival, 0, COUNT_OF(games));
+    tcase_add_test(tests, a_seek_puts_back_the_disk_the_banks_and_the_overlay);
     tcase_add_test(tests, a_step_back_from_any_time_replays_less_than_50_frames);
     tcase_add_test(tests, reverse_continue_skips_the_time_in_which_its_breakpoint_did_not_run);
     tcase_add_test(tests, a_call_from_basic_leaves_the_call_stack_as_it_was);
