@@ -199,7 +199,7 @@ test("steps pass over interrupts, and breakpoints stop in them", async (t) => {
   assert.match((await session.stack()).join(), /^on_vsync event,.*\(interrupt\).*,start call$/);
 });
 
-test("the writer of a byte is found after more frames than there are checkpoints", async (t) => {
+test("the writer of a byte is found 1000 frames back", async (t) => {
   const session = await Session.open(t, "ticks.6502");
   await session.breakAt({ mark: "again", hitCondition: "1000" });
   await session.move("continue");

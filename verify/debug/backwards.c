@@ -49,7 +49,7 @@ static void plan_next_stretch(struct debugger *debugger)
     }
 }
 
-/* The checkpoints know what code has run, but not which data it has used. */
+/* The coverage knows what code has run, but not which data it has used. */
 static bool may_skip_stretches(const struct debugger *debugger)
 {
     bool wants_any_instruction = !search_is_for_breakpoints_only(debugger) &&

@@ -48,7 +48,8 @@ void checkpoint_load_moment(const struct checkpoint *checkpoint, struct moment *
     save_state_load(checkpoint->state, moment_visit, moment);
 }
 
-static uint32_t clock_now(const struct checkpoints *checkpoints)
+/* What a checkpoint with the present map would have for its `clock`. */
+static uint32_t clock_of_map(const struct checkpoints *checkpoints)
 {
     uint32_t clock = checkpoints->profile->map->blocks.clock;
     return clock == checkpoints->moved_clock ? checkpoints->restored_clock : clock;
@@ -60,7 +61,7 @@ static struct checkpoint save(struct checkpoints *checkpoints)
     const struct save_state *similar =
         checkpoints->all.count ? checkpoints_before(checkpoints, cycle)->state : NULL;
     return (struct checkpoint){
-        cycle, clock_now(checkpoints),
+        cycle, clock_of_map(checkpoints),
         save_state_create(&checkpoints->pool, similar, visit_playhead, checkpoints)};
 }
 
@@ -100,7 +101,10 @@ static void widen_gaps(struct checkpoints *checkpoints, uint64_t longest_gap, si
     checkpoints->all.count = kept + 1 - checkpoints->all.items;
 }
 
-/* It makes room for many, as it goes through them all. Each was saved a little after it was due. */
+/*
+ * Frees an eighth of the pool, since each pass goes through every checkpoint. A gap is allowed one
+ * frame more, as each checkpoint was saved a little after it was due.
+ */
 static void thin_out(struct checkpoints *checkpoints)
 {
     size_t size = checkpoints->size_limit / 8 * 7;
@@ -149,7 +153,7 @@ void checkpoints_restore(struct checkpoints *checkpoints, uint64_t cycle)
     const struct checkpoint *checkpoint = find_nearest(checkpoints, cycle);
     struct block_tracker *blocks = &checkpoints->profile->map->blocks;
     uint32_t old_clock = blocks->clock;
-    bool has_same_map = checkpoint->clock == clock_now(checkpoints);
+    bool has_same_map = checkpoint->clock == clock_of_map(checkpoints);
     save_state_load(checkpoint->state, visit_playhead, checkpoints);
     if (has_same_map) {
         blocks->clock = old_clock;

@@ -23,9 +23,12 @@ struct checkpoints {
     struct save_state_pool pool;
     VECTOR(struct checkpoint) all;                /* in order of time; the first is at entry */
     struct checkpoint recent[RECENT_CHECKPOINTS]; /* from the last seeks; a state may be NULL */
-    struct coverage coverage;                     /* up to the last of `all` */
+    struct coverage coverage;                     /* at least up to the last of `all` */
 
-    /* A restore may move the tracker's clock on: from the checkpoint's, to this. */
+    /*
+     * Loading a map moves the tracker's clock on. While it stays at `moved_clock`, the map is still
+     * that of the checkpoints that have `restored_clock`.
+     */
     uint32_t restored_clock;
     uint32_t moved_clock;
 };

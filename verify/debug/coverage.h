@@ -19,7 +19,7 @@ struct coverage_spans {
 
 struct coverage {
     struct coverage_spans *by_mark; /* for each address, and for each line of BASIC */
-    /* Of any code that has a source, by the number of BASIC's calls that lasted throughout. */
+    /* Of any code that has a source, by how many of BASIC's calls stayed open all that time. */
     struct coverage_spans by_depth[COVERAGE_BASIC_DEPTHS];
     uint64_t end;            /* the cycle up to which all this is known */
     uint32_t basic_serial;   /* of BASIC's innermost call at that cycle */

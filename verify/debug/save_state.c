@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+/* A line has a word for each bit of a mask. */
 enum { WORD_SIZE = sizeof(uint64_t), LINE_SIZE = 64 * WORD_SIZE, PAGE_SIZE = 8 * LINE_SIZE };
 
 /* What state_visit() is given is cut into pages. Keyframes share those that are equal. */
@@ -129,8 +130,9 @@ static void add_to_keyframe(struct pager *pager, uint8_t *bytes, size_t size)
 }
 
 /*
- * Deltas grow as their keyframe ages, so it is replaced. But keyframes must stay a small share of
- * the pool, as freeing every other state frees none of them; unless a delta would be no smaller.
+ * Deltas grow as their keyframe ages, so it is replaced, but only once they far outweigh it:
+ * freeing every other state frees no keyframe. It is replaced sooner if one delta is nearly as
+ * large as it.
  */
 static bool is_worth_sharing(const struct keyframe *keyframe, size_t delta_length)
 {

@@ -22,7 +22,7 @@ struct save_state_pool {
 struct save_state *save_state_create(struct save_state_pool *pool, const struct save_state *similar,
                                      state_function *function, void *object);
 
-/* The function may visit less than was saved, if that comes first. */
+/* The function may be one that visits only the first part of what was saved. */
 void save_state_load(const struct save_state *state, state_function *function, void *object);
 
 /* NULL may be freed too. */
