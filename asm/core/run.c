@@ -186,7 +186,9 @@ __attribute__((noinline)) static void run_slowly(struct engine *engine,
     if (after.length && engine->records_lines) {
         record_line(engine, statement, anchor, &after);
     }
-    notify(engine, after);
+    if (engine->listeners[0]) {
+        notify(engine, after);
+    }
 }
 
 /* The slow path has nothing to do for these if it is taken only to record lines. */

@@ -142,23 +142,23 @@ static bool names_built_in(const struct engine *engine, const struct name *name)
     return outside && !symbol_is_from_library(outside);
 }
 
-struct assigned {
-    struct value value;
+/* What an assignment's value rests on. */
+struct provenance {
     uint8_t depends_on;
     bool is_pure;
 };
 
-static inline struct assigned evaluate_assigned(struct engine *engine, const struct expr *expr)
+static inline struct value evaluate_assigned(struct engine *engine, const struct expr *expr,
+                                             struct provenance *provenance)
 {
     uint32_t random_state = engine->evaluator.random_state;
     size_t message_count = engine->reporter.diagnostics->all.count;
-    struct assigned assigned;
     symbols_begin_tracking(&engine->symbols, FORWARD_AS_FALLBACK);
-    assigned.value = evaluate(&engine->evaluator, expr);
-    assigned.depends_on = symbols_end_tracking(&engine->symbols);
-    assigned.is_pure = engine->evaluator.random_state == random_state &&
-                       engine->reporter.diagnostics->all.count == message_count;
-    return assigned;
+    struct value value = evaluate(&engine->evaluator, expr);
+    provenance->depends_on = symbols_end_tracking(&engine->symbols);
+    provenance->is_pure = engine->evaluator.random_state == random_state &&
+                          engine->reporter.diagnostics->all.count == message_count;
+    return value;
 }
 
 static bool may_assign(struct engine *engine, const struct statement *statement,
@@ -194,22 +194,23 @@ void run_assign(struct engine *engine, const struct statement *statement)
     /* A value that is kept is evaluated again only for its side effects, or for an editor. */
     bool is_needless =
         is_kept && old->is_pure && old->place == reference.place && !engine->symbols.recorder;
-    struct assigned assigned = is_needless ? (struct assigned){old->value, .is_pure = true}
-                                           : evaluate_assigned(engine, statement->arguments[1]);
+    struct provenance provenance = {.is_pure = true};
+    struct value value =
+        is_needless ? old->value : evaluate_assigned(engine, statement->arguments[1], &provenance);
     uint32_t point = point_of_alias(engine, statement->arguments[1]);
     if (!may_assign(engine, statement, reference.name, old, depth)) {
         return;
     }
-    if (is_kept && assigned.value.type != VALUE_UNKNOWN) {
-        assigned.value = old->value;
-        assigned.depends_on = 0;
+    if (is_kept && value.type != VALUE_UNKNOWN) {
+        value = old->value;
+        provenance.depends_on = 0;
         old->is_from_first_pass = !engine->cursor.test;
     }
-    assigned.value.point = point;
+    value.point = point;
     struct symbol *symbol = symbol_define(&engine->symbols, reference, depth, SYMBOL_CONSTANT,
-                                          assigned.value, assigned.depends_on);
+                                          value, provenance.depends_on);
     if (symbol) {
-        symbol->is_pure = assigned.is_pure;
+        symbol->is_pure = provenance.is_pure;
     }
 }
 
