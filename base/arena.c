@@ -11,7 +11,7 @@
 enum { FIRST_BLOCK_SIZE = 0, LATER_BLOCK_SIZE = 0 };
 #else
 /* Most arenas never outgrow the first. */
-enum { FIRST_BLOCK_SIZE = 4 * 1024, LATER_BLOCK_SIZE = 64 * 1024 };
+enum { FIRST_BLOCK_SIZE = 1024, LATER_BLOCK_SIZE = 64 * 1024 };
 #endif
 
 struct arena_block {

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
-enum { FIRST_SLOT_COUNT = 256, WORD_SIZE = 8 };
+enum { FIRST_SLOT_COUNT = 16, WORD_SIZE = 8 };
 
 #define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15) /* of 2^64 */
 
