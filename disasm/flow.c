@@ -87,12 +87,9 @@ static bool is_plain_number(const struct survey *survey, int offset,
     return is_unlikely && effects_at(survey, offset).addressing == ADDRESSING_IMMEDIATE;
 }
 
-struct step survey_step(struct survey *survey, int offset)
+struct step survey_decode_step(struct survey *survey, int offset)
 {
     struct step *step = &survey->facts[offset].step;
-    if (step->length) {
-        return *step;
-    }
     struct instruction instruction = survey_decode(survey, offset);
     if (offset + instruction.length > survey->length) {
         *step = (struct step){.length = survey->length - offset, .flow = FLOW_END};

@@ -74,8 +74,14 @@ void survey_reach(struct survey *survey, int offset, enum label_kind label);
 
 struct instruction survey_decode(const struct survey *survey, int offset);
 
+struct step survey_decode_step(struct survey *survey, int offset);
+
 /* One that would run past the part's end is not known, and has that part of it as its length. */
-struct step survey_step(struct survey *survey, int offset);
+static inline struct step survey_step(struct survey *survey, int offset)
+{
+    const struct step *step = &survey->facts[offset].step;
+    return step->length ? *step : survey_decode_step(survey, offset);
+}
 
 /* Where control goes next, after any bytes that a call takes as arguments; OUTSIDE if nowhere. */
 int survey_next(struct survey *survey, int offset);

@@ -34,12 +34,20 @@ static struct z80_opcode read_opcode(const uint8_t *bytes)
     return opcode;
 }
 
+static inline uint8_t field_bits(enum z80_operand_kind operand)
+{
+    return z80_fields[operand].mask << z80_fields[operand].shift;
+}
+
 static inline bool fits(const struct z80_form *form, struct z80_opcode opcode)
 {
     if (form->page != opcode.page || (form->opcode & ~opcode.byte)) {
         return false;
     }
-    uint8_t fixed_bits = opcode.byte;
+    uint8_t operand_bits = field_bits(form->operands[0]) | field_bits(form->operands[1]);
+    if ((opcode.byte & ~operand_bits) != form->opcode) {
+        return false;
+    }
     bool uses_hl = false;
     for (int i = 0; i < 2; i++) {
         const struct z80_field *field = &z80_fields[form->operands[i]];
@@ -47,11 +55,9 @@ static inline bool fits(const struct z80_form *form, struct z80_opcode opcode)
         if (field->mask && kind == ARG_NONE) {
             return false;
         }
-        fixed_bits &= ~(field->mask << field->shift);
         uses_hl |= kind == ARG_H || kind == ARG_L || kind == ARG_HL || kind == ARG_AT_HL;
     }
-    return fixed_bits == form->opcode &&
-           (opcode.index ? form->indexed_cycles && uses_hl : form->cycles);
+    return opcode.index ? form->indexed_cycles && uses_hl : form->cycles;
 }
 
 /* NULL if twin8 assembles nothing to this opcode. */
