@@ -55,10 +55,10 @@ static int find_colour(const struct sheet *sheet, int count, struct rgba colour)
     return number;
 }
 
-/* How many pixels from that one on have its sample. */
+/* How many pixels from that one on have its colour, in artwork with no palette. */
 static int count_alike(const struct artwork *artwork, int first, int pixel_count)
 {
-    size_t size = artwork->palette_size ? 1 : sizeof(struct rgba);
+    size_t size = sizeof(struct rgba);
     const uint8_t *start = artwork->samples + first * size;
     const uint8_t *end = artwork->samples + pixel_count * size;
     const uint8_t *byte = start + size;
@@ -68,12 +68,27 @@ static int count_alike(const struct artwork *artwork, int first, int pixel_count
     return (byte - start) / size;
 }
 
+enum { UNNUMBERED = -1 };
+
+/* Numbers pixels from that one on, for as long as their indices are known. Returns the next. */
+static int number_by_index(struct sheet *sheet, const struct artwork *artwork, const int *numbers,
+                           int pixel)
+{
+    const uint8_t *samples = artwork->samples;
+    int end = artwork->width * artwork->height;
+    for (; pixel < end && numbers[samples[pixel]] != UNNUMBERED; pixel++) {
+        sheet->pixels[pixel] = numbers[samples[pixel]];
+    }
+    return pixel;
+}
+
 /* Numbers the colours in order of appearance. Returns how many there are, or -1. */
 static int number_colours(struct sheet *sheet, const struct artwork *artwork,
                           struct buffer *complaint)
 {
     int count = 0;
     int pixel_count = artwork->width * artwork->height;
+    int numbers[] = {[0 ... UINT8_MAX] = UNNUMBERED}; /* by index */
     memset(sheet->colours, 0, sizeof sheet->colours);
     sheet->colours[CLEAR_COLOUR].is_clear = true;
     for (int pixel = 0; pixel < pixel_count;) {
@@ -90,9 +105,14 @@ static int number_colours(struct sheet *sheet, const struct artwork *artwork,
             }
             sheet->colours[count++].rgba = colour;
         }
-        int length = count_alike(artwork, pixel, pixel_count);
-        memset(sheet->pixels + pixel, number, length);
-        pixel += length;
+        if (artwork->palette_size) {
+            numbers[artwork->samples[pixel]] = number;
+            pixel = number_by_index(sheet, artwork, numbers, pixel);
+        } else {
+            int length = count_alike(artwork, pixel, pixel_count);
+            memset(sheet->pixels + pixel, number, length);
+            pixel += length;
+        }
     }
     return count;
 }
