@@ -17,7 +17,8 @@ struct callgrind_writer {
 /* A value ends at its line's end, and one that begins with a bracket is taken for a number. */
 static void add_field(struct buffer *out, const char *key, const char *value)
 {
-    buffer_printf(out, "%s%s", key, *value == '(' ? "./" : "");
+    buffer_add_text(out, key);
+    buffer_add_text(out, *value == '(' ? "./" : "");
     for (; *value; value++) {
         buffer_add_byte(out, iscntrl((uint8_t)*value) ? '?' : *value);
     }
@@ -33,8 +34,12 @@ static struct position position_of(const struct callgrind_writer *writer, struct
 
 static void add_cost(struct buffer *out, struct cost cost)
 {
-    buffer_printf(out, " %" PRIu64 " %" PRIu64 " %" PRIu64 "\n", cost.cycles, cost.waits,
-                  cost.instructions);
+    const uint64_t numbers[] = {cost.cycles, cost.waits, cost.instructions};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        buffer_add_byte(out, ' ');
+        buffer_add_number(out, numbers[i], 0);
+    }
+    buffer_add_byte(out, '\n');
 }
 
 static void add_position(const struct callgrind_writer *writer, struct location location)
