@@ -139,6 +139,7 @@ struct basic {
     /* These are only for basic_list_calls(). */
     uint32_t calls_made;
     enum basic_transfer transfer;
+    int statement_gosubs; /* machine code that the statement calls may overwrite the count in RAM */
     struct basic_frame ended_call;
     struct basic_gosub gosubs[GOSUB_LIMIT];
 

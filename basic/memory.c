@@ -110,6 +110,7 @@ void basic_empty_stacks(struct basic *basic)
 {
     basic->depth = 0;
     basic->transfer = TRANSFER_NONE;
+    basic->statement_gosubs = 0;
     then(basic, NULL);
     basic->ram[AT_REPEAT_COUNT] = 0;
     basic->ram[AT_GOSUB_COUNT] = 0;

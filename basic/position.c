@@ -114,7 +114,9 @@ size_t basic_list_calls(const struct basic *basic, const uint8_t *ram, bool is_r
     bool is_next = basic_position(basic, ram, is_resuming).is_next;
     enum basic_transfer transfer = is_next ? TRANSFER_NONE : basic->transfer;
     struct call_list list = {ram, calls, limit, .skips_next = transfer == TRANSFER_CALL};
-    int gosub_count = smaller(ram[AT_GOSUB_COUNT] + (transfer == TRANSFER_RETURN), GOSUB_LIMIT);
+    bool is_past_statement = is_next || transfer == TRANSFER_CALL;
+    int gosub_count =
+        smaller(is_past_statement ? ram[AT_GOSUB_COUNT] : basic->statement_gosubs, GOSUB_LIMIT);
     if (transfer == TRANSFER_ENDPROC) {
         add_procedure(&list, &basic->ended_call);
     }

@@ -259,7 +259,8 @@ static void resume_statement(struct basic *basic, const struct basic_frame *call
     }
     basic->statement = call->statement;
     basic->statement_follows_call = true;
-    basic->statement_level = caller + basic->ram[AT_GOSUB_COUNT];
+    basic->statement_gosubs = basic->ram[AT_GOSUB_COUNT];
+    basic->statement_level = caller + basic->statement_gosubs;
 }
 
 static void end_function(struct basic *basic, const struct basic_frame *frame)

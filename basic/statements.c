@@ -206,7 +206,8 @@ void basic_run_statement(struct basic *basic)
     }
     uint8_t first = next_byte(basic);
     basic->statement = basic->at;
-    basic->statement_level = depth - 1 + basic->ram[AT_GOSUB_COUNT];
+    basic->statement_gosubs = basic->ram[AT_GOSUB_COUNT];
+    basic->statement_level = depth - 1 + basic->statement_gosubs;
     basic->statement_follows_call = basic->has_returned;
     basic->has_returned = false;
     basic->transfer = TRANSFER_NONE;

@@ -16,6 +16,7 @@ EXTRA_DIST += \
 	tests/dap/programs/count.6502 \
 	tests/dap/programs/key.6502 \
 	tests/dap/programs/nested.bas \
+	tests/dap/programs/overwrites.bas \
 	tests/dap/programs/pages.z80s \
 	tests/dap/programs/returns.bas \
 	tests/dap/programs/runaway.6502 \

@@ -324,6 +324,15 @@ test("the stack lists BASIC's calls, under the machine code that they call", asy
   assert.deepEqual(await session.stack(), ["code function", "FNtwice function", ...callers]);
 });
 
+test("machine code that overwrites BASIC's workspace makes up no calls or variables", async (t) => {
+  const session = await Session.open(t, "overwrites.bas");
+  await session.ask("setFunctionBreakpoints", { breakpoints: [{ name: "spoilt" }] });
+  await session.move("continue");
+  assert.deepEqual((await session.stack()).slice(1), ["GOSUB 100 call", "BASIC gosub"]);
+  const names = Object.keys(await session.children(await session.scope("BASIC")));
+  assert.deepEqual(names, ["P%", "kept", "pass", "spoilt"]);
+});
+
 test("a return from machine code to the middle of a line of BASIC is not a hit", async (t) => {
   const session = await Session.open(t, "returns.bas");
   await session.breakAt("call", "end");

@@ -76,7 +76,16 @@ static struct variable read_entry(const struct machine *machine, char first, uin
     return variable;
 }
 
-/* The heap grows upwards, so a link that does not has been overwritten. */
+static bool is_variable_name(const char *name)
+{
+    while (is_name_byte(*name)) {
+        name++;
+    }
+    name += *name == '%' || *name == '$';
+    return !*name || strcmp(name, "()") == 0;
+}
+
+/* A list has been overwritten from the first bad name, or link that does not lead upwards. */
 static void list_heap(const struct machine *machine, struct arena *arena, variable_list *list)
 {
     for (int first = 'A'; first <= 'z'; first++) {
@@ -84,7 +93,11 @@ static void list_heap(const struct machine *machine, struct arena *arena, variab
         for (uint32_t entry;
              (entry = word_of(machine, last)) > last && entry < word_of(machine, AT_HEAP_END);
              last = entry) {
-            *VECTOR_ADD(*list) = read_entry(machine, (char)first, entry, arena);
+            struct variable variable = read_entry(machine, (char)first, entry, arena);
+            if (!is_variable_name(variable.name)) {
+                break;
+            }
+            *VECTOR_ADD(*list) = variable;
         }
     }
 }
