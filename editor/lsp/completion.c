@@ -93,6 +93,18 @@ static void add_basic_keywords(struct completion *completion)
     }
 }
 
+/* Any other Zilog word in the first column is taken for a label without its colon. */
+static bool is_never_label(const struct syntax *syntax, const char *text, size_t length)
+{
+    struct lexicon lexicon = {0};
+    const struct word *word =
+        keywords_look_up(syntax, &lexicon, names_intern(&lexicon.names, text, length));
+    bool is_keyword = word->mnemonic >= 0 ||
+                      (word->directive && !(word->directive->flags & KEYWORD_MAY_BE_LABEL));
+    lexicon_free(&lexicon);
+    return is_keyword;
+}
+
 /* Whether nothing but a label comes between the word and the start of its statement. */
 static bool starts_statement(const struct syntax *syntax, const char *line, const char *word)
 {
@@ -105,7 +117,7 @@ static bool starts_statement(const struct syntax *syntax, const char *line, cons
         start--;
     }
     if (syntax->family == SYNTAX_ZILOG) {
-        return start == line && end < word;
+        return start == line && end < word && !is_never_label(syntax, line, end - line);
     }
     return end < word && start > line && start[-1] == '.' &&
            (start - 1 == line || !words_is_letter(start[-2]));

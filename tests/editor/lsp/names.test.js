@@ -101,6 +101,14 @@ test("completion offers what is in scope, and what fits", async (t) => {
   assert.deepEqual(await editor.completions("a.6502", "a si|"), []);
 });
 
+test("a Zilog word in the first column is followed by an operand, unless it is a label", async (t) => {
+  const editor = await start(t, { "a.z80s": lines("dump 1,0", "start ret", "call start", "defw start") });
+  const among = async (marked) => (await editor.completions("a.z80s", marked)).filter((each) => ["start", "ret"].includes(each));
+  assert.deepEqual(await among("start r|et"), ["ret"]);
+  assert.deepEqual(await among("call s|tart"), ["start"]);
+  assert.deepEqual(await among("defw s|tart"), ["start"]);
+});
+
 test("names are still known while an unfinished line hides them", async (t) => {
   const editor = await start(t, { "a.6502": lines("ORG &2000", "JSR later", "NOP", ".later RTS") });
   assert.notDeepEqual(await editor.replace("a.6502", "NOP", "LDA la\nMACRO m\n"), []);
