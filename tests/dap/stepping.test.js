@@ -211,6 +211,18 @@ test("the writer of a byte is found 1000 frames back", async (t) => {
   assert.equal(await session.move("reverseContinue"), "once");
 });
 
+test("a condition counts frames from entry, going forwards and backwards", async (t) => {
+  const session = await Session.open(t, "ticks.6502");
+  assert.equal(await session.number("FRAME()"), 0);
+  await session.breakAt({ mark: "again", condition: "FRAME() == 700" });
+  await session.move("continue");
+  assert.equal(await session.shown("Timing", "frame"), "700");
+  const ticks = await session.number("ticks");
+  await session.breakAt({ mark: "again", condition: "FRAME() == 200" });
+  await session.move("reverseContinue");
+  assert.equal(await session.number("ticks"), ticks - 500);
+});
+
 test("a step back passes over a long call, and out of a long wait in the OS", async (t) => {
   const session = await Session.open(t, "waits.6502");
   const cycle = () => session.shown("Timing", "cycles since entry");

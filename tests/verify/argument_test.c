@@ -116,7 +116,7 @@ START_TEST(stopped_machine_can_be_read)
     while (run_advance(&run)) {
     }
     struct expression_context reader = {&project.program, &run.map.blocks, "print",
-                                        &project.diagnostics};
+                                        .diagnostics = &project.diagnostics};
     struct expression_result result;
     ck_assert(expression_evaluate(&reader, "DPEEK(table + REG(X)) + FLAG(I)", &result));
     ck_assert_int_eq((int)result.number, 0x0403 + 1);

@@ -136,7 +136,8 @@ bool debugger_evaluate(struct debugger *debugger, const char *subject, const cha
                        struct expression_result *result, struct diagnostics *diagnostics)
 {
     const struct source_map *map = &debugger->playhead.map;
-    struct expression_context context = {map->program, &map->blocks, subject, diagnostics};
+    struct expression_context context = {map->program, &map->blocks, subject, diagnostics,
+                                         debugger->playhead.entry.frame};
     if (!variable_root_applies(debugger, VARIABLE_BASIC_ROOT)) {
         return expression_evaluate_condition(&context, text, result);
     }

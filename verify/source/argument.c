@@ -74,7 +74,8 @@ static bool read_number(const struct expression_context *context, const char *te
 bool argument_length(const struct program *program, const char *option, const char *text,
                      uint32_t *length, struct diagnostics *diagnostics)
 {
-    const struct expression_context context = {program, NULL, option, diagnostics};
+    const struct expression_context context = {program, .subject = option,
+                                               .diagnostics = diagnostics};
     struct expression_result result;
     bool is_read = read_number(&context, text, ADDRESS_COUNT, &result);
     *length = (uint32_t)result.number;
@@ -84,7 +85,8 @@ bool argument_length(const struct program *program, const char *option, const ch
 bool argument_address(const struct program *program, const char *option, const char *text,
                       struct anchor *anchor, struct diagnostics *diagnostics)
 {
-    const struct expression_context context = {program, NULL, option, diagnostics};
+    const struct expression_context context = {program, .subject = option,
+                                               .diagnostics = diagnostics};
     const char *colon = strrchr(text, ':');
     uint64_t line = 0;
     if (colon && argument_number(colon + 1, &line)) {

@@ -156,6 +156,9 @@ static struct value evaluate_state(void *context, const struct expr *expr)
     if (blocks && expr->op == OP_BEAM_LINE) {
         return integer_value(blocks->machine->ops->beam(blocks->machine).line);
     }
+    if (blocks && expr->op == OP_FRAME) {
+        return integer_value((int64_t)(blocks->machine->frame - host->context->entry_frame));
+    }
     bool is_state = expr->op >= OP_FIRST_STATE && expr->op <= OP_LAST_STATE;
     evaluator_error(&host->evaluator, DIAG_CONDITION, expr->place, "%s",
                     is_state && !blocks ? "the machine cannot be read before it has run"
