@@ -128,6 +128,7 @@ static void report_stop(struct dap_session *session)
         json_object_set_new(body, "text", failure_cause(&debugger->recording));
     }
     dap_add_event(session, "stopped", body);
+    dap_refresh_memory_views(session);
 }
 
 static void report_failure(struct dap_session *session)

@@ -122,9 +122,24 @@ bool dap_read_memory(struct dap_session *session, struct dap_request *request)
     add_base64(bytes.bytes, bytes.length, &text);
     request->body = json_pack("{s:o, s:s, s:i}", "address", address_text(address), "data",
                               buffer_text(&text), "unreadableBytes", wanted - count);
+    if (session->wants_memory_events) {
+        json_object_set_new(session->viewed_memory, dap_text(request->arguments, "memoryReference"),
+                            json_true());
+    }
     buffer_free(&text);
     buffer_free(&bytes);
     return true;
+}
+
+void dap_refresh_memory_views(struct dap_session *session)
+{
+    const char *reference;
+    json_t *unused;
+    json_object_foreach (session->viewed_memory, reference, unused) {
+        dap_add_event(session, "memory",
+                      json_pack("{s:s, s:i, s:i}", "memoryReference", reference, "offset", 0,
+                                "count", ADDRESS_COUNT));
+    }
 }
 
 static bool write_bytes(struct dap_session *session, struct dap_request *request,

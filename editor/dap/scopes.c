@@ -150,6 +150,7 @@ static bool set(struct dap_session *session, struct dap_request *request,
     }
     request->body = describe(session, variable, "value");
     dap_add_event(session, "invalidated", json_pack("{s:[s]}", "areas", "all"));
+    dap_refresh_memory_views(session);
     return true;
 }
 

@@ -29,6 +29,8 @@ static bool initialize(struct dap_session *session, struct dap_request *request)
 {
     session->first_line = !json_is_false(json_object_get(request->arguments, "linesStartAt1"));
     session->first_column = !json_is_false(json_object_get(request->arguments, "columnsStartAt1"));
+    session->wants_memory_events =
+        json_is_true(json_object_get(request->arguments, "supportsMemoryEvent"));
     const char *path_format = dap_text(request->arguments, "pathFormat");
     if (path_format && strcmp(path_format, "path") != 0) {
         return dap_refuse(request, "the only pathFormat that twin8 takes is 'path'");
@@ -203,8 +205,8 @@ static bool hand_over(const struct dap_session *session, json_t *message)
         return false;
     }
     struct buffer input = {0};
-    json_t *state =
-        json_pack("[I, i, i]", session->last_sequence, session->first_line, session->first_column);
+    json_t *state = json_pack("[I, i, i, b]", session->last_sequence, session->first_line,
+                              session->first_column, session->wants_memory_events);
     message_add_framed(&input, state);
     message_add_framed(&input, message);
     message_stream_add_unread(session->stream, &input);
@@ -218,8 +220,10 @@ static void resume(struct dap_session *session)
 {
     json_t *state;
     message_stream_read(session->stream, 0, &state);
-    json_unpack(state, "[I, i, i]", &session->last_sequence, &session->first_line,
-                &session->first_column);
+    int wants_memory_events = false;
+    json_unpack(state, "[I, i, i, b]", &session->last_sequence, &session->first_line,
+                &session->first_column, &wants_memory_events);
+    session->wants_memory_events = wants_memory_events;
     json_decref(state);
 }
 
@@ -246,8 +250,12 @@ static void take_turn(struct dap_session *session)
 
 void dap_serve(struct message_stream *stream, struct dap_host host)
 {
-    struct dap_session session = {
-        .stream = stream, .host = host, .first_line = 1, .first_column = 1, .events = json_array()};
+    struct dap_session session = {.stream = stream,
+                                  .host = host,
+                                  .first_line = 1,
+                                  .first_column = 1,
+                                  .events = json_array(),
+                                  .viewed_memory = json_object()};
     if (host.is_resuming) {
         resume(&session);
     }
@@ -257,4 +265,5 @@ void dap_serve(struct message_stream *stream, struct dap_host host)
     dap_forget_variables(&session);
     dap_target_free(session.target);
     json_decref(session.events);
+    json_decref(session.viewed_memory);
 }

@@ -46,6 +46,8 @@ struct dap_session {
     bool owes_stop_event;
     int last_breakpoint_id;
     json_t *events; /* held until the response has gone */
+    bool wants_memory_events;
+    json_t *viewed_memory; /* its keys are the memory references that have been read */
 
     /* A variable's reference is its index here, plus one. They last until the machine moves. */
     variable_list references;
@@ -122,6 +124,9 @@ void dap_forget_variables(struct dap_session *session);
 
 /* memory_views.c */
 dap_handler dap_read_memory, dap_write_memory, dap_disassemble;
+
+/* A memory view keeps its old bytes until it is told that they may have changed. */
+void dap_refresh_memory_views(struct dap_session *session);
 
 /* A memory reference: `0x1900`, or for a label's own bytes `0x1900/SECTION/OFFSET+0`. */
 json_t *dap_reference_to(struct anchor anchor);

@@ -34,6 +34,10 @@ export class Session extends DebugClient {
     return session;
   }
 
+  initializeRequest() {
+    return super.initializeRequest({ adapterID: "twin8", supportsMemoryEvent: true });
+  }
+
   // The library's own leaves a timer behind, which would keep the test's process alive.
   waitForEvent(name) {
     return new Promise((resolve, reject) => {

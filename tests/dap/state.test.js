@@ -73,6 +73,21 @@ test("memory is read and written, in a label's own page", async (t) => {
   await assert.rejects(session.ask("writeMemory", { memoryReference: "0", data }), /is not RAM/);
 });
 
+test("a memory view is told to read again after a step, a step back or a change", async (t) => {
+  const session = await Session.open(t, "count.6502");
+  const told = [];
+  session.on("memory", (event) => told.push(event.body.memoryReference));
+  await session.move("next");
+  assert.deepEqual(told, []);
+  await session.ask("readMemory", { memoryReference: "0x1900", count: 16 });
+  await session.ask("readMemory", { memoryReference: "0x1900", count: 16, offset: 16 });
+  await session.move("next");
+  await session.move("stepBack");
+  await session.ask("setExpression", { expression: "&1901,1", value: "5" });
+  await session.ask("threads");
+  assert.deepEqual(told, ["0x1900", "0x1900", "0x1900"]);
+});
+
 test("the disassembly has labels and lines, and takes breakpoints", async (t) => {
   const session = await Session.open(t, "count.6502");
   const { instructions } = await session.ask("disassemble", {

@@ -39,3 +39,10 @@ test("the window shows the stop, keeps time, and takes keys that replays keep", 
   assert.equal(await session.move("continue"), "pressed");
   assert.equal(await session.shown("Timing", "cycles since entry"), cycle);
 });
+
+test("a session with a window keeps a memory view up to date", async (t) => {
+  const session = await Session.open(t, "key.6502", { window: true });
+  await session.ask("readMemory", { memoryReference: "0x1900", count: 1 });
+  const [event] = await Promise.all([session.waitForEvent("memory"), session.move("next")]);
+  assert.equal(event.body.memoryReference, "0x1900");
+});
