@@ -66,23 +66,33 @@ async function runProgram(run: vscode.TestRun, program: Program, chosen: Chosen[
   }
 }
 
-/** Returns when the session has ended. */
-async function debugTest(run: vscode.TestRun, test: Test): Promise<void> {
+/** Returns when the session has ended. VS Code's Stop and Restart only cancel the run, so that must end it. */
+export async function debugTest(run: vscode.TestRun, test: Test): Promise<void> {
   const name = `twin8: ${test.name}`;
   const folder = vscode.workspace.getWorkspaceFolder(vscode.Uri.parse(test.program.uri));
   const configuration = { ...launchConfiguration(test.program), name, test: test.name };
-  let listener: vscode.Disposable | undefined;
-  const ended = new Promise<void>((resolve) => {
-    listener = vscode.debug.onDidTerminateDebugSession((session) => {
+  const listeners = [
+    vscode.debug.onDidStartDebugSession((session) => {
       if (session.name === name) {
-        resolve();
+        listeners.push(run.token.onCancellationRequested(() => session.customRequest("terminate")));
       }
-    });
+    }),
+  ];
+  const ended = new Promise<void>((resolve) => {
+    listeners.push(
+      vscode.debug.onDidTerminateDebugSession((session) => {
+        if (session.name === name) {
+          resolve();
+        }
+      }),
+    );
   });
   if (await vscode.debug.startDebugging(folder, configuration, { testRun: run })) {
     await ended;
   }
-  listener?.dispose();
+  for (const listener of listeners) {
+    listener.dispose();
+  }
 }
 
 export class TestExplorer implements vscode.Disposable {

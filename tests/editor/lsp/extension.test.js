@@ -1,8 +1,9 @@
 // The parts of the VS Code extension that need no VS Code. `run` has compiled it.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { EventEmitter } from "node:events";
 import fs from "node:fs";
-import { createRequire } from "node:module";
+import Module, { createRequire } from "node:module";
 import test from "node:test";
 import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
@@ -56,4 +57,35 @@ test("the Test Explorer understands twin8 test", (t) => {
   const results = require(`${extension}/out/report.js`).readReport(stdout);
   assert.deepEqual([...results].map(([name, result]) => [name, result.hasPassed]), [["good (1)", true], ["bad", false]]);
   assert.deepEqual(results.get("bad").place, { path: "a.6502", line: 9 });
+});
+
+test("cancelling a test's run, as Stop does, ends its debug session", async (t) => {
+  const events = new EventEmitter();
+  const event = (name) => (listener) => {
+    events.on(name, listener);
+    return { dispose: () => events.off(name, listener) };
+  };
+  const requests = [];
+  const startDebugging = async (_folder, { name }) => {
+    const customRequest = (command) => {
+      requests.push(command);
+      events.emit("end", { name });
+    };
+    events.emit("start", { name, customRequest });
+    return true;
+  };
+  const vscode = {
+    Uri: { parse: (uri) => ({ fsPath: uri }) },
+    workspace: { getWorkspaceFolder: () => undefined, getConfiguration: () => ({ get: () => [] }) },
+    debug: { startDebugging, onDidStartDebugSession: event("start"), onDidTerminateDebugSession: event("end") },
+  };
+  const load = Module._load;
+  t.mock.method(Module, "_load", (name, ...rest) => (name.startsWith("vscode") ? vscode : load(name, ...rest)));
+
+  const run = { token: { onCancellationRequested: event("cancel") } };
+  const ended = require(`${extension}/out/testing.js`).debugTest(run, { name: "a", program: { uri: "a.6502", args: [] } });
+  events.emit("cancel");
+  assert.deepEqual(requests, ["terminate"]);
+  await ended;
+  assert.deepEqual(events.eventNames(), []);
 });
