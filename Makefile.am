@@ -3,8 +3,6 @@
 AM_CPPFLAGS = -I$(srcdir) $(DEPS_CFLAGS)
 # With a sanitizer's checks in every opcode, the inlined Z80 takes many minutes to compile.
 AM_CPPFLAGS += $(if $(findstring -fsanitize,$(CC) $(CFLAGS)),-DZ80_OUT_OF_LINE)
-# A sanitizer can check only the blocks that come from malloc().
-AM_CPPFLAGS += $(if $(findstring -fsanitize,$(CC) $(CFLAGS)),-DMEMORY_WITHOUT_POOL)
 AM_CFLAGS = -std=gnu11 -Wall -Wextra
 ARFLAGS = cr
 AM_MAKEFLAGS = --no-print-directory

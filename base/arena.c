@@ -92,7 +92,7 @@ void arena_clear(struct arena *arena)
 void arena_free(struct arena *arena)
 {
     for (const struct arena_guest *guest = arena->guests; guest; guest = guest->previous) {
-        memory_free_sparse(guest->block);
+        free(guest->block);
     }
     while (arena->blocks) {
         struct arena_block *previous = arena->blocks->previous;

@@ -45,7 +45,7 @@ void *arena_copy(struct arena *arena, const void *bytes, size_t length);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_FORMAT(2, 3);
 char *arena_vprintf(struct arena *arena, const char *format, va_list arguments);
 
-/* Takes over a block from the heap, which may be sparse, to free it with the rest. */
+/* Takes over a block from malloc(), to free it with the rest. */
 void *arena_adopt(struct arena *arena, void *block);
 
 /* Takes over all that another arena holds, and leaves that one empty. */

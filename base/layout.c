@@ -74,8 +74,8 @@ void layout_extend(struct layout *layout, uint32_t end)
     }
     if (!layout->stored) {
         /* Once it has freed a block this large, glibc stops giving out untouched pages. */
-        layout->stored = arena_adopt(&program->arena,
-                                     memory_alloc_sparse(ADDRESS_COUNT * sizeof *layout->stored));
+        layout->stored =
+            arena_adopt(&program->arena, memory_alloc(ADDRESS_COUNT * sizeof *layout->stored));
     }
     note_stored(layout, old_end, end);
     for (uint32_t offset = old_end; offset < end; offset++) {

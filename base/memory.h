@@ -18,10 +18,4 @@ void *memory_alloc_touched(size_t size) __attribute__((returns_nonnull));
 /* As realloc(); added bytes are not zeroed. */
 void *memory_resize(void *block, size_t size) __attribute__((returns_nonnull));
 
-/* Returns zeroed memory, for a large table of which little may be used. It cannot be resized. */
-void *memory_alloc_sparse(size_t size) __attribute__((returns_nonnull));
-
-/* Such a block must be given to this, which also takes whatever free() does. */
-void memory_free_sparse(void *block);
-
 #endif

@@ -25,7 +25,7 @@ void program_add_symbol_name(const struct program_symbol *symbol, struct buffer 
 
 void program_free(struct program *program)
 {
-    memory_free_sparse(program->memory);
+    free(program->memory);
     free(program->files.items);
     free(program->symbols.items);
     free(program->lines.items);

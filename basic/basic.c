@@ -13,7 +13,7 @@ struct basic *basic_create(enum basic_version version)
         basic_print_keywords,   basic_procedure_keywords, basic_statements,
         basic_string_functions,
     };
-    struct basic *basic = memory_alloc_sparse(sizeof *basic);
+    struct basic *basic = memory_alloc(sizeof *basic);
     basic->version = version;
     for (size_t i = 0; i < COUNT_OF(tables); i++) {
         for (const struct basic_keyword *keyword = tables[i]; keyword->run; keyword++) {
@@ -37,7 +37,7 @@ void basic_visit(struct basic *basic, struct state_visitor *visitor)
 
 void basic_destroy(struct basic *basic)
 {
-    memory_free_sparse(basic);
+    free(basic);
 }
 
 void basic_start(struct basic *basic)

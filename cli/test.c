@@ -9,6 +9,7 @@
 #include "verify/source/argument.h"
 #include "verify/tests/unreached.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -105,7 +106,6 @@ struct test_command {
     size_t passed_count;
     size_t failed_count;
     struct buffer testless_sources;
-    struct buffer line;
 };
 
 static const char *take_option(void *context, int code, const char *value)
@@ -166,25 +166,12 @@ static void print_indented(FILE *log, struct buffer *lines)
     }
 }
 
-/* There may be thousands of these, and fprintf() would take a tenth of a small test's time. */
-static void print_pass(struct test_command *command, const char *name, uint64_t cycles)
-{
-    struct buffer *line = &command->line;
-    line->length = 0;
-    buffer_add_text(line, "ok    ");
-    buffer_add_text(line, name);
-    buffer_add_text(line, " (");
-    buffer_add_number(line, cycles, 0);
-    buffer_add_text(line, " cycles)\n");
-    fwrite(line->bytes, 1, line->length, command->invocation.text_stream);
-}
-
-static void print_result(struct test_command *command, const struct test *test,
+static void print_result(const struct test_command *command, const struct test *test,
                          struct test_result *result)
 {
     FILE *log = command->invocation.text_stream;
     if (result->has_passed) {
-        print_pass(command, test->name, result->cycles);
+        fprintf(log, "ok    %s (%" PRIu64 " cycles)\n", test->name, result->cycles);
         if (command->tester_options.limits.keeps_all_shown) {
             print_indented(log, &result->shown);
         }
@@ -417,6 +404,5 @@ int command_test(int argc, char **argv)
     junit_free(&command.junit);
     unreached_free(&command.unreached);
     buffer_free(&command.testless_sources);
-    buffer_free(&command.line);
     return sources_status == EXIT_USAGE ? EXIT_USAGE : status;
 }

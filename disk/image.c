@@ -26,7 +26,7 @@ void disk_image_create_sized(struct disk_image *image, enum disk_format format, 
         .first_sector = format == DISK_MGT ? 1 : 0,
         .sector_size = format == DISK_MGT ? MGT_SECTOR_SIZE : DFS_SECTOR_SIZE,
     };
-    image->bytes = memory_alloc_sparse(disk_size(image));
+    image->bytes = memory_alloc(disk_size(image));
     image->file_length = format == DISK_SSD ? 0 : disk_size(image);
 }
 
@@ -137,7 +137,7 @@ void disk_image_copy(struct disk_image *to, const struct disk_image *from)
     disk_image_free(to);
     *to = *from;
     if (from->bytes) {
-        to->bytes = memory_alloc_sparse(disk_size(from));
+        to->bytes = memory_alloc(disk_size(from));
         memcpy(to->bytes, from->bytes, from->used);
     }
     if (from->is_absent) {
@@ -159,7 +159,7 @@ void disk_image_visit(struct disk_image *image, struct state_visitor *visitor)
 
 void disk_image_free(struct disk_image *image)
 {
-    memory_free_sparse(image->bytes);
+    free(image->bytes);
     free(image->is_absent);
     *image = (struct disk_image){0};
 }

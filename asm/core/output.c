@@ -21,13 +21,16 @@ void span_include(struct offset_span *span, uint32_t start, uint32_t end)
     }
 }
 
-/* The slack lets an instruction be read or written whole, whatever its length. */
+/*
+ * The slack lets an instruction be read or written whole, whatever its length. As one block the two
+ * are large enough to come as fresh pages, which cost nothing until they are touched.
+ */
 void output_allocate(struct output *output, uint32_t size, uint32_t address_mask)
 {
     size_t padded_size = size + LONGEST_INSTRUCTION;
     output->size = size;
     output->address_mask = address_mask;
-    output->bytes = memory_alloc_sparse(2 * padded_size);
+    output->bytes = memory_alloc(2 * padded_size);
     output->marks = output->bytes + padded_size;
 }
 

@@ -261,7 +261,7 @@ void compress_end_pass(struct engine *engine)
 void compress_free(struct compression *compression)
 {
     VECTOR_EACH (block, compression->blocks) {
-        memory_free_sparse(block->memory.bytes);
+        free(block->memory.bytes);
     }
     free(compression->blocks.items);
     packings_free(&compression->packings);

@@ -82,14 +82,12 @@ void tests_begin_pass(struct engine *engine)
     testing->checks.capture_names.count = 0;
     testing->checks.uses.count = 0;
     testing->random_state = 0;
-    if (!engine->options->wants_tests) {
-        return;
-    }
-    memory_free_sparse(testing->is_taken);
-    testing->is_taken = memory_alloc_sparse(ADDRESS_COUNT);
-    if (!testing->other_output.bytes) {
+    if (engine->options->wants_tests && !testing->is_taken) {
+        testing->is_taken = arena_alloc(&engine->arena, ADDRESS_COUNT);
         testing->default_address = find_room(engine, LEAST_ROOM);
         output_create_plain(&testing->other_output);
+    } else if (testing->is_taken) {
+        memset(testing->is_taken, 0, ADDRESS_COUNT);
     }
 }
 
@@ -152,10 +150,9 @@ void tests_finish(struct engine *engine)
     arena_adopt(&program->arena, testing->checks.taken_points.items);
     arena_merge(&program->arena, &testing->arena);
     arena_free(&testing->rewritten);
-    memory_free_sparse(testing->is_taken);
     free(testing->pieces.items);
     free(testing->macros.items);
-    memory_free_sparse(testing->other_output.bytes);
+    free(testing->other_output.bytes);
 }
 
 static void swap_outputs(struct engine *engine)

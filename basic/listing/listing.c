@@ -68,7 +68,7 @@ static struct basic_recorder *record(const struct basic_plan *plan, struct progr
 {
     const struct basic_machine *machine = plan->options->machine;
     int64_t steps = plan->options->step_limit;
-    struct basic_recorder *recorder = memory_alloc_sparse(sizeof *recorder);
+    struct basic_recorder *recorder = memory_alloc(sizeof *recorder);
     recorder->plan = plan;
     recorder->program = program;
     recorder->diagnostics = diagnostics;
@@ -91,7 +91,7 @@ static void free_recorder(struct basic_recorder *recorder)
     free(recorder->symbols.items);
     free(recorder->lines.items);
     free(recorder->saves.items);
-    memory_free_sparse(recorder);
+    free(recorder);
 }
 
 /* A second run, in which the unknown values are different, shows whether any byte depends on one.
@@ -198,7 +198,7 @@ static void evaluate_tokens(struct basic_plan *plan, struct program *program,
         add_starter(plan, program, diagnostics);
     }
     if (!program->memory) {
-        program->memory = memory_alloc_sparse(ADDRESS_COUNT + LONGEST_INSTRUCTION);
+        program->memory = memory_alloc(ADDRESS_COUNT + LONGEST_INSTRUCTION);
     }
     disk_image_free(&plan->disk);
 }

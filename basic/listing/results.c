@@ -161,7 +161,7 @@ static void report_pieces(struct basic_recorder *recorder)
 static void export_memory(struct basic_recorder *recorder)
 {
     struct program *program = recorder->program;
-    program->memory = memory_alloc_sparse(ADDRESS_COUNT + LONGEST_INSTRUCTION);
+    program->memory = memory_alloc(ADDRESS_COUNT + LONGEST_INSTRUCTION);
     for (int address = recorder->output_start; address < recorder->output_end; address++) {
         if (!is_output(recorder, address)) {
             continue;

@@ -11,7 +11,7 @@ static void destroy(struct machine *machine)
     wd1772_free(&acorn->own.fdc);
     tv_free(&acorn->own.tv);
     basic_destroy(acorn->own.basic);
-    memory_free_sparse(acorn->own.bus.memory);
+    free(acorn->own.bus.memory);
     free(acorn);
 }
 

@@ -204,7 +204,7 @@ void acorn_guard_pages(struct acorn *acorn, uint32_t pages)
 
 void acorn_memory_create(struct acorn *acorn)
 {
-    acorn->own.bus.memory = memory_alloc_sparse(sizeof(struct m6502_memory) + STORE_END);
+    acorn->own.bus.memory = memory_alloc(sizeof(struct m6502_memory) + STORE_END);
     map_ram(acorn);
     map(acorn, ACORN_OS_START, ACORN_DEVICES_START);
     map(acorn, ACORN_DEVICES_START, ACORN_ADDRESS_END + M6502_PAGE_SIZE);

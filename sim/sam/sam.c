@@ -248,7 +248,7 @@ static void destroy(struct machine *machine)
     struct sam *sam = (struct sam *)machine;
     wd1772_free(&sam->drive);
     wd1772_free(&sam->second_drive);
-    memory_free_sparse(sam);
+    free(sam);
 }
 
 static void visit_state(void *machine, struct state_visitor *visitor)
@@ -375,7 +375,7 @@ static void fit_drive(struct wd1772 *drive, const struct disk_image *disk)
 
 struct machine *sam_create(const struct machine_config *config, struct diagnostics *diagnostics)
 {
-    struct sam *sam = memory_alloc_sparse(sizeof *sam);
+    struct sam *sam = memory_alloc(sizeof *sam);
     sam->machine = (struct machine){
         .ops = &operations,
         .target = TARGET_SAM,
@@ -388,7 +388,7 @@ struct machine *sam_create(const struct machine_config *config, struct diagnosti
     };
     sam->disk_name = config->disk_name ? config->disk_name : "the disk";
     if (!sam_load_roms(sam, config, diagnostics) || !sam_plan_boot(sam, config, diagnostics)) {
-        memory_free_sparse(sam);
+        free(sam);
         return NULL;
     }
     sound_init(&sam->machine.sound, TARGET_SAM);

@@ -26,9 +26,8 @@ struct crash_watch {
 struct crash_watch *crash_watch_create(const struct timeline *timeline, struct source_map *map)
 {
     struct crash_watch *watch = memory_alloc(sizeof *watch);
-    *watch =
-        (struct crash_watch){timeline, map, map->machine,
-                             .vetted = memory_alloc_sparse(machine_ram_end(map->machine) / 8 + 1)};
+    *watch = (struct crash_watch){timeline, map, map->machine,
+                                  .vetted = memory_alloc(machine_ram_end(map->machine) / 8 + 1)};
     watch->machine->observer.vetted_zeros = watch->vetted;
     return watch;
 }
@@ -152,6 +151,6 @@ void crash_watch_free(struct crash_watch *watch)
     if (watch->replay.sanitizer) {
         checked_replay_free(&watch->replay);
     }
-    memory_free_sparse(watch->vetted);
+    free(watch->vetted);
     free(watch);
 }

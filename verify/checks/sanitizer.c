@@ -59,7 +59,7 @@ struct sanitizer *sanitizer_create_unattached(struct source_map *map, unsigned c
 {
     static const uint8_t zero = 0;
     struct machine *machine = map->machine;
-    struct sanitizer *sanitizer = memory_alloc_sparse(sizeof *sanitizer);
+    struct sanitizer *sanitizer = memory_alloc(sizeof *sanitizer);
     sanitizer->machine = machine;
     sanitizer->map = map;
     sanitizer->checks = checks;
@@ -342,5 +342,5 @@ void sanitizer_free(struct sanitizer *sanitizer)
     }
     shadow_memory_free(&sanitizer->memory);
     arena_free(&sanitizer->descriptions);
-    memory_free_sparse(sanitizer);
+    free(sanitizer);
 }

@@ -9,7 +9,7 @@ void shadow_memory_start(struct shadow_memory *memory, size_t size)
 {
     size_t chunk_count = (size + SHADOW_CHUNK_SIZE - 1) / SHADOW_CHUNK_SIZE;
     *memory = (struct shadow_memory){
-        .cells = memory_alloc_sparse(chunk_count * SHADOW_CHUNK_SIZE * sizeof(shadow_t)),
+        .cells = memory_alloc(chunk_count * SHADOW_CHUNK_SIZE * sizeof(shadow_t)),
         .chunk_count = chunk_count,
         .is_changed = memory_alloc(chunk_count),
         .is_used = memory_alloc(chunk_count),
@@ -44,7 +44,7 @@ void shadow_memory_revert(struct shadow_memory *to, const struct shadow_memory *
 
 void shadow_memory_free(struct shadow_memory *memory)
 {
-    memory_free_sparse(memory->cells);
+    free(memory->cells);
     free(memory->is_changed);
     free(memory->is_used);
 }

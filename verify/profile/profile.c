@@ -225,7 +225,7 @@ static void observe_step(void *context, const struct machine_step *step)
 
 struct profile *profile_create(struct source_map *map, enum profile_detail detail)
 {
-    struct profile *profile = memory_alloc_sparse(sizeof *profile);
+    struct profile *profile = memory_alloc(sizeof *profile);
     profile->machine = map->machine;
     profile->map = map;
     profile->stack.machine = map->machine;
@@ -354,6 +354,6 @@ void profile_free(struct profile *profile)
         free(profile->sites.items);
         free(profile->this_frame.all.items);
         free(profile->last_frame.all.items);
-        memory_free_sparse(profile);
+        free(profile);
     }
 }

@@ -92,7 +92,7 @@ static const uint8_t *ram_at(const struct machine *machine, uint16_t address)
 static void copy_memory(const struct machine *machine, struct waiting *waiting)
 {
     if (!waiting->memory) {
-        waiting->memory = memory_alloc_sparse(ADDRESS_COUNT);
+        waiting->memory = memory_alloc(ADDRESS_COUNT);
     }
     for (uint32_t address = 0; address < ADDRESS_COUNT; address += PAGING_UNIT) {
         const uint8_t *ram = ram_at(machine, address);
@@ -238,6 +238,6 @@ void waiting_free(struct waiting *waiting)
         free((*loop)->parts.items);
     }
     free(waiting->loops.items);
-    memory_free_sparse(waiting->memory);
+    free(waiting->memory);
     free(waiting->site_cycles.items);
 }

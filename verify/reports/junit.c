@@ -15,22 +15,9 @@ static size_t forbidden_length(const char *utf8)
     return (uint8_t)*utf8 < ' ' && !strchr("\t\n\r", *utf8) ? 1 : 0;
 }
 
-static bool is_plain(const char *text)
-{
-    while (*text >= ' ' && *text <= '~' && *text != '<' && *text != '>' && *text != '&' &&
-           *text != '"') {
-        text++;
-    }
-    return !*text;
-}
-
 /* Fit for an attribute too, unless it keeps its line ends. What XML cannot hold becomes U+FFFD. */
 static void add_xml_text(struct buffer *out, const char *text, bool keeps_lines)
 {
-    if (is_plain(text)) {
-        buffer_add_text(out, text);
-        return;
-    }
     json_t *utf8 = json_from_text(text);
     for (const char *next = json_string_value(utf8); *next;) {
         size_t forbidden = forbidden_length(next);
@@ -48,9 +35,7 @@ static void add_xml_text(struct buffer *out, const char *text, bool keeps_lines)
 
 static void add_attribute(struct buffer *out, const char *name, const char *value)
 {
-    buffer_add_byte(out, ' ');
-    buffer_add_text(out, name);
-    buffer_add_text(out, "=\"");
+    buffer_printf(out, " %s=\"", name);
     add_xml_text(out, value, false);
     buffer_add_byte(out, '"');
 }
@@ -83,10 +68,9 @@ void junit_end_suite(struct junit *junit, const char *source_path)
     struct buffer *out = &junit->suites;
     buffer_add_text(out, "  <testsuite");
     add_attribute(out, "name", source_path);
-    buffer_printf(out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"%.6f\">\n",
-                  junit->test_count, junit->failure_count, junit->seconds);
-    buffer_add(out, junit->cases.bytes, junit->cases.length);
-    buffer_add_text(out, "  </testsuite>\n");
+    buffer_printf(
+        out, " tests=\"%zu\" failures=\"%zu\" errors=\"0\" time=\"%.6f\">\n%s  </testsuite>\n",
+        junit->test_count, junit->failure_count, junit->seconds, buffer_text(&junit->cases));
     junit->cases.length = 0;
     junit->test_count = 0;
     junit->failure_count = 0;

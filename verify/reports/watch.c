@@ -188,7 +188,7 @@ void watch_start(struct watch *watch, struct log_origin origin)
     watch->origin = origin;
     sound_catch_up(origin.map->machine);
     if (!watch->is_read_wanted) {
-        watch->is_read_wanted = memory_alloc_sparse(ADDRESS_COUNT * sizeof *watch->is_read_wanted);
+        watch->is_read_wanted = memory_alloc(ADDRESS_COUNT * sizeof *watch->is_read_wanted);
     }
     reads_free(&watch->reads);
     watch->reads =
@@ -214,6 +214,6 @@ void watch_finish(struct watch *watch)
 void watch_free(struct watch *watch)
 {
     free(watch->ranges.items);
-    memory_free_sparse(watch->is_read_wanted);
+    free(watch->is_read_wanted);
     reads_free(&watch->reads);
 }

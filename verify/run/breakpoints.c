@@ -89,7 +89,7 @@ size_t breakpoints_add(struct breakpoints *breakpoints, struct breakpoint breakp
 {
     /* A machine runs faster while it has no array. */
     if (!breakpoints->machine->breakpoints) {
-        breakpoints->machine->breakpoints = memory_alloc_sparse(ADDRESS_COUNT);
+        breakpoints->machine->breakpoints = memory_alloc(ADDRESS_COUNT);
     }
     size_t index = breakpoints->all.count;
     breakpoint.first_link = breakpoints->links.count + 1;
@@ -197,7 +197,7 @@ void breakpoints_hit(struct breakpoints *breakpoints)
 void breakpoints_free(struct breakpoints *breakpoints)
 {
     if (breakpoints->machine) {
-        memory_free_sparse(breakpoints->machine->breakpoints);
+        free(breakpoints->machine->breakpoints);
     }
     free(breakpoints->all.items);
     free(breakpoints->links.items);

@@ -8,7 +8,7 @@ void observers_add(struct observers *observers, struct observer observer)
 {
     *VECTOR_ADD(observers->all) = observer;
     if (observer.write && !observers->watched) {
-        observers->watched = memory_alloc_sparse(ADDRESS_COUNT);
+        observers->watched = memory_alloc(ADDRESS_COUNT);
     }
 }
 
@@ -157,5 +157,5 @@ void observers_connect(struct observers *observers)
 void observers_free(struct observers *observers)
 {
     free(observers->all.items);
-    memory_free_sparse(observers->watched);
+    free(observers->watched);
 }

@@ -101,7 +101,7 @@ static void make_indexes(struct source_map *map)
     if (!map->cache) {
         index_lines(map);
         index_symbols(map);
-        map->cache = memory_alloc_sparse(ADDRESS_COUNT * sizeof *map->cache);
+        map->cache = memory_alloc(ADDRESS_COUNT * sizeof *map->cache);
     }
 }
 
@@ -368,7 +368,7 @@ void source_map_add_address(struct source_map *map, struct location location, st
 void source_map_free(struct source_map *map)
 {
     block_tracker_free(&map->blocks);
-    memory_free_sparse(map->cache);
+    free(map->cache);
     free(map->lines.entries.items);
     free(map->labels.entries.items);
     free(map->symbols_by_value.entries.items);
