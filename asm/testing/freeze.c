@@ -20,15 +20,6 @@ static struct expr *copy_node(struct engine *engine, const struct expr *expr)
     return expr_copy(&engine->testing.arena, expr);
 }
 
-static struct expr *make_leaf(struct engine *engine, enum operation op, place_t place)
-{
-    limits_charge_memory(&engine->limits, sizeof(struct expr) + ALLOCATION_OVERHEAD);
-    struct expr *leaf = ARENA_NEW(&engine->testing.arena, struct expr);
-    leaf->op = op;
-    leaf->place = place;
-    return leaf;
-}
-
 static const struct string *keep_string(struct engine *engine, const struct string *string)
 {
     size_t length = limits_charge_memory(&engine->limits, string->length + ALLOCATION_OVERHEAD)
@@ -40,7 +31,7 @@ static const struct string *keep_string(struct engine *engine, const struct stri
 static const struct expr *as_constant(struct engine *engine, const struct expr *expr)
 {
     struct value value = evaluate(&engine->evaluator, expr);
-    struct expr *leaf = make_leaf(engine, OP_INTEGER, expr->place);
+    struct expr *leaf = copy_node(engine, &(struct expr){.place = expr->place});
     if (value.type == VALUE_STRING) {
         leaf->op = OP_STRING;
         leaf->string = keep_string(engine, value.string);
@@ -48,6 +39,7 @@ static const struct expr *as_constant(struct engine *engine, const struct expr *
         leaf->op = OP_REAL;
         leaf->real = value.real;
     } else {
+        leaf->op = OP_INTEGER;
         leaf->integer = value.integer;
     }
     return leaf;
@@ -55,9 +47,7 @@ static const struct expr *as_constant(struct engine *engine, const struct expr *
 
 const struct expr *freeze_integer(struct engine *engine, place_t place, int64_t integer)
 {
-    struct expr *leaf = make_leaf(engine, OP_INTEGER, place);
-    leaf->integer = integer;
-    return leaf;
+    return copy_node(engine, &(struct expr){.op = OP_INTEGER, .place = place, .integer = integer});
 }
 
 /* In the expression, or in a copy of it, each name of a CAPTURE becomes an OP_CAPTURED. */

@@ -96,13 +96,9 @@ static void add_basic_keywords(struct completion *completion)
 /* Any other Zilog word in the first column is taken for a label without its colon. */
 static bool is_never_label(const struct syntax *syntax, const char *text, size_t length)
 {
-    struct lexicon lexicon = {0};
-    const struct word *word =
-        keywords_look_up(syntax, &lexicon, names_intern(&lexicon.names, text, length));
-    bool is_keyword = word->mnemonic >= 0 ||
-                      (word->directive && !(word->directive->flags & KEYWORD_MAY_BE_LABEL));
-    lexicon_free(&lexicon);
-    return is_keyword;
+    struct word word = words_look_up(syntax, text, length);
+    return word.mnemonic >= 0 ||
+           (word.directive && !(word.directive->flags & KEYWORD_MAY_BE_LABEL));
 }
 
 /* Whether nothing but a label comes between the word and the start of its statement. */

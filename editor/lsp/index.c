@@ -228,12 +228,9 @@ bool index_is_keyword(const struct lsp_index *index, struct source_range word)
     const char *line = analysis_text(analysis, analysis_line(analysis, word.start).start);
     const char *text = analysis_text(analysis, word.start);
     size_t length = word.end - word.start;
-    struct lexicon lexicon = {0};
-    const struct word *meaning =
-        keywords_look_up(&analysis->syntax, &lexicon, names_intern(&lexicon.names, text, length));
-    bool is_statement = (meaning->directive || meaning->mnemonic >= 0) && meaning->length == length;
-    bool is_function = meaning->function && text[length] == '(';
-    lexicon_free(&lexicon);
+    struct word meaning = words_look_up(&analysis->syntax, text, length);
+    bool is_statement = (meaning.directive || meaning.mnemonic >= 0) && meaning.length == length;
+    bool is_function = meaning.function && text[length] == '(';
 
     const char *before = text_trim_end(line, text);
     bool is_first = before == line || strchr(":{}", before[-1]);

@@ -6,6 +6,15 @@
 #include <ctype.h>
 #include <strings.h>
 
+struct word words_look_up(const struct syntax *syntax, const char *text, size_t length)
+{
+    struct lexicon lexicon = {0};
+    struct word word =
+        *keywords_look_up(syntax, &lexicon, names_intern(&lexicon.names, text, length));
+    lexicon_free(&lexicon);
+    return word;
+}
+
 bool words_is_letter(char character)
 {
     return isalnum((uint8_t)character) || character == '_' || !isascii((uint8_t)character);

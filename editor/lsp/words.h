@@ -5,7 +5,7 @@
 #ifndef TWIN8_EDITOR_LSP_WORDS_H
 #define TWIN8_EDITOR_LSP_WORDS_H
 
-#include "lexer/scanner.h"
+#include "lexer/keywords.h"
 
 /* Reads the words outside strings and comments. Set the first three members. */
 struct word_reader {
@@ -25,6 +25,9 @@ bool words_match(const struct word_reader *reader, const char *word);
 
 bool words_are_same(const struct syntax *syntax, const char *text, size_t length, const char *word);
 bool words_is_letter(char character);
+
+/* What the text means as a keyword. */
+struct word words_look_up(const struct syntax *syntax, const char *text, size_t length);
 
 /* Where the line's comment starts, or else where it ends. */
 const char *words_code_end(const struct syntax *syntax, const char *text);

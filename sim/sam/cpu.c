@@ -71,11 +71,21 @@ Z80_INLINE z80_bus_t take_bus(struct sam *sam)
     return (z80_bus_t){sam, clock, clock};
 }
 
+Z80_INLINE uint32_t time_in_frame(const z80_bus_t *bus)
+{
+    return bus->clock - CLOCK_LEAD;
+}
+
+Z80_INLINE uint64_t wait_cycles_so_far(const z80_bus_t *bus)
+{
+    return bus->sam->machine.wait_cycles + (bus->clock - bus->nominal_clock);
+}
+
 /* For code outside this file, which reads the time from the machine's state. */
 Z80_INLINE void publish_time(z80_bus_t *bus)
 {
-    bus->sam->state.time = bus->clock - CLOCK_LEAD;
-    bus->sam->machine.wait_cycles += bus->clock - bus->nominal_clock;
+    bus->sam->state.time = time_in_frame(bus);
+    bus->sam->machine.wait_cycles = wait_cycles_so_far(bus);
     bus->nominal_clock = bus->clock;
 }
 
@@ -318,8 +328,8 @@ Z80_INLINE void report_step(struct z80_core *core, bool is_interrupt)
     struct sam *sam = core->bus->sam;
     const struct machine_observer *observer = &sam->machine.observer;
     struct machine_step step = {
-        .cycle = sam->state.frame_start + (core->bus->clock - CLOCK_LEAD),
-        .wait_cycles = sam->machine.wait_cycles + (core->bus->clock - core->bus->nominal_clock),
+        .cycle = sam->state.frame_start + time_in_frame(core->bus),
+        .wait_cycles = wait_cycles_so_far(core->bus),
         .pc = core->pc,
         .sp = z80_pair(core->cpu, Z80_SP),
         .physical = sam_physical(sam, core->pc),

@@ -88,6 +88,17 @@ static void move(struct debugger *debugger, enum motion motion, enum granularity
     }
 }
 
+static void run_for(struct debugger *debugger, uint64_t frames)
+{
+    uint64_t end = debugger->playhead.machine->frame + frames;
+    debugger_move(debugger, MOVE_ON, BY_LINE);
+    while (debugger->playhead.machine->frame < end) {
+        debugger_advance(debugger);
+        ck_assert_int_eq(debugger->stop, DEBUG_MOVING);
+    }
+    debugger_pause(debugger);
+}
+
 static void play_a_leg(struct debugger_rig *rig)
 {
     static const char *const keys[] = {"SPACE", "RETURN", "Z", "X"};
@@ -98,13 +109,7 @@ static void play_a_leg(struct debugger_rig *rig)
                                       .at = keys_find(machine->target, key),
                                       .is_on = random_below(&rig->seed, 2)}};
     debugger_edit(debugger, &edit, 1);
-    uint64_t end = machine->frame + random_below(&rig->seed, LONGEST_LEG_FRAMES);
-    debugger_move(debugger, MOVE_ON, BY_LINE);
-    while (machine->frame < end) {
-        debugger_advance(debugger);
-        ck_assert_int_eq(debugger->stop, DEBUG_MOVING);
-    }
-    debugger_pause(debugger);
+    run_for(debugger, random_below(&rig->seed, LONGEST_LEG_FRAMES));
 }
 
 /* From power-on to the playhead, where the two must agree. */
@@ -215,16 +220,6 @@ START_TEST(reverse_continue_finds_the_last_arrival)
     finish(rig);
 }
 END_TEST
-
-static void run_for(struct debugger *debugger, uint64_t frames)
-{
-    uint64_t end = debugger->playhead.machine->frame + frames;
-    debugger_move(debugger, MOVE_ON, BY_LINE);
-    while (debugger->playhead.machine->frame < end) {
-        debugger_advance(debugger);
-    }
-    debugger_pause(debugger);
-}
 
 struct stored_state {
     uint64_t cycle;

@@ -131,9 +131,7 @@ static uint64_t last_end_before(const struct coverage_spans *spans, uint64_t cyc
 static void truncate_each(struct coverage_spans *first, size_t count, uint64_t cycle)
 {
     for (struct coverage_spans *spans = first; spans < first + count; spans++) {
-        if (spans->all.count) {
-            spans->all.count = count_begun_before(spans, cycle);
-        }
+        spans->all.count = count_begun_before(spans, cycle);
         if (spans->all.count) {
             VECTOR_LAST(spans->all)->end = last_end_before(spans, cycle);
         }

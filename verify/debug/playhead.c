@@ -17,6 +17,9 @@ struct timeline playhead_past(struct playhead *playhead)
     struct timeline past = *playhead->timeline;
     past.now = playhead->moment;
     past.has_ended = false;
+    if (!playhead->past.machine) {
+        playhead->past = replay_open_now(playhead->timeline);
+    }
     checkpoint_load_moment(checkpoints_before(&playhead->checkpoints, cycle), &playhead->past);
     past.snapshots[0] = playhead->past;
     past.snapshot_count = 1;
@@ -29,7 +32,6 @@ void playhead_start(struct playhead *playhead, const struct debug_run *recording
     playhead->timeline = &run->timeline;
     playhead->entry = run->entry;
     playhead->moment = replay_open(playhead->timeline, 0);
-    playhead->past = replay_open(playhead->timeline, 0);
     playhead->machine = playhead->moment.machine;
     playhead->observers.machine = playhead->machine;
     source_map_start(&playhead->map, run->map.program, &playhead->observers);

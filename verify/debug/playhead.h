@@ -17,7 +17,7 @@ struct playhead {
     struct run_mark entry;
     VECTOR(uint16_t) watched; /* for the caller to set: see playhead_run() */
     struct checkpoints checkpoints;
-    struct moment past; /* for playhead_past() */
+    struct moment past; /* for playhead_past(); its machine is NULL until then */
 };
 
 /* At the entry of the recording's program. */

@@ -146,9 +146,7 @@ bool inputs_has_yet_to_type(const struct inputs *inputs, const char *text)
 
 void inputs_clear(struct inputs *inputs)
 {
-    *inputs = (struct inputs){.events = inputs->events, .texts = inputs->texts};
-    inputs->events.count = 0;
-    inputs->texts.count = 0;
+    inputs_copy(inputs, &(struct inputs){0});
 }
 
 void inputs_copy(struct inputs *inputs, const struct inputs *from)

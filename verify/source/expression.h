@@ -10,9 +10,8 @@
 
 struct expression_context {
     const struct program *program;
-    const struct block_tracker
-        *blocks;         /* for PEEK, DPEEK, REG, FLAG, BEAMLINE and FRAME; or NULL */
-    const char *subject; /* each error starts with it */
+    const struct block_tracker *blocks; /* for functions that read the machine; or NULL */
+    const char *subject;                /* each error starts with it */
     struct diagnostics *diagnostics;
     uint64_t entry_frame; /* from which FRAME counts */
 };

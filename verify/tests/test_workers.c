@@ -148,9 +148,9 @@ static void retire_rig(struct tester *tester, struct test_rig *rig)
 
 static void keep_result(struct player *player, struct test_rig *rig)
 {
-    struct test_result result = {0};
-    test_result_fill(&result, player, rig);
-    entry_of(player)->result = memcpy(memory_resize(NULL, sizeof result), &result, sizeof result);
+    struct test_entry *entry = entry_of(player);
+    entry->result = memory_alloc(sizeof *entry->result);
+    test_result_fill(entry->result, player, rig);
 }
 
 static void play_alone(struct test_session *session, struct player *player, struct test_rig *rig)
